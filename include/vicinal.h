@@ -1,0 +1,426 @@
+/* Vicinal: exact neighbour searches and Kraskov information estimators on OpenCL devices.
+ * This header is the reference manual of the C interface.
+ *
+ *     vicinal_context *context = vicinal_create();
+ *     vicinal_array x = vicinal_doubles(xs, n, 1), y = vicinal_doubles(ys, n, 1);
+ *     double nats;
+ *     if (vicinal_mutual_information(context, &x, &y, NULL, NULL, &nats, NULL) != VICINAL_OK)
+ *         fprintf(stderr, "%s\n", vicinal_error(context));
+ *     vicinal_destroy(context);
+ *
+ * Terms
+ *   chunk      One of the independent point sets of a call.
+ *   variable   One array of coordinates (X, Y, Z). A point is the same row of every variable.
+ *   distance   The largest absolute difference over the columns, in the working precision.
+ *   window     Rows i and j of a chunk are no neighbours if |i - j| <= theiler and they lie in the
+ *              same trial. A point is therefore never its own neighbour.
+ *
+ * A chunk's result depends on its own data and the options alone. Within one release it has the
+ * same bits on every device, with every method and memory limit, shared or written out, alone or
+ * among other chunks. The one exception: some devices take subnormal float32 values for zero.
+ *
+ * A struct that begins with `size` may grow at its end in a later release. Set `size` to the sizeof
+ * of the struct and leave the rest zero for the defaults:
+ *
+ *     vicinal_options options = {.size = sizeof options, .theiler = 10};
+ *
+ * A shorter struct is read as if zeros followed. A longer one whose tail is not zero, or an unknown
+ * flag, is an error. The other structs never change.
+ *
+ * The library never prints, exits or aborts, and keeps no pointer of the caller's after a call. */
+#ifndef VICINAL_H
+#define VICINAL_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define VICINAL_API __attribute__((visibility("default")))
+#else
+#define VICINAL_API
+#endif
+
+#define VICINAL_VERSION_MAJOR 0
+#define VICINAL_VERSION_MINOR 1
+#define VICINAL_VERSION_PATCH 0
+
+/* Input beyond these limits is refused at once. */
+#define VICINAL_MAX_CHUNK_ROWS 2147483647 /* a call may have any number of chunks */
+#define VICINAL_MAX_COLUMNS 1024          /* of all variables together, after embedding */
+#define VICINAL_MAX_VARIABLES 32
+#define VICINAL_MAX_COUNTS 64
+
+/* The version of the library that is loaded, as "major.minor.patch". */
+VICINAL_API const char *vicinal_version(void);
+
+/* ---- Contexts and errors --------------------------------------------------------------------- */
+
+/* After a failure, what the outputs hold is unspecified and the context can be used again, unless
+ * the status is VICINAL_FORKED. A later release may add statuses. */
+typedef enum vicinal_status {
+    VICINAL_OK = 0,
+    VICINAL_BAD_ARGUMENT = 1,  /* a shape, an option or a struct is wrong; too few points */
+    VICINAL_BAD_DATA = 2,      /* a value is NaN, infinite or too large, or unfit for the measure */
+    VICINAL_NO_DEVICE = 3,     /* no device at all, or none of that name */
+    VICINAL_UNSUPPORTED = 4,   /* the device cannot do this, such as float64 */
+    VICINAL_OUT_OF_MEMORY = 5, /* on the host, or on the device even in the smallest batches */
+    VICINAL_BUILD_FAILED = 6,  /* the driver refused a kernel; the error holds its log */
+    VICINAL_DEVICE_FAILED = 7, /* the driver reported a failure; the next call reopens the device */
+    VICINAL_MISMATCH = 8,      /* validation found a wrong result */
+    VICINAL_CANNOT_VALIDATE = 9, /* validation was asked for, and PoCL is not installed */
+    VICINAL_CANCELLED = 10,      /* by the progress callback */
+    VICINAL_FORKED = 11          /* the process was forked after it had used OpenCL */
+} vicinal_status;
+
+/* Owns devices, queues, compiled kernels and reusable memory, so keep it between calls: the first
+ * call of each shape compiles kernels. One thread at a time may use a context; any number of
+ * contexts may work at once. */
+typedef struct vicinal_context vicinal_context;
+
+/* Does not touch OpenCL yet. Returns NULL if the host is out of memory; every function takes that
+ * NULL and reports VICINAL_OUT_OF_MEMORY. */
+VICINAL_API vicinal_context *vicinal_create(void);
+
+VICINAL_API void vicinal_destroy(vicinal_context *context);
+
+/* Why the last call failed: the cause, where, and the remedy. "" after a success. Valid until the
+ * next call that returns a status. */
+VICINAL_API const char *vicinal_error(const vicinal_context *context);
+
+/* ---- Arrays ---------------------------------------------------------------------------------- */
+
+typedef enum vicinal_type {
+    VICINAL_FLOAT64 = 1,
+    VICINAL_FLOAT32 = 2,
+    VICINAL_INT64 = 3, /* outputs only */
+    VICINAL_INT32 = 4  /* outputs only */
+} vicinal_type;
+
+/* vicinal_array.flags: the array has one chunk's rows, and stands for itself in every chunk. */
+#define VICINAL_SHARED 0x1U
+
+/* A view of the caller's numbers, one point a row, chunk after chunk. Strides are in bytes and may
+ * be negative; 0 is an error where there is more than one row or column to step to. */
+typedef struct vicinal_array {
+    uint32_t type; /* VICINAL_FLOAT64 or VICINAL_FLOAT32 */
+    uint32_t flags;
+    int64_t rows; /* of all chunks together */
+    int64_t columns;
+    int64_t row_stride;
+    int64_t column_stride;
+    int64_t chunk_stride; /* between equal chunks; 0 if each begins a row after the last one ends */
+    const void *data;     /* row 0, column 0 */
+} vicinal_array;
+
+/* Views of dense row-major arrays. For any other layout, change the strides afterwards. */
+VICINAL_API vicinal_array vicinal_doubles(const double *data, int64_t rows, int64_t columns);
+VICINAL_API vicinal_array vicinal_floats(const float *data, int64_t rows, int64_t columns);
+
+/* Dense, row-major room for a result. One whose data is NULL is not computed.
+ * Distances may be VICINAL_FLOAT32 only where that is the working precision. */
+typedef struct vicinal_output {
+    int64_t type;     /* a vicinal_type */
+    int64_t capacity; /* in elements; too few is an error */
+    void *data;
+} vicinal_output;
+
+VICINAL_API vicinal_output vicinal_into(void *data, vicinal_type type, int64_t capacity);
+
+/* ---- Options --------------------------------------------------------------------------------- */
+
+/* vicinal_options.flags */
+#define VICINAL_VALIDATE 0x1U     /* see below */
+#define VICINAL_PROFILE 0x2U      /* time the phases for vicinal_report; slows small calls */
+#define VICINAL_NO_NORMALISE 0x4U /* estimators: leave each column's deviation as it is */
+#define VICINAL_NO_NOISE 0x8U     /* estimators: do not break ties */
+#define VICINAL_INCLUSIVE 0x10U   /* vicinal_range_count, vicinal_count: <= radius, not < radius */
+#define VICINAL_ZERO_DELAY 0x20U  /* transfer entropy, vicinal_condition: a delay of 0 */
+
+/* VICINAL_VALIDATE repeats the call with the reference scan on PoCL and compares bit for bit: all
+ * of it, or if it is large a seeded sample of its queries, always with the first and last rows of
+ * the first and last chunk. */
+
+typedef enum vicinal_metric {
+    VICINAL_CHEBYSHEV = 0, /* the max-norm */
+    VICINAL_EUCLIDEAN = 1  /* squares summed in column order, then the correctly rounded root */
+} vicinal_metric;
+
+/* All methods give the same bits. Forcing one is for benchmarks and tests. */
+typedef enum vicinal_method {
+    VICINAL_METHOD_AUTO = 0,
+    VICINAL_METHOD_REFERENCE = 1, /* the plainest full scan */
+    VICINAL_METHOD_TREE = 2,      /* for large chunks */
+    VICINAL_METHOD_TILES = 3,     /* a tuned full scan, for small chunks and many columns */
+    VICINAL_METHOD_WALK = 4       /* for estimates in which all variables but one are shared */
+} vicinal_method;
+
+/* How a permutation test reorders the rows of X. docs/estimators.md says which null each tests. */
+typedef enum vicinal_scheme {
+    VICINAL_SCHEME_AUTO = 0,    /* the one that is valid for the measure; the report names it */
+    VICINAL_SCHEME_SAMPLES = 1, /* shuffle single rows */
+    VICINAL_SCHEME_TRIALS = 2,  /* shuffle whole trials, which must be of equal length */
+    VICINAL_SCHEME_BLOCKS = 3,  /* shuffle blocks of scheme_size rows */
+    VICINAL_SCHEME_SHIFT = 4,   /* shift circularly, by at least scheme_size rows */
+    VICINAL_SCHEME_LOCAL = 5    /* permute among each row's scheme_size nearest neighbours in Z */
+} vicinal_scheme;
+
+/* Runs on the calling thread between launches, with the part of the call that is done, from 0 to 1.
+ * Returning anything but 0 cancels the call. It must not use the context. */
+typedef int (*vicinal_progress)(double done, void *data);
+
+/* Every call takes NULL for the defaults. An option that a call has no use for must be zero. */
+typedef struct vicinal_options {
+    uint32_t size;
+    uint32_t flags;
+
+    /* An index of vicinal_describe_device, "cpu", "gpu", or part of the name of a device, its
+     * vendor or its platform. By default the environment's VICINAL_DEVICE; without that the best
+     * GPU that has the working precision, else PoCL on the CPU. */
+    const char *device;
+    vicinal_progress progress;
+    void *progress_data;
+
+    const int64_t *chunk_lengths; /* `chunks` of them; by default the chunks are equal */
+    const int64_t *query_lengths; /* the same for a separate query set */
+    /* `trials` of them, which add up to all rows, or to one chunk's if the chunks are equal.
+     * Neither the window nor an embedding crosses a trial's border. By default the trials are
+     * equal. */
+    const int64_t *trial_lengths;
+    int64_t chunks;  /* default 1 */
+    int64_t trials;  /* without trial_lengths: how many there are in each chunk; default 1 */
+    int64_t theiler; /* the window; every chunk needs more than k + 2 * theiler rows */
+
+    int64_t memory_limit; /* bytes of device memory; by default what the device can give */
+    /* A vicinal_type. By default float64, unless every variable is float32 and is used as it is
+     * (no normalising, no noise). */
+    uint32_t precision;
+    uint32_t method; /* a vicinal_method */
+    uint32_t metric; /* a vicinal_metric; for searches that are either a kNN or a range count */
+
+    /* Estimators */
+    uint32_t algorithm; /* Kraskov's 1 (default) or 2 */
+    int64_t k;          /* default 4 */
+    /* The half-width of the uniform noise that breaks ties, in deviations of its column. Default
+     * 1e-8; in float32, which would erase that, the default is 1e-4 and the least is 1e-5. */
+    double noise;
+    uint64_t seed; /* of the noise, the surrogates and the validation's sample */
+
+    /* Time series; each function says which it reads */
+    int64_t lag;
+    int64_t history;        /* default 1 */
+    int64_t source_history; /* default 1 */
+    int64_t delay;          /* default 1 */
+    int64_t step;           /* default 1 */
+    int64_t source_step;    /* default: step */
+
+    /* Permutation tests. Surrogate s depends on (seed, s) alone, so a test can be done in parts. */
+    int64_t surrogates; /* how many; default: no test */
+    int64_t first_surrogate;
+    int64_t scheme;      /* a vicinal_scheme */
+    int64_t scheme_size; /* by default chosen from the shape; the report gives it */
+} vicinal_options;
+
+/* ---- Searches -------------------------------------------------------------------------------- */
+
+/* Each query's k smallest distances, ascending, and the neighbours' rows within their chunk; among
+ * equal distances the lower row wins. Both are [query][k], and either may be NULL.
+ * If `queries` is NULL the points are the queries. Otherwise no point is left out. */
+VICINAL_API vicinal_status vicinal_knn(vicinal_context *context, const vicinal_array *points,
+                                       const vicinal_array *queries, int64_t k,
+                                       const vicinal_options *options, double *distances,
+                                       int64_t *rows);
+
+/* Each query's number of neighbours at a distance below its radius.
+ * `radii` has one column, and one row in all or one for each query. */
+VICINAL_API vicinal_status vicinal_range_count(vicinal_context *context,
+                                               const vicinal_array *points,
+                                               const vicinal_array *queries,
+                                               const vicinal_array *radii,
+                                               const vicinal_options *options, int64_t *counts);
+
+/* vicinal_count.flags, beside VICINAL_INCLUSIVE: each variable has its own radius, which is its
+ * largest distance to the k joint neighbours (Kraskov's algorithm 2). */
+#define VICINAL_PER_VARIABLE 0x40U
+
+/* A range count in the space of some of a search's variables. */
+typedef struct vicinal_count {
+    uint32_t size;
+    uint32_t flags;
+    uint64_t variables;    /* bit i stands for variable i; by default all */
+    vicinal_output counts; /* [query], integers */
+} vicinal_count;
+
+/* vicinal_request.flags: normalise and add noise first, as the estimators do and under their
+ * options. Without it a search uses the data as it is. */
+#define VICINAL_PREPARE 0x80U
+
+typedef struct vicinal_request {
+    uint32_t size;
+    uint32_t flags;
+    const vicinal_array *variables; /* variable_count of them */
+    const vicinal_array *queries;   /* as many, of the same widths; by default the points */
+    const vicinal_array *radii;     /* as for vicinal_range_count, in place of k */
+    const vicinal_count *counts;    /* count_count of them, all of one size */
+    int64_t variable_count;
+    int64_t count_count;
+    int64_t k;
+    vicinal_output distances;      /* [query][k] */
+    vicinal_output rows;           /* [query][k], integers */
+    vicinal_output kth_distances;  /* [query] */
+    vicinal_output variable_radii; /* [query][variable], see VICINAL_PER_VARIABLE */
+} vicinal_request;
+
+/* The general search, on which estimators are built: a kNN search in the joint space of the
+ * variables, then counts in sub-spaces within each query's k-th distance, which need never leave
+ * the device. Every output is optional. */
+VICINAL_API vicinal_status vicinal_search(vicinal_context *context, const vicinal_request *request,
+                                          const vicinal_options *options);
+
+/* ---- Estimators ------------------------------------------------------------------------------ */
+
+/* Each writes one estimate a chunk, in nats, never clipped. Unless the flags say otherwise, each
+ * column of each chunk is first brought to mean 0 and deviation 1, and gets noise. `details` may be
+ * NULL. docs/estimators.md has the formulas. */
+
+/* Further results of an estimator, all VICINAL_FLOAT64. */
+typedef struct vicinal_details {
+    uint32_t size;
+    uint32_t flags; /* none yet */
+    /* [point]; a chunk's mean is its estimate. A lag or an embedding leaves fewer points than there
+     * are rows: see vicinal_report.points. */
+    vicinal_output local_values;
+    /* [chunk]: (1 + b) / (1 + surrogates), where b null values are at or above the estimate */
+    vicinal_output p_values;
+    vicinal_output null_values; /* [chunk][surrogate] */
+} vicinal_details;
+
+/* I(X;Y), or I(X;Y|Z) if `z` is not NULL. With a lag, x[t - lag] is paired with y[t] and z[t]
+ * within each trial; it may be negative. */
+VICINAL_API vicinal_status
+vicinal_mutual_information(vicinal_context *context, const vicinal_array *x, const vicinal_array *y,
+                           const vicinal_array *z, const vicinal_options *options,
+                           double *estimates, const vicinal_details *details);
+
+/* A further series to condition a transfer entropy on: series[t - delay - i * step], i < history.
+ */
+typedef struct vicinal_condition {
+    uint32_t size;
+    uint32_t flags; /* VICINAL_ZERO_DELAY */
+    vicinal_array series;
+    int64_t history; /* default 1 */
+    int64_t delay;   /* default 1 */
+    int64_t step;    /* default: the options' step */
+} vicinal_condition;
+
+/* I(X;Y|Z) with X = source[t - delay - j * source_step] for j < source_history, Y = target[t], and
+ * Z = target[t - 1 - i * step] for i < history, joined by the conditions (all of one size; may be
+ * NULL). Each whole series of a chunk is normalised, then embedded. */
+VICINAL_API vicinal_status vicinal_transfer_entropy(
+    vicinal_context *context, const vicinal_array *source, const vicinal_array *target,
+    const vicinal_condition *conditions, int64_t condition_count, const vicinal_options *options,
+    double *estimates, const vicinal_details *details);
+
+/* I(X;Y) with X = series[t - 1 - i * step] for i < history, and Y = series[t]. */
+VICINAL_API vicinal_status vicinal_active_information_storage(vicinal_context *context,
+                                                              const vicinal_array *series,
+                                                              const vicinal_options *options,
+                                                              double *estimates,
+                                                              const vicinal_details *details);
+
+/* The Kozachenko-Leonenko entropy, always in the data's own units. A constant column or a zero
+ * radius is VICINAL_BAD_DATA. It has no algorithm and no permutation test. */
+VICINAL_API vicinal_status vicinal_entropy(vicinal_context *context, const vicinal_array *x,
+                                           const vicinal_options *options, double *estimates,
+                                           const vicinal_details *details);
+
+/* ---- What a call did ------------------------------------------------------------------------- */
+
+/* The library fills as much of a report or a description as its `size` holds, and zeroes what it
+ * does not know. Their strings live as long as the context. */
+
+typedef struct vicinal_report {
+    uint32_t size;
+    uint32_t precision; /* a vicinal_type */
+    const char *device_name;
+    const char *device_reason; /* why that device */
+    int64_t device;            /* its index */
+    int64_t method;            /* the vicinal_method that did most of the work */
+    int64_t batches;
+    int64_t launches;
+    int64_t peak_device_bytes;
+    int64_t validated_queries; /* how many were compared with the reference */
+
+    int64_t points;       /* queries, or local values, of all chunks together */
+    int64_t skipped_rows; /* how many rows each trial lost to a lag or an embedding */
+    /* Points whose k-th distance is 0 even after the noise. They spoil an estimate: warn of them.
+     */
+    int64_t zero_radii;
+    int64_t
+        constant_chunks; /* chunks whose information is 0 because all of X or of Y is constant */
+    int64_t scheme;      /* the vicinal_scheme of a permutation test */
+    int64_t scheme_size;
+
+    double compile_seconds;
+    /* With VICINAL_PROFILE, on the device's clock. Batches overlap, so the sum can exceed the call.
+     */
+    double upload_seconds;
+    double prepare_seconds; /* checking, normalising, noise */
+    double build_seconds;   /* trees, sorted columns, neighbour lists */
+    double knn_seconds;
+    double count_seconds;
+    double sum_seconds; /* digamma terms */
+    double download_seconds;
+} vicinal_report;
+
+/* Describes the last search, estimate or choice of a device. */
+VICINAL_API vicinal_status vicinal_last_report(vicinal_context *context, vicinal_report *report);
+
+/* ---- Devices --------------------------------------------------------------------------------- */
+
+/* vicinal_device.flags */
+#define VICINAL_DEVICE_GPU 0x1U
+#define VICINAL_DEVICE_CPU 0x2U
+#define VICINAL_DEVICE_FLOAT64 0x4U
+#define VICINAL_DEVICE_POCL 0x8U /* PoCL on the CPU, which can validate */
+
+typedef struct vicinal_device {
+    uint32_t size;
+    uint32_t flags;
+    const char *name;
+    const char *vendor;
+    const char *platform;
+    const char *version; /* of OpenCL */
+    const char *driver;  /* its version */
+    const char *tuning;  /* the row of the tuning table that it gets */
+    int64_t compute_units;
+    int64_t address_bits;
+    int64_t alignment_bytes; /* of a sub-buffer's origin */
+    int64_t memory_bytes;
+    int64_t largest_allocation_bytes;
+    int64_t local_memory_bytes;
+    int64_t work_group_limit;
+} vicinal_device;
+
+/* The number of usable devices, which may be 0. They are numbered best first, GPUs before CPUs. */
+VICINAL_API vicinal_status vicinal_count_devices(vicinal_context *context, int64_t *count);
+
+VICINAL_API vicinal_status vicinal_describe_device(vicinal_context *context, int64_t index,
+                                                   vicinal_device *device);
+
+/* The device that a call with these options would use, taking float64 for the default precision.
+ * The report then says why. */
+VICINAL_API vicinal_status vicinal_choose_device(vicinal_context *context,
+                                                 const vicinal_options *options, int64_t *index);
+
+/* What vicinal_count_devices passed over, a line each: platforms without devices, and platforms or
+ * devices that failed to answer or cannot run the kernels. "" if nothing. */
+VICINAL_API const char *vicinal_device_notes(const vicinal_context *context);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
