@@ -25,3 +25,4 @@ add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconver
 find_package(OpenCL REQUIRED)
 
 add_subdirectory(lib)
+add_subdirectory(bench)

@@ -1,0 +1,26 @@
+/* The call of the library that a workload stands for, with its input and room for its results. */
+#ifndef BENCH_CALL_H
+#define BENCH_CALL_H
+
+#include "data.h"
+#include "settings.h"
+
+typedef struct call {
+    const workload *work;
+    vicinal_options options;
+    dataset data;
+    vicinal_output values; /* estimates or distances */
+    vicinal_output rows;
+} call;
+
+/* False if memory runs out. free_call is due either way. */
+bool prepare_call(const settings *chosen, const workload *work, call *prepared);
+void free_call(call *prepared);
+
+vicinal_status make_call(vicinal_context *context, const call *prepared, uint32_t extra_flags);
+
+/* Of the last call's results: the mean estimate or k-th distance, and a hash of all their bits. */
+double mean_result(const call *made);
+uint64_t digest_of_results(const call *made);
+
+#endif

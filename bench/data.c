@@ -1,0 +1,68 @@
+#include "data.h"
+
+#include "sample.h"
+
+#include <stdlib.h>
+
+static bool is_given_once(const workload *work, int variable) {
+    return work->shared && variable != VARIABLE_X;
+}
+
+static bool allocate_variable(const workload *work, int variable, vicinal_type type,
+                              dataset *data) {
+    bool once = is_given_once(work, variable);
+    int64_t rows = once ? work->points : work->points * work->chunks;
+    int64_t width = work->widths[variable];
+    bool wide = type == VICINAL_FLOAT64;
+    void *memory = calloc((size_t)rows, (size_t)width * (wide ? sizeof(double) : sizeof(float)));
+    data->memory[variable] = memory;
+    data->variables[variable] =
+        wide ? vicinal_doubles(memory, rows, width) : vicinal_floats(memory, rows, width);
+    data->variables[variable].flags = once ? VICINAL_SHARED : 0;
+    return memory != NULL;
+}
+
+static void store_chunk(const sample *chunk, int variable, int64_t first_row, dataset *data) {
+    int64_t width = data->variables[variable].columns;
+    bool wide = data->variables[variable].type == VICINAL_FLOAT64;
+    for (int64_t row = 0; row < chunk->work->points; row++) {
+        const float *from = sample_values(chunk, row, variable);
+        int64_t to = (first_row + row) * width;
+        for (int64_t column = 0; column < width; column++) {
+            if (wide)
+                ((double *)data->memory[variable])[to + column] = from[column];
+            else
+                ((float *)data->memory[variable])[to + column] = from[column];
+        }
+    }
+}
+
+static void fill_chunks(sample *chunk, dataset *data) {
+    const workload *work = chunk->work;
+    for (int64_t index = 0; index < work->chunks; index++) {
+        if (index == 0 || !work->shared)
+            draw_sample(chunk);
+        if (work->shared)
+            shuffle_x(chunk);
+        for (int variable = 0; variable < variable_count(work); variable++)
+            if (index == 0 || !is_given_once(work, variable))
+                store_chunk(chunk, variable, index * work->points, data);
+    }
+}
+
+bool generate_dataset(const workload *work, vicinal_type type, dataset *data) {
+    *data = (dataset){0};
+    sample chunk;
+    bool allocated = create_sample(work, &chunk);
+    for (int variable = 0; allocated && variable < variable_count(work); variable++)
+        allocated = allocate_variable(work, variable, type, data);
+    if (allocated)
+        fill_chunks(&chunk, data);
+    free_sample(&chunk);
+    return allocated;
+}
+
+void free_dataset(dataset *data) {
+    for (int variable = 0; variable < MAX_VARIABLES; variable++)
+        free(data->memory[variable]);
+}

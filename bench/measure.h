@@ -1,0 +1,30 @@
+/* Timing, profiling and validating one workload. */
+#ifndef BENCH_MEASURE_H
+#define BENCH_MEASURE_H
+
+#include "settings.h"
+
+#include <vicinal.h>
+
+typedef enum verdict { VERDICT_SKIPPED, VERDICT_PASSED, VERDICT_FAILED } verdict;
+
+typedef struct measurement {
+    const char *error; /* NULL if all went well; lasts until the context's next call */
+    bool timed;        /* otherwise what follows is unknown */
+    verdict validation;
+    int64_t validated_queries;
+    int64_t repeats;
+    double first_seconds; /* the warm-up, which opens the device and compiles */
+    double compile_seconds;
+    double median_seconds;
+    double least_seconds;
+    double most_seconds;
+    double mean_result;
+    uint64_t digest;
+    vicinal_report report;  /* of a timed call */
+    vicinal_report profile; /* of one further call */
+} measurement;
+
+measurement measure(vicinal_context *context, const settings *chosen, const workload *work);
+
+#endif

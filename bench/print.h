@@ -1,0 +1,13 @@
+/* Measurements on standard output. `first` is whether none has been printed yet. */
+#ifndef BENCH_PRINT_H
+#define BENCH_PRINT_H
+
+#include "measure.h"
+
+void print_table_row(const workload *work, const measurement *result, bool first);
+
+void print_json_item(const settings *chosen, const workload *work, const measurement *result,
+                     bool first);
+void print_json_end(void);
+
+#endif

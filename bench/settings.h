@@ -1,0 +1,34 @@
+/* The command line. */
+#ifndef BENCH_SETTINGS_H
+#define BENCH_SETTINGS_H
+
+#include "workload.h"
+
+#include <stdio.h>
+
+enum { MAX_WORKLOADS = 64 };
+
+typedef struct settings {
+    workload workloads[MAX_WORKLOADS];
+    int workload_count;
+    const char *device;
+    int64_t memory_limit;
+    int64_t theiler;
+    int64_t algorithm;
+    int64_t repeats; /* 0: as many as fit the time */
+    uint32_t method;
+    uint32_t metric;
+    uint32_t precision;
+    uint32_t input; /* the type of the arrays */
+    bool defaults;
+    bool rows;
+    bool skip_validation;
+    bool json;
+    bool help;
+} settings;
+
+/* On wrong usage, says so on standard error and returns false. */
+bool parse_settings(int argc, char **argv, settings *chosen);
+void print_help(FILE *stream);
+
+#endif
