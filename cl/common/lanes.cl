@@ -1,0 +1,117 @@
+/* One work-item carries LANES queries as the lanes of vectors: a SIMD register's worth on a CPU, one
+ * or a few on a GPU. Where WARP is more than 1, that many work-items take their decisions together.
+ * The LANES * WARP queries are a packet.
+ *
+ * Settings: LANES, WARP, EXACT_SQRT. */
+
+#if LANES == 1
+typedef real reals;
+typedef int ints;
+#define as_floats as_float
+#define as_int_lanes as_int
+#else
+typedef JOIN(REAL, LANES) reals;
+typedef JOIN(WHOLE, LANES) ints; /* as wide as reals, since ?: on vectors demands it */
+#define as_floats JOIN(as_float, LANES)
+#define as_int_lanes JOIN(as_int, LANES)
+#endif
+
+/* What comparing reals or ints gives. Combine with &, | and !; choose with ?:. */
+typedef ints flags;
+
+typedef union {
+    reals all;
+    real lane[LANES];
+} real_lanes;
+
+typedef union {
+    ints all;
+#if LANES == 1
+    int lane[LANES];
+#else
+    whole lane[LANES];
+#endif
+} int_lanes;
+
+#define FOR_EACH_LANE(lane) for (int lane = 0; lane < LANES; lane++)
+
+#if defined(__x86_64__) || defined(__aarch64__)
+#define NATIVE_CPU 1
+#if __has_builtin(__builtin_reduce_or)
+#define HAS_REDUCE 1
+#endif
+#endif
+
+INLINE bool any_lane(flags set) {
+#if LANES == 1
+    return set;
+#elif HAS_REDUCE
+    return __builtin_reduce_or(set) < 0; /* PoCL's any() branches on each lane */
+#else
+    return any(set);
+#endif
+}
+
+/* Every work-item of the warp must get here. Nothing assumes that they run in lockstep. */
+INLINE bool any_in_packet(flags set) {
+#if WARP == 1
+    return any_lane(set);
+#else
+    int vote;
+    __asm__ volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; vote.sync.any.pred p, p, 0xffffffff;"
+                     "  selp.s32 %0, 1, 0, p; }"
+                     : "=r"(vote)
+                     : "r"((int)any_lane(set)));
+    return vote;
+#endif
+}
+
+/* No NaN gets here. A CPU has one instruction for the comparison, a GPU one for fmin and fmax. */
+INLINE reals lesser(reals a, reals b) {
+#if NATIVE_CPU
+    return a < b ? a : b;
+#else
+    return fmin(a, b);
+#endif
+}
+
+INLINE reals greater(reals a, reals b) {
+#if NATIVE_CPU
+    return a > b ? a : b;
+#else
+    return fmax(a, b);
+#endif
+}
+
+/* The greater of a distance and the size of a difference. */
+INLINE reals farther(reals distance, reals difference) {
+    enum { LARGER_MAGNITUDE = 11, CURRENT_ROUNDING = 4 };
+#if defined(__AVX512DQ__) && PRECISION == 32 && LANES == 16
+    return __builtin_ia32_rangeps512_mask(distance, difference, LARGER_MAGNITUDE, distance, 0xffff,
+                                          CURRENT_ROUNDING);
+#elif defined(__AVX512DQ__) && PRECISION == 64 && LANES == 8
+    return __builtin_ia32_rangepd512_mask(distance, difference, LARGER_MAGNITUDE, distance, 0xff,
+                                          CURRENT_ROUNDING);
+#else
+    return greater(distance, fabs(difference));
+#endif
+}
+
+/* The correctly rounded square root. */
+INLINE reals root(reals square) {
+#if PRECISION == 64 || EXACT_SQRT
+    return sqrt(square);
+#else
+    /* sqrt may be 3 ulp off. By Tuckerman's test r is right if r * below < x <= r * above, and fma
+     * gets the signs exactly once x is well clear of underflow. */
+    flags tiny = square < 0x1p-64f;
+    reals x = tiny ? square * 0x1p64f : square;
+    reals r = sqrt(x);
+    for (int step = 0; step < 4; step++) {
+        reals below = as_floats(as_int_lanes(r) - 1);
+        reals above = as_floats(as_int_lanes(r) + 1);
+        r = fma(r, above, -x) < 0 ? above : fma(r, below, -x) >= 0 ? below : r;
+    }
+    return x > 0 ? (tiny ? r * 0x1p-32f : r) : x;
+#endif
+}

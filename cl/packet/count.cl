@@ -1,0 +1,55 @@
+/* Range counts. They leave out a point itself; a wider window is taken off afterwards.
+ *
+ * Settings: PER_VARIABLE if each variable has its own radius. */
+
+struct collector {
+    counters counts;
+};
+
+/* A box that is wholly inside or wholly outside, for every query and space, is counted at once. */
+INLINE bool enters(collector *found, const packet *p, const tree *t, int node, int size) {
+    counters *counts = &found->counts;
+    distances least = least_distances_to(&p->at, t->boxes + node);
+    flags touched = 0;
+    FOR_EACH_SPACE(s) {
+        touched |= is_within(counts, s, least);
+    }
+    if (!any_in_packet(touched))
+        return false;
+
+    distances greatest = greatest_distances_to(&p->at, t->boxes + node);
+    flags divided = 0;
+    FOR_EACH_SPACE(s) {
+        divided |= is_within(counts, s, least) & !is_within(counts, s, greatest);
+    }
+    if (any_in_packet(divided))
+        return true;
+    count_if_within(counts, greatest, size);
+    return false;
+}
+
+INLINE void meet(collector *found, const packet *p, const tree *t, int slot, int count) {
+    UNROLL for (int i = 0; i < count; i++) {
+        count_if_within(&found->counts, distances_to(&p->at, t->points + slot + i), 1);
+    }
+}
+
+kernel void count_in_range(QUERY_PARAMETERS, POINT_PARAMETERS, global const real *radii,
+                           int inclusive, global int *all_counts, int count_stride) {
+    packet p;
+    if (!take_packet(&p, QUERY_ARGUMENTS))
+        return;
+    tree t = tree_of(p.chunk, POINT_ARGUMENTS);
+    collector found = {0};
+    FOR_EACH_VARIABLE(v) {
+        reals radius =
+            PER_VARIABLE ? load_reals(&p, radii, VARIABLES, v) : load_reals(&p, radii, 1, 0);
+        found.counts.reach.in[v] = reaches_of(radius, inclusive);
+    }
+
+    const distances to_itself = {0};
+    if (among_points && !windows)
+        count_if_within(&found.counts, to_itself, -1);
+    traverse(&found, &p, &t);
+    store_counts(&p, &found.counts, all_counts, count_stride);
+}

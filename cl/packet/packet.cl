@@ -1,0 +1,74 @@
+/* A work-item's queries: consecutive ones in the queries' order, and so near one another. */
+
+#define QUERY_PARAMETERS                                                                           \
+    int first, int end, global const point *queries, global const int *query_starts,               \
+        int query_longest, global const ulong *query_order, global const vc_window *windows,       \
+        int among_points
+#define QUERY_ARGUMENTS                                                                            \
+    first, end, queries, query_starts, query_longest, query_order, windows, among_points
+
+typedef struct {
+    position at;
+    int chunk;
+    int slot;        /* of the packet's first query */
+    int lanes;       /* how many have a query; the others repeat the last, and store nothing */
+    int_lanes index; /* among the queries of all chunks */
+    ints window_first, window_last;
+} packet;
+
+/* A warp's work-items all get a packet, or none does. */
+INLINE bool take_packet(packet *p, QUERY_PARAMETERS) {
+    task t;
+    if (!take_task(&t, first, end, divide_up(query_longest, LANES * WARP) * WARP, query_starts,
+                   query_longest))
+        return false;
+    p->chunk = t.chunk;
+    p->slot = t.index / WARP * WARP * LANES;
+    p->lanes = min(t.rows.length - t.index * LANES, LANES);
+    if (p->slot >= t.rows.length)
+        return false;
+
+    int_lanes window_first;
+    int_lanes window_last;
+    FOR_EACH_LANE(lane) {
+        int row = row_at(query_order, t.rows, min(t.index * LANES + lane, t.rows.length - 1));
+        vc_window window = window_at(windows, among_points, t.rows, row);
+        p->index.lane[lane] = t.rows.start + row;
+        window_first.lane[lane] = window.first;
+        window_last.lane[lane] = window.last;
+    }
+    p->window_first = window_first.all;
+    p->window_last = window_last.all;
+    load_position(&p->at, queries, &p->index);
+    return true;
+}
+
+INLINE flags in_window(const packet *p, int row) {
+    return (p->window_first <= (ints)row) & ((ints)row <= p->window_last);
+}
+
+/* These three move column `column` of a table with a row of `columns` for each query. */
+
+INLINE reals load_reals(const packet *p, global const real *table, int columns, int column) {
+    real_lanes values;
+    FOR_EACH_LANE(lane) {
+        values.lane[lane] = table[(size_t)p->index.lane[lane] * columns + column];
+    }
+    return values.all;
+}
+
+INLINE void store_reals(const packet *p, reals all, global real *table, int columns, int column) {
+    real_lanes values = {all};
+    FOR_EACH_LANE(lane) {
+        if (lane < p->lanes)
+            table[(size_t)p->index.lane[lane] * columns + column] = values.lane[lane];
+    }
+}
+
+INLINE void store_ints(const packet *p, ints all, global int *table, int columns, int column) {
+    int_lanes values = {all};
+    FOR_EACH_LANE(lane) {
+        if (lane < p->lanes)
+            table[(size_t)p->index.lane[lane] * columns + column] = (int)values.lane[lane];
+    }
+}

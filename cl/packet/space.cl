@@ -1,0 +1,81 @@
+/* Distances from a work-item's queries to a point or a box, in each variable.
+ *
+ * A box is measured with the very subtractions that measure its points, and rounding keeps order, so
+ * its bounds hold to the last bit. Testing against query +- radius would not.
+ *
+ * Settings: COLUMNS, PITCH, ROW_ALIGNMENT, VARIABLES, VARIABLE_OF(column), EUCLIDEAN. */
+
+typedef struct __attribute__((aligned(ROW_ALIGNMENT))) {
+    real at[PITCH];
+} point;
+
+typedef struct {
+    point low, high;
+} box;
+
+typedef struct {
+    reals at[COLUMNS];
+} position;
+
+typedef struct {
+    reals in[VARIABLES];
+} distances;
+
+#if COLUMNS <= 64
+#define FOR_EACH_COLUMN(c) UNROLL for (int c = 0; c < COLUMNS; c++)
+#else
+#define FOR_EACH_COLUMN(c) _Pragma("unroll 4") for (int c = 0; c < COLUMNS; c++)
+#endif
+#define FOR_EACH_VARIABLE(v) UNROLL for (int v = 0; v < VARIABLES; v++)
+
+INLINE void add_column(distances *sum, int column, reals difference) {
+    int v = VARIABLE_OF(column);
+    bool is_first = column == 0 || VARIABLE_OF(column - 1) != v;
+    if (EUCLIDEAN)
+        sum->in[v] = is_first ? difference * difference : sum->in[v] + difference * difference;
+    else
+        sum->in[v] = is_first ? fabs(difference) : farther(sum->in[v], difference);
+}
+
+/* A Euclidean space is one variable. */
+INLINE distances finish(distances sum) {
+    if (EUCLIDEAN)
+        sum.in[0] = root(sum.in[0]);
+    return sum;
+}
+
+INLINE distances distances_to(const position *from, global const point *to) {
+    distances sum = {0};
+    FOR_EACH_COLUMN(c) {
+        add_column(&sum, c, from->at[c] - to->at[c]);
+    }
+    return finish(sum);
+}
+
+INLINE distances least_distances_to(const position *from, global const box *to) {
+    distances sum = {0};
+    FOR_EACH_COLUMN(c) {
+        reals nearest = lesser(greater(from->at[c], to->low.at[c]), to->high.at[c]);
+        add_column(&sum, c, from->at[c] - nearest);
+    }
+    return finish(sum);
+}
+
+INLINE distances greatest_distances_to(const position *from, global const box *to) {
+    distances sum = {0};
+    FOR_EACH_COLUMN(c) {
+        add_column(&sum, c, greater(from->at[c] - to->low.at[c], to->high.at[c] - from->at[c]));
+    }
+    return finish(sum);
+}
+
+/* `rows` are those of the table, one for each lane. */
+INLINE void load_position(position *at, global const point *table, const int_lanes *rows) {
+    FOR_EACH_COLUMN(c) {
+        real_lanes column;
+        FOR_EACH_LANE(lane) {
+            column.lane[lane] = table[rows->lane[lane]].at[c];
+        }
+        at->at[c] = column.all;
+    }
+}

@@ -1,0 +1,40 @@
+/* Counts in several sub-spaces at once.
+ *
+ * Settings: SPACES, SPACE_MASK(space): its variables, COUNT_INDEX(space): where its counts go. */
+
+#define FOR_EACH_SPACE(s) UNROLL for (int s = 0; s < SPACES; s++)
+
+typedef struct {
+    distances reach;
+    ints in[SPACES];
+} counters;
+
+INLINE reals reaches_of(reals radii, int inclusive) {
+    real_lanes reach = {radii};
+    FOR_EACH_LANE(lane) {
+        reach.lane[lane] = reach_of(reach.lane[lane], inclusive);
+    }
+    return reach.all;
+}
+
+INLINE flags is_within(const counters *counts, int space, distances distance) {
+    flags within = (ints)0 == (ints)0;
+    FOR_EACH_VARIABLE(v) {
+        if (SPACE_MASK(space) >> v & 1)
+            within &= distance.in[v] <= counts->reach.in[v];
+    }
+    return within;
+}
+
+INLINE void count_if_within(counters *counts, distances distance, int weight) {
+    FOR_EACH_SPACE(s) {
+        counts->in[s] = is_within(counts, s, distance) ? counts->in[s] + weight : counts->in[s];
+    }
+}
+
+INLINE void store_counts(const packet *p, const counters *counts, global int *all_counts,
+                         int count_stride) {
+    FOR_EACH_SPACE(s) {
+        store_ints(p, counts->in[s], all_counts + (size_t)COUNT_INDEX(s) * count_stride, 1, 0);
+    }
+}

@@ -1,0 +1,106 @@
+/* Leads a packet through its chunk's points. What is made of them is up to the collector, which the
+ * file after this one defines. The tree is described in build/boxes.cl.
+ *
+ * Settings: LEAF, which is 0 for the tiled scan: no tree, and every point is met. */
+
+#define POINT_PARAMETERS                                                                           \
+    global const point *points, global const int *starts, int longest, global const ulong *order,  \
+        global const box *boxes, global const int *lowest_rows, int width
+#define POINT_ARGUMENTS points, starts, longest, order, boxes, lowest_rows, width
+
+/* One chunk's. */
+typedef struct {
+    global const point *points;
+    global const ulong *order;
+    span rows;
+    global const box *boxes;
+    global const int *lowest_rows;
+    int width;
+} tree;
+
+INLINE tree tree_of(int chunk, POINT_PARAMETERS) {
+    span rows = chunk_span(starts, longest, chunk);
+    size_t first_node = (size_t)chunk * 2 * width;
+    tree t = {points + rows.start, order, rows, boxes + first_node, lowest_rows + first_node, width};
+    return t;
+}
+
+INLINE int row_in(const tree *t, int slot) {
+    return LEAF ? (int)(uint)t->order[t->rows.start + slot] : slot;
+}
+
+typedef struct collector collector;
+
+/* Whether the packet must look inside a node that holds `size` points. */
+INLINE bool enters(collector *found, const packet *p, const tree *t, int node, int size);
+
+/* The points in slots [slot, slot + count), where count is a constant: STRIDE, or 1. */
+INLINE void meet(collector *found, const packet *p, const tree *t, int slot, int count);
+
+/* Points are met several at a time, so that their loads and distances overlap. */
+#define STRIDE (COLUMNS <= 32 ? 4 : 1)
+
+INLINE void meet_all(collector *found, const packet *p, const tree *t, int slot, int stop) {
+    _Pragma("unroll 1") for (; slot + STRIDE <= stop; slot += STRIDE) {
+        meet(found, p, t, slot, STRIDE);
+    }
+    _Pragma("unroll 1") for (; STRIDE > 1 && slot < stop; slot++) {
+        meet(found, p, t, slot, 1);
+    }
+}
+
+#if LEAF
+
+/* Visits the leaves in the order home ^ 0, home ^ 1, home ^ 2 ...: its own first, then its sibling,
+ * then ever larger subtrees around them. The step number is all the state, so there is no stack.
+ * The first node looked at is the one of `height` that holds `home`. */
+INLINE void traverse_from(collector *found, const packet *p, const tree *t, int home, int height) {
+    for (int step = 0; step < t->width;) {
+        int index = (home ^ step) >> height;
+        int slot = (index << height) * LEAF;
+        int size = min(t->rows.length - slot, LEAF << height);
+        if (size > 0 && enters(found, p, t, (t->width >> height) + index, size)) {
+            if (height > 0) {
+                height--;
+                continue;
+            }
+            meet_all(found, p, t, slot, slot + size);
+        }
+        step += 1 << height;
+        height = 31 - clz(step & -step);
+    }
+}
+
+/* A leaf near a packet of queries that are not among the points. */
+INLINE int leaf_near(const packet *p, const tree *t) {
+    int leaf = 0;
+    for (int height = 30 - clz(t->width); height >= 0; height--) {
+        global const box *pair = t->boxes + (t->width >> height) + (leaf >> height);
+        if ((leaf + (1 << height)) * LEAF < t->rows.length &&
+            any_in_packet(least_distances_to(&p->at, pair + 1).in[0] <
+                          least_distances_to(&p->at, pair).in[0]))
+            leaf += 1 << height;
+    }
+    return leaf;
+}
+
+/* For a collector whose radius shrinks as it goes. */
+INLINE void traverse_outwards(collector *found, const packet *p, const tree *t, int among_points) {
+    traverse_from(found, p, t, among_points ? p->slot / LEAF : leaf_near(p, t), 0);
+}
+
+INLINE void traverse(collector *found, const packet *p, const tree *t) {
+    traverse_from(found, p, t, 0, 31 - clz(t->width));
+}
+
+#else
+
+INLINE void traverse(collector *found, const packet *p, const tree *t) {
+    meet_all(found, p, t, 0, t->rows.length);
+}
+
+INLINE void traverse_outwards(collector *found, const packet *p, const tree *t, int among_points) {
+    traverse(found, p, t);
+}
+
+#endif

@@ -1,0 +1,114 @@
+/* From the caller's bytes to a table of checked points: rows of `pitch` reals, chunk after chunk.
+ * lib/points/prepare.c does the same on the host. */
+
+INLINE global const uchar *source_cell(global const uchar *input, vc_source source, span rows,
+                                       int row) {
+    return input + source.offset + (source.is_shared ? row : rows.start + row) * source.row_stride;
+}
+
+#if HAS_FLOAT64
+typedef double widest;
+#else
+typedef float widest;
+#endif
+
+INLINE widest source_value(global const uchar *input, vc_source source, span rows, int row) {
+    global const uchar *cell = source_cell(input, source, rows, row);
+    return source.is_float64 ? *(global const widest *)cell : *(global const float *)cell;
+}
+
+/* A bad value becomes 0, so that the search still ends; the host then finds and names it. */
+INLINE real checked(widest value, real largest, global int *fault) {
+    if (fabs(value) <= largest)
+        return (real)value;
+    atomic_or(fault, 1);
+    return 0;
+}
+
+kernel void copy_points(int first, int end, global const int *starts, int longest,
+                        global const uchar *input, global const vc_source *sources, int columns,
+                        int pitch, real largest, global real *table, global int *fault) {
+    task t;
+    if (!take_row(&t, first, end, starts, longest))
+        return;
+    global real *point = table + (size_t)(t.rows.start + t.index) * pitch;
+    for (int c = 0; c < columns; c++)
+        point[c] = checked(source_value(input, sources[c], t.rows, t.index), largest, fault);
+}
+
+/* Each point's Theiler window. `trial_starts` counts the rows of the whole table. */
+kernel void mark_windows(int first, int end, global const int *starts, int longest,
+                         global const int *trial_starts, int trials, int trial_length, int theiler,
+                         global vc_window *windows) {
+    task t;
+    if (!take_row(&t, first, end, starts, longest))
+        return;
+    int row = t.rows.start + t.index;
+    int trial = trial_starts ? 0 : row / trial_length;
+    for (int count = trials; trial_starts && count > 1; count -= count / 2)
+        if (trial_starts[trial + count / 2] <= row)
+            trial += count / 2;
+    span rows = chunk_span(trial_starts, trial_length, trial);
+    vc_window window = {t.index - min(theiler, row - rows.start),
+                        t.index + min(theiler, rows.start + rows.length - 1 - row)};
+    windows[row] = window;
+}
+
+#if HAS_FLOAT64
+
+/* Moments lie as [chunk][column][part]. A task is one part of one column, columns side by side. */
+
+kernel void measure_runs(int first, int end, global const int *starts, int longest,
+                         global const uchar *input, global const vc_source *sources, int columns,
+                         int runs, global vc_moments *moments) {
+    task t;
+    if (!take_task(&t, first, end, runs * columns, starts, longest))
+        return;
+    int run = t.index / columns;
+    int column = t.index % columns;
+    int count = min(t.rows.length - run * VC_MOMENT_FAN, VC_MOMENT_FAN);
+    if (count <= 0)
+        return;
+    double values[VC_MOMENT_FAN];
+    for (int i = 0; i < count; i++)
+        values[i] = source_value(input, sources[column], t.rows, run * VC_MOMENT_FAN + i);
+    moments[((size_t)t.chunk * columns + column) * runs + run] = vc_run_moments(values, count);
+}
+
+/* Each of a column's `parts` covers `part_rows` rows. The last level gives the scalings. */
+kernel void merge_runs(int first, int end, global const int *starts, int longest, int columns,
+                       int parts, int part_rows, global const vc_moments *moments,
+                       global vc_moments *merged, global vc_scaling *scalings) {
+    int groups = divide_up(parts, VC_MOMENT_FAN);
+    task t;
+    if (!take_task(&t, first, end, groups * columns, starts, longest))
+        return;
+    int group = t.index / columns;
+    size_t column = (size_t)t.chunk * columns + t.index % columns;
+    int count = min((t.rows.length - 1) / part_rows + 1 - group * VC_MOMENT_FAN, VC_MOMENT_FAN);
+    if (count <= 0)
+        return;
+    vc_moments sum = vc_merge_moments(moments + column * parts + group * VC_MOMENT_FAN, count);
+    if (groups == 1)
+        scalings[column] = vc_scaling_of(sum);
+    else
+        merged[column * groups + group] = sum;
+}
+
+kernel void scale_points(int first, int end, global const int *starts, int longest,
+                         global const uchar *input, global const vc_source *sources, int columns,
+                         int pitch, real largest, global const vc_scaling *scalings, int normalise,
+                         double noise, global real *table, global int *fault) {
+    task t;
+    if (!take_row(&t, first, end, starts, longest))
+        return;
+    global real *point = table + (size_t)(t.rows.start + t.index) * pitch;
+    for (int c = 0; c < columns; c++) {
+        double value = source_value(input, sources[c], t.rows, t.index);
+        double scaled = vc_scale(value, scalings[(size_t)t.chunk * columns + c], normalise, noise,
+                                 sources[c].noise_key, t.index);
+        point[c] = checked(fabs(value) <= VC_LARGEST_SCALED ? scaled : INFINITY, largest, fault);
+    }
+}
+
+#endif

@@ -1,0 +1,23 @@
+/* The files of this folder are compiled both as C and as OpenCL C, so that host and device agree on
+ * layouts and on every rounding. This one gives the two languages the same words. */
+#ifndef VC_SHARED_PORTABLE_H
+#define VC_SHARED_PORTABLE_H
+
+#ifdef __OPENCL_VERSION__
+typedef int int32_t;
+typedef uint uint32_t;
+typedef long int64_t;
+typedef ulong uint64_t;
+#define VC_GLOBAL global
+#if HAS_FLOAT64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+#pragma OPENCL FP_CONTRACT OFF
+#else
+#include <math.h>
+#include <stdint.h>
+#define VC_GLOBAL
+#define HAS_FLOAT64 1
+#endif
+
+#endif

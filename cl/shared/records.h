@@ -1,0 +1,58 @@
+/* The records that pass between host and kernels. None has hidden padding. */
+#ifndef VC_SHARED_RECORDS_H
+#define VC_SHARED_RECORDS_H
+
+#ifndef __OPENCL_VERSION__
+#include "shared/portable.h"
+#endif
+
+/* Where one column of the input lies in the uploaded bytes. */
+typedef struct vc_source {
+    int64_t offset;     /* of row 0 of chunk 0 */
+    int64_t row_stride; /* in bytes */
+    uint64_t noise_key;
+    int32_t variable;
+    int32_t is_float64;
+    int32_t is_shared;
+    int32_t unused;
+} vc_source;
+
+/* The rows, both included, that are no neighbours of a query. */
+typedef struct vc_window {
+    int32_t first, last;
+} vc_window;
+
+/* Sums over the points of a chunk, or of a part of it. Integers add up to the same bits in any
+ * order. The sum of the digamma terms is high * 2^VC_TALLY_SPLIT + low. */
+typedef struct vc_tally {
+    int64_t high, low;
+    int64_t zero_radii;
+    int64_t constant_variables; /* a bit each; known only where moments were taken */
+} vc_tally;
+
+#define VC_TALLY_SPLIT 30
+
+/* Digamma terms and harmonic numbers are integers in units of 2^-VC_FRACTION_BITS. */
+#define VC_FRACTION_BITS 52
+
+#define VC_MAX_TERMS 3
+
+/* A point's digamma term: the sum over its counts n of at[i] * H(n) + before[i] * H(n - 1), where H
+ * is the harmonic number. */
+typedef struct vc_weights {
+    int32_t at[VC_MAX_TERMS], before[VC_MAX_TERMS];
+} vc_weights;
+
+static inline int64_t vc_weigh(vc_weights weights, int index, VC_GLOBAL const int64_t *harmonics,
+                               int64_t count) {
+    return weights.at[index] * harmonics[count] +
+           weights.before[index] * harmonics[count > 0 ? count - 1 : 0];
+}
+
+static inline void vc_add_term(vc_tally *tally, int64_t term) {
+    const int64_t unit = (int64_t)1 << VC_TALLY_SPLIT;
+    tally->high += term / unit;
+    tally->low += term % unit;
+}
+
+#endif

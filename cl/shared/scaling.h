@@ -1,0 +1,80 @@
+/* Normalising and noise. A column's moments are taken over runs of VC_MOMENT_FAN rows, and merged
+ * VC_MOMENT_FAN at a time until one is left: an order that depends on the chunk's length alone. */
+#ifndef VC_SHARED_SCALING_H
+#define VC_SHARED_SCALING_H
+
+#ifndef __OPENCL_VERSION__
+#include "shared/random.h"
+#endif
+
+#if HAS_FLOAT64
+
+#define VC_MOMENT_FAN 64
+
+/* The squares of larger values, summed over a chunk, could overflow. */
+#define VC_LARGEST_SCALED 1e140
+
+typedef struct vc_moments {
+    double count, mean;
+    double squares; /* of the differences from the mean */
+    double varies;  /* 0 if all values are equal, else 1 */
+} vc_moments;
+
+/* A constant column has deviation 0. */
+typedef struct vc_scaling {
+    double mean, deviation;
+} vc_scaling;
+
+/* Sums are taken from the first value, so that an offset costs no digits and a constant column's
+ * mean is exact. */
+static inline vc_moments vc_run_moments(const double *values, int count) {
+    vc_moments run = {count, 0, 0, 0};
+    double sum = 0;
+    for (int i = 0; i < count; i++) {
+        sum += values[i] - values[0];
+        run.varies = values[i] != values[0] ? 1 : run.varies;
+    }
+    run.mean = values[0] + sum / run.count;
+    for (int i = 0; i < count; i++)
+        run.squares += (values[i] - run.mean) * (values[i] - run.mean);
+    return run;
+}
+
+/* Merging one part alone changes nothing, so a short chunk may go through a long one's levels. */
+static inline vc_moments vc_merge_moments(VC_GLOBAL const vc_moments *parts, int count) {
+    vc_moments whole = {0, 0, 0, 0};
+    double sum = 0;
+    for (int i = 0; i < count; i++) {
+        whole.count += parts[i].count;
+        sum += parts[i].count * (parts[i].mean - parts[0].mean);
+        whole.varies = parts[i].varies != 0 || parts[i].mean != parts[0].mean ? 1 : whole.varies;
+    }
+    whole.mean = parts[0].mean + sum / whole.count;
+    for (int i = 0; i < count; i++) {
+        double shift = parts[i].mean - whole.mean;
+        whole.squares += parts[i].squares + parts[i].count * (shift * shift);
+    }
+    return whole;
+}
+
+/* Where the squares have underflowed the deviation is NaN, and the column is refused. */
+static inline vc_scaling vc_scaling_of(vc_moments moments) {
+    vc_scaling scaling = {moments.mean, 0};
+    if (moments.varies != 0)
+        scaling.deviation =
+            moments.squares > 1e-290 ? sqrt(moments.squares / (moments.count - 1)) : (double)NAN;
+    return scaling;
+}
+
+static inline double vc_scale(double value, vc_scaling scaling, int normalise, double noise,
+                              uint64_t noise_key, int64_t row) {
+    if (scaling.deviation == 0)
+        return 0;
+    double uniform = (double)(int64_t)(vc_random(noise_key, (uint64_t)row) >> 11) * 0x1p-52 - 1;
+    double centred = value - scaling.mean;
+    return normalise ? centred / scaling.deviation + noise * uniform
+                     : centred + noise * scaling.deviation * uniform;
+}
+
+#endif
+#endif

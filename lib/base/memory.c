@@ -1,0 +1,25 @@
+#include "base/memory.h"
+
+#include "base/size.h"
+
+#include <inttypes.h>
+
+void *vc_allocate(int64_t count, int64_t element_bytes, vc_error *error) {
+    int64_t bytes = vc_max(vc_multiply(count, element_bytes), 1);
+    void *memory = bytes < PTRDIFF_MAX ? calloc((size_t)bytes, 1) : NULL;
+    if (!memory)
+        vc_record_error(error, VICINAL_OUT_OF_MEMORY,
+                        "the host could not allocate %" PRId64
+                        " bytes; free some memory or pass fewer chunks in one call",
+                        bytes);
+    return memory;
+}
+
+void *vc_reserve(vc_scratch *scratch, int64_t bytes, vc_error *error) {
+    if (!scratch->data || scratch->bytes < bytes) {
+        free(scratch->data);
+        scratch->data = vc_allocate(bytes, 1, error);
+        scratch->bytes = bytes;
+    }
+    return scratch->data;
+}

@@ -1,0 +1,43 @@
+/* Arithmetic on non-negative sizes. Sums and products stop at VC_TOO_LARGE, which fits nowhere, so
+ * one comparison at the end of a formula checks all of it. */
+#ifndef VC_BASE_SIZE_H
+#define VC_BASE_SIZE_H
+
+#include <stdint.h>
+
+#define VC_TOO_LARGE INT64_MAX
+#define VC_LENGTH(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+static inline int64_t vc_min(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static inline int64_t vc_max(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+static inline int64_t vc_add(int64_t a, int64_t b) {
+    return a > VC_TOO_LARGE - b ? VC_TOO_LARGE : a + b;
+}
+
+static inline int64_t vc_multiply(int64_t a, int64_t b) {
+    return b != 0 && a > VC_TOO_LARGE / b ? VC_TOO_LARGE : a * b;
+}
+
+static inline int64_t vc_divide_up(int64_t a, int64_t b) {
+    return a / b + (a % b != 0);
+}
+
+static inline int64_t vc_round_up(int64_t a, int64_t multiple) {
+    return vc_multiply(vc_divide_up(a, multiple), multiple);
+}
+
+/* The least h with 2^h >= a. */
+static inline int vc_log2_up(int64_t a) {
+    int height = 0;
+    while (height < 62 && (INT64_C(1) << height) < a)
+        height++;
+    return height;
+}
+
+#endif

@@ -1,0 +1,23 @@
+/* One device allocation, cut into aligned sub-buffers. Kernels and transfers see only those. */
+#ifndef VC_DEVICE_ARENA_H
+#define VC_DEVICE_ARENA_H
+
+#include "device/catalogue.h"
+
+typedef struct vc_arena {
+    cl_mem parent;
+    int64_t bytes;
+    vc_region regions[VC_MAX_REGIONS];
+    cl_mem buffers[VC_MAX_REGIONS]; /* NULL where the region is absent */
+    /* For the user to set. It is cleared when the region moves, which loses its contents. */
+    bool filled[VC_MAX_REGIONS];
+} vc_arena;
+
+/* Checks the regions, which must ascend, since not every driver does. Reuses the allocation if it
+ * is large enough, and each sub-buffer that stays in place. No work may be pending on the arena. */
+bool vc_lay_out_arena(vc_arena *arena, cl_context context, const vc_description *device,
+                      const vc_region regions[VC_MAX_REGIONS], vc_error *error);
+
+void vc_release_arena(vc_arena *arena);
+
+#endif

@@ -1,0 +1,178 @@
+#include "device/catalogue.h"
+
+#include "base/size.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_PLATFORMS = 32,
+    PLATFORM_NOT_FOUND = -1001,        /* cl_khr_icd: the loader knows no driver */
+    NVIDIA_COMPUTE_CAPABILITY = 0x4000 /* cl_nv_device_attribute_query: its major number */
+};
+
+/* Questions to one device, and the first error among those that it must answer. */
+typedef struct questions {
+    cl_device_id device;
+    cl_int failure;
+} questions;
+
+static void ask(questions *interview, cl_device_info question, void *answer, size_t size) {
+    cl_int code = clGetDeviceInfo(interview->device, question, size, answer, NULL);
+    if (interview->failure == CL_SUCCESS)
+        interview->failure = code;
+}
+
+static int64_t ask_uint(questions *interview, cl_device_info question) {
+    cl_uint answer = 0;
+    ask(interview, question, &answer, sizeof answer);
+    return answer;
+}
+
+static int64_t ask_ulong(questions *interview, cl_device_info question) {
+    cl_ulong answer = 0;
+    ask(interview, question, &answer, sizeof answer);
+    return (int64_t)(answer & INT64_MAX);
+}
+
+static void ask_text(questions *interview, cl_device_info question, char text[VC_NAME_BYTES]) {
+    ask(interview, question, text, VC_NAME_BYTES - 1);
+}
+
+static int64_t ask_work_group(questions *interview) {
+    size_t in_all = 0;
+    size_t in_each_dimension[16] = {0};
+    ask(interview, CL_DEVICE_MAX_WORK_GROUP_SIZE, &in_all, sizeof in_all);
+    ask(interview, CL_DEVICE_MAX_WORK_ITEM_SIZES, in_each_dimension, sizeof in_each_dimension);
+    return vc_min((int64_t)in_all, (int64_t)in_each_dimension[0]);
+}
+
+/* By name, since PoCL gives Intel's vendor id to other makers' processors. */
+static vc_vendor vendor_named(const char *name) {
+    if (vc_contains(name, "nvidia"))
+        return VC_NVIDIA;
+    if (vc_contains(name, "amd") || vc_contains(name, "advanced micro"))
+        return VC_AMD;
+    if (vc_contains(name, "intel"))
+        return VC_INTEL;
+    return vc_contains(name, "apple") ? VC_APPLE : VC_OTHER_VENDOR;
+}
+
+static void ask_limits(questions *needed, vc_description *device) {
+    vc_limits *limits = &device->limits;
+    int64_t type = ask_ulong(needed, CL_DEVICE_TYPE);
+    limits->is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
+    limits->is_gpu = !limits->is_cpu && (type & CL_DEVICE_TYPE_GPU) != 0;
+    limits->address_bits = ask_uint(needed, CL_DEVICE_ADDRESS_BITS);
+    limits->alignment = ask_uint(needed, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
+    limits->memory = ask_ulong(needed, CL_DEVICE_GLOBAL_MEM_SIZE);
+    limits->largest_allocation = ask_ulong(needed, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    limits->local_memory = ask_ulong(needed, CL_DEVICE_LOCAL_MEM_SIZE);
+    limits->work_group = ask_work_group(needed);
+
+    /* No answer to these reads as 0, which is always safe. */
+    questions optional = {device->id, CL_SUCCESS};
+    ask_text(&optional, CL_DEVICE_VENDOR, device->vendor);
+    ask_text(&optional, CL_DRIVER_VERSION, device->driver);
+    limits->vendor = vendor_named(device->vendor);
+    limits->compute_units = vc_max(ask_uint(&optional, CL_DEVICE_MAX_COMPUTE_UNITS), 1);
+    limits->vector_width = vc_max(ask_uint(&optional, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT), 1);
+    limits->has_float64 = ask_ulong(&optional, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
+    limits->has_exact_sqrt = (ask_ulong(&optional, CL_DEVICE_SINGLE_FP_CONFIG) &
+                              CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+    limits->has_warp_vote = vc_contains(device->platform, "NVIDIA CUDA") &&
+                            ask_uint(&optional, NVIDIA_COMPUTE_CAPABILITY) >= 7;
+    device->is_integrated = ask_uint(&optional, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
+    device->is_pocl = limits->is_cpu && vc_contains(device->platform, "Portable Computing");
+}
+
+/* NULL if the device is usable, else why not. */
+static const char *describe(vc_description *device) {
+    questions needed = {device->id, CL_SUCCESS};
+    ask_text(&needed, CL_DEVICE_NAME, device->name);
+    ask_text(&needed, CL_DEVICE_VERSION, device->version);
+    bool available = ask_uint(&needed, CL_DEVICE_AVAILABLE) != 0;
+    bool compiles = ask_uint(&needed, CL_DEVICE_COMPILER_AVAILABLE) != 0;
+    ask_limits(&needed, device);
+
+    const vc_limits *limits = &device->limits;
+    if (needed.failure != CL_SUCCESS)
+        return "fails to answer queries";
+    if (!available)
+        return "is not available";
+    if (!compiles)
+        return "has no kernel compiler";
+    if (vc_contains(device->version, "OpenCL 1.0") || vc_contains(device->version, "OpenCL 1.1"))
+        return "is older than OpenCL 1.2";
+    if (limits->alignment < 1 || limits->work_group < 1 || limits->largest_allocation < 1)
+        return "reports impossible limits";
+    return NULL;
+}
+
+static int rank(const vc_description *device) {
+    if (device->limits.is_gpu)
+        return device->is_integrated ? 1 : 0;
+    return device->is_pocl ? 2 : 3;
+}
+
+/* Memory is the one measure of a GPU's class that compares across vendors. Equals keep the
+ * driver's order. */
+static bool is_better(const vc_description *a, const vc_description *b) {
+    const int64_t gibibyte = INT64_C(1) << 30;
+    if (rank(a) != rank(b))
+        return rank(a) < rank(b);
+    return a->limits.is_gpu && a->limits.memory / gibibyte > b->limits.memory / gibibyte;
+}
+
+static void insert(vc_catalogue *catalogue, const vc_description *device) {
+    int place = catalogue->count++;
+    for (; place > 0 && is_better(device, &catalogue->devices[place - 1]); place--)
+        catalogue->devices[place] = catalogue->devices[place - 1];
+    catalogue->devices[place] = *device;
+}
+
+#define NOTE(catalogue, ...) vc_append((catalogue)->notes, sizeof(catalogue)->notes, __VA_ARGS__)
+
+static void discover_platform(vc_catalogue *catalogue, cl_platform_id platform) {
+    vc_description blank = {.platform_id = platform};
+    if (clGetPlatformInfo(platform, CL_PLATFORM_NAME, VC_NAME_BYTES - 1, blank.platform, NULL) !=
+        CL_SUCCESS) {
+        NOTE(catalogue, "a platform fails to give its name\n");
+        vc_append(blank.platform, VC_NAME_BYTES, "unnamed");
+    }
+
+    cl_device_id ids[VC_MAX_DEVICES];
+    cl_uint count = 0;
+    cl_int code = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, VC_MAX_DEVICES, ids, &count);
+    if (code == CL_DEVICE_NOT_FOUND || (code == CL_SUCCESS && count == 0))
+        NOTE(catalogue, "platform \"%s\" has no devices\n", blank.platform);
+    else if (code != CL_SUCCESS)
+        NOTE(catalogue, "platform \"%s\" fails to list its devices (%s, %d)\n", blank.platform,
+             vc_opencl_error_name(code), (int)code);
+
+    for (int i = 0; code == CL_SUCCESS && i < vc_min(count, VC_MAX_DEVICES); i++) {
+        vc_description device = blank;
+        device.id = ids[i];
+        const char *flaw =
+            catalogue->count < VC_MAX_DEVICES ? describe(&device) : "is one device too many";
+        if (flaw)
+            NOTE(catalogue, "device \"%s\" of platform \"%s\" %s\n", device.name, device.platform,
+                 flaw);
+        else
+            insert(catalogue, &device);
+    }
+}
+
+void vc_discover(vc_catalogue *catalogue) {
+    catalogue->count = 0;
+    catalogue->notes[0] = '\0';
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint count = 0;
+    cl_int code = clGetPlatformIDs(MAX_PLATFORMS, platforms, &count);
+    if (code != CL_SUCCESS && code != PLATFORM_NOT_FOUND)
+        NOTE(catalogue, "the OpenCL loader fails to list the platforms (%s, %d)\n",
+             vc_opencl_error_name(code), (int)code);
+    for (int i = 0; code == CL_SUCCESS && i < vc_min(count, MAX_PLATFORMS); i++)
+        discover_platform(catalogue, platforms[i]);
+}

@@ -1,0 +1,20 @@
+/* Which device of the catalogue serves a call. */
+#ifndef VC_DEVICE_CHOICE_H
+#define VC_DEVICE_CHOICE_H
+
+#include "device/catalogue.h"
+
+typedef struct vc_choice {
+    int index;
+    const char *reason; /* static */
+} vc_choice;
+
+/* `name` is vicinal_options.device. */
+bool vc_choose(const vc_catalogue *catalogue, const char *name, bool needs_float64,
+               vc_choice *choice, vc_error *error);
+
+/* The PoCL device that validates. */
+bool vc_choose_validator(const vc_catalogue *catalogue, bool needs_float64, int *index,
+                         vc_error *error);
+
+#endif

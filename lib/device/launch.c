@@ -1,0 +1,94 @@
+#include "device/launch.h"
+
+#include "base/size.h"
+
+#include <math.h>
+
+/* The host waits, and reports progress, after about this much work. */
+static const double PAUSE_SECONDS = 0.1;
+
+/* A display's watchdog ends a launch after about two seconds. */
+static const double WATCHDOG_SECONDS = 1.0;
+
+enum { RANGE_ARGUMENTS = 2 };
+
+static bool set_argument(vc_stream *stream, cl_kernel kernel, size_t index, vc_argument argument) {
+    cl_mem buffer = NULL;
+    if (!argument.value) {
+        if (argument.region != VC_NO_REGION)
+            buffer = stream->arena.buffers[argument.region];
+        argument = (vc_argument){&buffer, sizeof(cl_mem), 0};
+    }
+    cl_int code = clSetKernelArg(kernel, (cl_uint)index, argument.size, argument.value);
+    return vc_check_stream(stream, code, "take a kernel's argument");
+}
+
+static void enqueue(vc_stream *stream, const vc_launch *launch, cl_kernel kernel, int64_t group,
+                    int64_t first, int64_t count) {
+    if (!set_argument(stream, kernel, 0, VC_INT(first)) ||
+        !set_argument(stream, kernel, 1, VC_INT(first + count)))
+        return;
+    size_t local = (size_t)group;
+    size_t global = (size_t)(launch->group_per_task ? count * group : vc_round_up(count, group));
+    cl_int code = clEnqueueNDRangeKernel(stream->queue, kernel, 1, NULL, &global, &local, 0, NULL,
+                                         vc_next_event(stream, launch->phase));
+    vc_check_stream(stream, code, "launch a kernel");
+    stream->activity->launches++;
+    stream->enqueued_seconds += launch->seconds * (double)count / (double)launch->tasks;
+}
+
+static void pause_for_progress(vc_stream *stream) {
+    if (vc_finish_stream(stream))
+        vc_report_progress(stream->progress,
+                           fmin(stream->enqueued_seconds / stream->expected_seconds, 0.99),
+                           stream->error);
+}
+
+/* How many of the launch's tasks take `limit`, if all of them take `seconds`. */
+static double tasks_within(const vc_launch *launch, double limit, double seconds) {
+    return (double)launch->tasks * (seconds > limit ? limit / seconds : 1);
+}
+
+static void run_in_slices(vc_stream *stream, const vc_launch *launch, cl_kernel kernel,
+                          int64_t group) {
+    const vc_limits *limits = &stream->device->description->limits;
+    /* A slice is whole work-groups, at least one for each compute unit; its work-items can be
+     * counted in an int. */
+    int64_t unit = limits->compute_units * (launch->group_per_task ? 1 : group);
+    double most = launch->group_per_task ? 0x1p30 / (double)group : 0x1p30;
+    if (limits->is_gpu)
+        most = fmin(most, tasks_within(launch, WATCHDOG_SECONDS, launch->longest_seconds));
+
+    double slice = tasks_within(launch, PAUSE_SECONDS, launch->seconds);
+    bool paced = slice < (double)launch->tasks;
+    for (int64_t first = 0; first < launch->tasks && vc_ok(stream->error);) {
+        int64_t count = vc_round_up(vc_max((int64_t)fmin(slice, most), 1), unit);
+        count = vc_min(count, launch->tasks - first);
+        double start = vc_seconds();
+        enqueue(stream, launch, kernel, group, first, count);
+        first += count;
+        if (paced || stream->enqueued_seconds - stream->awaited_seconds > PAUSE_SECONDS)
+            pause_for_progress(stream);
+        if (paced) /* the clock knows better than the estimate */
+            slice = (double)count * fmin(PAUSE_SECONDS / (vc_seconds() - start), 4);
+    }
+}
+
+void vc_launch_kernel(vc_stream *stream, const vc_launch *launch, const vc_argument *arguments,
+                      size_t count) {
+    if (!vc_ok(stream->error))
+        return;
+    vc_device *device = stream->device;
+    const vc_kernel *kernel =
+        vc_find_kernel(&device->programs, device->context, device->description, launch->program,
+                       launch->kernel, &stream->activity->compile_seconds, stream->error);
+    if (!kernel)
+        return;
+    for (size_t i = 0; i < count; i++)
+        if (!set_argument(stream, kernel->handle, RANGE_ARGUMENTS + i, arguments[i]))
+            return;
+    int64_t group = launch->work_group;
+    while (group > 1 && group > kernel->work_group)
+        group /= 2;
+    run_in_slices(stream, launch, kernel->handle, group);
+}

@@ -1,0 +1,136 @@
+#include "device/programs.h"
+
+#include "base/memory.h"
+#include "base/progress.h"
+#include "base/size.h"
+
+#include <string.h>
+
+enum {
+    MAX_KERNELS = 16,
+    MAX_SOURCES = 16,
+    MAX_PROGRAMS = 128 /* keeps memory flat in a process that meets ever new shapes */
+};
+
+typedef struct vc_compiled {
+    struct vc_compiled *older;
+    vc_program program;
+    cl_program handle;
+    int kernel_count;
+    vc_kernel kernels[MAX_KERNELS];
+} vc_compiled;
+
+static void release_from(vc_compiled **link) {
+    while (*link) {
+        vc_compiled *compiled = *link;
+        *link = compiled->older;
+        for (int i = 0; i < compiled->kernel_count; i++)
+            clReleaseKernel(compiled->kernels[i].handle);
+        if (compiled->handle)
+            clReleaseProgram(compiled->handle);
+        free(compiled);
+    }
+}
+
+void vc_release_programs(vc_programs *programs) {
+    release_from(&programs->newest);
+}
+
+static bool report_build_log(const vc_compiled *compiled, const vc_description *device,
+                             vc_error *error) {
+    size_t size = 0;
+    clGetProgramBuildInfo(compiled->handle, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = calloc(size + 1, 1);
+    if (log)
+        clGetProgramBuildInfo(compiled->handle, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    vc_record_error(error, VICINAL_BUILD_FAILED,
+                    "%s (driver %s) failed to build a kernel; choose another device, and report "
+                    "this. The driver's log:\n%s\nThe kernel's settings:\n%s",
+                    device->name, device->driver, log ? log : "", compiled->program.defines);
+    free(log);
+    return false;
+}
+
+static bool build(vc_compiled *compiled, cl_context context, const vc_description *device,
+                  vc_error *error) {
+    const vc_program *program = &compiled->program;
+    const char *sources[MAX_SOURCES] = {program->defines};
+    cl_uint count = 1;
+    for (; count < MAX_SOURCES && program->sources[count - 1]; count++)
+        sources[count] = program->sources[count - 1];
+    cl_int code;
+    compiled->handle = clCreateProgramWithSource(context, count, sources, NULL, &code);
+    if (!vc_check_opencl(code, device->name, "create a program", error))
+        return false;
+    /* Some drivers print their warnings. */
+    const char *options = device->limits.has_exact_sqrt
+                              ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
+                              : "-cl-std=CL1.2 -w";
+    code = clBuildProgram(compiled->handle, 1, &device->id, options, NULL, NULL);
+    if (code == CL_BUILD_PROGRAM_FAILURE)
+        return report_build_log(compiled, device, error);
+    return vc_check_opencl(code, device->name, "build a program", error);
+}
+
+/* Unlinks the program if it is there. Otherwise makes room for one more. */
+static vc_compiled *take(vc_programs *programs, const vc_program *program) {
+    vc_compiled **link = &programs->newest;
+    for (int kept = 1; *link; link = &(*link)->older, kept++) {
+        vc_compiled *compiled = *link;
+        if (compiled->program.sources == program->sources &&
+            strcmp(compiled->program.defines, program->defines) == 0) {
+            *link = compiled->older;
+            return compiled;
+        }
+        if (kept == MAX_PROGRAMS)
+            break;
+    }
+    release_from(link);
+    return NULL;
+}
+
+static const vc_kernel *kernel_of(vc_compiled *compiled, const vc_description *device,
+                                  const char *name, vc_error *error) {
+    for (int i = 0; i < compiled->kernel_count; i++)
+        if (strcmp(compiled->kernels[i].name, name) == 0)
+            return &compiled->kernels[i];
+
+    cl_int code = CL_INVALID_KERNEL_NAME;
+    cl_kernel handle = NULL;
+    if (compiled->kernel_count < MAX_KERNELS)
+        handle = clCreateKernel(compiled->handle, name, &code);
+    if (!vc_check_opencl(code, device->name, "create a kernel", error))
+        return NULL;
+    size_t limit = 0;
+    code = clGetKernelWorkGroupInfo(handle, device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit,
+                                    &limit, NULL);
+    if (!vc_check_opencl(code, device->name, "give a kernel's work-group limit", error)) {
+        clReleaseKernel(handle);
+        return NULL;
+    }
+    vc_kernel *kernel = &compiled->kernels[compiled->kernel_count++];
+    *kernel = (vc_kernel){name, handle, vc_min((int64_t)limit, device->limits.work_group)};
+    return kernel;
+}
+
+const vc_kernel *vc_find_kernel(vc_programs *programs, cl_context context,
+                                const vc_description *device, const vc_program *program,
+                                const char *name, double *compile_seconds, vc_error *error) {
+    vc_compiled *compiled = take(programs, program);
+    if (!compiled) {
+        compiled = vc_allocate(1, sizeof *compiled, error);
+        if (!compiled)
+            return NULL;
+        compiled->program = *program;
+        double start = vc_seconds();
+        bool built = build(compiled, context, device, error);
+        *compile_seconds += vc_seconds() - start;
+        if (!built) {
+            release_from(&compiled);
+            return NULL;
+        }
+    }
+    compiled->older = programs->newest;
+    programs->newest = compiled;
+    return kernel_of(compiled, device, name, error);
+}

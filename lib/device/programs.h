@@ -1,0 +1,30 @@
+/* The programs that a device has compiled, and their kernels. */
+#ifndef VC_DEVICE_PROGRAMS_H
+#define VC_DEVICE_PROGRAMS_H
+
+#include "device/catalogue.h"
+
+typedef struct vc_program {
+    const char *const *sources; /* static and NULL-terminated; its address identifies it */
+    char defines[1024];         /* source text that goes first */
+} vc_program;
+
+typedef struct vc_kernel {
+    const char *name; /* static */
+    cl_kernel handle;
+    int64_t work_group; /* its own limit */
+} vc_kernel;
+
+typedef struct vc_programs {
+    struct vc_compiled *newest; /* in order of last use */
+} vc_programs;
+
+/* Compiles the program if need be, and adds the time that took to `compile_seconds`. The kernel is
+ * valid until the next call. */
+const vc_kernel *vc_find_kernel(vc_programs *programs, cl_context context,
+                                const vc_description *device, const vc_program *program,
+                                const char *name, double *compile_seconds, vc_error *error);
+
+void vc_release_programs(vc_programs *programs);
+
+#endif

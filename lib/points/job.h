@@ -1,0 +1,78 @@
+/* A search as the layers above hand it down: checked input, what to compute, where to put it.
+ * A job borrows all that it points to, so it may be copied and changed freely. */
+#ifndef VC_POINTS_JOB_H
+#define VC_POINTS_JOB_H
+
+#include "points/variables.h"
+#include "shared/scaling.h"
+
+typedef struct vc_preparation {
+    bool normalise;
+    double noise;
+    uint64_t seed;
+    /* [chunk][column], to use in place of each chunk's own moments: those of the series that the
+     * columns were embedded or reordered from. May be NULL. */
+    const vc_scaling *scalings;
+} vc_preparation;
+
+typedef struct vc_count {
+    uint32_t variables; /* a bit each */
+    bool inclusive;
+    bool per_variable;
+    vicinal_output output;
+} vc_count;
+
+typedef struct vc_job {
+    vc_variables points;
+    vc_variables queries; /* none if the points are the queries */
+    vc_runs trials;       /* needed only with a Theiler window */
+    int64_t theiler;
+    const vc_window *windows; /* for each separate query; NULL if nothing is left out */
+
+    vicinal_type precision;
+    bool euclidean;
+    vc_preparation preparation;
+
+    /* Either k, or `radii` and one count. The radii have one row or one a query; one column, or one
+     * a variable for a per-variable count. */
+    int64_t k;
+    vicinal_array radii;
+    int count_count;
+    vc_count counts[VICINAL_MAX_COUNTS];
+
+    vicinal_output distances, rows, kth_distances, variable_radii;
+
+    /* For estimators, which have at most VC_MAX_TERMS counts. */
+    vc_weights weights;
+    vc_tally *tallies; /* [chunk]; may be NULL */
+    void *terms;       /* [point], as int64_t; may be NULL, and needs tallies */
+} vc_job;
+
+static inline bool vc_has_queries(const vc_job *job) {
+    return job->queries.count > 0;
+}
+
+static inline const vc_variables *vc_queries_of(const vc_job *job) {
+    return vc_has_queries(job) ? &job->queries : &job->points;
+}
+
+static inline bool vc_is_scaled(const vc_job *job) {
+    return job->preparation.normalise || job->preparation.noise > 0;
+}
+
+static inline bool vc_has_windows(const vc_job *job) {
+    return job->theiler > 0 || job->windows;
+}
+
+static inline bool vc_needs_variable_radii(const vc_job *job) {
+    for (int i = 0; i < job->count_count; i++)
+        if (job->counts[i].per_variable)
+            return true;
+    return job->variable_radii.data != NULL;
+}
+
+static inline bool vc_needs_rows(const vc_job *job) {
+    return job->k > 0 && (job->rows.data || vc_needs_variable_radii(job));
+}
+
+#endif

@@ -1,0 +1,91 @@
+#include "points/output.h"
+
+#include "base/size.h"
+#include "points/variables.h"
+
+#include <inttypes.h>
+
+static const char *allowed_types(vicinal_type narrowest) {
+    switch (narrowest) {
+    case VICINAL_FLOAT64:
+        return "VICINAL_FLOAT64, since results in float64 are never narrowed";
+    case VICINAL_FLOAT32:
+        return "VICINAL_FLOAT32 or VICINAL_FLOAT64";
+    default:
+        return "VICINAL_INT32 or VICINAL_INT64";
+    }
+}
+
+bool vc_check_output(const vicinal_output *output, vicinal_type narrowest, int64_t needed,
+                     const char *name, vc_error *error) {
+    if (!output->data)
+        return true;
+    vicinal_type widest = narrowest == VICINAL_INT32 ? VICINAL_INT64 : VICINAL_FLOAT64;
+    if (output->type != narrowest && output->type != widest)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "the output %s has type %" PRId64 "; it must be %s", name, output->type,
+                       allowed_types(narrowest));
+    if (vc_multiply(needed, vc_type_bytes(output->type)) >= PTRDIFF_MAX)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT, "the size of the output %s overflows", name);
+    if (output->capacity < needed)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "the output %s has a capacity of %" PRId64 " and needs %" PRId64, name,
+                       output->capacity, needed);
+    return true;
+}
+
+void *vc_output_at(const vicinal_output *output, int64_t index) {
+    return (char *)output->data + index * vc_type_bytes(output->type);
+}
+
+double vc_get(const vicinal_output *output, int64_t index) {
+    switch (output->type) {
+    case VICINAL_FLOAT64:
+        return ((const double *)output->data)[index];
+    case VICINAL_FLOAT32:
+        return ((const float *)output->data)[index];
+    case VICINAL_INT64:
+        return (double)((const int64_t *)output->data)[index];
+    default:
+        return ((const int32_t *)output->data)[index];
+    }
+}
+
+void vc_put(const vicinal_output *output, int64_t index, double value) {
+    switch (output->type) {
+    case VICINAL_FLOAT64:
+        ((double *)output->data)[index] = value;
+        break;
+    case VICINAL_FLOAT32:
+        ((float *)output->data)[index] = (float)value;
+        break;
+    case VICINAL_INT64:
+        ((int64_t *)output->data)[index] = (int64_t)value;
+        break;
+    default:
+        ((int32_t *)output->data)[index] = (int32_t)value;
+    }
+}
+
+void vc_widen(const vicinal_output *output, int64_t first, int64_t count, vicinal_type stored) {
+    if (output->type == stored)
+        return;
+    /* From the end, and through a copy, so that no number is overwritten before it is read. */
+    enum { BLOCK = 1024 };
+    union {
+        float reals[BLOCK];
+        int32_t integers[BLOCK];
+    } block;
+    void *start = vc_output_at(output, first);
+    while (count > 0) {
+        int64_t length = vc_min(count, BLOCK);
+        count -= length;
+        memcpy(&block, (const int32_t *)start + count, (size_t)length * sizeof(int32_t));
+        if (stored == VICINAL_FLOAT32)
+            for (int64_t i = 0; i < length; i++)
+                ((double *)start)[count + i] = block.reals[i];
+        else
+            for (int64_t i = 0; i < length; i++)
+                ((int64_t *)start)[count + i] = block.integers[i];
+    }
+}

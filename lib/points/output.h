@@ -1,0 +1,21 @@
+/* The caller's room for results, of whichever type it has. */
+#ifndef VC_POINTS_OUTPUT_H
+#define VC_POINTS_OUTPUT_H
+
+#include "base/error.h"
+
+/* Checks an output for `needed` numbers of `narrowest` type or its 64-bit form. */
+bool vc_check_output(const vicinal_output *output, vicinal_type narrowest, int64_t needed,
+                     const char *name, vc_error *error);
+
+void *vc_output_at(const vicinal_output *output, int64_t index);
+
+/* A double holds every distance, row and count exactly. */
+double vc_get(const vicinal_output *output, int64_t index);
+void vc_put(const vicinal_output *output, int64_t index, double value);
+
+/* Turns `count` numbers of type `stored`, which lie packed at element `first`, into the output's
+ * own type in place. */
+void vc_widen(const vicinal_output *output, int64_t first, int64_t count, vicinal_type stored);
+
+#endif

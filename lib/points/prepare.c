@@ -1,0 +1,190 @@
+#include "points/prepare.h"
+
+#include "base/memory.h"
+#include "base/size.h"
+#include "points/output.h"
+
+#include <float.h>
+#include <inttypes.h>
+
+/* The moments of the rows from `first`, at most `span` of them. Six levels cover any chunk. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static vc_moments moments_of(const vicinal_array *chunk, int64_t column, int64_t first,
+                             int64_t span) {
+    int64_t end = vc_min(first + span, chunk->rows);
+    int count = 0;
+    if (span == VC_MOMENT_FAN) {
+        double values[VC_MOMENT_FAN] = {0};
+        for (int64_t row = first; row < end; row++)
+            values[count++] = vc_value_at(chunk, row, column);
+        return vc_run_moments(values, count);
+    }
+    vc_moments parts[VC_MOMENT_FAN] = {0};
+    for (int64_t row = first; row < end; row += span / VC_MOMENT_FAN)
+        parts[count++] = moments_of(chunk, column, row, span / VC_MOMENT_FAN);
+    return vc_merge_moments(parts, count);
+}
+
+vc_scaling vc_column_scaling(const vicinal_array *chunk, int64_t column) {
+    int64_t span = VC_MOMENT_FAN;
+    while (span < chunk->rows)
+        span *= VC_MOMENT_FAN;
+    return vc_scaling_of(moments_of(chunk, column, 0, span));
+}
+
+uint64_t vc_noise_key(uint64_t seed, int variable, int64_t column) {
+    return vc_random(vc_random(vc_random(seed, VC_NOISE_SEQUENCE), (uint64_t)variable),
+                     (uint64_t)column);
+}
+
+double vc_largest_coordinate(const vc_job *job) {
+    double largest = job->precision == VICINAL_FLOAT32 ? FLT_MAX : DBL_MAX;
+    if (!job->euclidean)
+        return largest / 2;
+    /* A power of two, which float32 holds too. Half of the range is left for roundings. */
+    return ldexp(1, ilogb(sqrt(largest / 2 / job->points.columns) / 2));
+}
+
+#define WHERE "%s, chunk %" PRId64 ", row %" PRId64 ", column %" PRId64
+
+bool vc_check_values(const vc_variables *variables, int64_t chunk, double largest,
+                     vc_error *error) {
+    for (int i = 0; i < variables->count; i++) {
+        if (vc_is_shared(&variables->arrays[i]) && chunk > 0)
+            continue;
+        vicinal_array array = vc_chunk_of(&variables->arrays[i], &variables->chunks, chunk);
+        for (int64_t row = 0; row < array.rows; row++)
+            for (int64_t column = 0; column < array.columns; column++) {
+                double value = vc_value_at(&array, row, column);
+                if (!isfinite(value))
+                    return VC_FAIL(error, VICINAL_BAD_DATA,
+                                   WHERE " is %s; remove that row or fill the value in",
+                                   variables->names[i], chunk, row, column,
+                                   isnan(value) ? "NaN" : "infinite");
+                if (fabs(value) > largest)
+                    return VC_FAIL(error, VICINAL_BAD_DATA,
+                                   WHERE " is %g, too large: beyond %g, distances or deviations "
+                                         "could overflow; rescale the data",
+                                   variables->names[i], chunk, row, column, value, largest);
+            }
+    }
+    return true;
+}
+
+/* One variable of one chunk on its way into `destination`. */
+typedef struct chunk_part {
+    vicinal_array array;
+    const char *name;
+    int variable;
+    int64_t chunk;
+    const vc_scaling *scalings; /* of its columns; may be NULL */
+    vicinal_output destination;
+} chunk_part;
+
+static bool scale_column(const vc_job *job, const chunk_part *part, int64_t column,
+                         vc_scaling scaling, vc_error *error) {
+    const vc_preparation *preparation = &job->preparation;
+    uint64_t noise_key = vc_noise_key(preparation->seed, part->variable, column);
+    double largest = vc_largest_coordinate(job);
+    for (int64_t row = 0; row < part->array.rows; row++) {
+        double value = vc_value_at(&part->array, row, column);
+        if (vc_is_scaled(job))
+            value = vc_scale(value, scaling, preparation->normalise, preparation->noise, noise_key,
+                             row);
+        if (isnan(value))
+            return VC_FAIL(error, VICINAL_BAD_DATA,
+                           "%s, chunk %" PRId64 ", column %" PRId64
+                           " varies too little for its deviation to be computed; rescale the data",
+                           part->name, part->chunk, column);
+        if (fabs(value) > largest)
+            return VC_FAIL(error, VICINAL_BAD_DATA,
+                           WHERE " is too large after centring and noise: beyond %g, distances "
+                                 "could overflow; rescale or normalise the data",
+                           part->name, part->chunk, row, column, largest);
+        vc_put(&part->destination, row * part->array.columns + column, value);
+    }
+    return true;
+}
+
+/* Returns whether every column is constant. */
+static bool prepare_part(const vc_job *job, const chunk_part *part, vc_error *error) {
+    bool constant = vc_is_scaled(job);
+    for (int64_t column = 0; column < part->array.columns && vc_ok(error); column++) {
+        vc_scaling scaling = {0};
+        if (vc_is_scaled(job))
+            scaling =
+                part->scalings ? part->scalings[column] : vc_column_scaling(&part->array, column);
+        constant &= scaling.deviation == 0;
+        scale_column(job, part, column, scaling, error);
+    }
+    return constant;
+}
+
+/* `chunk` of the input becomes chunk `place` of the prepared variables. */
+static void prepare_chunk(vc_prepared *prepared, const vc_job *job, const vc_variables *variables,
+                          int64_t chunk, int64_t place, vc_error *error) {
+    const vc_scaling *scalings = job->preparation.scalings;
+    int64_t first_column = chunk * variables->columns;
+    for (int i = 0; i < variables->count; first_column += variables->arrays[i++].columns) {
+        uint32_t bit = UINT32_C(1) << i;
+        if (vc_is_shared(&variables->arrays[i]) && place > 0) {
+            prepared->constant_variables[place] |= prepared->constant_variables[0] & bit;
+            continue;
+        }
+        vicinal_array room =
+            vc_chunk_of(&prepared->variables.arrays[i], &prepared->variables.chunks, place);
+        chunk_part part = {vc_chunk_of(&variables->arrays[i], &variables->chunks, chunk),
+                           variables->names[i],
+                           i,
+                           chunk,
+                           scalings ? scalings + first_column : NULL,
+                           {.type = job->precision, .data = (void *)room.data}};
+        if (prepare_part(job, &part, error))
+            prepared->constant_variables[place] |= bit;
+    }
+}
+
+static bool make_room(vc_prepared *prepared, vicinal_type precision, vc_error *error) {
+    vc_variables *variables = &prepared->variables;
+    int64_t cells = 0;
+    for (int i = 0; i < variables->count; i++) {
+        vicinal_array *array = &variables->arrays[i];
+        array->rows = vc_is_shared(array) ? variables->chunks.longest : variables->chunks.rows;
+        cells = vc_add(cells, array->rows * array->columns);
+    }
+    prepared->values = vc_allocate(cells, vc_type_bytes(precision), error);
+    prepared->constant_variables = vc_allocate(variables->chunks.count, sizeof(uint32_t), error);
+    if (!prepared->values || !prepared->constant_variables)
+        return false;
+
+    const char *next = prepared->values;
+    for (int i = 0; i < variables->count; i++) {
+        vicinal_array *array = &variables->arrays[i];
+        uint32_t flags = array->flags;
+        *array = vc_dense_array(next, precision, array->rows, array->columns);
+        array->flags = flags;
+        next += array->rows * array->row_stride;
+    }
+    return true;
+}
+
+bool vc_prepare(vc_prepared *prepared, const vc_job *job, const vc_variables *variables,
+                int64_t chunk, vc_error *error) {
+    *prepared = (vc_prepared){.variables = *variables};
+    if (chunk != VC_ALL_CHUNKS)
+        prepared->variables.chunks = vc_equal_runs(1, vc_run_length(&variables->chunks, chunk));
+    if (!make_room(prepared, job->precision, error))
+        return false;
+
+    int64_t first = chunk == VC_ALL_CHUNKS ? 0 : chunk;
+    double largest = vc_is_scaled(job) ? VC_LARGEST_SCALED : vc_largest_coordinate(job);
+    for (int64_t place = 0; place < prepared->variables.chunks.count && vc_ok(error); place++)
+        if (vc_check_values(variables, first + place, largest, error))
+            prepare_chunk(prepared, job, variables, first + place, place, error);
+    return vc_ok(error);
+}
+
+void vc_free_prepared(vc_prepared *prepared) {
+    free(prepared->values);
+    free(prepared->constant_variables);
+}

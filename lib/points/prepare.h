@@ -1,0 +1,34 @@
+/* What cl/prepare.cl does, on the host and with the same bits: checking, normalising and noise.
+ * It serves devices without float64, chunks that are searched in pieces, and validation. */
+#ifndef VC_POINTS_PREPARE_H
+#define VC_POINTS_PREPARE_H
+
+#include "points/job.h"
+
+/* Of an array that is one chunk. */
+vc_scaling vc_column_scaling(const vicinal_array *chunk, int64_t column);
+
+uint64_t vc_noise_key(uint64_t seed, int variable, int64_t column);
+
+/* The magnitude up to which no distance can overflow. */
+double vc_largest_coordinate(const vc_job *job);
+
+/* Fails on the first value of a chunk that is not finite or exceeds `largest`, and names it. */
+bool vc_check_values(const vc_variables *variables, int64_t chunk, double largest, vc_error *error);
+
+typedef struct vc_prepared {
+    /* Dense, in the working precision. Their chunks are the originals', or one if one was asked. */
+    vc_variables variables;
+    uint32_t *constant_variables; /* [chunk] */
+    void *values;
+} vc_prepared;
+
+enum { VC_ALL_CHUNKS = -1 };
+
+/* Prepares one chunk, or all, of the job's points or queries. Release even after a failure. */
+bool vc_prepare(vc_prepared *prepared, const vc_job *job, const vc_variables *variables,
+                int64_t chunk, vc_error *error);
+
+void vc_free_prepared(vc_prepared *prepared);
+
+#endif

@@ -1,0 +1,172 @@
+#include "points/variables.h"
+
+#include "base/size.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static int64_t reach(int64_t steps, int64_t stride) {
+    return stride == INT64_MIN ? VC_TOO_LARGE : vc_multiply(steps, stride < 0 ? -stride : stride);
+}
+
+bool vc_check_array(const vicinal_array *array, const char *name, vc_error *error) {
+    if (!array)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT, "%s is NULL", name);
+    if (array->type != VICINAL_FLOAT64 && array->type != VICINAL_FLOAT32)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "%s has type %" PRIu32 "; it must be VICINAL_FLOAT64 or VICINAL_FLOAT32",
+                       name, array->type);
+    if (array->flags & ~VICINAL_SHARED)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT, "%s has the unknown flag 0x%" PRIx32, name,
+                       array->flags & ~VICINAL_SHARED);
+    if (array->rows < 1 || array->columns < 1)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "%s has %" PRId64 " rows and %" PRId64
+                       " columns; it needs at least one of each",
+                       name, array->rows, array->columns);
+    if (!array->data)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT, "the data of %s is NULL", name);
+
+    int64_t span = vc_add(reach(array->rows - 1, array->row_stride),
+                          reach(array->columns - 1, array->column_stride));
+    int64_t bytes = vc_multiply(vc_multiply(array->rows, array->columns), sizeof(double));
+    if (span >= PTRDIFF_MAX || bytes == VC_TOO_LARGE)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "the size of %s overflows: %" PRId64 " rows of stride %" PRId64
+                       " and %" PRId64 " columns of stride %" PRId64,
+                       name, array->rows, array->row_stride, array->columns, array->column_stride);
+    if ((array->rows > 1 && array->row_stride == 0 && array->chunk_stride == 0) ||
+        (array->columns > 1 && array->column_stride == 0))
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "%s has a stride of 0; give both in bytes, or make the view with "
+                       "vicinal_doubles or vicinal_floats",
+                       name);
+    return true;
+}
+
+bool vc_add_variable(vc_variables *variables, const vicinal_array *array, const char *name,
+                     vc_error *error) {
+    if (!vc_check_array(array, name, error))
+        return false;
+    if (array->columns > VICINAL_MAX_COLUMNS - variables->columns)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "%s has %" PRId64 " rows and %" PRId64
+                       " columns, but all variables together may have at most %d columns%s",
+                       name, array->rows, array->columns, VICINAL_MAX_COLUMNS,
+                       array->columns > array->rows ? "; points go in rows, so transpose it" : "");
+    variables->arrays[variables->count] = *array;
+    (void)snprintf(variables->names[variables->count], sizeof variables->names[0], "%s", name);
+    variables->columns += (int)array->columns;
+    variables->count++;
+    return true;
+}
+
+static bool divide_equally(vc_variables *variables, int64_t count, vc_error *error) {
+    const vicinal_array *first = &variables->arrays[0];
+    if (!vc_is_shared(first) && first->rows % count != 0)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "the %" PRId64 " rows of %s do not divide into %" PRId64
+                       " equal chunks; change the number of chunks or give their lengths",
+                       first->rows, variables->names[0], count);
+    variables->chunks =
+        vc_equal_runs(count, vc_is_shared(first) ? first->rows : first->rows / count);
+    return true;
+}
+
+static bool check_rows(const vc_variables *variables, int index, vc_error *error) {
+    const vicinal_array *array = &variables->arrays[index];
+    const char *name = variables->names[index];
+    const vc_runs *chunks = &variables->chunks;
+    if (chunks->starts && (vc_is_shared(array) || array->chunk_stride != 0))
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "%s %s, which needs equal chunks, but they have from %" PRId64 " to %" PRId64
+                       " rows",
+                       name, vc_is_shared(array) ? "is shared" : "has a chunk_stride",
+                       chunks->shortest, chunks->longest);
+    if (vc_is_shared(array) && array->rows != chunks->longest)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "%s is shared and has %" PRId64 " rows, but a chunk has %" PRId64, name,
+                       array->rows, chunks->longest);
+    if (!vc_is_shared(array) && array->rows != chunks->rows)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "%s has %" PRId64 " rows, but the call has %" PRId64 " in %" PRId64
+                       " chunk%s; every variable needs one row a point",
+                       name, array->rows, chunks->rows, chunks->count,
+                       chunks->count == 1 ? "" : "s");
+    if (reach(chunks->count - 1, array->chunk_stride) >= PTRDIFF_MAX)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "the size of %s overflows: %" PRId64 " chunks of stride %" PRId64, name,
+                       chunks->count, array->chunk_stride);
+    return true;
+}
+
+bool vc_divide_variables(vc_variables *variables, int64_t count, const int64_t *lengths,
+                         const char *lengths_name, vc_error *error) {
+    count = vc_max(count, 1);
+    if (lengths ? !vc_runs_from_lengths(&variables->chunks, lengths, count, lengths_name, error)
+                : !divide_equally(variables, count, error))
+        return false;
+    if (variables->chunks.rows == VC_TOO_LARGE)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "the number of rows in %" PRId64 " chunks overflows", count);
+    if (variables->chunks.longest > VICINAL_MAX_CHUNK_ROWS)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "a chunk has %" PRId64 " rows, and the limit is %d; divide it into chunks",
+                       variables->chunks.longest, VICINAL_MAX_CHUNK_ROWS);
+    for (int i = 0; i < variables->count; i++)
+        if (!check_rows(variables, i, error))
+            return false;
+    return true;
+}
+
+int vc_columns_in(const vc_variables *variables, uint32_t mask) {
+    int64_t columns = 0;
+    for (int i = 0; i < variables->count; i++)
+        if (mask >> i & 1)
+            columns += variables->arrays[i].columns;
+    return (int)columns;
+}
+
+vicinal_array vc_rows_of(const vicinal_array *array, int64_t first, int64_t count) {
+    vicinal_array rows = *array;
+    rows.data = (const char *)array->data + first * array->row_stride;
+    rows.rows = count;
+    return rows;
+}
+
+vicinal_array vc_chunk_of(const vicinal_array *array, const vc_runs *chunks, int64_t chunk) {
+    bool follows_the_last = !vc_is_shared(array) && array->chunk_stride == 0;
+    vicinal_array one = vc_rows_of(array, follows_the_last ? vc_run_start(chunks, chunk) : 0,
+                                   vc_run_length(chunks, chunk));
+    if (!vc_is_shared(array))
+        one.data = (const char *)one.data + chunk * array->chunk_stride;
+    one.flags = 0;
+    one.chunk_stride = 0;
+    return one;
+}
+
+vicinal_array vc_dense_array(const void *data, uint32_t type, int64_t rows, int64_t columns) {
+    int64_t bytes = vc_type_bytes(type);
+    return (vicinal_array){.type = type,
+                           .rows = rows,
+                           .columns = columns,
+                           .row_stride = vc_multiply(vc_max(columns, 0), bytes),
+                           .column_stride = bytes,
+                           .data = data};
+}
+
+/* Inlined with a constant size, each memcpy is one move. */
+static inline char *pack_cells(char *destination, const vicinal_array *array, size_t bytes) {
+    for (int64_t row = 0; row < array->rows; row++) {
+        const char *cells = (const char *)array->data + row * array->row_stride;
+        for (int64_t column = 0; column < array->columns; column++, destination += bytes)
+            memcpy(destination, cells + column * array->column_stride, bytes);
+    }
+    return destination;
+}
+
+void *vc_pack(void *destination, const vicinal_array *array) {
+    const vicinal_array local = *array; /* the stores cannot alias it */
+    return array->type == VICINAL_FLOAT32 ? pack_cells(destination, &local, sizeof(float))
+                                          : pack_cells(destination, &local, sizeof(double));
+}

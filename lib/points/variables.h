@@ -1,0 +1,68 @@
+/* The caller's arrays, checked: a set of variables with the same chunks. */
+#ifndef VC_POINTS_VARIABLES_H
+#define VC_POINTS_VARIABLES_H
+
+#include "points/chunks.h"
+
+#include <string.h>
+
+typedef struct vc_variables {
+    int count;
+    vicinal_array arrays[VICINAL_MAX_VARIABLES];
+    char names[VICINAL_MAX_VARIABLES][32]; /* for error messages */
+    int columns;                           /* of all together */
+    vc_runs chunks;
+} vc_variables;
+
+bool vc_check_array(const vicinal_array *array, const char *name, vc_error *error);
+
+/* Checks the array by itself, and appends it. */
+bool vc_add_variable(vc_variables *variables, const vicinal_array *array, const char *name,
+                     vc_error *error);
+
+/* Divides the variables into `count` chunks (0 means 1), equal unless there are `lengths`, and
+ * checks that their rows agree. Release the chunks with vc_free_runs, even after a failure. */
+bool vc_divide_variables(vc_variables *variables, int64_t count, const int64_t *lengths,
+                         const char *lengths_name, vc_error *error);
+
+/* The number of columns in the variables whose bits are set. */
+int vc_columns_in(const vc_variables *variables, uint32_t mask);
+
+static inline uint32_t vc_all_variables(const vc_variables *variables) {
+    return (uint32_t)((UINT64_C(1) << variables->count) - 1);
+}
+
+static inline bool vc_is_shared(const vicinal_array *array) {
+    return (array->flags & VICINAL_SHARED) != 0;
+}
+
+static inline int64_t vc_type_bytes(int64_t type) {
+    return type == VICINAL_FLOAT64 || type == VICINAL_INT64 ? 8 : 4;
+}
+
+/* One chunk of an array, as an array of its own. */
+vicinal_array vc_chunk_of(const vicinal_array *array, const vc_runs *chunks, int64_t chunk);
+
+vicinal_array vc_rows_of(const vicinal_array *array, int64_t first, int64_t count);
+
+vicinal_array vc_dense_array(const void *data, uint32_t type, int64_t rows, int64_t columns);
+
+/* Of an array that is one chunk. It need not be aligned. */
+static inline double vc_value_at(const vicinal_array *array, int64_t row, int64_t column) {
+    const char *cell =
+        (const char *)array->data + row * array->row_stride + column * array->column_stride;
+    if (array->type == VICINAL_FLOAT32) {
+        float value;
+        memcpy(&value, cell, sizeof value);
+        return value;
+    }
+    double value;
+    memcpy(&value, cell, sizeof value);
+    return value;
+}
+
+/* Copies an array that is one chunk into dense rows of its own type. Returns the end of the copy.
+ */
+void *vc_pack(void *destination, const vicinal_array *array);
+
+#endif
