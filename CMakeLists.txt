@@ -9,6 +9,11 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+option(VICINAL_TOOLS "Build the command-line tools and the examples" ON)
+option(VICINAL_TESTS "Build the tests beside the tools, where CMocka is installed" ON)
+option(VICINAL_WERROR "Take warnings for errors" OFF)
+set(VICINAL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
@@ -21,8 +26,34 @@ add_compile_definitions(_POSIX_C_SOURCE=200809L)
 # Contraction would make the host round differently from the devices.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                     -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla)
+if(VICINAL_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(VICINAL_SANITIZE)
+  add_compile_options(-O1 -g -fno-omit-frame-pointer -fsanitize=${VICINAL_SANITIZE}
+                      -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${VICINAL_SANITIZE})
+endif()
+
+# The programs find the library wherever the build folder or the installation is moved.
+include(GNUInstallDirs)
+file(RELATIVE_PATH tools_to_library ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+if(APPLE)
+  set(CMAKE_INSTALL_RPATH @loader_path/${tools_to_library})
+else()
+  set(CMAKE_INSTALL_RPATH $ORIGIN/${tools_to_library})
+endif()
 
 find_package(OpenCL REQUIRED)
 
 add_subdirectory(lib)
-add_subdirectory(bench)
+include(cmake/install.cmake)
+if(VICINAL_TOOLS)
+  add_subdirectory(bench)
+  add_subdirectory(examples)
+endif()
+if(VICINAL_TOOLS AND VICINAL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,5 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+foreach(example demo nearest_neighbours total_correlation)
+  add_executable(${example} ${example}.c)
+  target_link_libraries(${example} PRIVATE vicinal::vicinal m)
+endforeach()
