@@ -1,0 +1,47 @@
+# Every folder here that has a CMakeLists.txt is added. A test that cannot run under the
+# sanitizers, or gains nothing by it, takes the label "unsanitized".
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+  pkg_check_modules(cmocka QUIET IMPORTED_TARGET cmocka)
+endif()
+find_package(Python3 QUIET COMPONENTS Interpreter)
+if(NOT cmocka_FOUND OR NOT Python3_FOUND)
+  message(STATUS "The tests are not built: they need CMocka, pkg-config and Python 3")
+  return()
+endif()
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+# vicinal_add_run(NAME COMMAND word... [ENVIRONMENT name=value...] [LABELS label...])
+# Adds a test that runs any command. Exit status 77 means skipped.
+function(vicinal_add_run name)
+  cmake_parse_arguments(PARSE_ARGV 1 run "" "" "COMMAND;ENVIRONMENT;LABELS")
+  add_test(NAME ${name} COMMAND ${run_COMMAND})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "${run_ENVIRONMENT}" LABELS "${run_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT 1200)
+endfunction()
+
+# vicinal_add_test(NAME [BOTH_FORMS] SOURCE... [LIBRARIES target...] [ENVIRONMENT ...] [LABELS ...])
+# Builds the CMocka program test_NAME, with support/ unless LIBRARIES are given, and adds the test
+# NAME. BOTH_FORMS adds NAME_gpu_form, in which the kernels take the form that they have on a GPU.
+function(vicinal_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test BOTH_FORMS "" "LIBRARIES;ENVIRONMENT;LABELS")
+  if(NOT test_LIBRARIES)
+    set(test_LIBRARIES test_support)
+  endif()
+  add_executable(test_${name} ${test_UNPARSED_ARGUMENTS})
+  target_link_libraries(test_${name} PRIVATE ${test_LIBRARIES} PkgConfig::cmocka)
+  vicinal_add_run(${name} COMMAND test_${name}
+                  ENVIRONMENT ${test_ENVIRONMENT} LABELS ${test_LABELS})
+  if(test_BOTH_FORMS)
+    vicinal_add_run(${name}_gpu_form COMMAND test_${name}
+                    ENVIRONMENT ${test_ENVIRONMENT} VICINAL_TUNING=profile=gpu
+                    LABELS ${test_LABELS} gpu_form)
+  endif()
+endfunction()
+
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list IN LISTS lists)
+  get_filename_component(folder ${list} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,37 @@
+/* Running a search, and comparing it bit for bit with another or with the oracle. */
+#ifndef TESTS_SEARCHES_H
+#define TESTS_SEARCHES_H
+
+#include "scenario.h"
+
+enum { MAX_COUNTS = 8 };
+enum { DISTANCES = 1, ROWS = 2, KTH_DISTANCES = 4, VARIABLE_RADII = 8 }; /* sets of outputs */
+
+/* What is asked of a search. With the widths and the precision, it decides what is compiled. */
+typedef struct question {
+    int64_t k;
+    const vicinal_array *radii; /* in place of k */
+    uint32_t flags;             /* the request's */
+    uint32_t outputs;
+    bool narrow; /* 32-bit integers, and float32 distances in that precision */
+    int64_t count_count;
+    struct {
+        uint64_t variables;
+        uint32_t flags;
+    } counts[MAX_COUNTS];
+} question;
+
+/* A request with new outputs. It points into `given`. */
+vicinal_request make_request(const inputs *given, const question *asked);
+vicinal_request run_search(const inputs *given, const question *asked);
+void assert_same_results(const vicinal_request *actual, const vicinal_request *expected);
+
+/* The last call used this method, unless it is automatic, and kept to the memory limit. */
+void assert_options_obeyed(const vicinal_options *options);
+
+/* The reference, the tree and the tiles each give the oracle's bits. Returns the least number of
+ * batches that one of them took. */
+int64_t check_search_of(const inputs *given, const question *asked);
+int64_t check_search(const scenario *plan, const question *asked);
+
+#endif
