@@ -1,0 +1,62 @@
+# Set-up and short commands on Debian and Ubuntu. The build itself is CMake's, and works alone.
+
+BUILD ?= build
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+CMAKE_FLAGS ?=
+CTEST_FLAGS ?=
+MAKEFLAGS += --no-print-directory
+.NOTPARALLEL:
+
+BUILD_PACKAGES = gcc libc6-dev cmake ocl-icd-opencl-dev pocl-opencl-icd clinfo
+TEST_PACKAGES = libcmocka-dev pkg-config g++ python3
+LINT_PACKAGES = clang-format clang-tidy git
+
+CTEST = ctest --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
+SOURCES = $(shell git ls-files --cached --others --exclude-standard '*.c' '*.h' '*.cl')
+
+.PHONY: help build demo test test-c test-sanitized test-packages lint lint-c format clean
+
+help:
+	@echo 'make demo            build, and estimate a mutual information whose true value is known'
+	@echo 'make test            build, and run the tests'
+	@echo 'make test-sanitized  run the C tests under AddressSanitizer and UBSan'
+	@echo 'make lint            check format and style'
+	@echo 'make format          reformat the C and OpenCL sources'
+	@echo 'make clean           remove $(BUILD)/'
+	@echo 'Each installs the packages that it needs and lacks, and names them first.'
+
+build:
+	@scripts/install-packages $(BUILD_PACKAGES)
+	cmake -S . -B $(BUILD) $(CMAKE_FLAGS)
+	cmake --build $(BUILD) --parallel $(JOBS)
+
+demo: build
+	$(BUILD)/examples/demo
+
+test: test-c
+
+test-packages:
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
+
+test-c: test-packages build
+	cd $(BUILD) && $(CTEST)
+
+test-sanitized:
+	@$(MAKE) test-c BUILD=$(BUILD)/sanitized CTEST_FLAGS='--label-exclude unsanitized $(CTEST_FLAGS)' \
+	    CMAKE_FLAGS='-DVICINAL_SANITIZE=address,undefined $(CMAKE_FLAGS)'
+
+lint: lint-c
+
+# Built first, since clang-tidy needs the compiler's flags and the generated headers.
+lint-c: test-packages build
+	@scripts/install-packages $(LINT_PACKAGES)
+	@echo clang-format && clang-format --dry-run --Werror $(SOURCES)
+	@echo clang-tidy && printf '%s\n' $(filter %.c,$(SOURCES)) | \
+	    xargs -P $(JOBS) -n 4 clang-tidy -p $(BUILD) --quiet --extra-arg=-fno-caret-diagnostics
+
+format:
+	@scripts/install-packages $(LINT_PACKAGES)
+	@clang-format -i $(SOURCES)
+
+clean:
+	rm -rf $(BUILD)
