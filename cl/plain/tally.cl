@@ -2,36 +2,16 @@
  *
  * Settings: LARGEST_GROUP. */
 
-#if HAS_FLOAT64
-typedef vc_scaling scaling;
-
-INLINE long constant_variables(global const scaling *scalings, global const vc_source *sources,
-                               int columns, int chunk) {
-    long all = 0;
-    long varying = 0;
-    for (int c = 0; scalings && c < columns; c++) {
-        all |= 1L << sources[c].variable;
-        if (scalings[(size_t)chunk * columns + c].deviation != 0)
-            varying |= 1L << sources[c].variable;
-    }
-    return all & ~varying;
-}
-#else
-typedef void scaling; /* the host has scaled the points */
-#define constant_variables(...) 0
-#endif
-
 kernel void tally_terms(int first, int end, global const int *starts, int longest, int part_rows,
                         global const real *radii, global const int *counts, int count_count,
                         int count_stride, vc_weights weights, global const long *harmonics,
-                        global const scaling *scalings, global const vc_source *sources,
-                        int columns, global long *terms, global vc_tally *tallies) {
+                        global long *terms, global vc_tally *tallies) {
     local vc_tally parts[LARGEST_GROUP];
     int number = first + (int)get_group_id(0);
     int item = get_local_id(0);
     task t = task_at(number, divide_up(longest, part_rows), starts, longest);
 
-    vc_tally own = {0, 0, 0, 0};
+    vc_tally own = {0, 0, 0};
     int stop = t.rows.start + min((t.index + 1) * part_rows, t.rows.length);
     for (int row = t.rows.start + t.index * part_rows + item; row < stop;
          row += get_local_size(0)) {
@@ -55,8 +35,6 @@ kernel void tally_terms(int first, int end, global const int *starts, int longes
             parts[item].zero_radii += parts[item + distance].zero_radii;
         }
     }
-    if (item == 0) {
-        parts[0].constant_variables = constant_variables(scalings, sources, columns, t.chunk);
+    if (item == 0)
         tallies[number] = parts[0];
-    }
 }

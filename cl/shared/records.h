@@ -27,7 +27,6 @@ typedef struct vc_window {
 typedef struct vc_tally {
     int64_t high, low;
     int64_t zero_radii;
-    int64_t constant_variables; /* a bit each; known only where moments were taken */
 } vc_tally;
 
 #define VC_TALLY_SPLIT 30

@@ -28,6 +28,6 @@ typedef struct vc_region {
     int64_t origin, bytes;
 } vc_region;
 
-enum { VC_MAX_REGIONS = 32 };
+enum { VC_MAX_REGIONS = 40 };
 
 #endif

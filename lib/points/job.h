@@ -11,7 +11,8 @@ typedef struct vc_preparation {
     double noise;
     uint64_t seed;
     /* [chunk][column], to use in place of each chunk's own moments: those of the series that the
-     * columns were embedded or reordered from. May be NULL. */
+     * columns were embedded or reordered from. A shared variable's are the same in every chunk.
+     * May be NULL. */
     const vc_scaling *scalings;
 } vc_preparation;
 
@@ -19,8 +20,10 @@ typedef struct vc_count {
     uint32_t variables; /* a bit each */
     bool inclusive;
     bool per_variable;
-    vicinal_output output;
 } vc_count;
+
+/* A job's outputs. Count i goes to VC_COUNTS + i. */
+enum { VC_DISTANCES, VC_ROWS, VC_KTH_DISTANCES, VC_VARIABLE_RADII, VC_COUNTS };
 
 typedef struct vc_job {
     vc_variables points;
@@ -40,13 +43,34 @@ typedef struct vc_job {
     int count_count;
     vc_count counts[VICINAL_MAX_COUNTS];
 
-    vicinal_output distances, rows, kth_distances, variable_radii;
+    vicinal_output outputs[VC_COUNTS + VICINAL_MAX_COUNTS];
 
     /* For estimators, which have at most VC_MAX_TERMS counts. */
     vc_weights weights;
     vc_tally *tallies; /* [chunk]; may be NULL */
     void *terms;       /* [point], as int64_t; may be NULL, and needs tallies */
 } vc_job;
+
+/* Sets the precision as the options and the variables ask, and with `prepare` the normalising and
+ * the noise. */
+bool vc_settle_arithmetic(vc_job *job, const vicinal_options *options, bool prepare,
+                          vc_error *error);
+
+/* Checks that every query has k neighbours outside its window. */
+bool vc_check_neighbours(const vc_job *job, vc_error *error);
+
+/* Checks each output's type and capacity. */
+bool vc_check_outputs(const vc_job *job, vc_error *error);
+
+/* How many numbers each query has in an output, and their type on the device. */
+int64_t vc_output_width(const vc_job *job, int output);
+vicinal_type vc_output_type(const vc_job *job, int output);
+
+const char *vc_output_name(int output);
+
+static inline int vc_output_count(const vc_job *job) {
+    return VC_COUNTS + job->count_count;
+}
 
 static inline bool vc_has_queries(const vc_job *job) {
     return job->queries.count > 0;
@@ -68,11 +92,11 @@ static inline bool vc_needs_variable_radii(const vc_job *job) {
     for (int i = 0; i < job->count_count; i++)
         if (job->counts[i].per_variable)
             return true;
-    return job->variable_radii.data != NULL;
+    return job->outputs[VC_VARIABLE_RADII].data != NULL;
 }
 
 static inline bool vc_needs_rows(const vc_job *job) {
-    return job->k > 0 && (job->rows.data || vc_needs_variable_radii(job));
+    return job->k > 0 && (job->outputs[VC_ROWS].data || vc_needs_variable_radii(job));
 }
 
 #endif

@@ -106,18 +106,14 @@ static bool scale_column(const vc_job *job, const chunk_part *part, int64_t colu
     return true;
 }
 
-/* Returns whether every column is constant. */
-static bool prepare_part(const vc_job *job, const chunk_part *part, vc_error *error) {
-    bool constant = vc_is_scaled(job);
+static void prepare_part(const vc_job *job, const chunk_part *part, vc_error *error) {
     for (int64_t column = 0; column < part->array.columns && vc_ok(error); column++) {
         vc_scaling scaling = {0};
         if (vc_is_scaled(job))
             scaling =
                 part->scalings ? part->scalings[column] : vc_column_scaling(&part->array, column);
-        constant &= scaling.deviation == 0;
         scale_column(job, part, column, scaling, error);
     }
-    return constant;
 }
 
 /* `chunk` of the input becomes chunk `place` of the prepared variables. */
@@ -126,11 +122,8 @@ static void prepare_chunk(vc_prepared *prepared, const vc_job *job, const vc_var
     const vc_scaling *scalings = job->preparation.scalings;
     int64_t first_column = chunk * variables->columns;
     for (int i = 0; i < variables->count; first_column += variables->arrays[i++].columns) {
-        uint32_t bit = UINT32_C(1) << i;
-        if (vc_is_shared(&variables->arrays[i]) && place > 0) {
-            prepared->constant_variables[place] |= prepared->constant_variables[0] & bit;
+        if (vc_is_shared(&variables->arrays[i]) && place > 0)
             continue;
-        }
         vicinal_array room =
             vc_chunk_of(&prepared->variables.arrays[i], &prepared->variables.chunks, place);
         chunk_part part = {vc_chunk_of(&variables->arrays[i], &variables->chunks, chunk),
@@ -139,8 +132,7 @@ static void prepare_chunk(vc_prepared *prepared, const vc_job *job, const vc_var
                            chunk,
                            scalings ? scalings + first_column : NULL,
                            {.type = job->precision, .data = (void *)room.data}};
-        if (prepare_part(job, &part, error))
-            prepared->constant_variables[place] |= bit;
+        prepare_part(job, &part, error);
     }
 }
 
@@ -153,8 +145,7 @@ static bool make_room(vc_prepared *prepared, vicinal_type precision, vc_error *e
         cells = vc_add(cells, array->rows * array->columns);
     }
     prepared->values = vc_allocate(cells, vc_type_bytes(precision), error);
-    prepared->constant_variables = vc_allocate(variables->chunks.count, sizeof(uint32_t), error);
-    if (!prepared->values || !prepared->constant_variables)
+    if (!prepared->values)
         return false;
 
     const char *next = prepared->values;
@@ -186,5 +177,4 @@ bool vc_prepare(vc_prepared *prepared, const vc_job *job, const vc_variables *va
 
 void vc_free_prepared(vc_prepared *prepared) {
     free(prepared->values);
-    free(prepared->constant_variables);
 }

@@ -1,5 +1,5 @@
-/* What cl/prepare.cl does, on the host and with the same bits: checking, normalising and noise.
- * It serves devices without float64, chunks that are searched in pieces, and validation. */
+/* What cl/plain/prepare.cl does, on the host and with the same bits: checking, normalising and
+ * noise. It serves devices without float64, chunks that are searched in pieces, and validation. */
 #ifndef VC_POINTS_PREPARE_H
 #define VC_POINTS_PREPARE_H
 
@@ -19,7 +19,6 @@ bool vc_check_values(const vc_variables *variables, int64_t chunk, double larges
 typedef struct vc_prepared {
     /* Dense, in the working precision. Their chunks are the originals', or one if one was asked. */
     vc_variables variables;
-    uint32_t *constant_variables; /* [chunk] */
     void *values;
 } vc_prepared;
 

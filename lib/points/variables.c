@@ -155,6 +155,14 @@ vicinal_array vc_dense_array(const void *data, uint32_t type, int64_t rows, int6
                            .data = data};
 }
 
+bool vc_is_constant(const vicinal_array *array) {
+    for (int64_t row = 1; row < array->rows; row++)
+        for (int64_t column = 0; column < array->columns; column++)
+            if (vc_value_at(array, row, column) != vc_value_at(array, 0, column))
+                return false;
+    return true;
+}
+
 /* Inlined with a constant size, each memcpy is one move. */
 static inline char *pack_cells(char *destination, const vicinal_array *array, size_t bytes) {
     for (int64_t row = 0; row < array->rows; row++) {

@@ -61,6 +61,9 @@ static inline double vc_value_at(const vicinal_array *array, int64_t row, int64_
     return value;
 }
 
+/* Whether every column of an array that is one chunk is constant. Most data shows at once. */
+bool vc_is_constant(const vicinal_array *array);
+
 /* Copies an array that is one chunk into dense rows of its own type. Returns the end of the copy.
  */
 void *vc_pack(void *destination, const vicinal_array *array);

@@ -1,0 +1,63 @@
+#include "call/context.h"
+
+#include "base/sized.h"
+
+#define TEXT_OF(number) #number
+#define VERSION_OF(major, minor, patch) TEXT_OF(major) "." TEXT_OF(minor) "." TEXT_OF(patch)
+
+const char *vicinal_version(void) {
+    return VERSION_OF(VICINAL_VERSION_MAJOR, VICINAL_VERSION_MINOR, VICINAL_VERSION_PATCH);
+}
+
+vicinal_context *vicinal_create(void) {
+    return calloc(1, sizeof(vicinal_context));
+}
+
+void vicinal_destroy(vicinal_context *context) {
+    if (context)
+        vc_release_engine(&context->engine);
+    free(context);
+}
+
+const char *vicinal_error(const vicinal_context *context) {
+    return context ? context->error.message
+                   : "the context is NULL: the host had no memory to create it";
+}
+
+vicinal_status vicinal_last_report(vicinal_context *context, vicinal_report *report) {
+    if (vc_enter(context))
+        vc_write_sized(report, &context->report, sizeof context->report, "vicinal_report",
+                       &context->error);
+    return vc_status_of(context);
+}
+
+bool vc_enter(vicinal_context *context) {
+    if (context)
+        vc_clear_error(&context->error);
+    return context != NULL;
+}
+
+vicinal_status vc_status_of(const vicinal_context *context) {
+    return context ? context->error.status : VICINAL_OUT_OF_MEMORY;
+}
+
+bool vc_begin_call(vc_call *call, vicinal_context *context, const vicinal_options *options,
+                   vc_uses uses) {
+    *call = (vc_call){0};
+    if (!vc_enter(context))
+        return false;
+    context->report = (vicinal_report){.device_name = "", .device_reason = ""};
+    call->engine = &context->engine;
+    call->report = &context->report;
+    call->error = &context->error;
+    if (!vc_read_options(&call->options, options, uses, call->error))
+        return false;
+    call->listener = (vc_listener){call->options.progress, call->options.progress_data, 0};
+    return true;
+}
+
+vicinal_status vc_end_call(vc_call *call, const vicinal_context *context) {
+    if (vc_status_of(context) == VICINAL_OK)
+        vc_report_progress(vc_whole_call(call), 1, call->error);
+    return vc_status_of(context);
+}

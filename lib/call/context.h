@@ -1,0 +1,26 @@
+/* The context, and how every public function begins and ends. */
+#ifndef VC_CALL_CONTEXT_H
+#define VC_CALL_CONTEXT_H
+
+#include "call/options.h"
+#include "search/search.h"
+
+struct vicinal_context {
+    vc_error error;
+    vicinal_report report;
+    vc_engine engine;
+};
+
+/* Clears the last error. False for the NULL that a failed vicinal_create gave. */
+bool vc_enter(vicinal_context *context);
+
+vicinal_status vc_status_of(const vicinal_context *context);
+
+/* Enters, clears the report and reads the options, of which the call has a use for `uses`. */
+bool vc_begin_call(vc_call *call, vicinal_context *context, const vicinal_options *options,
+                   vc_uses uses);
+
+/* Whether or not the call could begin. */
+vicinal_status vc_end_call(vc_call *call, const vicinal_context *context);
+
+#endif

@@ -1,0 +1,97 @@
+#include "call/options.h"
+
+#include "base/size.h"
+#include "base/sized.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#define KNOWN_FLAGS                                                                                \
+    (VICINAL_VALIDATE | VICINAL_PROFILE | VICINAL_NO_NORMALISE | VICINAL_NO_NOISE |                \
+     VICINAL_INCLUSIVE | VICINAL_ZERO_DELAY)
+
+/* An option as a number, which is 0 if it is not set. */
+typedef struct setting {
+    const char *name;
+    int64_t value, least, most;
+    vc_uses use; /* 0 if every call has one for it */
+} setting;
+
+#define NUMBER(field, least, most, use)                                                            \
+    { #field, options->field, least, most, use }
+#define PRESENCE(field, use)                                                                       \
+    { #field, options->field != 0, 0, 1, use }
+#define FLAG(flag, use)                                                                            \
+    { #flag, (options->flags & (flag)) != 0, 0, 1, use }
+
+static bool check_setting(const setting *option, vc_uses uses, vc_error *error) {
+    if (option->value != 0 && option->use != 0 && !(option->use & uses))
+        return VC_FAIL(
+            error, VICINAL_BAD_ARGUMENT,
+            "the option %s is set, but this call has no use for it%s; leave it zero", option->name,
+            option->use == VC_USES_WINDOW ? ": with separate queries nothing is left out" : "");
+    if (option->value < 0 && option->least == 0)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT, "%s is %" PRId64 "; it must not be negative",
+                       option->name, option->value);
+    if (option->value < option->least || option->value > option->most)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "%s is %" PRId64 "; it must be from %" PRId64 " to %" PRId64, option->name,
+                       option->value, option->least, option->most);
+    return true;
+}
+
+bool vc_check_uses(const vicinal_options *options, vc_uses uses, vc_error *error) {
+    const int64_t rows = VICINAL_MAX_CHUNK_ROWS;
+    const setting settings[] = {
+        NUMBER(chunks, 0, INT64_MAX, 0),
+        NUMBER(memory_limit, 0, INT64_MAX, 0),
+        NUMBER(precision, 0, VICINAL_FLOAT32, 0),
+        NUMBER(method, 0, VICINAL_METHOD_WALK, 0),
+        NUMBER(theiler, 0, rows, VC_USES_WINDOW),
+        NUMBER(trials, 0, INT64_MAX, VC_USES_WINDOW),
+        PRESENCE(trial_lengths, VC_USES_WINDOW),
+        PRESENCE(query_lengths, VC_USES_QUERIES),
+        NUMBER(metric, 0, VICINAL_EUCLIDEAN, VC_USES_METRIC),
+        FLAG(VICINAL_INCLUSIVE, VC_USES_INCLUSIVE),
+        FLAG(VICINAL_NO_NORMALISE, VC_USES_PREPARATION),
+        FLAG(VICINAL_NO_NOISE, VC_USES_PREPARATION),
+        PRESENCE(noise, VC_USES_PREPARATION),
+        NUMBER(k, 0, rows, VC_USES_K),
+        NUMBER(algorithm, 0, 2, VC_USES_ALGORITHM),
+        NUMBER(lag, -rows, rows, VC_USES_LAG),
+        NUMBER(history, 0, VICINAL_MAX_COLUMNS, VC_USES_HISTORY),
+        NUMBER(step, 0, rows, VC_USES_HISTORY),
+        NUMBER(source_history, 0, VICINAL_MAX_COLUMNS, VC_USES_SOURCE),
+        NUMBER(source_step, 0, rows, VC_USES_SOURCE),
+        NUMBER(delay, 0, rows, VC_USES_SOURCE),
+        FLAG(VICINAL_ZERO_DELAY, VC_USES_SOURCE),
+        NUMBER(surrogates, 0, INT64_MAX / 2, VC_USES_TEST),
+        NUMBER(first_surrogate, 0, INT64_MAX / 2, VC_USES_TEST),
+        NUMBER(scheme, 0, VICINAL_SCHEME_LOCAL, VC_USES_TEST),
+        NUMBER(scheme_size, 0, rows, VC_USES_TEST),
+    };
+    for (int i = 0; i < VC_LENGTH(settings); i++)
+        if (!check_setting(&settings[i], uses, error))
+            return false;
+    return true;
+}
+
+static bool check_agreement(const vicinal_options *options, vc_error *error) {
+    if (!isfinite(options->noise) || options->noise < 0)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "noise is %g; it must be finite and not negative", options->noise);
+    if (options->noise > 0 && (options->flags & VICINAL_NO_NOISE))
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "noise is %g, but VICINAL_NO_NOISE is set; give only one", options->noise);
+    if (options->delay > 0 && (options->flags & VICINAL_ZERO_DELAY))
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "delay is %" PRId64 ", but VICINAL_ZERO_DELAY is set; give only one",
+                       options->delay);
+    return true;
+}
+
+bool vc_read_options(vicinal_options *ours, const vicinal_options *theirs, vc_uses uses,
+                     vc_error *error) {
+    return vc_read_sized(ours, sizeof *ours, theirs, 0, KNOWN_FLAGS, "vicinal_options", error) &&
+           vc_check_uses(ours, uses, error) && check_agreement(ours, error);
+}

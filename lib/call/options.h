@@ -1,0 +1,31 @@
+/* The checks on vicinal_options that need no data. */
+#ifndef VC_CALL_OPTIONS_H
+#define VC_CALL_OPTIONS_H
+
+#include "base/error.h"
+
+/* The options that only some calls have a use for. Setting one for another call is an error, since
+ * ignoring it would give a result that the caller did not ask for. */
+typedef uint32_t vc_uses;
+enum {
+    VC_USES_WINDOW = 1 << 0,      /* theiler, trials, trial_lengths */
+    VC_USES_QUERIES = 1 << 1,     /* query_lengths */
+    VC_USES_METRIC = 1 << 2,      /* metric */
+    VC_USES_INCLUSIVE = 1 << 3,   /* VICINAL_INCLUSIVE */
+    VC_USES_PREPARATION = 1 << 4, /* noise, VICINAL_NO_NOISE, VICINAL_NO_NORMALISE */
+    VC_USES_K = 1 << 5,           /* k */
+    VC_USES_ALGORITHM = 1 << 6,   /* algorithm */
+    VC_USES_LAG = 1 << 7,         /* lag */
+    VC_USES_HISTORY = 1 << 8,     /* history, step */
+    VC_USES_SOURCE = 1 << 9,      /* source_history, source_step, delay, VICINAL_ZERO_DELAY */
+    VC_USES_TEST = 1 << 10,       /* surrogates, first_surrogate, scheme, scheme_size */
+    VC_USES_ALL = (1 << 11) - 1
+};
+
+bool vc_read_options(vicinal_options *ours, const vicinal_options *theirs, vc_uses uses,
+                     vc_error *error);
+
+/* For a call that learns later what it has a use for. */
+bool vc_check_uses(const vicinal_options *options, vc_uses uses, vc_error *error);
+
+#endif

@@ -1,0 +1,53 @@
+/* All that differs between vendors and kinds of device, beyond the limits that they report.
+ * No setting changes a result. */
+#ifndef VC_PLAN_TUNING_H
+#define VC_PLAN_TUNING_H
+
+#include "base/error.h"
+#include "device/limits.h"
+
+/* Each is an int64_t field of vc_tuning, and can be set by name in VICINAL_TUNING. */
+#define VC_SETTINGS(SETTING)                                                                       \
+    /* The queries that one work-item carries, in float32; 0 for a vector register's worth. */     \
+    SETTING(tree_lanes)                                                                            \
+    SETTING(tile_lanes)                                                                            \
+    SETTING(walk_lanes)                                                                            \
+    SETTING(column_lanes)                                                                          \
+    SETTING(warp)          /* work-items that descend a tree together, where they can vote */      \
+    SETTING(leaf)          /* points in a leaf */                                                  \
+    SETTING(radius_run)    /* neighbouring queries that are regrouped by radius to count; or 0 */  \
+    SETTING(row_alignment) /* bytes; rows are padded so that loads can be this wide */             \
+    SETTING(group)         /* work-items in a group, in kernels that stream through memory */      \
+    SETTING(search_group)  /* in kernels that search */                                            \
+    SETTING(team)          /* in kernels whose groups work together in local memory */             \
+    SETTING(sort_tile)     /* keys that a team sorts; 0 to sort by quicksort instead */            \
+    SETTING(walk_stride)   /* list entries in flight at once */                                    \
+    SETTING(walk_reach)    /* a first list has this many times the expected entries */             \
+    SETTING(walk_entries)  /* list entries made at a time */                                       \
+    SETTING(streams)       /* 2 to transfer one batch while another is searched */                 \
+    SETTING(batch_rows)    /* a batch is ended beyond these, for overlap or for the cache */       \
+    SETTING(busy_items)    /* work-items that keep one compute unit busy */                        \
+    /* Costs, in picoseconds of one compute unit, in float32. */                                   \
+    SETTING(tile_cost)   /* a column of a pair of points, in the tiled scan */                     \
+    SETTING(tree_cost)   /* the same in a tree */                                                  \
+    SETTING(scalar_cost) /* the same in the reference, and a step of a heap */                     \
+    SETTING(walk_cost)   /* the same in the walk */                                                \
+    SETTING(list_cost)   /* a pair of points, in making the walk's lists */                        \
+    SETTING(sort_cost)   /* a level of sorting a key, or of a binary search */                     \
+    SETTING(launch_cost) /* of the whole device */
+
+#define VC_SETTING_FIELD(name) int64_t name;
+
+typedef struct vc_tuning {
+    const char *name;
+    VC_SETTINGS(VC_SETTING_FIELD)
+} vc_tuning;
+
+/* The table's row for a device. */
+const vc_tuning *vc_tuning_for(const vc_limits *limits);
+
+/* That row, changed by `overrides` and then fitted to the device's limits. The overrides may be
+ * NULL, or a list such as "profile=gpu,leaf=16", where a profile is another row. */
+bool vc_tune(vc_tuning *tuning, const vc_limits *limits, const char *overrides, vc_error *error);
+
+#endif

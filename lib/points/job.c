@@ -1,0 +1,92 @@
+#include "points/job.h"
+
+#include "base/size.h"
+#include "points/output.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static const double FLOAT64_NOISE = 1e-8;
+static const double FLOAT32_NOISE = 1e-4;
+static const double LEAST_FLOAT32_NOISE = 1e-5;
+
+static bool is_all_float32(const vc_variables *variables) {
+    for (int i = 0; i < variables->count; i++)
+        if (variables->arrays[i].type != VICINAL_FLOAT32)
+            return false;
+    return true;
+}
+
+bool vc_settle_arithmetic(vc_job *job, const vicinal_options *options, bool prepare,
+                          vc_error *error) {
+    bool normalise = prepare && !(options->flags & VICINAL_NO_NORMALISE);
+    bool add_noise = prepare && !(options->flags & VICINAL_NO_NOISE);
+    bool used_as_float32 =
+        !normalise && !add_noise && is_all_float32(&job->points) && is_all_float32(&job->queries);
+    job->precision = used_as_float32 ? VICINAL_FLOAT32 : VICINAL_FLOAT64;
+    if (options->precision)
+        job->precision = (vicinal_type)options->precision;
+
+    double noise = job->precision == VICINAL_FLOAT32 ? FLOAT32_NOISE : FLOAT64_NOISE;
+    if (options->noise > 0)
+        noise = options->noise;
+    if (add_noise && job->precision == VICINAL_FLOAT32 && noise < LEAST_FLOAT32_NOISE)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "float32 would erase a noise of %g; use at least %g, no noise, or float64",
+                       noise, LEAST_FLOAT32_NOISE);
+    job->preparation.normalise = normalise;
+    job->preparation.noise = add_noise ? noise : 0;
+    job->preparation.seed = options->seed;
+    return true;
+}
+
+bool vc_check_neighbours(const vc_job *job, vc_error *error) {
+    const vc_runs *chunks = &job->points.chunks;
+    int64_t left_out = vc_has_queries(job) ? 0 : vc_add(vc_multiply(job->theiler, 2), 1);
+    int64_t needed = vc_add(job->k, left_out);
+    if (job->k == 0 || chunks->shortest >= needed)
+        return true;
+    int64_t chunk = 0;
+    while (vc_run_length(chunks, chunk) >= needed)
+        chunk++;
+
+    char remedy[160] = "lower k or the window, or give more points";
+    for (int i = 0; i < job->points.count; i++) {
+        const vicinal_array *array = &job->points.arrays[i];
+        if (array->columns > array->rows && array->columns >= needed)
+            (void)snprintf(remedy, sizeof remedy,
+                           "%s has %" PRId64 " rows and %" PRId64
+                           " columns, but points go in rows, so transpose it",
+                           job->points.names[i], array->rows, array->columns);
+    }
+    return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                   "too few points: chunk %" PRId64 " has %" PRId64 ", and k = %" PRId64
+                   " with a window of %" PRId64 " needs at least %" PRId64 "; %s",
+                   chunk, vc_run_length(chunks, chunk), job->k, job->theiler, needed, remedy);
+}
+
+int64_t vc_output_width(const vc_job *job, int output) {
+    if (output == VC_DISTANCES || output == VC_ROWS)
+        return job->k;
+    return output == VC_VARIABLE_RADII ? job->points.count : 1;
+}
+
+vicinal_type vc_output_type(const vc_job *job, int output) {
+    return output == VC_ROWS || output >= VC_COUNTS ? VICINAL_INT32 : job->precision;
+}
+
+const char *vc_output_name(int output) {
+    static const char *const names[] = {"distances", "rows", "kth_distances", "variable_radii",
+                                        "counts"};
+    return names[vc_min(output, VC_COUNTS)];
+}
+
+bool vc_check_outputs(const vc_job *job, vc_error *error) {
+    int64_t queries = vc_queries_of(job)->chunks.rows;
+    for (int i = 0; i < vc_output_count(job); i++)
+        if (!vc_check_output(&job->outputs[i], vc_output_type(job, i),
+                             vc_multiply(queries, vc_output_width(job, i)), vc_output_name(i),
+                             error))
+            return false;
+    return true;
+}

@@ -1,0 +1,16 @@
+/* The harmonic numbers H(0), H(1), ... in units of 2^-VC_FRACTION_BITS. Since digamma(n + 1) is
+ * H(n) less Euler's constant, which cancels, they are all that the estimators need. */
+#ifndef VC_SEARCH_HARMONICS_H
+#define VC_SEARCH_HARMONICS_H
+
+#include "base/memory.h"
+
+typedef struct vc_harmonics {
+    vc_scratch table;
+    int64_t count;
+} vc_harmonics;
+
+/* The first `count` at least. The table is kept, and valid until it is asked for more. */
+const int64_t *vc_harmonic_numbers(vc_harmonics *harmonics, int64_t count, vc_error *error);
+
+#endif

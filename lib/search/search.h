@@ -1,0 +1,42 @@
+/* The way in for the layers above: runs a job on the right device, and validates it if asked. */
+#ifndef VC_SEARCH_SEARCH_H
+#define VC_SEARCH_SEARCH_H
+
+#include "device/stream.h"
+#include "points/job.h"
+#include "search/harmonics.h"
+
+/* What a context keeps from call to call. All zero is a new one. */
+typedef struct vc_engine {
+    bool has_catalogue;
+    vc_catalogue catalogue;
+    vc_device devices[VC_MAX_DEVICES];
+    vc_harmonics harmonics;
+} vc_engine;
+
+void vc_release_engine(vc_engine *engine);
+
+/* Discovers the devices on first use. */
+const vc_catalogue *vc_catalogue_of(vc_engine *engine, vc_error *error);
+
+/* One call of the public interface, which may run many jobs. */
+typedef struct vc_call {
+    vc_engine *engine;
+    vicinal_options options; /* checked, but without their defaults */
+    vc_listener listener;
+    vicinal_report *report;
+    vc_error *error;
+} vc_call;
+
+static inline vc_progress vc_whole_call(vc_call *call) {
+    return (vc_progress){&call->listener, 0, 1};
+}
+
+/* Picks the call's device for that precision, and reports it. */
+vc_device *vc_choose_for_call(vc_call *call, vicinal_type precision);
+
+/* Of the options it reads the device, method, memory limit, seed, and the flags to validate and
+ * profile. It adds to the report, but for `points` and the estimators' fields. */
+bool vc_search(vc_call *call, const vc_job *job, vc_progress progress);
+
+#endif
