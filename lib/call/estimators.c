@@ -1,0 +1,252 @@
+/* The public estimators. All but the entropy are a mutual information between delayed copies of the
+ * caller's arrays. */
+#include "base/size.h"
+#include "base/sized.h"
+#include "call/context.h"
+#include "estimate/embedding.h"
+#include "estimate/entropy.h"
+#include "points/output.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum {
+    DEFAULT_K = 4,
+    USES_OF_ENTROPY = VC_USES_WINDOW | VC_USES_PREPARATION | VC_USES_K,
+    USES_OF_INFORMATION = USES_OF_ENTROPY | VC_USES_ALGORITHM
+};
+
+enum { SOURCE, TARGET, FIRST_CONDITION }; /* the series of a transfer entropy */
+
+typedef struct estimation {
+    vc_call call;
+    vc_job input;           /* the caller's arrays */
+    vc_embedding embedding; /* empty if they are the points */
+    double *estimates;
+    const vicinal_details *details;
+} estimation;
+
+static int64_t or_default(int64_t value, int64_t default_value) {
+    return value ? value : default_value;
+}
+
+static int64_t delay_of(int64_t delay, uint32_t flags) {
+    return flags & VICINAL_ZERO_DELAY ? 0 : or_default(delay, 1);
+}
+
+static bool add_input(estimation *task, const vicinal_array *array, const char *name) {
+    return vc_add_variable(&task->input.points, array, name, task->call.error);
+}
+
+/* Once all arrays are added. */
+static bool settle_input(estimation *task) {
+    const vicinal_options *options = &task->call.options;
+    vc_error *error = task->call.error;
+    vc_job *job = &task->input;
+    job->k = or_default(options->k, DEFAULT_K);
+    job->theiler = options->theiler;
+    return vc_divide_variables(&job->points, options->chunks, options->chunk_lengths,
+                               "chunk_lengths", error) &&
+           vc_make_trials(&job->trials, &job->points.chunks, options, error) &&
+           vc_check_neighbours(job, error) && vc_settle_arithmetic(job, options, true, error);
+}
+
+static bool check_test(const vicinal_options *options, const vc_results *results, vc_error *error) {
+    bool has_room = results->p_values || results->null_values;
+    if (options->surrogates > 0 && !has_room)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "surrogates is set, but the test's result has nowhere to go; give p_values "
+                       "or null_values in the details");
+    const char *needless = options->first_surrogate ? "first_surrogate"
+                           : options->scheme        ? "scheme"
+                           : options->scheme_size   ? "scheme_size"
+                           : results->p_values      ? "p_values"
+                           : results->null_values   ? "null_values"
+                                                    : NULL;
+    if (options->surrogates == 0 && needless)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "%s is set, but without surrogates there is no permutation test; ask for "
+                       "some, or leave it zero",
+                       needless);
+    return true;
+}
+
+static bool read_results(vc_results *results, estimation *task, const vc_runs *chunks) {
+    const vicinal_options *options = &task->call.options;
+    vc_error *error = task->call.error;
+    vicinal_details details;
+    if (!task->estimates)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT, "estimates is NULL; it needs one a chunk");
+    if (!vc_read_sized(&details, sizeof details, task->details, 0, 0, "vicinal_details", error))
+        return false;
+    *results = (vc_results){task->estimates, details.local_values.data, details.p_values.data,
+                            details.null_values.data};
+    task->call.report->points = chunks->rows;
+    return check_test(options, results, error) &&
+           vc_check_output(&details.local_values, VICINAL_FLOAT64, chunks->rows, "local_values",
+                           error) &&
+           vc_check_output(&details.p_values, VICINAL_FLOAT64, chunks->count, "p_values", error) &&
+           vc_check_output(&details.null_values, VICINAL_FLOAT64,
+                           vc_multiply(chunks->count, options->surrogates), "null_values", error);
+}
+
+static void estimate_points(estimation *task, const vc_job *job) {
+    vc_call *call = &task->call;
+    vc_results results;
+    if (!read_results(&results, task, &job->points.chunks))
+        return;
+    vc_estimate_ksg(call, job, results, job->points.chunks.count, vc_whole_call(call));
+}
+
+static void estimate_information(estimation *task) {
+    if (!settle_input(task))
+        return;
+    if (task->embedding.count == 0) {
+        estimate_points(task, &task->input);
+        return;
+    }
+    vc_embedded embedded;
+    if (vc_embed(&embedded, &task->input, &task->embedding, task->call.error)) {
+        task->call.report->skipped_rows = embedded.skipped_rows;
+        estimate_points(task, &embedded.job);
+    }
+    vc_free_embedded(&embedded);
+}
+
+static vicinal_status end_estimation(estimation *task, const vicinal_context *context) {
+    vc_free_runs(&task->input.trials);
+    vc_free_runs(&task->input.points.chunks);
+    return vc_end_call(&task->call, context);
+}
+
+/* A negative lag of X is a positive one of the others. */
+static void add_lag(estimation *task) {
+    int64_t lag = task->call.options.lag;
+    for (int i = 0; i < task->input.points.count && lag != 0; i++)
+        vc_add_taps(&task->embedding, (vc_taps){i, i, vc_max(i == VC_X ? lag : -lag, 0), 1, 1});
+}
+
+vicinal_status vicinal_mutual_information(vicinal_context *context, const vicinal_array *x,
+                                          const vicinal_array *y, const vicinal_array *z,
+                                          const vicinal_options *options, double *estimates,
+                                          const vicinal_details *details) {
+    estimation task = {.estimates = estimates, .details = details};
+    if (vc_begin_call(&task.call, context, options, USES_OF_INFORMATION | VC_USES_LAG) &&
+        add_input(&task, x, "x") && add_input(&task, y, "y") && (!z || add_input(&task, z, "z"))) {
+        add_lag(&task);
+        estimate_information(&task);
+    }
+    return end_estimation(&task, context);
+}
+
+static vc_taps present_of(int variable, int series) {
+    return (vc_taps){variable, series, 0, 1, 1};
+}
+
+static vc_taps past_of(int variable, int series, const vicinal_options *options) {
+    return (vc_taps){variable, series, 1, or_default(options->history, 1),
+                     or_default(options->step, 1)};
+}
+
+static vc_taps past_of_source(const vicinal_options *options) {
+    return (vc_taps){VC_X, SOURCE, delay_of(options->delay, options->flags),
+                     or_default(options->source_history, 1),
+                     or_default(options->source_step, or_default(options->step, 1))};
+}
+
+static bool check_setting(const char *name, const char *field, int64_t value, int64_t most,
+                          vc_error *error) {
+    if (value < 0 || value > most)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "the %s of %s is %" PRId64 "; it must be from 0 to %" PRId64, field, name,
+                       value, most);
+    return true;
+}
+
+static bool check_condition(const vicinal_condition *condition, const char *name, vc_error *error) {
+    if (condition->delay > 0 && (condition->flags & VICINAL_ZERO_DELAY))
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "the delay of %s is %" PRId64
+                       ", but VICINAL_ZERO_DELAY is set; give only one",
+                       name, condition->delay);
+    return check_setting(name, "history", condition->history, VICINAL_MAX_COLUMNS, error) &&
+           check_setting(name, "delay", condition->delay, VICINAL_MAX_CHUNK_ROWS, error) &&
+           check_setting(name, "step", condition->step, VICINAL_MAX_CHUNK_ROWS, error);
+}
+
+static bool add_condition(estimation *task, const vicinal_condition *conditions, int index) {
+    vc_error *error = task->call.error;
+    char name[sizeof task->input.points.names[0]];
+    (void)snprintf(name, sizeof name, "condition %d", index);
+    vicinal_condition condition;
+    if (!vc_read_sized(&condition, sizeof condition, conditions, index, VICINAL_ZERO_DELAY,
+                       "vicinal_condition", error) ||
+        !check_condition(&condition, name, error) || !add_input(task, &condition.series, name))
+        return false;
+    vc_add_taps(&task->embedding,
+                (vc_taps){VC_Z, FIRST_CONDITION + index, delay_of(condition.delay, condition.flags),
+                          or_default(condition.history, 1),
+                          or_default(condition.step, or_default(task->call.options.step, 1))});
+    return true;
+}
+
+static bool add_conditions(estimation *task, const vicinal_condition *conditions, int64_t count) {
+    const int most = VICINAL_MAX_VARIABLES - FIRST_CONDITION;
+    if (count < 0 || count > most)
+        return VC_FAIL(task->call.error, VICINAL_BAD_ARGUMENT,
+                       "condition_count is %" PRId64 "; it must be from 0 to %d, but series with "
+                       "the same embedding can be the columns of one condition",
+                       count, most);
+    if (count > 0 && !conditions)
+        return VC_FAIL(task->call.error, VICINAL_BAD_ARGUMENT,
+                       "conditions is NULL, but condition_count is not 0");
+    for (int i = 0; i < count; i++)
+        if (!add_condition(task, conditions, i))
+            return false;
+    return true;
+}
+
+vicinal_status vicinal_transfer_entropy(vicinal_context *context, const vicinal_array *source,
+                                        const vicinal_array *target,
+                                        const vicinal_condition *conditions,
+                                        int64_t condition_count, const vicinal_options *options,
+                                        double *estimates, const vicinal_details *details) {
+    estimation task = {
+        .embedding.scale_whole_series = true, .estimates = estimates, .details = details};
+    if (vc_begin_call(&task.call, context, options,
+                      USES_OF_INFORMATION | VC_USES_HISTORY | VC_USES_SOURCE) &&
+        add_input(&task, source, "source") && add_input(&task, target, "target")) {
+        vc_add_taps(&task.embedding, past_of_source(&task.call.options));
+        vc_add_taps(&task.embedding, present_of(VC_Y, TARGET));
+        vc_add_taps(&task.embedding, past_of(VC_Z, TARGET, &task.call.options));
+        if (add_conditions(&task, conditions, condition_count))
+            estimate_information(&task);
+    }
+    return end_estimation(&task, context);
+}
+
+vicinal_status vicinal_active_information_storage(vicinal_context *context,
+                                                  const vicinal_array *series,
+                                                  const vicinal_options *options, double *estimates,
+                                                  const vicinal_details *details) {
+    estimation task = {
+        .embedding.scale_whole_series = true, .estimates = estimates, .details = details};
+    if (vc_begin_call(&task.call, context, options, USES_OF_INFORMATION | VC_USES_HISTORY) &&
+        add_input(&task, series, "series")) {
+        vc_add_taps(&task.embedding, past_of(VC_X, 0, &task.call.options));
+        vc_add_taps(&task.embedding, present_of(VC_Y, 0));
+        estimate_information(&task);
+    }
+    return end_estimation(&task, context);
+}
+
+vicinal_status vicinal_entropy(vicinal_context *context, const vicinal_array *x,
+                               const vicinal_options *options, double *estimates,
+                               const vicinal_details *details) {
+    estimation task = {.estimates = estimates, .details = details};
+    vc_results results;
+    if (vc_begin_call(&task.call, context, options, USES_OF_ENTROPY) && add_input(&task, x, "x") &&
+        settle_input(&task) && read_results(&results, &task, &task.input.points.chunks))
+        vc_estimate_entropy(&task.call, &task.input, results);
+    return end_estimation(&task, context);
+}

@@ -1,0 +1,99 @@
+#include "estimate/entropy.h"
+
+#include "estimate/logarithm.h"
+#include "estimate/moments.h"
+
+#include <inttypes.h>
+
+static bool check_columns_vary(const vc_variables *points, int64_t chunk, vc_error *error) {
+    vicinal_array whole = vc_chunk_of(&points->arrays[0], &points->chunks, chunk);
+    for (int64_t column = 0; column < whole.columns; column++) {
+        vicinal_array one = whole;
+        one.data = (const char *)whole.data + column * whole.column_stride;
+        one.columns = 1;
+        if (vc_is_constant(&one))
+            return VC_FAIL(error, VICINAL_BAD_DATA,
+                           "%s, chunk %" PRId64 ", column %" PRId64
+                           " is constant, so the entropy is minus infinity; leave that column out",
+                           points->names[0], chunk, column);
+    }
+    return true;
+}
+
+static bool measure_chunks(const vc_job *job, vc_scaling *scalings, vc_error *error) {
+    int columns = job->points.columns;
+    for (int64_t chunk = 0; chunk < job->points.chunks.count; chunk++) {
+        vc_scaling *own = scalings + chunk * columns;
+        if (chunk > 0) /* for a shared variable */
+            memcpy(own, scalings, (size_t)columns * sizeof *own);
+        if (!vc_measure_chunk(job, chunk, own, error) ||
+            !check_columns_vary(&job->points, chunk, error))
+            return false;
+    }
+    return true;
+}
+
+static bool check_radii(const vc_variables *points, const double *radii, vc_error *error) {
+    for (int64_t row = 0; row < points->chunks.rows; row++)
+        if (radii[row] == 0) {
+            int64_t chunk = vc_run_at(&points->chunks, row);
+            return VC_FAIL(error, VICINAL_BAD_DATA,
+                           "%s, chunk %" PRId64 ", row %" PRId64
+                           " has a zero radius: it equals its k nearest neighbours, so the entropy "
+                           "is minus infinity; raise k, or add noise as wide as the data's steps",
+                           points->names[0], chunk, row - vc_run_start(&points->chunks, chunk));
+        }
+    return true;
+}
+
+/* The logarithm of the volume, in the data's own units, of the cube of radius 1. */
+static double log_unit_volume(const vc_job *job, int64_t chunk) {
+    int columns = job->points.columns;
+    double sum = columns * vc_log(2);
+    for (int column = 0; column < columns && job->preparation.normalise; column++)
+        sum += vc_log(job->preparation.scalings[chunk * columns + column].deviation);
+    return sum;
+}
+
+/* The local values may be in the place of the radii. */
+static bool finish_chunks(vc_call *call, const vc_job *job, const double *radii,
+                          vc_results results) {
+    const vc_runs *chunks = &job->points.chunks;
+    const int64_t *harmonics =
+        vc_harmonic_numbers(&call->engine->harmonics, chunks->longest, call->error);
+    if (!harmonics)
+        return false;
+    double columns = job->points.columns;
+    for (int64_t chunk = 0; chunk < chunks->count; chunk++) {
+        int64_t start = vc_run_start(chunks, chunk);
+        int64_t rows = vc_run_length(chunks, chunk);
+        double offset =
+            vc_nats(harmonics[rows - 1] - harmonics[job->k - 1]) + log_unit_volume(job, chunk);
+        results.estimates[chunk] =
+            offset + columns * vc_log_of_product(radii + start, rows) / (double)rows;
+        for (int64_t row = start; results.local_values && row < start + rows; row++)
+            results.local_values[row] = offset + columns * vc_log(radii[row]);
+    }
+    return true;
+}
+
+bool vc_estimate_entropy(vc_call *call, const vc_job *job, vc_results results) {
+    const vc_runs *chunks = &job->points.chunks;
+    vc_error *error = call->error;
+    vc_scaling *scalings =
+        vc_allocate(chunks->count, job->points.columns * (int64_t)sizeof *scalings, error);
+    double *own_radii =
+        results.local_values ? NULL : vc_allocate(chunks->rows, sizeof(double), error);
+    double *radii = own_radii ? own_radii : results.local_values;
+
+    vc_job search = *job;
+    search.preparation.scalings = vc_is_scaled(job) ? scalings : NULL;
+    search.outputs[VC_KTH_DISTANCES] = (vicinal_output){VICINAL_FLOAT64, chunks->rows, radii};
+    bool ok = scalings && radii && measure_chunks(job, scalings, error) &&
+              vc_search(call, &search, vc_whole_call(call)) &&
+              check_radii(&job->points, radii, error) &&
+              finish_chunks(call, &search, radii, results);
+    free(own_radii);
+    free(scalings);
+    return ok;
+}

@@ -1,0 +1,103 @@
+/* With psi(n) = H(n - 1) - gamma and 1/n = H(n) - H(n - 1), every formula is a sum of harmonic
+ * numbers in which gamma cancels. They are integers here, so the order of a sum does not matter. */
+#include "estimate/ksg.h"
+
+typedef struct formula {
+    vc_weights counts;  /* of nx and ny, or of nxz, nyz and nz */
+    int at_k, before_k; /* the weights of H(k) and H(k - 1) */
+    int before_rows;    /* the weight of H(N - 1) */
+} formula;
+
+/* By algorithm, then without and with Z. */
+static const formula formulas[2][2] = {
+    {
+        /* psi(k) + psi(N) - psi(nx + 1) - psi(ny + 1) */
+        {.counts = {.at = {-1, -1}}, .before_k = 1, .before_rows = 1},
+        /* psi(k) - psi(nxz + 1) - psi(nyz + 1) + psi(nz + 1) */
+        {.counts = {.at = {-1, -1, 1}}, .before_k = 1},
+    },
+    {
+        /* psi(k) - 1/k + psi(N) - psi(nx) - psi(ny) */
+        {.counts = {.before = {-1, -1}}, .at_k = -1, .before_k = 2, .before_rows = 1},
+        /* psi(k) - 2/k - psi(nxz) + 1/nxz - psi(nyz) + 1/nyz + psi(nz) */
+        {.counts = {.at = {1, 1, 0}, .before = {-2, -2, 1}}, .at_k = -2, .before_k = 3},
+    },
+};
+
+static bool is_second_algorithm(const vc_call *call) {
+    return call->options.algorithm == 2;
+}
+
+static const formula *formula_of(const vc_call *call, const vc_job *job) {
+    return &formulas[is_second_algorithm(call)][vc_is_conditional(job)];
+}
+
+static void add_counts(const vc_call *call, vc_job *job) {
+    bool second = is_second_algorithm(call);
+    uint32_t z = vc_is_conditional(job) ? 1U << VC_Z : 0;
+    job->count_count = job->points.count;
+    for (int i = 0; i < job->count_count; i++)
+        job->counts[i] = (vc_count){1U << i | z, .inclusive = second, .per_variable = second};
+    job->weights = formula_of(call, job)->counts;
+}
+
+/* Rounded down, so that it depends on the sum alone and not on how the tally splits it. */
+static int64_t mean_term(vc_tally tally, int64_t rows) {
+    const int64_t unit = INT64_C(1) << VC_TALLY_SPLIT;
+    int64_t rest = tally.high % rows * unit + tally.low;
+    return tally.high / rows * unit + rest / rows - (rest % rows < 0);
+}
+
+/* A constant column gets no noise, so its ties would pass for information. */
+static bool has_constant_variable(const vc_job *job, int64_t chunk) {
+    vicinal_array x = vc_chunk_of(&job->points.arrays[VC_X], &job->points.chunks, chunk);
+    vicinal_array y = vc_chunk_of(&job->points.arrays[VC_Y], &job->points.chunks, chunk);
+    return vc_is_scaled(job) && (vc_is_constant(&x) || vc_is_constant(&y));
+}
+
+/* The search has left each point's term in the place of its local value. */
+static void finish_local_values(double *values, int64_t rows, int64_t offset, bool is_constant) {
+    for (int64_t row = 0; row < rows; row++) {
+        int64_t term;
+        memcpy(&term, &values[row], sizeof term);
+        values[row] = is_constant ? 0 : vc_nats(offset + term);
+    }
+}
+
+static bool finish_chunks(vc_call *call, const vc_job *job, vc_results results, int64_t reported) {
+    const vc_runs *chunks = &job->points.chunks;
+    const int64_t *harmonics =
+        vc_harmonic_numbers(&call->engine->harmonics, chunks->longest, call->error);
+    if (!harmonics)
+        return false;
+    const formula *sum = formula_of(call, job);
+    int64_t of_k = sum->at_k * harmonics[job->k] + sum->before_k * harmonics[job->k - 1];
+
+    for (int64_t chunk = 0; chunk < chunks->count; chunk++) {
+        int64_t rows = vc_run_length(chunks, chunk);
+        int64_t offset = of_k + sum->before_rows * harmonics[rows - 1];
+        bool is_constant = has_constant_variable(job, chunk);
+        results.estimates[chunk] =
+            is_constant ? 0 : vc_nats(offset + mean_term(job->tallies[chunk], rows));
+        if (results.local_values)
+            finish_local_values(results.local_values + vc_run_start(chunks, chunk), rows, offset,
+                                is_constant);
+        if (chunk < reported) {
+            call->report->constant_chunks += is_constant;
+            call->report->zero_radii += is_constant ? 0 : job->tallies[chunk].zero_radii;
+        }
+    }
+    return true;
+}
+
+bool vc_estimate_ksg(vc_call *call, const vc_job *job, vc_results results, int64_t reported,
+                     vc_progress progress) {
+    vc_job search = *job;
+    add_counts(call, &search);
+    search.terms = results.local_values;
+    search.tallies = vc_allocate(job->points.chunks.count, sizeof *search.tallies, call->error);
+    bool ok = search.tallies && vc_search(call, &search, progress) &&
+              finish_chunks(call, &search, results, reported);
+    free(search.tallies);
+    return ok;
+}

@@ -1,0 +1,21 @@
+/* Kraskov's estimates of I(X;Y) and I(X;Y|Z). */
+#ifndef VC_ESTIMATE_KSG_H
+#define VC_ESTIMATE_KSG_H
+
+#include "estimate/results.h"
+#include "search/search.h"
+
+/* The variables of a job, which has a Z or not. */
+enum { VC_X, VC_Y, VC_Z };
+
+static inline bool vc_is_conditional(const vc_job *job) {
+    return job->points.count > VC_Z;
+}
+
+/* Fills in the estimates and local values by the call's algorithm. The job has its input, k and
+ * arithmetic, but no counts or outputs. Only the first `reported` chunks, which are the caller's
+ * and no surrogates, add their zero radii and constant variables to the report. */
+bool vc_estimate_ksg(vc_call *call, const vc_job *job, vc_results results, int64_t reported,
+                     vc_progress progress);
+
+#endif
