@@ -5,6 +5,7 @@
 #include "call/context.h"
 #include "estimate/embedding.h"
 #include "estimate/entropy.h"
+#include "estimate/permutation_test.h"
 #include "points/output.h"
 
 #include <inttypes.h>
@@ -13,13 +14,14 @@
 enum {
     DEFAULT_K = 4,
     USES_OF_ENTROPY = VC_USES_WINDOW | VC_USES_PREPARATION | VC_USES_K,
-    USES_OF_INFORMATION = USES_OF_ENTROPY | VC_USES_ALGORITHM
+    USES_OF_INFORMATION = USES_OF_ENTROPY | VC_USES_ALGORITHM | VC_USES_TEST
 };
 
 enum { SOURCE, TARGET, FIRST_CONDITION }; /* the series of a transfer entropy */
 
 typedef struct estimation {
     vc_call call;
+    vc_measure measure;
     vc_job input;           /* the caller's arrays */
     vc_embedding embedding; /* empty if they are the points */
     double *estimates;
@@ -95,7 +97,10 @@ static void estimate_points(estimation *task, const vc_job *job) {
     vc_results results;
     if (!read_results(&results, task, &job->points.chunks))
         return;
-    vc_estimate_ksg(call, job, results, job->points.chunks.count, vc_whole_call(call));
+    if (call->options.surrogates > 0)
+        vc_test_permutations(call, job, task->measure, results);
+    else
+        vc_estimate_ksg(call, job, results, job->points.chunks.count, vc_whole_call(call));
 }
 
 static void estimate_information(estimation *task) {
@@ -130,7 +135,9 @@ vicinal_status vicinal_mutual_information(vicinal_context *context, const vicina
                                           const vicinal_array *y, const vicinal_array *z,
                                           const vicinal_options *options, double *estimates,
                                           const vicinal_details *details) {
-    estimation task = {.estimates = estimates, .details = details};
+    estimation task = {.measure = z ? VC_CONDITIONAL_INFORMATION : VC_MUTUAL_INFORMATION,
+                       .estimates = estimates,
+                       .details = details};
     if (vc_begin_call(&task.call, context, options, USES_OF_INFORMATION | VC_USES_LAG) &&
         add_input(&task, x, "x") && add_input(&task, y, "y") && (!z || add_input(&task, z, "z"))) {
         add_lag(&task);
@@ -211,8 +218,10 @@ vicinal_status vicinal_transfer_entropy(vicinal_context *context, const vicinal_
                                         const vicinal_condition *conditions,
                                         int64_t condition_count, const vicinal_options *options,
                                         double *estimates, const vicinal_details *details) {
-    estimation task = {
-        .embedding.scale_whole_series = true, .estimates = estimates, .details = details};
+    estimation task = {.measure = VC_TRANSFER_ENTROPY,
+                       .embedding.scale_whole_series = true,
+                       .estimates = estimates,
+                       .details = details};
     if (vc_begin_call(&task.call, context, options,
                       USES_OF_INFORMATION | VC_USES_HISTORY | VC_USES_SOURCE) &&
         add_input(&task, source, "source") && add_input(&task, target, "target")) {
@@ -229,8 +238,10 @@ vicinal_status vicinal_active_information_storage(vicinal_context *context,
                                                   const vicinal_array *series,
                                                   const vicinal_options *options, double *estimates,
                                                   const vicinal_details *details) {
-    estimation task = {
-        .embedding.scale_whole_series = true, .estimates = estimates, .details = details};
+    estimation task = {.measure = VC_INFORMATION_STORAGE,
+                       .embedding.scale_whole_series = true,
+                       .estimates = estimates,
+                       .details = details};
     if (vc_begin_call(&task.call, context, options, USES_OF_INFORMATION | VC_USES_HISTORY) &&
         add_input(&task, series, "series")) {
         vc_add_taps(&task.embedding, past_of(VC_X, 0, &task.call.options));

@@ -224,23 +224,14 @@ static vc_scaling *spread_scalings(vc_scaling *to, const vc_scaling *of_series,
 static bool scale_whole_series(vc_embedded *embedded, const vc_job *series,
                                const vc_embedding *embedding, vc_error *error) {
     int64_t chunks = series->points.chunks.count;
+    vc_scaling *of_series = vc_measure_points(series, error);
     vc_scaling *next =
         vc_allocate(chunks, embedded->job.points.columns * (int64_t)sizeof *next, error);
     embedded->job.preparation.scalings = embedded->scalings = next;
-    vc_scaling of_series[VICINAL_MAX_COLUMNS];
-    for (int64_t chunk = 0; next && chunk < chunks; chunk++) {
-        if (!vc_measure_chunk(series, chunk, of_series, error))
-            return false;
-        next = spread_scalings(next, of_series, series, embedding);
-    }
-    return next != NULL;
-}
-
-static bool check_values(const vc_job *series, vc_error *error) {
-    for (int64_t chunk = 0; chunk < series->points.chunks.count; chunk++)
-        if (!vc_check_chunk(series, chunk, error))
-            return false;
-    return true;
+    for (int64_t chunk = 0; of_series && next && chunk < chunks; chunk++)
+        next = spread_scalings(next, of_series + chunk * series->points.columns, series, embedding);
+    free(of_series);
+    return vc_ok(error);
 }
 
 bool vc_embed(vc_embedded *embedded, const vc_job *series, const vc_embedding *embedding,
@@ -259,7 +250,7 @@ bool vc_embed(vc_embedded *embedded, const vc_job *series, const vc_embedding *e
            check_neighbours(job, error) && add_variables(embedded, series, embedding, error) &&
            (embedding->scale_whole_series && vc_is_scaled(series)
                 ? scale_whole_series(embedded, series, embedding, error)
-                : check_values(series, error));
+                : vc_check_points(series, error));
 }
 
 void vc_free_embedded(vc_embedded *embedded) {

@@ -20,16 +20,10 @@ static bool check_columns_vary(const vc_variables *points, int64_t chunk, vc_err
     return true;
 }
 
-static bool measure_chunks(const vc_job *job, vc_scaling *scalings, vc_error *error) {
-    int columns = job->points.columns;
-    for (int64_t chunk = 0; chunk < job->points.chunks.count; chunk++) {
-        vc_scaling *own = scalings + chunk * columns;
-        if (chunk > 0) /* for a shared variable */
-            memcpy(own, scalings, (size_t)columns * sizeof *own);
-        if (!vc_measure_chunk(job, chunk, own, error) ||
-            !check_columns_vary(&job->points, chunk, error))
+static bool check_chunks_vary(const vc_variables *points, vc_error *error) {
+    for (int64_t chunk = 0; chunk < points->chunks.count; chunk++)
+        if (!check_columns_vary(points, chunk, error))
             return false;
-    }
     return true;
 }
 
@@ -80,8 +74,7 @@ static bool finish_chunks(vc_call *call, const vc_job *job, const double *radii,
 bool vc_estimate_entropy(vc_call *call, const vc_job *job, vc_results results) {
     const vc_runs *chunks = &job->points.chunks;
     vc_error *error = call->error;
-    vc_scaling *scalings =
-        vc_allocate(chunks->count, job->points.columns * (int64_t)sizeof *scalings, error);
+    vc_scaling *scalings = vc_measure_points(job, error);
     double *own_radii =
         results.local_values ? NULL : vc_allocate(chunks->rows, sizeof(double), error);
     double *radii = own_radii ? own_radii : results.local_values;
@@ -89,7 +82,7 @@ bool vc_estimate_entropy(vc_call *call, const vc_job *job, vc_results results) {
     vc_job search = *job;
     search.preparation.scalings = vc_is_scaled(job) ? scalings : NULL;
     search.outputs[VC_KTH_DISTANCES] = (vicinal_output){VICINAL_FLOAT64, chunks->rows, radii};
-    bool ok = scalings && radii && measure_chunks(job, scalings, error) &&
+    bool ok = scalings && radii && check_chunks_vary(&job->points, error) &&
               vc_search(call, &search, vc_whole_call(call)) &&
               check_radii(&job->points, radii, error) &&
               finish_chunks(call, &search, radii, results);

@@ -1,37 +1,50 @@
 #include "estimate/moments.h"
 
+#include "base/memory.h"
 #include "points/prepare.h"
 
 #include <inttypes.h>
 
-bool vc_check_chunk(const vc_job *job, int64_t chunk, vc_error *error) {
+bool vc_check_points(const vc_job *job, vc_error *error) {
     double largest = vc_is_scaled(job) ? VC_LARGEST_SCALED : vc_largest_coordinate(job);
-    return vc_check_values(&job->points, chunk, largest, error);
+    for (int64_t chunk = 0; chunk < job->points.chunks.count; chunk++)
+        if (!vc_check_values(&job->points, chunk, largest, error))
+            return false;
+    return true;
 }
 
-static bool measure_variable(const vc_variables *variables, int index, int64_t chunk,
+/* `scalings` is the place of the variable's first column in that chunk. */
+static bool measure_variable(const vc_variables *points, int index, int64_t chunk,
                              vc_scaling *scalings, vc_error *error) {
-    if (vc_is_shared(&variables->arrays[index]) && chunk > 0)
-        return true;
-    vicinal_array array = vc_chunk_of(&variables->arrays[index], &variables->chunks, chunk);
+    bool is_known = vc_is_shared(&points->arrays[index]) && chunk > 0;
+    vicinal_array array = vc_chunk_of(&points->arrays[index], &points->chunks, chunk);
     for (int64_t column = 0; column < array.columns; column++) {
-        scalings[column] = vc_column_scaling(&array, column);
+        scalings[column] =
+            is_known ? scalings[column - points->columns] : vc_column_scaling(&array, column);
         if (isnan(scalings[column].deviation))
             return VC_FAIL(error, VICINAL_BAD_DATA,
                            "%s, chunk %" PRId64 ", column %" PRId64
                            " varies too little for its deviation to be computed; rescale the data",
-                           variables->names[index], chunk, column);
+                           points->names[index], chunk, column);
     }
     return true;
 }
 
-bool vc_measure_chunk(const vc_job *job, int64_t chunk, vc_scaling *scalings, vc_error *error) {
-    if (!vc_check_chunk(job, chunk, error))
-        return false;
-    for (int i = 0; i < job->points.count && vc_is_scaled(job); i++) {
-        if (!measure_variable(&job->points, i, chunk, scalings, error))
-            return false;
-        scalings += job->points.arrays[i].columns;
-    }
+static bool measure_chunks(const vc_variables *points, vc_scaling *scalings, vc_error *error) {
+    for (int64_t chunk = 0; chunk < points->chunks.count; chunk++)
+        for (int i = 0; i < points->count; scalings += points->arrays[i++].columns)
+            if (!measure_variable(points, i, chunk, scalings, error))
+                return false;
     return true;
+}
+
+vc_scaling *vc_measure_points(const vc_job *job, vc_error *error) {
+    const vc_variables *points = &job->points;
+    vc_scaling *scalings =
+        vc_allocate(points->chunks.count, points->columns * (int64_t)sizeof *scalings, error);
+    if (scalings && vc_check_points(job, error) &&
+        (!vc_is_scaled(job) || measure_chunks(points, scalings, error)))
+        return scalings;
+    free(scalings);
+    return NULL;
 }

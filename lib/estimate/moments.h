@@ -5,11 +5,11 @@
 
 #include "points/job.h"
 
-/* Checks the values of one chunk of the job's points, so that an error names the caller's row. */
-bool vc_check_chunk(const vc_job *job, int64_t chunk, vc_error *error);
+/* Checks the values of the job's points, so that an error names the caller's chunk and row. */
+bool vc_check_points(const vc_job *job, vc_error *error);
 
-/* Checks the chunk, and gives each of its columns' scaling if the job is scaled. Those of a shared
- * variable are taken at chunk 0 alone and must be left in `scalings` for the chunks after it. */
-bool vc_measure_chunk(const vc_job *job, int64_t chunk, vc_scaling *scalings, vc_error *error);
+/* Checks the points, and returns their scalings as [chunk][column]: all zero if the job is not
+ * scaled. Release them with free. */
+vc_scaling *vc_measure_points(const vc_job *job, vc_error *error);
 
 #endif

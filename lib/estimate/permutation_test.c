@@ -1,0 +1,242 @@
+/* A chunk is tested in batches. Each is one job whose chunks are versions of X, with Y and Z
+ * shared. Version 0 is the original, and the surrogates follow. */
+#include "estimate/permutation_test.h"
+
+#include "base/size.h"
+#include "estimate/moments.h"
+#include "estimate/surrogates.h"
+
+/* Batches are large because each job makes the neighbour lists of Y and Z anew. */
+enum {
+    MOST_IN_BATCH = 1024,
+    FEWEST_IN_BATCH = 16,
+    USUAL_BATCH_BYTES = 64 << 20,
+    LARGEST_BATCH_BYTES = 512 << 20,
+    ROWS_BETWEEN_REPORTS = 1 << 20
+};
+
+typedef struct chunk_test {
+    vc_call *call;
+    vc_results results; /* of this chunk */
+    vc_progress progress;
+
+    int64_t *trial_lengths;
+    vc_runs trials;
+    vc_scheme scheme;
+    vc_shuffler shuffler;
+
+    vc_job job; /* of the chunk alone, with its scalings */
+    int64_t batch_size;
+    char *versions;       /* [batch_size][row] */
+    vc_scaling *scalings; /* [batch_size][column] */
+    int64_t at_or_above;
+} chunk_test;
+
+static void release(chunk_test *test) {
+    free(test->scalings);
+    free(test->versions);
+    vc_free_shuffler(&test->shuffler);
+    vc_free_runs(&test->trials);
+    free(test->trial_lengths);
+}
+
+static bool choose_scheme(chunk_test *test, const vc_job *job, vc_measure measure, int64_t chunk) {
+    vc_error *error = test->call->error;
+    int64_t first = vc_run_at(&job->trials, vc_run_start(&job->points.chunks, chunk));
+    int64_t count = vc_run_at(&job->trials, vc_run_start(&job->points.chunks, chunk + 1)) - first;
+    test->trial_lengths = vc_allocate(count, sizeof *test->trial_lengths, error);
+    if (!test->trial_lengths)
+        return false;
+    for (int64_t i = 0; i < count; i++)
+        test->trial_lengths[i] = vc_run_length(&job->trials, first + i);
+    return vc_runs_from_lengths(&test->trials, test->trial_lengths, count, "trial_lengths",
+                                error) &&
+           vc_choose_scheme(&test->scheme, &test->call->options, measure, &test->trials, chunk,
+                            error);
+}
+
+static void isolate_chunk(chunk_test *test, const vc_job *job, int64_t chunk) {
+    test->job = *job;
+    vc_variables *points = &test->job.points;
+    for (int i = 0; i < points->count; i++)
+        points->arrays[i] = vc_chunk_of(&job->points.arrays[i], &job->points.chunks, chunk);
+    points->chunks = vc_equal_runs(1, test->trials.rows);
+    test->job.trials = test->trials;
+    if (job->preparation.scalings)
+        test->job.preparation.scalings += chunk * points->columns;
+}
+
+/* Always with noise: among tied rows, all would have the same few lowest for their neighbours. */
+static bool find_neighbours(chunk_test *test) {
+    vc_call call = *test->call;
+    if (call.options.method == VICINAL_METHOD_WALK)
+        call.options.method = VICINAL_METHOD_AUTO;
+    vicinal_options with_noise = {.flags = call.options.flags & VICINAL_NO_NORMALISE,
+                                  .precision = test->job.precision,
+                                  .seed = call.options.seed};
+    const vc_variables *points = &test->job.points;
+    vc_job job = {.points.chunks = points->chunks, .trials = points->chunks};
+    job.k = test->scheme.size - 1;
+    job.outputs[VC_ROWS] =
+        (vicinal_output){VICINAL_INT32, points->chunks.rows * job.k, test->shuffler.neighbours};
+    if (test->job.preparation.scalings)
+        job.preparation.scalings =
+            test->job.preparation.scalings + points->columns - points->arrays[VC_Z].columns;
+    return vc_add_variable(&job.points, &points->arrays[VC_Z], points->names[VC_Z], call.error) &&
+           vc_settle_arithmetic(&job, &with_noise, true, call.error) &&
+           vc_search(&call, &job, vc_progress_part(test->progress, 0, 0, 1));
+}
+
+static bool make_shuffler(chunk_test *test) {
+    const vicinal_array *arrays = test->job.points.arrays;
+    /* Noise does not part the rows of a constant Z, which are all each other's neighbours. */
+    if (test->scheme.kind == VICINAL_SCHEME_LOCAL && vc_is_constant(&arrays[VC_Z]))
+        test->scheme = (vc_scheme){VICINAL_SCHEME_SAMPLES, 0};
+    return vc_make_shuffler(&test->shuffler, &arrays[VC_X], &test->trials, test->scheme,
+                            test->call->options.seed, test->call->error) &&
+           (test->scheme.kind != VICINAL_SCHEME_LOCAL || find_neighbours(test));
+}
+
+static int64_t version_bytes(const chunk_test *test) {
+    return test->trials.rows * test->shuffler.row_bytes;
+}
+
+static int64_t version_count(const chunk_test *test) {
+    return 1 + test->call->options.surrogates;
+}
+
+static bool make_room(chunk_test *test) {
+    int64_t bytes = version_bytes(test);
+    int64_t most = vc_min(USUAL_BATCH_BYTES / bytes, MOST_IN_BATCH);
+    most = vc_max(most, vc_min(vc_max(LARGEST_BATCH_BYTES / bytes, 1), FEWEST_IN_BATCH));
+    test->batch_size = vc_divide_up(version_count(test), vc_divide_up(version_count(test), most));
+    test->versions = vc_allocate(test->batch_size, bytes, test->call->error);
+    const vc_scaling *scalings = test->job.preparation.scalings;
+    if (scalings) {
+        int columns = test->job.points.columns;
+        test->scalings =
+            vc_allocate(test->batch_size * columns, sizeof *scalings, test->call->error);
+        for (int64_t i = 0; test->scalings && i < test->batch_size; i++)
+            memcpy(test->scalings + i * columns, scalings, (size_t)columns * sizeof *scalings);
+    }
+    return vc_ok(test->call->error);
+}
+
+static bool make_versions(chunk_test *test, int64_t first, int64_t count, vc_progress progress) {
+    int64_t between_reports = vc_divide_up(ROWS_BETWEEN_REPORTS, test->trials.rows);
+    for (int64_t i = 0; i < count; i++) {
+        char *version = test->versions + i * version_bytes(test);
+        if (first + i == 0)
+            memcpy(version, test->shuffler.original, (size_t)version_bytes(test));
+        else
+            vc_make_surrogate(&test->shuffler, test->call->options.first_surrogate + first + i - 1,
+                              version);
+        if ((i + 1) % between_reports == 0 && !vc_report_progress(progress, 0, test->call->error))
+            return false;
+    }
+    return true;
+}
+
+/* Release the job's trials, even after a failure. */
+static bool make_batch_job(vc_job *job, const chunk_test *test, int64_t count) {
+    *job = test->job;
+    job->preparation.scalings = test->scalings;
+    job->points.chunks = job->trials = vc_equal_runs(count, test->trials.rows);
+    vicinal_array *arrays = job->points.arrays;
+    arrays[VC_X] = vc_dense_array(test->versions, arrays[VC_X].type, job->points.chunks.rows,
+                                  arrays[VC_X].columns);
+    for (int i = VC_Y; i < job->points.count; i++)
+        arrays[i].flags = VICINAL_SHARED;
+    vicinal_options trials = {.trials = test->trials.count, .trial_lengths = test->trial_lengths};
+    return job->theiler == 0 ||
+           vc_make_trials(&job->trials, &job->points.chunks, &trials, test->call->error);
+}
+
+static void record_estimate(chunk_test *test, int64_t version, double estimate) {
+    if (version == 0) {
+        *test->results.estimates = estimate;
+        return;
+    }
+    test->at_or_above += estimate >= *test->results.estimates;
+    if (test->results.null_values)
+        test->results.null_values[version - 1] = estimate;
+}
+
+static bool run_batch(chunk_test *test, int64_t first, int64_t count) {
+    vc_progress progress = vc_progress_part(test->progress, first, count, version_count(test));
+    double estimates[MOST_IN_BATCH];
+    vc_results results = {.estimates = estimates,
+                          .local_values = first == 0 ? test->results.local_values : NULL};
+    vc_job job;
+    bool ok = make_batch_job(&job, test, count) && make_versions(test, first, count, progress) &&
+              vc_estimate_ksg(test->call, &job, results, first == 0, progress);
+    vc_free_runs(&job.trials);
+    for (int64_t i = 0; ok && i < count; i++)
+        record_estimate(test, first + i, estimates[i]);
+    return ok;
+}
+
+static void run_batches(chunk_test *test) {
+    int64_t total = version_count(test);
+    for (int64_t first = 0; first < total;) {
+        /* A job gives the local values of all its chunks, so for them the original goes alone. */
+        int64_t count =
+            first == 0 && test->results.local_values ? 1 : vc_min(test->batch_size, total - first);
+        if (!run_batch(test, first, count))
+            return;
+        first += count;
+    }
+    if (test->results.p_values)
+        *test->results.p_values = (double)(1 + test->at_or_above) / (double)total;
+}
+
+static double *element(double *array, int64_t index) {
+    return array ? array + index : NULL;
+}
+
+static void test_chunk(vc_call *call, const vc_job *job, vc_measure measure, vc_results results,
+                       int64_t chunk) {
+    const vc_runs *chunks = &job->points.chunks;
+    int64_t start = vc_run_start(chunks, chunk);
+    chunk_test test = {.call = call,
+                       .results = {results.estimates + chunk, element(results.local_values, start),
+                                   element(results.p_values, chunk),
+                                   element(results.null_values, chunk * call->options.surrogates)},
+                       .progress = vc_progress_part(vc_whole_call(call), start,
+                                                    vc_run_length(chunks, chunk), chunks->rows)};
+    if (choose_scheme(&test, job, measure, chunk)) {
+        isolate_chunk(&test, job, chunk);
+        if (make_shuffler(&test) && make_room(&test))
+            run_batches(&test);
+    }
+    if (chunk == 0) {
+        call->report->scheme = test.scheme.kind;
+        call->report->scheme_size = test.scheme.size;
+    }
+    release(&test);
+}
+
+/* So that the last chunk is not refused only after all others have been tested. */
+static bool check_schemes(vc_call *call, const vc_job *job, vc_measure measure) {
+    for (int64_t chunk = 0; chunk < job->points.chunks.count && vc_ok(call->error); chunk++) {
+        chunk_test test = {.call = call};
+        choose_scheme(&test, job, measure, chunk);
+        release(&test);
+    }
+    return vc_ok(call->error);
+}
+
+bool vc_test_permutations(vc_call *call, const vc_job *job, vc_measure measure,
+                          vc_results results) {
+    if (!check_schemes(call, job, measure))
+        return false;
+    /* Moments summed in another order would differ in their last bits. */
+    vc_job measured = *job;
+    vc_scaling *scalings = job->preparation.scalings ? NULL : vc_measure_points(job, call->error);
+    if (scalings && vc_is_scaled(job))
+        measured.preparation.scalings = scalings;
+    for (int64_t chunk = 0; chunk < job->points.chunks.count && vc_ok(call->error); chunk++)
+        test_chunk(call, &measured, measure, results, chunk);
+    free(scalings);
+    return vc_ok(call->error);
+}

@@ -1,0 +1,106 @@
+#include "estimate/schemes.h"
+
+#include "base/size.h"
+
+#include <inttypes.h>
+
+enum {
+    FEWEST_TRIALS_TO_SHUFFLE = 6, /* which have 720 orders */
+    BLOCKS_IN_A_TRIAL = 10,
+    SHIFTS_IN_A_TRIAL = 20,
+    LOCAL_NEIGHBOURS = 5
+};
+
+/* docs/estimators.md has the measured levels behind these choices. */
+static vicinal_scheme default_kind(vc_measure measure, const vc_runs *trials) {
+    if (measure == VC_CONDITIONAL_INFORMATION)
+        return VICINAL_SCHEME_LOCAL;
+    if (measure == VC_INFORMATION_STORAGE)
+        return VICINAL_SCHEME_SAMPLES;
+    return !trials->starts && trials->count >= FEWEST_TRIALS_TO_SHUFFLE ? VICINAL_SCHEME_TRIALS
+                                                                        : VICINAL_SCHEME_SHIFT;
+}
+
+static int64_t default_size(vicinal_scheme kind, const vc_runs *trials) {
+    switch (kind) {
+    case VICINAL_SCHEME_BLOCKS:
+        return vc_divide_up(trials->shortest, BLOCKS_IN_A_TRIAL);
+    case VICINAL_SCHEME_SHIFT:
+        return vc_divide_up(trials->shortest, SHIFTS_IN_A_TRIAL);
+    case VICINAL_SCHEME_LOCAL:
+        return vc_min(LOCAL_NEIGHBOURS, trials->rows);
+    default:
+        return 0;
+    }
+}
+
+static bool check_no_size(vc_scheme scheme, const char *things, vc_error *error) {
+    if (scheme.size != 0)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "scheme_size is set, but shuffling %s has no use for it; leave it zero, or "
+                       "name another scheme",
+                       things);
+    return true;
+}
+
+static bool check_trials(const vc_runs *trials, int64_t chunk, vc_error *error) {
+    if (trials->count < 2)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "shuffling trials needs at least 2, but chunk %" PRId64
+                       " has 1; give the trials, or take another scheme",
+                       chunk);
+    if (trials->starts)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "shuffling trials needs them of equal length, but those of chunk %" PRId64
+                       " have from %" PRId64 " to %" PRId64 " points; cut them to one length, or "
+                       "take another scheme",
+                       chunk, trials->shortest, trials->longest);
+    return true;
+}
+
+/* A block or a shift must fit into each trial twice. */
+static bool check_span(const char *action, int64_t size, const vc_runs *trials, int64_t chunk,
+                       vc_error *error) {
+    if (size > trials->shortest / 2)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "%s with a scheme_size of %" PRId64 " needs at least %" PRId64
+                       " points, but %schunk %" PRId64 " has %" PRId64
+                       "; lower scheme_size, or take another scheme",
+                       action, size, 2 * size, trials->count > 1 ? "a trial of " : "", chunk,
+                       trials->shortest);
+    return true;
+}
+
+static bool check_local(int64_t size, vc_measure measure, int64_t rows, int64_t chunk,
+                        vc_error *error) {
+    if (measure != VC_CONDITIONAL_INFORMATION && measure != VC_TRANSFER_ENTROPY)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "the local scheme permutes among neighbours in Z, but this measure has no "
+                       "Z; take another scheme");
+    if (size < 2 || size > rows)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "scheme_size is %" PRId64 "; the local scheme counts each row among its own "
+                       "neighbours, so it must be from 2 to the %" PRId64
+                       " points of chunk %" PRId64,
+                       size, rows, chunk);
+    return true;
+}
+
+bool vc_choose_scheme(vc_scheme *scheme, const vicinal_options *options, vc_measure measure,
+                      const vc_runs *trials, int64_t chunk, vc_error *error) {
+    scheme->kind =
+        options->scheme ? (vicinal_scheme)options->scheme : default_kind(measure, trials);
+    scheme->size = options->scheme_size ? options->scheme_size : default_size(scheme->kind, trials);
+    switch (scheme->kind) {
+    case VICINAL_SCHEME_TRIALS:
+        return check_no_size(*scheme, "trials", error) && check_trials(trials, chunk, error);
+    case VICINAL_SCHEME_BLOCKS:
+        return check_span("shuffling blocks", scheme->size, trials, chunk, error);
+    case VICINAL_SCHEME_SHIFT:
+        return check_span("shifting", scheme->size, trials, chunk, error);
+    case VICINAL_SCHEME_LOCAL:
+        return check_local(scheme->size, measure, trials->rows, chunk, error);
+    default:
+        return check_no_size(*scheme, "samples", error);
+    }
+}

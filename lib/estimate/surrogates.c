@@ -1,0 +1,145 @@
+#include "estimate/surrogates.h"
+
+#include "base/memory.h"
+#include "base/size.h"
+#include "points/variables.h"
+#include "shared/random.h"
+
+bool vc_make_shuffler(vc_shuffler *shuffler, const vicinal_array *x, const vc_runs *trials,
+                      vc_scheme scheme, uint64_t seed, vc_error *error) {
+    *shuffler = (vc_shuffler){.scheme = scheme,
+                              .seed = seed,
+                              .trials = trials,
+                              .row_bytes = x->columns * vc_type_bytes(x->type)};
+    shuffler->original = vc_allocate(x->rows, shuffler->row_bytes, error);
+    shuffler->order = vc_allocate(x->rows, sizeof *shuffler->order, error);
+    if (scheme.kind == VICINAL_SCHEME_LOCAL) {
+        shuffler->neighbours =
+            vc_allocate(x->rows * (scheme.size - 1), sizeof *shuffler->neighbours, error);
+        shuffler->is_taken = vc_allocate(x->rows, sizeof *shuffler->is_taken, error);
+        shuffler->open = vc_allocate(scheme.size, sizeof *shuffler->open, error);
+    }
+    if (vc_ok(error))
+        vc_pack(shuffler->original, x);
+    return vc_ok(error);
+}
+
+void vc_free_shuffler(vc_shuffler *shuffler) {
+    free(shuffler->open);
+    free(shuffler->is_taken);
+    free(shuffler->neighbours);
+    free(shuffler->order);
+    free(shuffler->original);
+}
+
+typedef struct draws {
+    uint64_t key, position;
+} draws;
+
+/* The upper 64 bits of a random number times `count`, which is below 2^32. */
+static inline int64_t draw_below(draws *random, int64_t count) {
+    uint64_t bits = vc_random(random->key, random->position++);
+    uint64_t carry = (bits & UINT32_MAX) * (uint64_t)count >> 32;
+    return (int64_t)(((bits >> 32) * (uint64_t)count + carry) >> 32);
+}
+
+static void draw_order(draws *random, int32_t *order, int64_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        int64_t place = draw_below(random, (int64_t)i + 1);
+        order[i] = order[place];
+        order[place] = i;
+    }
+}
+
+/* The commonest rows are of one number, and with a constant size memcpy is one move. */
+static inline void copy_row(char *to, const char *from, int64_t bytes) {
+    if (bytes == sizeof(double))
+        memcpy(to, from, sizeof(double));
+    else if (bytes == sizeof(float))
+        memcpy(to, from, sizeof(float));
+    else
+        memcpy(to, from, (size_t)bytes);
+}
+
+/* Shuffles the pieces that `bytes` divide into. The last may be shorter. */
+static void shuffle_pieces(draws *random, int32_t *order, char *to, const char *from, int64_t bytes,
+                           int64_t piece_bytes) {
+    int64_t count = vc_divide_up(bytes, piece_bytes);
+    draw_order(random, order, count);
+    for (int64_t i = 0; i < count; i++) {
+        int64_t start = order[i] * piece_bytes;
+        int64_t length = vc_min(piece_bytes, bytes - start);
+        copy_row(to, from + start, length);
+        to += length;
+    }
+}
+
+static void shift(draws *random, const vc_shuffler *shuffler, char *to, const char *from,
+                  int64_t rows) {
+    int64_t least = shuffler->scheme.size;
+    int64_t wrapped = least + draw_below(random, rows - 2 * least + 1);
+    size_t head = (size_t)(wrapped * shuffler->row_bytes);
+    size_t tail = (size_t)((rows - wrapped) * shuffler->row_bytes);
+    memcpy(to, from + tail, head);
+    memcpy(to + head, from, tail);
+}
+
+static void reorder_each_trial(draws *random, const vc_shuffler *shuffler, char *surrogate) {
+    int64_t row_bytes = shuffler->row_bytes;
+    for (int64_t trial = 0; trial < shuffler->trials->count; trial++) {
+        int64_t start = vc_run_start(shuffler->trials, trial) * row_bytes;
+        int64_t rows = vc_run_length(shuffler->trials, trial);
+        if (shuffler->scheme.kind == VICINAL_SCHEME_SHIFT)
+            shift(random, shuffler, surrogate + start, shuffler->original + start, rows);
+        else
+            shuffle_pieces(random, shuffler->order, surrogate + start, shuffler->original + start,
+                           rows * row_bytes, shuffler->scheme.size * row_bytes);
+    }
+}
+
+/* One of the row and its neighbours that is not taken yet, or any of them if all are. */
+static inline int32_t draw_neighbour(draws *random, const uint8_t *is_taken, int32_t row,
+                                     const int32_t *neighbours, int64_t count, int32_t *open) {
+    open[0] = row;
+    int64_t open_count = !is_taken[row];
+    for (int64_t i = 0; i < count; i++) {
+        open[open_count] = neighbours[i];
+        open_count += !is_taken[neighbours[i]];
+    }
+    if (open_count > 0)
+        return open[draw_below(random, open_count)];
+    int64_t any = draw_below(random, count + 1);
+    return any < count ? neighbours[any] : row;
+}
+
+/* Runge (2018): the rows take turns, in random order, to draw from their neighbours in Z. */
+static void permute_locally(draws *random, const vc_shuffler *shuffler, char *surrogate) {
+    const vc_shuffler own = *shuffler; /* the stores cannot alias it */
+    int64_t rows = own.trials->rows;
+    int64_t count = own.scheme.size - 1;
+    draw_order(random, own.order, rows);
+    memset(own.is_taken, 0, (size_t)rows);
+    for (int64_t turn = 0; turn < rows; turn++) {
+        int32_t row = own.order[turn];
+        int32_t drawn = draw_neighbour(random, own.is_taken, row, own.neighbours + row * count,
+                                       count, own.open);
+        own.is_taken[drawn] = 1;
+        copy_row(surrogate + row * own.row_bytes, own.original + drawn * own.row_bytes,
+                 own.row_bytes);
+    }
+}
+
+void vc_make_surrogate(const vc_shuffler *shuffler, int64_t number, char *surrogate) {
+    draws random = {vc_random(vc_random(shuffler->seed, VC_SURROGATE_SEQUENCE), (uint64_t)number),
+                    0};
+    const vc_runs *trials = shuffler->trials;
+    vicinal_scheme kind = shuffler->scheme.kind;
+    if (kind == VICINAL_SCHEME_LOCAL)
+        permute_locally(&random, shuffler, surrogate);
+    else if (kind == VICINAL_SCHEME_SHIFT || kind == VICINAL_SCHEME_BLOCKS)
+        reorder_each_trial(&random, shuffler, surrogate);
+    else
+        shuffle_pieces(&random, shuffler->order, surrogate, shuffler->original,
+                       trials->rows * shuffler->row_bytes,
+                       (kind == VICINAL_SCHEME_TRIALS ? trials->longest : 1) * shuffler->row_bytes);
+}
