@@ -1,0 +1,5 @@
+vicinal_add_test(bad_arguments bad_arguments.c)
+vicinal_add_test(bad_data BOTH_FORMS bad_data.c)
+vicinal_add_test(device_choice device_choice.c)
+vicinal_add_test(progress progress.c)
+vicinal_add_test(report report.c)
