@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static size_t element_bytes(int64_t type) {
     return type == VICINAL_FLOAT64 || type == VICINAL_INT64 ? 8 : 4;
@@ -34,10 +35,9 @@ static vicinal_options options_for(const settings *chosen, const workload *work)
     return options;
 }
 
-bool prepare_call(const settings *chosen, const workload *work, call *prepared) {
-    *prepared = (call){.work = work, .options = options_for(chosen, work)};
-    if (!generate_dataset(work, chosen->input, &prepared->data))
-        return false;
+bool prepare_call(const settings *chosen, const workload *work, const dataset *data,
+                  call *prepared) {
+    *prepared = (call){.work = work, .options = options_for(chosen, work), .data = data};
     if (is_estimate(work))
         return allocate_output(work->chunks, 1, VICINAL_FLOAT64, &prepared->values);
     int64_t queries = work->chunks * work->points;
@@ -46,15 +46,30 @@ bool prepare_call(const settings *chosen, const workload *work, call *prepared) 
 }
 
 void free_call(call *prepared) {
-    free_dataset(&prepared->data);
     free(prepared->values.data);
     free(prepared->rows.data);
 }
 
-vicinal_status make_call(vicinal_context *context, const call *prepared, uint32_t extra_flags) {
-    const vicinal_array *variables = prepared->data.variables;
+double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+static int is_overdue(double done, void *deadline) {
+    return done < 1 && now() > *(const double *)deadline;
+}
+
+vicinal_status make_call(vicinal_context *context, const call *prepared, uint32_t extra_flags,
+                         double time_limit) {
+    const vicinal_array *variables = prepared->data->variables;
     vicinal_options options = prepared->options;
     options.flags |= extra_flags;
+    double deadline = now() + time_limit;
+    if (time_limit > 0) {
+        options.progress = is_overdue;
+        options.progress_data = &deadline;
+    }
     if (is_estimate(prepared->work)) {
         bool conditional = prepared->work->widths[VARIABLE_Z] > 0;
         return vicinal_mutual_information(context, &variables[VARIABLE_X], &variables[VARIABLE_Y],

@@ -8,16 +8,21 @@
 typedef struct call {
     const workload *work;
     vicinal_options options;
-    dataset data;
+    const dataset *data;
     vicinal_output values; /* estimates or distances */
     vicinal_output rows;
 } call;
 
 /* False if memory runs out. free_call is due either way. */
-bool prepare_call(const settings *chosen, const workload *work, call *prepared);
+bool prepare_call(const settings *chosen, const workload *work, const dataset *data,
+                  call *prepared);
 void free_call(call *prepared);
 
-vicinal_status make_call(vicinal_context *context, const call *prepared, uint32_t extra_flags);
+/* With a time limit, it is cancelled once it has taken that many seconds. */
+vicinal_status make_call(vicinal_context *context, const call *prepared, uint32_t extra_flags,
+                         double time_limit);
+
+double now(void);
 
 /* Of the last call's results: the mean estimate or k-th distance, and a hash of all their bits. */
 double mean_result(const call *made);

@@ -3,6 +3,7 @@
 #include "sample.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static bool is_given_once(const workload *work, int variable) {
     return work->shared && variable != VARIABLE_X;
@@ -50,14 +51,27 @@ static void fill_chunks(sample *chunk, dataset *data) {
     }
 }
 
-bool generate_dataset(const workload *work, vicinal_type type, dataset *data) {
-    *data = (dataset){0};
+static bool holds(const dataset *data, const workload *work, vicinal_type type) {
+    const workload *held = &data->work;
+    return data->variables[VARIABLE_X].type == type && held->chunks == work->chunks &&
+           held->points == work->points && held->data == work->data &&
+           held->shared == work->shared &&
+           memcmp(held->widths, work->widths, sizeof work->widths) == 0;
+}
+
+bool provide_dataset(const workload *work, vicinal_type type, dataset *data) {
+    if (holds(data, work, type))
+        return true;
+    free_dataset(data);
+    data->work = *work;
     sample chunk;
     bool allocated = create_sample(work, &chunk);
     for (int variable = 0; allocated && variable < variable_count(work); variable++)
         allocated = allocate_variable(work, variable, type, data);
     if (allocated)
         fill_chunks(&chunk, data);
+    else
+        free_dataset(data);
     free_sample(&chunk);
     return allocated;
 }
@@ -65,4 +79,5 @@ bool generate_dataset(const workload *work, vicinal_type type, dataset *data) {
 void free_dataset(dataset *data) {
     for (int variable = 0; variable < MAX_VARIABLES; variable++)
         free(data->memory[variable]);
+    *data = (dataset){0};
 }

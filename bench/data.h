@@ -7,13 +7,14 @@
 #include <vicinal.h>
 
 typedef struct dataset {
+    workload work; /* what it was generated for */
     vicinal_array variables[MAX_VARIABLES];
     void *memory[MAX_VARIABLES];
 } dataset;
 
-/* The values are float32 numbers whatever `type` holds them. False if memory runs out.
- * free_dataset is due either way. */
-bool generate_dataset(const workload *work, vicinal_type type, dataset *data);
+/* Replaces `data`, which starts as zeros, unless it already holds those arrays. The values are
+ * float32 numbers whatever `type` holds them. False if memory runs out. */
+bool provide_dataset(const workload *work, vicinal_type type, dataset *data);
 void free_dataset(dataset *data);
 
 #endif

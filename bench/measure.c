@@ -1,19 +1,13 @@
 #include "measure.h"
 
 #include "call.h"
+#include "save.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 enum { LEAST_REPEATS = 3, MOST_REPEATS = 101 };
-static const double repeat_budget_seconds = 1;
+static const double default_budget_seconds = 1;
 static const char out_of_memory[] = "The host has too little memory for this workload.";
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 typedef struct outcome {
     vicinal_status status;
@@ -22,23 +16,29 @@ typedef struct outcome {
 } outcome;
 
 static outcome run(vicinal_context *context, const call *prepared, uint32_t flags,
-                   measurement *result) {
+                   double time_limit, measurement *result) {
     outcome made = {.report = {.size = sizeof made.report}};
     double start = now();
-    made.status = make_call(context, prepared, flags);
+    made.status = make_call(context, prepared, flags, time_limit);
     made.seconds = now() - start;
-    if (made.status == VICINAL_OK)
-        made.status = vicinal_last_report(context, &made.report);
-    if (made.status != VICINAL_OK)
+    if (made.status == VICINAL_OK || made.status == VICINAL_CANCELLED)
+        vicinal_last_report(context, &made.report);
+    else
         result->error = vicinal_error(context);
     return made;
 }
 
-static bool warm_up(vicinal_context *context, const call *prepared, measurement *result) {
-    outcome made = run(context, prepared, 0, result);
-    result->first_seconds = made.seconds;
-    result->compile_seconds = made.report.compile_seconds;
-    return !result->error;
+/* A call that runs out of time while it compiles gets another try. */
+static bool warm_up(vicinal_context *context, const call *prepared, double time_limit,
+                    measurement *result) {
+    outcome made;
+    do {
+        made = run(context, prepared, 0, time_limit, result);
+        result->first_seconds += made.seconds;
+        result->compile_seconds += made.report.compile_seconds;
+    } while (made.status == VICINAL_CANCELLED && made.report.compile_seconds > 0);
+    result->timed_out = made.status == VICINAL_CANCELLED;
+    return made.status == VICINAL_OK;
 }
 
 static int ascending(const void *left, const void *right) {
@@ -55,19 +55,21 @@ static void summarise(double *seconds, int64_t count, measurement *result) {
     result->median_seconds = (seconds[(count - 1) / 2] + seconds[count / 2]) / 2;
 }
 
-static bool time_calls(vicinal_context *context, const call *prepared, int64_t repeats,
+static bool time_calls(vicinal_context *context, const call *prepared, const settings *chosen,
                        measurement *result) {
-    int64_t least = repeats ? repeats : LEAST_REPEATS;
-    int64_t most = repeats ? repeats : MOST_REPEATS;
+    int64_t least = chosen->budget > 0 ? 1 : LEAST_REPEATS;
+    int64_t most = MOST_REPEATS;
+    if (chosen->repeats)
+        least = most = chosen->repeats;
     double *seconds = calloc((size_t)most, sizeof *seconds);
     if (!seconds) {
         result->error = out_of_memory;
         return false;
     }
-    double deadline = now() + repeat_budget_seconds;
+    double deadline = now() + (chosen->budget > 0 ? chosen->budget : default_budget_seconds);
     int64_t count = 0;
     do {
-        outcome made = run(context, prepared, 0, result);
+        outcome made = run(context, prepared, 0, 0, result);
         seconds[count++] = made.seconds;
         result->report = made.report;
     } while (!result->error && count < most && (count < least || now() < deadline));
@@ -79,13 +81,13 @@ static bool time_calls(vicinal_context *context, const call *prepared, int64_t r
 }
 
 static bool profile(vicinal_context *context, const call *prepared, measurement *result) {
-    result->profile = run(context, prepared, VICINAL_PROFILE, result).report;
+    result->profile = run(context, prepared, VICINAL_PROFILE, 0, result).report;
     return !result->error;
 }
 
 /* The verdict covers the timed calls only if they gave the same bits as the validated one. */
 static void validate(vicinal_context *context, const call *prepared, measurement *result) {
-    outcome made = run(context, prepared, VICINAL_VALIDATE, result);
+    outcome made = run(context, prepared, VICINAL_VALIDATE, 0, result);
     if (!result->error && digest_of_results(prepared) != result->digest)
         result->error = "The validated call and the timed calls gave different results.";
     result->validated_queries = made.report.validated_queries;
@@ -93,16 +95,19 @@ static void validate(vicinal_context *context, const call *prepared, measurement
         result->validation = result->error ? VERDICT_FAILED : VERDICT_PASSED;
 }
 
-measurement measure(vicinal_context *context, const settings *chosen, const workload *work) {
+measurement measure(vicinal_context *context, const settings *chosen, const workload *work,
+                    dataset *data) {
     measurement result = {0};
-    call prepared;
-    if (!prepare_call(chosen, work, &prepared))
+    call prepared = {0};
+    if (!provide_dataset(work, chosen->input, data) || !prepare_call(chosen, work, data, &prepared))
         result.error = out_of_memory;
-    result.timed = !result.error && warm_up(context, &prepared, &result) &&
-                   time_calls(context, &prepared, chosen->repeats, &result) &&
-                   profile(context, &prepared, &result);
+    result.timed = !result.error && warm_up(context, &prepared, chosen->time_limit, &result) &&
+                   time_calls(context, &prepared, chosen, &result) &&
+                   (chosen->skip_profile || profile(context, &prepared, &result));
     if (result.timed && !chosen->skip_validation)
         validate(context, &prepared, &result);
+    if (result.timed && !result.error && chosen->save_folder)
+        result.error = save_call(&prepared, chosen->save_folder);
     free_call(&prepared);
     return result;
 }

@@ -2,6 +2,7 @@
 #ifndef BENCH_MEASURE_H
 #define BENCH_MEASURE_H
 
+#include "data.h"
 #include "settings.h"
 
 #include <vicinal.h>
@@ -10,6 +11,7 @@ typedef enum verdict { VERDICT_SKIPPED, VERDICT_PASSED, VERDICT_FAILED } verdict
 
 typedef struct measurement {
     const char *error; /* NULL if all went well; lasts until the context's next call */
+    bool timed_out;    /* no error */
     bool timed;        /* otherwise what follows is unknown */
     verdict validation;
     int64_t validated_queries;
@@ -25,6 +27,8 @@ typedef struct measurement {
     vicinal_report profile; /* of one further call */
 } measurement;
 
-measurement measure(vicinal_context *context, const settings *chosen, const workload *work);
+/* `data` is kept from one measurement to the next, which may need the same arrays. */
+measurement measure(vicinal_context *context, const settings *chosen, const workload *work,
+                    dataset *data);
 
 #endif

@@ -54,7 +54,8 @@ static void print_table_head(const vicinal_report *report) {
     printf(" %8s validation\n", "peak MiB");
 }
 
-void print_table_row(const workload *work, const measurement *result, bool first) {
+void print_table_row(const settings *chosen, const workload *work, const measurement *result,
+                     bool first) {
     if (first)
         print_table_head(&result->report);
     double spread = (result->most_seconds - result->least_seconds) / result->median_seconds;
@@ -62,8 +63,12 @@ void print_table_row(const workload *work, const measurement *result, bool first
            work->chunks, work->points, widths_of(work).text, work->k,
            name_of(method_names, result->report.method), 1e3 * result->median_seconds,
            100 * spread);
-    for (int phase = 0; phase < PHASES; phase++)
-        printf(" %8.2f", 1e3 * phase_seconds(&result->profile, phase));
+    for (int phase = 0; phase < PHASES; phase++) {
+        if (chosen->skip_profile)
+            printf(" %8s", "-");
+        else
+            printf(" %8.2f", 1e3 * phase_seconds(&result->profile, phase));
+    }
     printf(" %8.1f %s\n", (double)result->report.peak_device_bytes / (1 << 20),
            verdict_names[result->validation]);
 }
@@ -128,6 +133,9 @@ static void print_json_times(const measurement *result) {
     print_seconds("max_seconds", result->most_seconds);
     print_seconds("first_call_seconds", result->first_seconds);
     print_seconds("compile_seconds", result->compile_seconds);
+}
+
+static void print_json_phases(const measurement *result) {
     print_key("phase_seconds");
     for (int phase = 0; phase < PHASES; phase++)
         printf("%s\"%s\": %.6g", phase ? ", " : "{", phases[phase].name,
@@ -157,8 +165,12 @@ void print_json_item(const settings *chosen, const workload *work, const measure
     print_json_call(chosen, work);
     if (result->timed) {
         print_json_times(result);
+        if (!chosen->skip_profile)
+            print_json_phases(result);
         print_json_outcome(result);
     }
+    if (result->timed_out)
+        print_boolean("timed_out", true);
     if (result->error)
         print_text("error", result->error);
     fputs("\n}", stdout);

@@ -4,7 +4,8 @@
 
 #include "measure.h"
 
-void print_table_row(const workload *work, const measurement *result, bool first);
+void print_table_row(const settings *chosen, const workload *work, const measurement *result,
+                     bool first);
 
 void print_json_item(const settings *chosen, const workload *work, const measurement *result,
                      bool first);

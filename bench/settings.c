@@ -13,6 +13,7 @@
 static const char help[] =
     "usage: vicinal-bench WORKLOAD... | all [options]\n"
     "       vicinal-bench -p POINTS -d DIMS [options]\n"
+    "       vicinal-bench --stdin\n"
     "\n"
     "Times whole calls, from host arrays to host results, and validates what they return.\n"
     "\n"
@@ -41,8 +42,13 @@ static const char help[] =
     "      --padding        has no effect: padding is always on\n"
     "The measurement\n"
     "      --repeats N      timed calls; by default 3 to 101, as many as fit in a second\n"
+    "      --budget S       as many timed calls as fit in S seconds, at least one\n"
+    "      --time-limit S   give up if one call takes longer, compiling apart\n"
+    "      --no-profile     do not time the phases\n"
     "      --no-validate    do not compare with the reference scan\n"
     "      --json           write JSON, not a table\n"
+    "      --save FOLDER    write the input as x.npy, y.npy and z.npy, and result.npy\n"
+    "      --stdin          run each line of standard input as a command line, on one context\n"
     "  -h, --help\n";
 
 enum {
@@ -61,8 +67,13 @@ enum {
     OPTION_MEMORY_LIMIT,
     OPTION_PADDING,
     OPTION_REPEATS,
+    OPTION_BUDGET,
+    OPTION_TIME_LIMIT,
+    OPTION_NO_PROFILE,
     OPTION_NO_VALIDATE,
-    OPTION_JSON
+    OPTION_JSON,
+    OPTION_SAVE,
+    OPTION_STDIN
 };
 
 static const struct option long_options[] = {
@@ -84,8 +95,13 @@ static const struct option long_options[] = {
     {"memory-limit", required_argument, NULL, OPTION_MEMORY_LIMIT},
     {"padding", no_argument, NULL, OPTION_PADDING},
     {"repeats", required_argument, NULL, OPTION_REPEATS},
+    {"budget", required_argument, NULL, OPTION_BUDGET},
+    {"time-limit", required_argument, NULL, OPTION_TIME_LIMIT},
+    {"no-profile", no_argument, NULL, OPTION_NO_PROFILE},
     {"no-validate", no_argument, NULL, OPTION_NO_VALIDATE},
     {"json", no_argument, NULL, OPTION_JSON},
+    {"save", required_argument, NULL, OPTION_SAVE},
+    {"stdin", no_argument, NULL, OPTION_STDIN},
     {"help", no_argument, NULL, 'h'},
     {NULL, 0, NULL, 0},
 };
@@ -118,6 +134,12 @@ static bool parse_number(const char *option, const char *text, int64_t least, in
     char expected[64];
     snprintf(expected, sizeof expected, "a whole number from %" PRId64 " to %d", least, INT32_MAX);
     return refuse(option, expected, text);
+}
+
+static bool parse_seconds(const char *option, const char *text, double *seconds) {
+    char *rest = NULL;
+    *seconds = strtod(text, &rest);
+    return (!*rest && *seconds > 0) || refuse(option, "a positive number of seconds", text);
 }
 
 static bool parse_bytes(const char *option, const char *text, int64_t *bytes) {
@@ -206,10 +228,21 @@ static bool parse_option(int option, const char *text, settings *chosen, workloa
         return true;
     case OPTION_REPEATS:
         return parse_number("--repeats", text, 1, &chosen->repeats);
+    case OPTION_BUDGET:
+        return parse_seconds("--budget", text, &chosen->budget);
+    case OPTION_TIME_LIMIT:
+        return parse_seconds("--time-limit", text, &chosen->time_limit);
+    case OPTION_NO_PROFILE:
+        return switch_on(&chosen->skip_profile);
     case OPTION_NO_VALIDATE:
         return switch_on(&chosen->skip_validation);
     case OPTION_JSON:
         return switch_on(&chosen->json);
+    case OPTION_SAVE:
+        chosen->save_folder = text;
+        return true;
+    case OPTION_STDIN:
+        return switch_on(&chosen->from_input);
     case 'h':
         return switch_on(&chosen->help);
     default:
@@ -265,11 +298,16 @@ static bool add_custom(const workload *shape, settings *chosen) {
 bool parse_settings(int argc, char **argv, settings *chosen) {
     *chosen = (settings){.input = VICINAL_FLOAT32};
     workload shape = {0};
+    optind = 0; /* starts getopt_long afresh */
     for (int option; (option = getopt_long(argc, argv, "p:d:c:k:h", long_options, NULL)) != -1;)
         if (!parse_option(option, optarg, chosen, &shape))
             return false;
     if (chosen->help)
         return true;
+    if (chosen->from_input)
+        return argc == 2 || complain("--stdin stands alone; give the options on each line");
+    if (chosen->repeats && chosen->budget > 0)
+        return complain("give --repeats or --budget, not both");
     if (!chosen->precision)
         chosen->precision = chosen->defaults ? VICINAL_FLOAT64 : VICINAL_FLOAT32;
 
@@ -278,5 +316,6 @@ bool parse_settings(int argc, char **argv, settings *chosen) {
     for (int i = optind; i < argc; i++)
         if (!add_named(argv[i], &shape, chosen))
             return false;
-    return true;
+    return !chosen->save_folder || chosen->workload_count == 1 ||
+           complain("--save takes one workload at a time");
 }

@@ -12,6 +12,9 @@ typedef struct settings {
     workload workloads[MAX_WORKLOADS];
     int workload_count;
     const char *device;
+    const char *save_folder;
+    double budget;     /* seconds for the timed calls; 0 for the default */
+    double time_limit; /* seconds for one call; 0 for none */
     int64_t memory_limit;
     int64_t theiler;
     int64_t algorithm;
@@ -23,7 +26,9 @@ typedef struct settings {
     bool defaults;
     bool rows;
     bool skip_validation;
+    bool skip_profile;
     bool json;
+    bool from_input;
     bool help;
 } settings;
 

@@ -1,0 +1,3 @@
+vicinal_add_run(bench
+  COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/commands.py
+          $<TARGET_FILE:vicinal-bench> ${PROJECT_SOURCE_DIR}/bench)
