@@ -132,10 +132,10 @@ static void radii_that_are_negative_or_nan(UNUSED void **state) {
                    VICINAL_BAD_DATA, "radi*", "37");
     values[37] = -1;
     assert_refused(vicinal_range_count(context, given.variables, NULL, &radii, NULL, counts),
-                   VICINAL_BAD_DATA, "radi*", "37", "-1");
+                   VICINAL_BAD_ARGUMENT, "radi*", "37", "-1");
     vicinal_array one = vicinal_floats(&values[37], 1, 1);
     assert_refused(vicinal_range_count(context, given.variables, NULL, &one, NULL, counts),
-                   VICINAL_BAD_DATA, "radi*", "-1");
+                   VICINAL_BAD_ARGUMENT, "radi*", "-1");
     values[37] = 1;
     check_search_of(&given, &(question){.radii = &radii, .count_count = 1});
 }
