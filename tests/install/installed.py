@@ -62,7 +62,9 @@ class Installed(unittest.TestCase):
     def test_one_header_and_a_versioned_library(self):
         self.assertEqual(os.listdir(self.prefix / "include"), ["vicinal.h"])
         version = self.pkg_config("--modversion")[0]
-        self.assertEqual(os.readlink(self.libraries / "libvicinal.so.0"), f"libvicinal.so.{version}")
+        self.assertEqual(
+            os.readlink(self.libraries / "libvicinal.so.0"), f"libvicinal.so.{version}"
+        )
 
     def test_nothing_refers_to_the_source_or_the_build(self):
         for file in filter(Path.is_file, self.prefix.rglob("*")):
