@@ -79,5 +79,5 @@ bool provide_dataset(const workload *work, vicinal_type type, dataset *data) {
 void free_dataset(dataset *data) {
     for (int variable = 0; variable < MAX_VARIABLES; variable++)
         free(data->memory[variable]);
-    *data = (dataset){0};
+    memset(data, 0, sizeof *data);
 }
