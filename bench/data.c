@@ -63,15 +63,15 @@ bool provide_dataset(const workload *work, vicinal_type type, dataset *data) {
     if (holds(data, work, type))
         return true;
     free_dataset(data);
-    data->work = *work;
+    *data = (dataset){0};
     sample chunk;
     bool allocated = create_sample(work, &chunk);
     for (int variable = 0; allocated && variable < variable_count(work); variable++)
         allocated = allocate_variable(work, variable, type, data);
-    if (allocated)
+    if (allocated) {
         fill_chunks(&chunk, data);
-    else
-        free_dataset(data);
+        data->work = *work;
+    }
     free_sample(&chunk);
     return allocated;
 }
@@ -79,5 +79,4 @@ bool provide_dataset(const workload *work, vicinal_type type, dataset *data) {
 void free_dataset(dataset *data) {
     for (int variable = 0; variable < MAX_VARIABLES; variable++)
         free(data->memory[variable]);
-    memset(data, 0, sizeof *data);
 }
