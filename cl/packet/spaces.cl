@@ -6,7 +6,7 @@
 
 typedef struct {
     distances reach;
-    ints in[SPACES];
+    ints in[SPACES > 0 ? SPACES : 1];
 } counters;
 
 INLINE reals reaches_of(reals radii, int inclusive) {

@@ -1,5 +1,7 @@
 /* From the caller's bytes to a table of checked points: rows of `pitch` reals, chunk after chunk.
- * lib/points/prepare.c does the same on the host. */
+ * lib/points/prepare.c does the same on the host.
+ *
+ * With `shared_once`, a shared column is filled in chunk 0 alone: the walk reads no other. */
 
 INLINE global const uchar *source_cell(global const uchar *input, vc_source source, span rows,
                                        int row) {
@@ -17,6 +19,10 @@ INLINE widest source_value(global const uchar *input, vc_source source, span row
     return source.is_float64 ? *(global const widest *)cell : *(global const float *)cell;
 }
 
+INLINE bool is_repeat(vc_source source, int chunk) {
+    return source.is_shared && chunk > 0;
+}
+
 /* A bad value becomes 0, so that the search still ends; the host then finds and names it. */
 INLINE real checked(widest value, real largest, global int *fault) {
     if (fabs(value) <= largest)
@@ -27,13 +33,15 @@ INLINE real checked(widest value, real largest, global int *fault) {
 
 kernel void copy_points(int first, int end, global const int *starts, int longest,
                         global const uchar *input, global const vc_source *sources, int columns,
-                        int pitch, real largest, global real *table, global int *fault) {
+                        int pitch, int shared_once, real largest, global real *table,
+                        global int *fault) {
     task t;
     if (!take_row(&t, first, end, starts, longest))
         return;
     global real *point = table + (size_t)(t.rows.start + t.index) * pitch;
     for (int c = 0; c < columns; c++)
-        point[c] = checked(source_value(input, sources[c], t.rows, t.index), largest, fault);
+        if (!(shared_once && is_repeat(sources[c], t.chunk)))
+            point[c] = checked(source_value(input, sources[c], t.rows, t.index), largest, fault);
 }
 
 /* Each point's Theiler window. `trial_starts` counts the rows of the whole table. */
@@ -67,7 +75,7 @@ kernel void measure_runs(int first, int end, global const int *starts, int longe
     int run = t.index / columns;
     int column = t.index % columns;
     int count = min(t.rows.length - run * VC_MOMENT_FAN, VC_MOMENT_FAN);
-    if (count <= 0)
+    if (count <= 0 || is_repeat(sources[column], t.chunk))
         return;
     double values[VC_MOMENT_FAN];
     for (int i = 0; i < count; i++)
@@ -76,8 +84,8 @@ kernel void measure_runs(int first, int end, global const int *starts, int longe
 }
 
 /* Each of a column's `parts` covers `part_rows` rows. The last level gives the scalings. */
-kernel void merge_runs(int first, int end, global const int *starts, int longest, int columns,
-                       int parts, int part_rows, global const vc_moments *moments,
+kernel void merge_runs(int first, int end, global const int *starts, int longest,
+                       global const vc_source *sources, int columns, int parts, int part_rows, global const vc_moments *moments,
                        global vc_moments *merged, global vc_scaling *scalings) {
     int groups = divide_up(parts, VC_MOMENT_FAN);
     task t;
@@ -86,7 +94,7 @@ kernel void merge_runs(int first, int end, global const int *starts, int longest
     int group = t.index / columns;
     size_t column = (size_t)t.chunk * columns + t.index % columns;
     int count = min((t.rows.length - 1) / part_rows + 1 - group * VC_MOMENT_FAN, VC_MOMENT_FAN);
-    if (count <= 0)
+    if (count <= 0 || is_repeat(sources[t.index % columns], t.chunk))
         return;
     vc_moments sum = vc_merge_moments(moments + column * parts + group * VC_MOMENT_FAN, count);
     if (groups == 1)
@@ -97,15 +105,19 @@ kernel void merge_runs(int first, int end, global const int *starts, int longest
 
 kernel void scale_points(int first, int end, global const int *starts, int longest,
                          global const uchar *input, global const vc_source *sources, int columns,
-                         int pitch, real largest, global const vc_scaling *scalings, int normalise,
-                         double noise, global real *table, global int *fault) {
+                         int pitch, int shared_once, real largest, global real *table,
+                         global int *fault, global const vc_scaling *scalings, int normalise,
+                         double noise) {
     task t;
     if (!take_row(&t, first, end, starts, longest))
         return;
     global real *point = table + (size_t)(t.rows.start + t.index) * pitch;
     for (int c = 0; c < columns; c++) {
+        if (shared_once && is_repeat(sources[c], t.chunk))
+            continue;
+        size_t measured = sources[c].is_shared ? 0 : t.chunk;
         double value = source_value(input, sources[c], t.rows, t.index);
-        double scaled = vc_scale(value, scalings[(size_t)t.chunk * columns + c], normalise, noise,
+        double scaled = vc_scale(value, scalings[measured * columns + c], normalise, noise,
                                  sources[c].noise_key, t.index);
         point[c] = checked(fabs(value) <= VC_LARGEST_SCALED ? scaled : INFINITY, largest, fault);
     }

@@ -91,10 +91,10 @@ INLINE real other_distance(global const point *a, global const point *b) {
 }
 
 /* A work-group lists one point's neighbours outside its window, by bucket: whole buckets, until there
- * are `wanted`. With `unfinished`, only for the points whose shorter list ran out. */
+ * are `wanted`. A retry is only for the points whose shorter list ran out. */
 kernel void list_neighbours(int first, int end, global const point *points, int rows,
                             global const vc_window *windows, int slice_first,
-                            global const real *gaps, int wanted, global const int *unfinished,
+                            global const real *gaps, int wanted, int is_retry, global int *unfinished,
                             global entry *lists, global list_end *ends) {
     local int places[BUCKETS];
     local int buckets_listed;
@@ -102,7 +102,7 @@ kernel void list_neighbours(int first, int end, global const point *points, int 
     int items = get_local_size(0);
     int index = first + (int)get_group_id(0);
     int own = slice_first + index;
-    bool needed = !unfinished || unfinished[own];
+    bool needed = !is_retry || unfinished[own];
     int stop = needed ? rows : 0;
     span all = {0, rows};
     vc_window window = window_at(windows, true, all, own);
@@ -129,6 +129,8 @@ kernel void list_neighbours(int first, int end, global const point *points, int 
         list_end cut_short = {length, complete ? INFINITY : floor_of(bucket, lowest)};
         buckets_listed = bucket;
         ends[index] = cut_short;
+        if (!is_retry)
+            unfinished[own] = 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 

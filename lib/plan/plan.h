@@ -57,6 +57,13 @@ static inline int64_t vc_warp(const vc_plan *plan, vc_way way) {
     return way == VC_BY_TREE ? plan->tuning.warp : 1;
 }
 
+static inline double vc_seconds_per_query(const vc_plan *plan) {
+    double seconds = 0;
+    for (int i = 0; i < plan->pass_count; i++)
+        seconds += plan->passes[i].seconds;
+    return seconds;
+}
+
 static inline bool vc_uses_way(const vc_plan *plan, vc_way way) {
     for (int i = 0; i < plan->pass_count; i++)
         if (plan->passes[i].way == way)

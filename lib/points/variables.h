@@ -9,7 +9,7 @@
 typedef struct vc_variables {
     int count;
     vicinal_array arrays[VICINAL_MAX_VARIABLES];
-    char names[VICINAL_MAX_VARIABLES][32]; /* for error messages */
+    char names[VICINAL_MAX_VARIABLES][40]; /* for error messages */
     int columns;                           /* of all together */
     vc_runs chunks;
 } vc_variables;

@@ -8,7 +8,6 @@
 
 /* What a context keeps from call to call. All zero is a new one. */
 typedef struct vc_engine {
-    bool has_catalogue;
     vc_catalogue catalogue;
     vc_device devices[VC_MAX_DEVICES];
     vc_harmonics harmonics;
@@ -16,7 +15,7 @@ typedef struct vc_engine {
 
 void vc_release_engine(vc_engine *engine);
 
-/* Discovers the devices on first use. */
+/* Discovers the devices, unless some are already known. */
 const vc_catalogue *vc_catalogue_of(vc_engine *engine, vc_error *error);
 
 /* One call of the public interface, which may run many jobs. */

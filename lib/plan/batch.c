@@ -1,0 +1,103 @@
+/* Where one batch ends and the next begins. */
+#include "plan/batch.h"
+
+#include "base/size.h"
+
+/* Kernels number their tasks with an int. */
+static const int64_t MOST_TASKS = INT64_C(1) << 30;
+
+/* Every chunk is launched as if it were the longest. This much of that waste is cheaper than
+ * another batch. */
+enum { PADDING_FACTOR = 4, FREE_PADDING = 1 << 16 };
+
+static vc_extent extent_of(const vc_runs *runs, int64_t first, int64_t count) {
+    vc_extent extent = {first, count, vc_run_start(runs, first), 0, vc_run_length(runs, first),
+                        false};
+    extent.rows = vc_run_start(runs, first + count) - extent.first_row;
+    for (int64_t i = 1; runs->starts && i < count; i++)
+        extent.longest = vc_max(extent.longest, vc_run_length(runs, first + i));
+    extent.is_uneven = extent.rows != vc_multiply(count, extent.longest);
+    return extent;
+}
+
+static void take_chunks(vc_batch *batch, const vc_plan *plan, int64_t first, int64_t count) {
+    const vc_job *job = plan->job;
+    *batch = (vc_batch){.points = extent_of(&job->points.chunks, first, count),
+                        .queries = extent_of(&vc_queries_of(job)->chunks, first, count)};
+    if (job->theiler > 0) {
+        int64_t first_trial = vc_run_at(&job->trials, batch->points.first_row);
+        int64_t end = vc_run_at(&job->trials, batch->points.first_row + batch->points.rows);
+        batch->trials = extent_of(&job->trials, first_trial, end - first_trial);
+    }
+    vc_lay_out(batch, plan);
+}
+
+/* No launch has more. */
+static int64_t most_tasks(const vc_plan *plan, const vc_batch *batch) {
+    int64_t longest = vc_max(batch->points.longest, batch->queries.longest);
+    int64_t per_row = vc_divide_up(2 * (int64_t)plan->job->points.columns, plan->tuning.leaf);
+    int64_t per_chunk = vc_multiply(vc_round_up(longest, 32 * plan->tuning.leaf), per_row);
+    return vc_multiply(vc_max(batch->points.count, batch->walk_lanes), per_chunk);
+}
+
+/* By how much a batch is too large; at most 1 if it fits. */
+static double excess(const vc_plan *plan, const vc_batch *batch) {
+    if (batch->bytes <= plan->budget && most_tasks(plan, batch) <= MOST_TASKS)
+        return 1;
+    return fmax(fmax((double)batch->bytes / (double)plan->budget, 1.001),
+                (double)most_tasks(plan, batch) / (double)MOST_TASKS);
+}
+
+static int64_t length_of(const vc_job *job, int64_t chunk) {
+    return vc_max(vc_run_length(&job->points.chunks, chunk),
+                  vc_run_length(&vc_queries_of(job)->chunks, chunk));
+}
+
+static bool has_equal_chunks(const vc_job *job) {
+    return !job->points.chunks.starts && !job->queries.chunks.starts;
+}
+
+/* How many chunks a batch would take if memory allowed. */
+static int64_t wanted_chunks(const vc_plan *plan, int64_t first) {
+    const vc_job *job = plan->job;
+    int64_t left = job->points.chunks.count - first;
+    int64_t wanted_rows = vc_uses_way(plan, VC_BY_WALK) ? MOST_TASKS : plan->tuning.batch_rows;
+    wanted_rows = vc_max(vc_min(wanted_rows, plan->budget / plan->real_bytes), 1);
+    if (has_equal_chunks(job))
+        return vc_min(vc_divide_up(wanted_rows, length_of(job, first)), left);
+
+    int64_t count = 0;
+    for (int64_t rows = 0, longest = 0; count < left && rows < wanted_rows; count++) {
+        int64_t length = length_of(job, first + count);
+        longest = vc_max(longest, length);
+        rows += length;
+        if (vc_multiply(count + 1, longest) > PADDING_FACTOR * rows + FREE_PADDING)
+            break;
+    }
+    return count;
+}
+
+bool vc_plan_batch(vc_batch *batch, const vc_plan *plan, int64_t first_chunk) {
+    int64_t left = plan->job->points.chunks.count - first_chunk;
+    int64_t count = wanted_chunks(plan, first_chunk);
+    for (;;) {
+        if (has_equal_chunks(plan->job)) /* so that the last batch is no scrap */
+            count = vc_divide_up(left, vc_divide_up(left, count));
+        take_chunks(batch, plan, first_chunk, count);
+        double too_large = excess(plan, batch);
+        if (too_large <= 1 || count == 1)
+            return too_large <= 1;
+        count = vc_max((int64_t)((double)count / too_large), 1);
+    }
+}
+
+bool vc_longest_chunk_fits(const vc_plan *plan) {
+    const vc_job *job = plan->job;
+    int64_t longest = 0;
+    for (int64_t chunk = 1; !has_equal_chunks(job) && chunk < job->points.chunks.count; chunk++)
+        if (length_of(job, chunk) > length_of(job, longest))
+            longest = chunk;
+    vc_batch batch;
+    take_chunks(&batch, plan, longest, 1);
+    return excess(plan, &batch) <= 1;
+}

@@ -1,0 +1,90 @@
+/* Consecutive chunks that are on the device together, and where everything of theirs lies. */
+#ifndef VC_PLAN_BATCH_H
+#define VC_PLAN_BATCH_H
+
+#include "plan/plan.h"
+
+enum {
+    /* First, so that it stays in place from call to call. */
+    VC_HARMONICS,
+
+    /* Uploaded */
+    VC_FAULT,
+    VC_SOURCES,
+    VC_QUERY_SOURCES,
+    VC_STARTS,
+    VC_QUERY_STARTS,
+    VC_TRIAL_STARTS,
+    VC_INPUT,
+
+    /* Prepared */
+    VC_MOMENTS,
+    VC_MERGED_MOMENTS,
+    VC_SCALINGS,
+    VC_TABLE,
+    VC_QUERY_TABLE,
+    VC_WINDOWS,
+
+    /* Trees and sorted columns. The three regions of keys take turns in their roles. */
+    VC_KEYS_A,
+    VC_KEYS_B,
+    VC_KEYS_C,
+    VC_SORTED,
+    VC_CUTS,
+    VC_BOXES,
+    VC_LOWEST_ROWS,
+
+    /* The walk */
+    VC_MOVING,
+    VC_GAPS,
+    VC_LISTS,
+    VC_LIST_ENDS,
+    VC_UNFINISHED,
+
+    /* Results. The five from VC_RESULTS are in the order of a job's outputs. */
+    VC_TERMS,
+    VC_TALLIES,
+    VC_RESULTS,
+    VC_NEAREST_DISTANCES = VC_RESULTS + VC_DISTANCES,
+    VC_NEAREST_ROWS = VC_RESULTS + VC_ROWS,
+    VC_JOINT_RADII = VC_RESULTS + VC_KTH_DISTANCES,
+    VC_SEPARATE_RADII = VC_RESULTS + VC_VARIABLE_RADII,
+    VC_ALL_COUNTS = VC_RESULTS + VC_COUNTS,
+    VC_REGION_COUNT
+};
+
+_Static_assert((int)VC_REGION_COUNT <= (int)VC_MAX_REGIONS, "an arena holds every region");
+
+/* A batch's share of some runs: chunks of points, chunks of queries, or trials. */
+typedef struct vc_extent {
+    int64_t first, count;
+    int64_t first_row, rows;
+    int64_t longest;
+    bool is_uneven; /* and so needs a table of starts */
+} vc_extent;
+
+typedef struct vc_batch {
+    vc_extent points, queries, trials;
+    int64_t tree_width; /* a power of two that no chunk's leaves exceed */
+    int64_t walk_lanes; /* the chunks, rounded up to whole work-items */
+    int64_t walk_slice; /* points that have their lists at a time */
+    int64_t harmonic_count;
+    int64_t tally_parts; /* of each chunk */
+    vc_region regions[VC_MAX_REGIONS];
+    int64_t bytes;
+} vc_batch;
+
+enum { VC_TALLY_ROWS = 4096 };
+
+/* The batch that begins at a chunk. False if that chunk does not fit even alone. */
+bool vc_plan_batch(vc_batch *batch, const vc_plan *plan, int64_t first_chunk);
+
+bool vc_longest_chunk_fits(const vc_plan *plan);
+
+/* The room that a variable has in VC_INPUT. */
+int64_t vc_input_bytes(const vicinal_array *array, const vc_extent *extent);
+
+/* Fills in all that follows from the batch's extents. */
+void vc_lay_out(vc_batch *batch, const vc_plan *plan);
+
+#endif

@@ -1,0 +1,158 @@
+#include "plan/costs.h"
+
+#include "base/size.h"
+
+/* Given radii are taken to be as wide as those of this k. */
+static const double ASSUMED_K = 16;
+
+/* A packet goes as far as its widest radius, which is about this many times the mean. */
+static const double WIDEST_RADIUS = 1.5;
+
+static double rows_of(const vc_job *job) {
+    const vc_runs *chunks = &job->points.chunks;
+    return ((double)chunks->rows / (double)chunks->count + (double)chunks->longest) / 2;
+}
+
+static double queries_of(const vc_job *job) {
+    return (double)vc_queries_of(job)->chunks.rows;
+}
+
+static double k_of(const vc_job *job) {
+    return job->k > 0 ? (double)job->k : ASSUMED_K;
+}
+
+/* The seconds of a step that all compute units take together, if there are `items` for them. */
+static double step_seconds(const vc_plan *plan, int64_t picoseconds, double items) {
+    double units = (double)plan->limits->compute_units;
+    double busy_units = fmin(units, items / (double)vc_max(plan->tuning.busy_items, 1));
+    return 1e-12 * (double)picoseconds * (double)plan->real_bytes / 4 / busy_units;
+}
+
+static double launches_cost(const vc_plan *plan, double launches) {
+    return launches * 1e-12 * (double)plan->tuning.launch_cost / queries_of(plan->job);
+}
+
+static double pair_seconds(const vc_plan *plan, vc_way way) {
+    const vc_tuning *tuning = &plan->tuning;
+    int64_t cost = way == VC_BY_TILES  ? tuning->tile_cost
+                   : way == VC_BY_TREE ? tuning->tree_cost
+                                       : tuning->scalar_cost;
+    return step_seconds(plan, cost, ceil(queries_of(plan->job) / (double)vc_lanes(plan, way)));
+}
+
+/* The width of a query's ball, as a part of the data's. */
+static double ball_width(const vc_job *job) {
+    return pow(fmin(k_of(job) / rows_of(job), 1), 1.0 / job->points.columns);
+}
+
+double vc_expected_count(const vc_job *job, uint32_t variables) {
+    return rows_of(job) * pow(ball_width(job), vc_columns_in(&job->points, variables));
+}
+
+/* The points that a packet meets: in a tree, those of the leaves that its cell touches when it is
+ * widened by the radius. */
+static double points_met(const vc_plan *plan, vc_way way, uint32_t lead) {
+    const vc_job *job = plan->job;
+    double rows = rows_of(job);
+    if (way != VC_BY_TREE)
+        return rows;
+    double columns = vc_columns_in(&job->points, lead);
+    double packet = (double)vc_max(vc_lanes(plan, way) * vc_warp(plan, way), 16);
+    double width = pow(packet / rows, 1 / columns) +
+                   pow((double)plan->tuning.leaf / rows, 1 / columns) +
+                   WIDEST_RADIUS * ball_width(job);
+    double out_of_reach = 1 - fmin(width / 2, 1);
+    return rows * pow(1 - out_of_reach * out_of_reach, columns);
+}
+
+static double sort_cost(const vc_plan *plan, double levels, double launches) {
+    const vc_job *job = plan->job;
+    double keys = (double)(job->points.chunks.rows + job->queries.chunks.rows);
+    return levels * step_seconds(plan, plan->tuning.sort_cost, keys) * keys / queries_of(job) +
+           launches_cost(plan, launches);
+}
+
+static double build_cost(const vc_plan *plan, vc_way way, uint32_t lead) {
+    if (way != VC_BY_TREE)
+        return launches_cost(plan, 1);
+    const vc_job *job = plan->job;
+    int columns = vc_columns_in(&job->points, lead);
+    int height = vc_log2_up(vc_divide_up(job->points.chunks.longest, plan->tuning.leaf));
+    int rounds = 0;
+    for (int left = height; left > 0; rounds++)
+        left -= vc_levels_in_round(left, columns);
+    /* A quicksort stops at the levels that a round needs; a sorting network cannot. */
+    double levels = plan->tuning.sort_tile ? rounds * (height / 2.0 + 5) : height + 3.0 * rounds;
+    return sort_cost(plan, levels + job->points.columns, 4.0 * rounds + 5);
+}
+
+double vc_knn_cost(const vc_plan *plan, vc_way way) {
+    const vc_job *job = plan->job;
+    uint32_t all = vc_all_variables(&job->points);
+    double k = k_of(job);
+    double met = points_met(plan, way, all);
+    double pair = pair_seconds(plan, way);
+    double scan = met * (job->points.columns + 2) * pair;
+    double newcomers = k * log(met / k + 1);
+    double scalar = pair_seconds(plan, VC_BY_REFERENCE);
+
+    double keeping = fmin(met, 16 * newcomers) * k * (vc_needs_rows(job) ? 2 : 1) * pair;
+    if (way == VC_BY_REFERENCE)
+        keeping = newcomers * k * scalar;
+    else if (plan->keeper == VC_IN_HEAP)
+        keeping = newcomers * 4 * log2(k) * scalar;
+    else if (plan->keeper == VC_BY_BISECTION)
+        keeping = 16 * scan;
+    return build_cost(plan, way, all) + scan + keeping;
+}
+
+static uint32_t variables_of(const vc_job *job, uint64_t counts) {
+    uint32_t variables = 0;
+    for (int i = 0; i < job->count_count; i++)
+        if (counts >> i & 1)
+            variables |= job->counts[i].variables;
+    return variables;
+}
+
+double vc_count_cost(const vc_plan *plan, const vc_pass *pass) {
+    const vc_job *job = plan->job;
+    if (pass->way == VC_BY_COLUMN) {
+        double levels = log2(rows_of(job) + 1);
+        return sort_cost(plan, 2 * levels, 4 + fmax(levels - 11, 0));
+    }
+    double steps = vc_columns_in(&job->points, variables_of(job, pass->counts)) +
+                   2 * __builtin_popcountll(pass->counts);
+    return build_cost(plan, pass->way, pass->lead) +
+           points_met(plan, pass->way, pass->lead) * steps * pair_seconds(plan, pass->way);
+}
+
+double vc_walk_cost(const vc_plan *plan, const vc_pass *pass) {
+    const vc_job *job = plan->job;
+    const vc_tuning *tuning = &plan->tuning;
+    double rows = rows_of(job);
+    double chunks = (double)job->points.chunks.count;
+    double lanes = (double)vc_lanes(plan, VC_BY_WALK);
+
+    double entries = fmin(3 * vc_expected_count(job, pass->lead) + 16, rows);
+    double steps = 4.0 * (double)job->points.arrays[plan->moving].columns + 2 * k_of(job) + 10;
+    double items = rows * ceil(chunks / lanes);
+    double walking = entries * steps * step_seconds(plan, tuning->walk_cost, items) * items * lanes;
+    double listing = rows * rows *
+                     (step_seconds(plan, tuning->list_cost, rows * rows) +
+                      step_seconds(plan, tuning->tile_cost, rows * rows) *
+                          vc_columns_in(&job->points, pass->lead));
+    double slices = ceil(rows * rows / (double)vc_max(tuning->walk_entries, (int64_t)rows));
+    return (walking + listing) / queries_of(job) + launches_cost(plan, 5 * slices + 1);
+}
+
+double vc_full_scan_cost(const vc_plan *plan) {
+    const vc_job *job = plan->job;
+    return (double)job->points.chunks.longest * (job->points.columns + 2 * job->count_count + 2) *
+           pair_seconds(plan, VC_BY_TREE);
+}
+
+double vc_window_cost(const vc_plan *plan) {
+    const vc_job *job = plan->job;
+    double rows = fmin(2 * (double)job->theiler + 1, rows_of(job));
+    return rows * (job->points.columns + 2) * pair_seconds(plan, VC_BY_REFERENCE);
+}

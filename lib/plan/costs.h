@@ -1,0 +1,31 @@
+/* What each way of searching is expected to cost, in seconds a query, if the points are spread
+ * evenly. The figures pick among the ways and pace the launches; they need only be roughly right.
+ */
+#ifndef VC_PLAN_COSTS_H
+#define VC_PLAN_COSTS_H
+
+#include "plan/plan.h"
+
+double vc_knn_cost(const vc_plan *plan, vc_way way);
+
+double vc_count_cost(const vc_plan *plan, const vc_pass *pass);
+
+/* Of a walk's whole pass, kNN and counts. */
+double vc_walk_cost(const vc_plan *plan, const vc_pass *pass);
+
+/* Of a pass through a tree that prunes nothing. */
+double vc_full_scan_cost(const vc_plan *plan);
+
+/* Of taking the window off one count. */
+double vc_window_cost(const vc_plan *plan);
+
+/* The neighbours that a query's radius takes in, in the space of some variables. */
+double vc_expected_count(const vc_job *job, uint32_t variables);
+
+/* How many levels of a tree one round of sorting makes, when `levels` are still to be made. Cutting
+ * several at once saves rounds, and leaves enough for the other columns to catch up. */
+static inline int vc_levels_in_round(int levels, int columns) {
+    return (levels + columns) / (columns + 1);
+}
+
+#endif

@@ -1,0 +1,148 @@
+/* The size and the place of each region of a batch. A size is exactly what the kernels may touch;
+ * the padding between regions belongs to no sub-buffer. */
+#include "base/size.h"
+#include "plan/batch.h"
+
+/* The widest vector that a kernel loads, whatever the device would let pass. */
+enum { LEAST_ALIGNMENT = 128 };
+
+static void give(vc_batch *batch, int region, int64_t count, int64_t bytes_each) {
+    batch->regions[region].bytes = vc_multiply(count, bytes_each);
+}
+
+int64_t vc_input_bytes(const vicinal_array *array, const vc_extent *extent) {
+    int64_t rows = vc_is_shared(array) ? extent->longest : extent->rows;
+    return vc_round_up(vc_multiply(rows, array->columns * vc_type_bytes(array->type)),
+                       sizeof(double));
+}
+
+static void size_starts(vc_batch *batch, int region, const vc_extent *extent) {
+    if (extent->is_uneven)
+        give(batch, region, extent->count + 1, sizeof(int32_t));
+}
+
+static void size_input(vc_batch *batch, const vc_plan *plan) {
+    const vc_job *job = plan->job;
+    int64_t bytes = 0;
+    for (int i = 0; i < job->points.count; i++)
+        bytes = vc_add(bytes, vc_input_bytes(&job->points.arrays[i], &batch->points));
+    for (int i = 0; i < job->queries.count; i++)
+        bytes = vc_add(bytes, vc_input_bytes(&job->queries.arrays[i], &batch->queries));
+    give(batch, VC_INPUT, bytes, 1);
+    give(batch, VC_FAULT, 1, sizeof(int32_t));
+    give(batch, VC_SOURCES, job->points.columns, sizeof(vc_source));
+    give(batch, VC_TABLE, batch->points.rows, plan->pitch * plan->real_bytes);
+    size_starts(batch, VC_STARTS, &batch->points);
+    size_starts(batch, VC_TRIAL_STARTS, &batch->trials);
+    if (vc_has_windows(job))
+        give(batch, VC_WINDOWS, batch->queries.rows, sizeof(vc_window));
+    if (vc_has_queries(job)) {
+        give(batch, VC_QUERY_SOURCES, job->points.columns, sizeof(vc_source));
+        give(batch, VC_QUERY_TABLE, batch->queries.rows, plan->pitch * plan->real_bytes);
+        size_starts(batch, VC_QUERY_STARTS, &batch->queries);
+    }
+}
+
+static void size_scaling(vc_batch *batch, const vc_job *job) {
+    int64_t columns = vc_multiply(batch->points.count, job->points.columns);
+    int64_t runs = vc_divide_up(batch->points.longest, VC_MOMENT_FAN);
+    give(batch, VC_SCALINGS, columns, sizeof(vc_scaling));
+    if (job->preparation.scalings)
+        return;
+    give(batch, VC_MOMENTS, vc_multiply(columns, runs), sizeof(vc_moments));
+    if (runs > VC_MOMENT_FAN)
+        give(batch, VC_MERGED_MOMENTS, vc_multiply(columns, vc_divide_up(runs, VC_MOMENT_FAN)),
+             sizeof(vc_moments));
+}
+
+static void size_sorted_column(vc_batch *batch, const vc_plan *plan) {
+    give(batch, VC_KEYS_A, batch->points.rows, sizeof(uint64_t));
+    give(batch, VC_KEYS_B, plan->tuning.sort_tile ? batch->points.rows : 0, sizeof(uint64_t));
+    give(batch, VC_SORTED, batch->points.rows, plan->real_bytes);
+}
+
+static void size_tree(vc_batch *batch, const vc_plan *plan) {
+    const vc_job *job = plan->job;
+    int64_t leaf = plan->tuning.leaf;
+    int64_t keys = vc_max(batch->points.rows, batch->queries.rows);
+    give(batch, VC_KEYS_A, keys, sizeof(uint64_t));
+    give(batch, VC_KEYS_B, plan->tuning.sort_tile ? keys : 0, sizeof(uint64_t));
+    give(batch, VC_KEYS_C, vc_has_queries(job) || job->count_count ? keys : 0, sizeof(uint64_t));
+    give(batch, VC_SORTED, batch->points.rows, plan->pitch * plan->real_bytes);
+
+    int64_t leaves = vc_divide_up(vc_max(batch->points.longest, batch->queries.longest), leaf);
+    give(batch, VC_CUTS, vc_multiply(batch->points.count, leaves), 2 * plan->real_bytes);
+    batch->tree_width = INT64_C(1) << vc_log2_up(vc_divide_up(batch->points.longest, leaf));
+    int64_t nodes = vc_multiply(batch->points.count, 2 * batch->tree_width);
+    give(batch, VC_BOXES, nodes, 2 * plan->pitch * plan->real_bytes);
+    give(batch, VC_LOWEST_ROWS, vc_needs_rows(job) ? nodes : 0, sizeof(int32_t));
+}
+
+static void size_walk(vc_batch *batch, const vc_plan *plan) {
+    int64_t rows = batch->points.longest;
+    int64_t lanes = vc_lanes(plan, VC_BY_WALK);
+    int64_t entry_bytes = 4 * plan->real_bytes;
+    int64_t entries = vc_min(plan->tuning.walk_entries, plan->budget / 4 / entry_bytes);
+    int64_t slices = vc_divide_up(rows, vc_max(entries / rows, 1));
+    batch->walk_slice = vc_divide_up(rows, slices);
+    batch->walk_lanes = vc_round_up(batch->points.count, lanes);
+
+    give(batch, VC_MOVING, vc_multiply(rows, batch->walk_lanes),
+         plan->job->points.arrays[plan->moving].columns * plan->real_bytes);
+    give(batch, VC_GAPS, batch->walk_slice * vc_round_up(rows, lanes), plan->real_bytes);
+    give(batch, VC_LISTS, batch->walk_slice * rows, entry_bytes);
+    give(batch, VC_LIST_ENDS, batch->walk_slice, sizeof(int32_t) + sizeof(float));
+    give(batch, VC_UNFINISHED, rows, sizeof(int32_t));
+}
+
+static void size_results(vc_batch *batch, const vc_plan *plan) {
+    const vc_job *job = plan->job;
+    int64_t queries = batch->queries.rows;
+    int64_t neighbours = vc_multiply(queries, job->k);
+    vc_way way = plan->passes[0].way;
+    bool has_rows = way == VC_BY_REFERENCE || (way != VC_BY_WALK && vc_needs_rows(job));
+    bool has_lists = way == VC_BY_REFERENCE || job->outputs[VC_DISTANCES].data ||
+                     (way != VC_BY_WALK && plan->keeper == VC_IN_HEAP);
+    give(batch, VC_NEAREST_DISTANCES, has_lists ? neighbours : 0, plan->real_bytes);
+    give(batch, VC_NEAREST_ROWS, has_rows ? neighbours : 0, sizeof(int32_t));
+    give(batch, VC_JOINT_RADII, queries, plan->real_bytes);
+    if (vc_needs_variable_radii(job))
+        give(batch, VC_SEPARATE_RADII, queries, job->points.count * plan->real_bytes);
+    give(batch, VC_ALL_COUNTS, vc_multiply(queries, job->count_count), sizeof(int32_t));
+}
+
+static void size_tallies(vc_batch *batch, const vc_job *job) {
+    batch->harmonic_count = batch->points.longest;
+    batch->tally_parts = vc_divide_up(batch->points.longest, VC_TALLY_ROWS);
+    give(batch, VC_HARMONICS, batch->harmonic_count, sizeof(int64_t));
+    give(batch, VC_TALLIES, vc_multiply(batch->points.count, batch->tally_parts), sizeof(vc_tally));
+    give(batch, VC_TERMS, job->terms ? batch->points.rows : 0, sizeof(int64_t));
+}
+
+static void place_regions(vc_batch *batch, const vc_limits *limits) {
+    int64_t alignment = vc_round_up(LEAST_ALIGNMENT, limits->alignment);
+    batch->bytes = 0;
+    for (int i = 0; i < VC_REGION_COUNT; i++) {
+        vc_region *region = &batch->regions[i];
+        if (region->bytes == 0)
+            continue;
+        region->origin = vc_round_up(batch->bytes, alignment);
+        batch->bytes = vc_add(region->origin, region->bytes);
+    }
+}
+
+void vc_lay_out(vc_batch *batch, const vc_plan *plan) {
+    size_input(batch, plan);
+    if (vc_is_scaled(plan->job))
+        size_scaling(batch, plan->job);
+    if (vc_uses_way(plan, VC_BY_TREE)) /* whose regions serve a column too */
+        size_tree(batch, plan);
+    else if (vc_uses_way(plan, VC_BY_COLUMN))
+        size_sorted_column(batch, plan);
+    if (vc_uses_way(plan, VC_BY_WALK))
+        size_walk(batch, plan);
+    size_results(batch, plan);
+    if (plan->job->tallies)
+        size_tallies(batch, plan->job);
+    place_regions(batch, plan->limits);
+}

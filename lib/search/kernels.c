@@ -1,0 +1,136 @@
+#include "search/kernels.h"
+
+#include "base/size.h"
+#include "base/text.h"
+#include "embedded_kernels.h"
+
+#include <inttypes.h>
+
+#define COMMON vc_cl_shared_portable, vc_cl_shared_records, vc_cl_common_basics, vc_cl_common_lanes
+#define PACKET COMMON, vc_cl_packet_space, vc_cl_packet_packet
+
+static const char *const PLAIN[] = {
+    COMMON, vc_cl_shared_random, vc_cl_shared_scaling, vc_cl_plain_prepare, vc_cl_plain_tally,
+    NULL};
+static const char *const REFERENCE[] = {COMMON, vc_cl_plain_reference, NULL};
+static const char *const BUILD[] = {COMMON,           vc_cl_shared_random, vc_cl_build_keys,
+                                    vc_cl_build_sort, vc_cl_build_boxes,   NULL};
+static const char *const KNN_IN_REGISTERS[] = {PACKET, vc_cl_packet_traverse,
+                                               vc_cl_packet_nearest_chain, vc_cl_packet_knn, NULL};
+static const char *const KNN_IN_HEAP[] = {PACKET, vc_cl_packet_traverse, vc_cl_packet_nearest_heap,
+                                          vc_cl_packet_knn, NULL};
+static const char *const KNN_BY_BISECTION[] = {PACKET, vc_cl_packet_traverse, vc_cl_packet_select,
+                                               NULL};
+static const char *const COUNT[] = {PACKET, vc_cl_packet_traverse, vc_cl_packet_spaces,
+                                    vc_cl_packet_count, NULL};
+static const char *const COLUMN[] = {COMMON, vc_cl_packet_column, NULL};
+static const char *const WALK[] = {
+    PACKET, vc_cl_packet_nearest_chain, vc_cl_packet_spaces, vc_cl_walk_lists, vc_cl_walk_walk,
+    NULL};
+
+#define APPEND(program, ...) vc_append((program)->defines, sizeof(program)->defines, __VA_ARGS__)
+
+static void define(vc_program *program, const char *name, int64_t value) {
+    APPEND(program, "#define %s %" PRId64 "\n", name, value);
+}
+
+static void begin(vc_program *program, const char *const *sources, const vc_plan *plan,
+                  vc_way way) {
+    program->sources = sources;
+    program->defines[0] = '\0';
+    define(program, "PRECISION", 8 * plan->real_bytes);
+    define(program, "HAS_FLOAT64", plan->limits->has_float64);
+    define(program, "EXACT_SQRT", plan->limits->has_exact_sqrt);
+    define(program, "LANES", vc_lanes(plan, way));
+    define(program, "WARP", vc_warp(plan, way));
+}
+
+/* Without `by_variable`, all columns are one variable. */
+static void define_space(vc_program *program, const vc_plan *plan, bool by_variable) {
+    const vc_variables *points = &plan->job->points;
+    int64_t row_bytes = plan->pitch * plan->real_bytes;
+    int variables = by_variable ? points->count : 1;
+    define(program, "EUCLIDEAN", plan->job->euclidean);
+    define(program, "COLUMNS", points->columns);
+    define(program, "PITCH", plan->pitch);
+    define(program, "ROW_ALIGNMENT",
+           vc_max(vc_min(row_bytes & -row_bytes, plan->tuning.row_alignment), plan->real_bytes));
+    define(program, "VARIABLES", variables);
+    APPEND(program, "#define VARIABLE_OF(c) (0");
+    for (int i = 1; i < variables; i++)
+        APPEND(program, "+((c)>=%d)", vc_columns_in(points, (UINT32_C(1) << i) - 1));
+    APPEND(program, ")\n");
+}
+
+static void define_counts(vc_program *program, const vc_job *job, uint64_t counts) {
+    define(program, "SPACES", __builtin_popcountll(counts));
+    APPEND(program, "#define SPACE_MASK(s) (");
+    for (int i = 0, space = 0; i < job->count_count; i++)
+        if (counts >> i & 1)
+            APPEND(program, "(s)==%d?%" PRIu32 "u:", space++, job->counts[i].variables);
+    APPEND(program, "0u)\n#define COUNT_INDEX(s) (");
+    for (int i = 0, space = 0; i < job->count_count; i++)
+        if (counts >> i & 1)
+            APPEND(program, "(s)==%d?%d:", space++, i);
+    APPEND(program, "0)\n");
+}
+
+static void define_leaf(vc_program *program, const vc_plan *plan, vc_way way) {
+    define(program, "LEAF", way == VC_BY_TREE ? plan->tuning.leaf : 0);
+}
+
+void vc_plain_program(vc_program *program, const vc_plan *plan) {
+    begin(program, PLAIN, plan, VC_BY_REFERENCE);
+    define(program, "LARGEST_GROUP", plan->tuning.team);
+}
+
+void vc_reference_program(vc_program *program, const vc_plan *plan) {
+    begin(program, REFERENCE, plan, VC_BY_REFERENCE);
+    define(program, "EUCLIDEAN", plan->job->euclidean);
+}
+
+void vc_build_program(vc_program *program, const vc_plan *plan) {
+    begin(program, BUILD, plan, VC_BY_REFERENCE);
+    define(program, "LARGEST_TILE", vc_max(plan->tuning.sort_tile, 1));
+    define(program, "MERGE_STEPS", VC_MERGE_STEPS);
+}
+
+void vc_knn_program(vc_program *program, const vc_plan *plan, const vc_pass *pass) {
+    static const char *const *const sources[] = {[VC_IN_REGISTERS] = KNN_IN_REGISTERS,
+                                                 [VC_IN_HEAP] = KNN_IN_HEAP,
+                                                 [VC_BY_BISECTION] = KNN_BY_BISECTION};
+    begin(program, sources[plan->keeper], plan, pass->way);
+    define_space(program, plan, false);
+    define_leaf(program, plan, pass->way);
+    define(program, "K", plan->keeper == VC_IN_REGISTERS ? plan->job->k : 0);
+    define(program, "ROWS", vc_needs_rows(plan->job));
+}
+
+void vc_count_program(vc_program *program, const vc_plan *plan, const vc_pass *pass) {
+    const vc_job *job = plan->job;
+    begin(program, pass->way == VC_BY_COLUMN ? COLUMN : COUNT, plan, pass->way);
+    if (pass->way == VC_BY_COLUMN)
+        return;
+    define_space(program, plan, !job->euclidean);
+    define_leaf(program, plan, pass->way);
+    define_counts(program, job, pass->counts);
+    define(program, "PER_VARIABLE", job->counts[vc_first_count(pass)].per_variable);
+}
+
+void vc_walk_program(vc_program *program, const vc_plan *plan, const vc_pass *pass) {
+    const vc_job *job = plan->job;
+    int lead = __builtin_ctz(pass->lead);
+    begin(program, WALK, plan, VC_BY_WALK);
+    define_space(program, plan, true);
+    define_counts(program, job, pass->counts);
+    define(program, "K", job->k);
+    define(program, "ROWS", vc_needs_variable_radii(job));
+    define(program, "PER_VARIABLE", vc_needs_variable_radii(job));
+    define(program, "MOVING", plan->moving);
+    define(program, "MOVING_FIRST", vc_columns_in(&job->points, (1U << plan->moving) - 1));
+    define(program, "MOVING_COLUMNS", job->points.arrays[plan->moving].columns);
+    define(program, "LEAD", lead);
+    define(program, "OTHER", job->points.count == 3 ? 0 + 1 + 2 - lead - plan->moving : lead);
+    define(program, "WALK_STRIDE", plan->tuning.walk_stride);
+    define(program, "LARGEST_GROUP", plan->tuning.team);
+}

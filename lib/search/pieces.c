@@ -1,0 +1,252 @@
+#include "search/pieces.h"
+
+#include "base/size.h"
+#include "plan/batch.h"
+#include "points/output.h"
+
+#include <inttypes.h>
+
+typedef struct range {
+    int64_t first, count;
+} range;
+
+/* Each query's k nearest. Where there are fewer, the last distances are infinite. */
+typedef struct lists {
+    double *distances;
+    int32_t *rows;
+} lists;
+
+typedef struct cutter {
+    vc_runner *runner;
+    const vc_job *whole;
+    int64_t point_rows, query_rows; /* of a full piece */
+    vc_progress progress;
+    int64_t pieces, pieces_done;
+
+    /* For one piece of the queries */
+    vc_window *windows;
+    lists best, found;
+    lists merged; /* of one query */
+    int32_t *counts;
+} cutter;
+
+enum { KNN = -1 }; /* as a task, beside the numbers of the counts */
+
+static void narrow(vc_variables *variables, range rows) {
+    for (int i = 0; i < variables->count; i++)
+        variables->arrays[i] = vc_rows_of(&variables->arrays[i], rows.first, rows.count);
+    variables->chunks = vc_equal_runs(1, rows.count);
+}
+
+static vicinal_array radii_for(const vc_job *whole, const vc_count *count) {
+    if (whole->k == 0)
+        return whole->radii;
+    int output = count->per_variable ? VC_VARIABLE_RADII : VC_KTH_DISTANCES;
+    return vc_dense_array(whole->outputs[output].data, whole->precision, whole->queries.chunks.rows,
+                          vc_output_width(whole, output));
+}
+
+static vc_job piece_of(const cutter *cut, int task, range points, range queries) {
+    const vc_job *whole = cut->whole;
+    vc_job piece = *whole;
+    narrow(&piece.points, points);
+    narrow(&piece.queries, queries);
+    memset(piece.outputs, 0, sizeof piece.outputs);
+    piece.windows = whole->windows ? cut->windows : NULL;
+    piece.count_count = task != KNN;
+    if (task == KNN) {
+        piece.outputs[VC_DISTANCES] = (vicinal_output){VICINAL_FLOAT64, 0, cut->found.distances};
+        piece.outputs[VC_ROWS] = (vicinal_output){VICINAL_INT32, 0, cut->found.rows};
+        return piece;
+    }
+    vicinal_array radii = radii_for(whole, &whole->counts[task]);
+    piece.k = 0;
+    piece.radii = vc_rows_of(&radii, queries.first, queries.count);
+    piece.counts[0] = whole->counts[task];
+    piece.outputs[VC_COUNTS] = (vicinal_output){VICINAL_INT32, 0, cut->counts};
+    return piece;
+}
+
+static bool plan_piece(const cutter *cut, const vc_job *piece, vc_plan *plan) {
+    vc_terms terms = cut->runner->terms;
+    if (terms.method == VICINAL_METHOD_WALK)
+        terms.method = VICINAL_METHOD_AUTO;
+    return vc_make_plan(plan, piece, vc_limits_of(cut->runner), terms, cut->runner->error);
+}
+
+static int first_task(const vc_job *whole) {
+    return whole->k > 0 ? KNN : 0;
+}
+
+/* The last piece of each kind is shorter, and may get another method; so it is tried too. */
+static bool pieces_fit(const cutter *cut) {
+    const vc_job *whole = cut->whole;
+    const int64_t points[] = {cut->point_rows,
+                              (whole->points.chunks.rows - 1) % cut->point_rows + 1};
+    const int64_t queries[] = {cut->query_rows,
+                               (whole->queries.chunks.rows - 1) % cut->query_rows + 1};
+    for (int task = first_task(whole); task < whole->count_count; task++)
+        for (int i = 0; i < 4; i++) {
+            vc_job piece =
+                piece_of(cut, task, (range){0, points[i % 2]}, (range){0, queries[i / 2]});
+            vc_plan plan;
+            if (!plan_piece(cut, &piece, &plan) || !vc_longest_chunk_fits(&plan))
+                return false;
+        }
+    return true;
+}
+
+/* Halves whichever side holds more numbers, until the pieces fit. */
+static bool size_pieces(cutter *cut) {
+    const vc_job *whole = cut->whole;
+    int64_t columns = whole->points.columns;
+    cut->point_rows = whole->points.chunks.rows;
+    cut->query_rows = whole->queries.chunks.rows;
+    while (!pieces_fit(cut)) {
+        if (!vc_ok(cut->runner->error) || cut->point_rows + cut->query_rows == 2)
+            return VC_FAIL(cut->runner->error, VICINAL_OUT_OF_MEMORY,
+                           "not even one point and one query with k = %" PRId64
+                           " fit on %s within the memory limit; raise the limit or lower k",
+                           whole->k, cut->runner->device->description->name);
+        bool queries_hold_more =
+            vc_multiply(cut->query_rows, columns + whole->k) > cut->point_rows * 2 * columns;
+        int64_t *side = cut->point_rows == 1 || (queries_hold_more && cut->query_rows > 1)
+                            ? &cut->query_rows
+                            : &cut->point_rows;
+        *side = vc_divide_up(*side, 2);
+    }
+    cut->pieces = vc_multiply(vc_divide_up(whole->points.chunks.rows, cut->point_rows) *
+                                  vc_divide_up(whole->queries.chunks.rows, cut->query_rows),
+                              whole->count_count - first_task(whole));
+    return true;
+}
+
+static bool run_piece(cutter *cut, int task, range points, range queries) {
+    const vc_window *windows = cut->whole->windows;
+    for (int64_t i = 0; windows && i < queries.count; i++) {
+        vc_window window = windows[queries.first + i];
+        cut->windows[i] = (vc_window){(int32_t)(window.first - points.first),
+                                      (int32_t)(window.last - points.first)};
+    }
+    vc_job piece = piece_of(cut, task, points, queries);
+    vc_plan plan;
+    if (plan_piece(cut, &piece, &plan))
+        vc_run_batches(cut->runner, &plan, 0,
+                       vc_progress_part(cut->progress, cut->pieces_done++, 1, cut->pieces));
+    return vc_ok(cut->runner->error);
+}
+
+static range piece_at(int64_t first, int64_t length, const vc_variables *side) {
+    return (range){first, vc_min(length, side->chunks.rows - first)};
+}
+
+/* Pieces come in the order of their rows, so among equal distances the earlier piece wins. */
+static void merge_found(const cutter *cut, int64_t query, int64_t first_row) {
+    int64_t k = cut->whole->k;
+    lists best = {cut->best.distances + query * k, cut->best.rows + query * k};
+    lists found = {cut->found.distances + query * k, cut->found.rows + query * k};
+    for (int64_t place = 0, i = 0, j = 0; place < k; place++) {
+        bool is_new = found.distances[j] < best.distances[i];
+        cut->merged.distances[place] = is_new ? found.distances[j] : best.distances[i];
+        cut->merged.rows[place] = is_new ? (int32_t)(first_row + found.rows[j++]) : best.rows[i++];
+    }
+    memcpy(best.distances, cut->merged.distances, (size_t)k * sizeof *best.distances);
+    memcpy(best.rows, cut->merged.rows, (size_t)k * sizeof *best.rows);
+}
+
+static double variable_radius(const vc_job *whole, int variable, int64_t query,
+                              const int32_t *rows) {
+    const vicinal_array *points = &whole->points.arrays[variable];
+    double radius = 0;
+    for (int64_t i = 0; i < whole->k; i++)
+        for (int64_t column = 0; column < points->columns; column++) {
+            double from = vc_value_at(&whole->queries.arrays[variable], query, column);
+            double to = vc_value_at(points, rows[i], column);
+            radius = fmax(radius, whole->precision == VICINAL_FLOAT32
+                                      ? (double)fabsf((float)from - (float)to)
+                                      : fabs(from - to));
+        }
+    return radius;
+}
+
+static void keep_neighbours(const vc_job *whole, int64_t query, lists best) {
+    const vicinal_output *outputs = whole->outputs;
+    for (int64_t i = 0; outputs[VC_DISTANCES].data && i < whole->k; i++)
+        vc_put(&outputs[VC_DISTANCES], query * whole->k + i, best.distances[i]);
+    for (int64_t i = 0; outputs[VC_ROWS].data && i < whole->k; i++)
+        vc_put(&outputs[VC_ROWS], query * whole->k + i, best.rows[i]);
+    vc_put(&outputs[VC_KTH_DISTANCES], query, best.distances[whole->k - 1]);
+    for (int i = 0; outputs[VC_VARIABLE_RADII].data && i < whole->points.count; i++)
+        vc_put(&outputs[VC_VARIABLE_RADII], query * whole->points.count + i,
+               variable_radius(whole, i, query, best.rows));
+}
+
+static void find_neighbours(cutter *cut, range queries) {
+    const vc_job *whole = cut->whole;
+    for (int64_t i = 0; i < queries.count * whole->k; i++)
+        cut->best.distances[i] = INFINITY;
+    for (int64_t first = 0; first < whole->points.chunks.rows; first += cut->point_rows) {
+        if (!run_piece(cut, KNN, piece_at(first, cut->point_rows, &whole->points), queries))
+            return;
+        for (int64_t i = 0; i < queries.count; i++)
+            merge_found(cut, i, first);
+    }
+    for (int64_t i = 0; i < queries.count; i++)
+        keep_neighbours(whole, queries.first + i,
+                        (lists){cut->best.distances + i * whole->k, cut->best.rows + i * whole->k});
+}
+
+static void count_neighbours(cutter *cut, int task, range queries) {
+    const vc_job *whole = cut->whole;
+    int32_t *sums = vc_output_at(&whole->outputs[VC_COUNTS + task], queries.first);
+    for (int64_t first = 0; first < whole->points.chunks.rows; first += cut->point_rows) {
+        if (!run_piece(cut, task, piece_at(first, cut->point_rows, &whole->points), queries))
+            return;
+        for (int64_t i = 0; i < queries.count; i++)
+            sums[i] += cut->counts[i];
+    }
+}
+
+static lists allocate_lists(int64_t count, vc_error *error) {
+    return (lists){vc_allocate(count, sizeof(double), error),
+                   vc_allocate(count, sizeof(int32_t), error)};
+}
+
+static void free_lists(lists unwanted) {
+    free(unwanted.distances);
+    free(unwanted.rows);
+}
+
+bool vc_search_in_pieces(vc_runner *runner, const vc_excerpt *excerpt, vc_progress progress) {
+    const vc_job *whole = &excerpt->job;
+    vc_error *error = runner->error;
+    /* In planning, it matters only that these are there. */
+    vc_window window;
+    double distance;
+    int32_t row;
+    cutter cut = {runner, whole, .progress = progress, .windows = &window,
+                  .found = {&distance, &row}};
+    if (!size_pieces(&cut))
+        return false;
+    cut.windows = vc_allocate(cut.query_rows, sizeof *cut.windows, error);
+    cut.best = allocate_lists(cut.query_rows * whole->k, error);
+    cut.found = allocate_lists(cut.query_rows * whole->k, error);
+    cut.merged = allocate_lists(whole->k, error);
+    cut.counts = vc_allocate(cut.query_rows, sizeof *cut.counts, error);
+
+    for (int64_t first = 0; first < whole->queries.chunks.rows; first += cut.query_rows)
+        for (int task = first_task(whole); task < whole->count_count && vc_ok(error); task++) {
+            range queries = piece_at(first, cut.query_rows, &whole->queries);
+            if (task == KNN)
+                find_neighbours(&cut, queries);
+            else
+                count_neighbours(&cut, task, queries);
+        }
+
+    free(cut.counts);
+    free_lists(cut.merged);
+    free_lists(cut.found);
+    free_lists(cut.best);
+    free(cut.windows);
+    return vc_ok(error);
+}

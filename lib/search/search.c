@@ -1,0 +1,101 @@
+#include "search/search.h"
+
+#include "base/size.h"
+#include "device/choice.h"
+#include "search/outputs.h"
+#include "search/run.h"
+#include "search/validate.h"
+
+void vc_release_engine(vc_engine *engine) {
+    /* In a forked child even releasing could hang; the memory goes with the process. */
+    for (int i = 0; i < engine->catalogue.count && !vc_was_forked(); i++)
+        vc_close_device(&engine->devices[i]);
+    free(engine->harmonics.table.data);
+}
+
+const vc_catalogue *vc_catalogue_of(vc_engine *engine, vc_error *error) {
+    if (!vc_claim_opencl(error))
+        return NULL;
+    if (engine->catalogue.count == 0) {
+        vc_discover(&engine->catalogue);
+        for (int i = 0; i < engine->catalogue.count; i++)
+            engine->devices[i].description = &engine->catalogue.devices[i];
+    }
+    return &engine->catalogue;
+}
+
+vc_device *vc_choose_for_call(vc_call *call, vicinal_type precision) {
+    const vc_catalogue *catalogue = vc_catalogue_of(call->engine, call->error);
+    vc_choice choice;
+    if (!catalogue || !vc_choose(catalogue, call->options.device, precision == VICINAL_FLOAT64,
+                                 &choice, call->error))
+        return NULL;
+    call->report->precision = precision;
+    call->report->device = choice.index;
+    call->report->device_name = catalogue->devices[choice.index].name;
+    call->report->device_reason = choice.reason;
+    return &call->engine->devices[choice.index];
+}
+
+static vc_runner runner_on(const vc_call *call, vc_device *device, vicinal_method method) {
+    return (vc_runner){.device = device,
+                       .harmonics = &call->engine->harmonics,
+                       .terms = {method, call->options.memory_limit, getenv("VICINAL_TUNING")},
+                       .error = call->error};
+}
+
+static void add_to_report(vicinal_report *report, const vc_runner *runner) {
+    const vc_activity *activity = &runner->activity;
+    report->method = runner->method;
+    report->batches += runner->batches;
+    report->launches += activity->launches;
+    report->peak_device_bytes = vc_max(report->peak_device_bytes, runner->peak_bytes);
+    report->compile_seconds += activity->compile_seconds;
+    report->upload_seconds += activity->seconds[VC_PHASE_UPLOAD];
+    report->prepare_seconds += activity->seconds[VC_PHASE_PREPARE];
+    report->build_seconds += activity->seconds[VC_PHASE_BUILD];
+    report->knn_seconds += activity->seconds[VC_PHASE_KNN];
+    report->count_seconds += activity->seconds[VC_PHASE_COUNT];
+    report->sum_seconds += activity->seconds[VC_PHASE_SUM];
+    report->download_seconds += activity->seconds[VC_PHASE_DOWNLOAD];
+}
+
+static bool run(vc_call *call, vc_device *device, const vc_job *job, vc_progress progress) {
+    vc_runner runner = runner_on(call, device, (vicinal_method)call->options.method);
+    runner.activity.profile = (call->options.flags & VICINAL_PROFILE) != 0;
+    vc_run_job(&runner, job, progress);
+    add_to_report(call->report, &runner);
+    return vc_ok(call->error);
+}
+
+/* The run also hands back its radii and counts, so that an estimate can be checked query by query.
+ */
+static bool run_and_validate(vc_call *call, vc_device *device, const vc_job *job,
+                             vc_progress progress) {
+    vc_engine *engine = call->engine;
+    int validator;
+    if (!vc_choose_validator(&engine->catalogue, job->precision == VICINAL_FLOAT64, &validator,
+                             call->error))
+        return false;
+    vc_job open = *job;
+    if (vc_allocate_outputs(&open, job, call->error) &&
+        run(call, device, &open, vc_progress_part(progress, 0, 1, 2))) {
+        vc_runner reference =
+            runner_on(call, &engine->devices[validator], VICINAL_METHOD_REFERENCE);
+        vc_validation validation = {&open, device->description->name, &reference,
+                                    call->options.seed, 0};
+        vc_validate(&validation, vc_progress_part(progress, 1, 1, 2));
+        call->report->validated_queries += validation.queries;
+        call->report->compile_seconds += reference.activity.compile_seconds;
+    }
+    vc_free_outputs(&open, job);
+    return vc_ok(call->error);
+}
+
+bool vc_search(vc_call *call, const vc_job *job, vc_progress progress) {
+    vc_device *device = vc_choose_for_call(call, job->precision);
+    if (!device || !vc_report_progress(progress, 0, call->error))
+        return false;
+    return call->options.flags & VICINAL_VALIDATE ? run_and_validate(call, device, job, progress)
+                                                  : run(call, device, job, progress);
+}

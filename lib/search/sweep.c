@@ -1,0 +1,137 @@
+/* The passes that take each query through its chunk: by tree, tiles, sorted column or reference. */
+#include "base/size.h"
+#include "plan/costs.h"
+#include "search/kernels.h"
+#include "search/stage.h"
+
+/* The arguments for SCAN_PARAMETERS in cl/plain/reference.cl. */
+#define SCAN_ARGUMENTS(stage)                                                                      \
+    VC_REGION(VC_TABLE), VC_CHUNKS(vc_point_side(stage)), VC_REGION(vc_query_side(stage).table),   \
+        VC_CHUNKS(vc_query_side(stage)), VC_REGION(VC_WINDOWS),                                    \
+        VC_INT(!vc_has_queries((stage)->job)), VC_REGION(VC_SOURCES),                              \
+        VC_INT((stage)->job->points.columns), VC_INT((stage)->plan->pitch)
+
+/* The arguments for QUERY_PARAMETERS and POINT_PARAMETERS in cl/packet. */
+#define PACKET_ARGUMENTS(stage, has_tree, query_order)                                             \
+    VC_REGION(vc_query_side(stage).table), VC_CHUNKS(vc_query_side(stage)),                        \
+        VC_REGION(query_order), VC_REGION(VC_WINDOWS), VC_INT(!vc_has_queries((stage)->job)),      \
+        VC_REGION((has_tree) ? VC_SORTED : VC_TABLE), VC_CHUNKS(vc_point_side(stage)),             \
+        VC_REGION((has_tree) ? (stage)->order : VC_NO_REGION), VC_REGION(VC_BOXES),                \
+        VC_REGION(VC_LOWEST_ROWS), VC_INT((stage)->batch.tree_width)
+
+static vc_launch sweeping(const vc_stage *stage, const vc_program *program, const char *kernel,
+                          vc_phase phase, const vc_pass *pass) {
+    const vc_plan *plan = stage->plan;
+    const vc_extent *queries = &stage->batch.queries;
+    int64_t warp = vc_warp(plan, pass->way);
+    int64_t packets = vc_divide_up(queries->longest, vc_lanes(plan, pass->way) * warp);
+    vc_launch launch = vc_streaming(stage, program, kernel, phase, packets * warp);
+    launch.work_group = plan->tuning.search_group;
+    launch.seconds = pass->seconds * (double)queries->rows;
+    if (pass->way == VC_BY_TREE) /* some data leaves a tree nothing to prune */
+        launch.longest_seconds = vc_full_scan_cost(plan) * (double)queries->rows;
+    return launch;
+}
+
+static void find_variable_radii(const vc_stage *stage) {
+    vc_program program;
+    vc_reference_program(&program, stage->plan);
+    vc_launch launch = vc_streaming(stage, &program, "find_variable_radii", VC_PHASE_KNN,
+                                    stage->batch.queries.longest);
+    VC_LAUNCH(stage->stream, &launch, SCAN_ARGUMENTS(stage), VC_INT(stage->job->k),
+              VC_REGION(VC_NEAREST_ROWS), VC_INT(stage->job->points.count),
+              VC_REGION(VC_SEPARATE_RADII));
+}
+
+void vc_find_neighbours(vc_stage *stage, const vc_pass *pass) {
+#define RESULTS                                                                                    \
+    VC_INT(stage->job->k), VC_REGION(VC_NEAREST_DISTANCES), VC_REGION(VC_NEAREST_ROWS),            \
+        VC_REGION(VC_JOINT_RADII)
+    vc_program program;
+    if (pass->way == VC_BY_REFERENCE) {
+        vc_reference_program(&program, stage->plan);
+        vc_launch launch = sweeping(stage, &program, "reference_knn", VC_PHASE_KNN, pass);
+        VC_LAUNCH(stage->stream, &launch, SCAN_ARGUMENTS(stage), RESULTS);
+    } else {
+        bool has_tree = pass->way == VC_BY_TREE;
+        if (has_tree)
+            vc_build_tree(stage, pass->lead);
+        int query_order = has_tree ? vc_order_queries(stage, false) : VC_NO_REGION;
+        vc_knn_program(&program, stage->plan, pass);
+        const char *kernel = stage->plan->keeper == VC_BY_BISECTION ? "select_kth" : "find_nearest";
+        vc_launch launch = sweeping(stage, &program, kernel, VC_PHASE_KNN, pass);
+        VC_LAUNCH(stage->stream, &launch, PACKET_ARGUMENTS(stage, has_tree, query_order), RESULTS);
+    }
+#undef RESULTS
+    if (vc_needs_variable_radii(stage->job))
+        find_variable_radii(stage);
+}
+
+static int radii_of(const vc_count *count) {
+    return count->per_variable ? VC_SEPARATE_RADII : VC_JOINT_RADII;
+}
+
+static int radii_per_query(const vc_job *job, const vc_count *count) {
+    return count->per_variable ? job->points.count : 1;
+}
+
+/* For any pass but the reference's own, this only takes off the neighbours inside the window. */
+static void count_by_reference(const vc_stage *stage, const vc_pass *pass, int index) {
+    const vc_count *count = &stage->job->counts[index];
+    bool discount = pass->way != VC_BY_REFERENCE;
+    vc_pass scan = {VC_BY_REFERENCE, .seconds = pass->seconds};
+    if (discount)
+        scan.seconds = vc_window_cost(stage->plan);
+    vc_program program;
+    vc_reference_program(&program, stage->plan);
+    vc_launch launch = sweeping(stage, &program, "reference_count", VC_PHASE_COUNT, &scan);
+    VC_LAUNCH(stage->stream, &launch, SCAN_ARGUMENTS(stage), VC_INT(count->variables),
+              VC_INT(count->inclusive), VC_REGION(radii_of(count)),
+              VC_INT(radii_per_query(stage->job, count)), VC_REGION(VC_ALL_COUNTS), VC_INT(index),
+              VC_INT(stage->batch.queries.rows), VC_INT(discount));
+}
+
+static void count_in_column(vc_stage *stage, const vc_pass *pass) {
+    const vc_job *job = stage->job;
+    const vc_count *count = &job->counts[vc_first_count(pass)];
+    int column = vc_columns_in(&job->points, pass->lead - 1);
+    vc_sort_column(stage, column);
+
+    vc_program program;
+    vc_count_program(&program, stage->plan, pass);
+    vc_launch launch = sweeping(stage, &program, "count_in_column", VC_PHASE_COUNT, pass);
+    vc_side queries = vc_query_side(stage);
+    VC_LAUNCH(stage->stream, &launch, VC_REGION(queries.table), VC_INT(stage->plan->pitch),
+              VC_INT(column), VC_CHUNKS(queries), VC_REGION(VC_SORTED),
+              VC_CHUNKS(vc_point_side(stage)), VC_INT(!vc_has_queries(job) && !vc_has_windows(job)),
+              VC_REGION(radii_of(count)), VC_INT(radii_per_query(job, count)),
+              VC_INT(count->per_variable ? __builtin_ctz(pass->lead) : 0), VC_INT(count->inclusive),
+              VC_REGION(VC_ALL_COUNTS), VC_INT(vc_first_count(pass)), VC_INT(queries.extent->rows));
+}
+
+static void count_in_packets(vc_stage *stage, const vc_pass *pass) {
+    const vc_job *job = stage->job;
+    const vc_count *count = &job->counts[vc_first_count(pass)];
+    bool has_tree = pass->way == VC_BY_TREE;
+    bool radii_differ = job->k > 0 || (job->radii.rows > 1 && !count->per_variable);
+    if (has_tree)
+        vc_build_tree(stage, pass->lead);
+    int query_order = has_tree ? vc_order_queries(stage, radii_differ) : VC_NO_REGION;
+
+    vc_program program;
+    vc_count_program(&program, stage->plan, pass);
+    vc_launch launch = sweeping(stage, &program, "count_in_range", VC_PHASE_COUNT, pass);
+    VC_LAUNCH(stage->stream, &launch, PACKET_ARGUMENTS(stage, has_tree, query_order),
+              VC_REGION(radii_of(count)), VC_INT(count->inclusive), VC_REGION(VC_ALL_COUNTS),
+              VC_INT(stage->batch.queries.rows));
+}
+
+void vc_count_neighbours(vc_stage *stage, const vc_pass *pass) {
+    if (pass->way == VC_BY_COLUMN)
+        count_in_column(stage, pass);
+    else if (pass->way != VC_BY_REFERENCE)
+        count_in_packets(stage, pass);
+    for (int i = 0; i < stage->job->count_count; i++)
+        if ((pass->counts >> i & 1) && (pass->way == VC_BY_REFERENCE || vc_has_windows(stage->job)))
+            count_by_reference(stage, pass, i);
+}

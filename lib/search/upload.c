@@ -1,0 +1,226 @@
+/* Sends a batch's input. The caller's bytes go as they are wherever they lie densely, in whatever
+ * order; the device sorts them out. */
+#include "base/size.h"
+#include "points/output.h"
+#include "points/prepare.h"
+#include "search/stage.h"
+
+#include <float.h>
+
+/* A column shorter than this is not worth a transfer of its own. */
+enum { LEAST_COLUMN_BYTES = 1 << 16 };
+
+typedef enum route { AS_ONE_SPAN, COLUMN_BY_COLUMN, PACKED } route;
+
+/* A batch's rows of one variable. */
+typedef struct parcel {
+    vicinal_array rows;
+    route route;
+} parcel;
+
+typedef struct uploader {
+    vc_stage *stage;
+    char *staging; /* the next free byte of it */
+    int64_t input_offset;
+} uploader;
+
+static int64_t magnitude(int64_t stride) {
+    return stride < 0 ? -stride : stride;
+}
+
+static int64_t span_of(const vicinal_array *array) {
+    return (array->rows - 1) * magnitude(array->row_stride) +
+           (array->columns - 1) * magnitude(array->column_stride) + vc_type_bytes(array->type);
+}
+
+/* From the lowest address of `count` steps to their start. */
+static int64_t lead_in(int64_t count, int64_t stride) {
+    return stride < 0 ? (count - 1) * -stride : 0;
+}
+
+static parcel parcel_of(vc_side side, int variable) {
+    const vicinal_array *array = &side.variables->arrays[variable];
+    const vc_extent *extent = side.extent;
+    vicinal_array rows = vc_chunk_of(array, &side.variables->chunks, extent->first);
+    bool is_one_run = true;
+    if (!vc_is_shared(array) && extent->count > 1) {
+        is_one_run = array->chunk_stride == 0 || array->chunk_stride == rows.rows * rows.row_stride;
+        rows.rows = extent->rows;
+    }
+    int64_t cell = vc_type_bytes(array->type);
+    rows.row_stride = rows.rows > 1 ? rows.row_stride : cell;
+    rows.column_stride = rows.columns > 1 ? rows.column_stride : cell;
+
+    if (!is_one_run || rows.row_stride % cell != 0 || rows.column_stride % cell != 0)
+        return (parcel){rows, PACKED};
+    if (span_of(&rows) <= rows.rows * rows.columns * cell)
+        return (parcel){rows, AS_ONE_SPAN};
+    bool has_long_columns =
+        magnitude(rows.row_stride) == cell && rows.rows * cell >= LEAST_COLUMN_BYTES;
+    return (parcel){rows, has_long_columns ? COLUMN_BY_COLUMN : PACKED};
+}
+
+/* Staging memory for all of a region, which `send` then writes. */
+static void *room_for(const uploader *up, int region) {
+    return memset(up->staging, 0, (size_t)up->stage->batch.regions[region].bytes);
+}
+
+static void send(uploader *up, int region) {
+    int64_t bytes = up->stage->batch.regions[region].bytes;
+    vc_write(up->stage->stream, region, 0, up->staging, bytes);
+    up->staging += vc_round_up(bytes, sizeof(int64_t));
+}
+
+/* Returns where row 0 of column 0 lands. */
+static int64_t send_span(const uploader *up, const vicinal_array *array, int64_t offset) {
+    int64_t lead =
+        lead_in(array->rows, array->row_stride) + lead_in(array->columns, array->column_stride);
+    vc_write(up->stage->stream, VC_INPUT, offset, (const char *)array->data - lead, span_of(array));
+    return offset + lead;
+}
+
+static vicinal_array pack(uploader *up, vc_side side, int variable, int64_t rows) {
+    const vicinal_array *array = &side.variables->arrays[variable];
+    void *end = up->staging;
+    for (int64_t i = 0; i < (vc_is_shared(array) ? 1 : side.extent->count); i++) {
+        vicinal_array chunk = vc_chunk_of(array, &side.variables->chunks, side.extent->first + i);
+        end = vc_pack(end, &chunk);
+    }
+    vicinal_array packed = vc_dense_array(up->staging, array->type, rows, array->columns);
+    up->staging += vc_input_bytes(array, side.extent);
+    return packed;
+}
+
+static void send_variable(uploader *up, vc_side side, int variable, vc_source *sources) {
+    const vicinal_array *array = &side.variables->arrays[variable];
+    parcel sent = parcel_of(side, variable);
+    vicinal_array rows =
+        sent.route == PACKED ? pack(up, side, variable, sent.rows.rows) : sent.rows;
+    int64_t origin = sent.route == COLUMN_BY_COLUMN ? 0 : send_span(up, &rows, up->input_offset);
+
+    for (int64_t column = 0; column < rows.columns; column++) {
+        int64_t offset = origin + column * rows.column_stride;
+        if (sent.route == COLUMN_BY_COLUMN) {
+            vicinal_array one = rows;
+            one.data = (const char *)rows.data + column * rows.column_stride;
+            one.columns = 1;
+            offset = send_span(up, &one, up->input_offset + column * span_of(&one));
+        }
+        sources[column] = (vc_source){
+            .offset = offset,
+            .row_stride = rows.row_stride,
+            .noise_key = vc_noise_key(up->stage->job->preparation.seed, variable, column),
+            .variable = variable,
+            .is_float64 = rows.type == VICINAL_FLOAT64,
+            .is_shared = vc_is_shared(array)};
+    }
+    up->input_offset += vc_input_bytes(array, side.extent);
+}
+
+static void send_starts(uploader *up, int region, const vc_runs *runs, const vc_extent *extent) {
+    if (!extent->is_uneven)
+        return;
+    int32_t *starts = room_for(up, region);
+    for (int64_t i = 0; i <= extent->count; i++)
+        starts[i] = (int32_t)(vc_run_start(runs, extent->first + i) - extent->first_row);
+    send(up, region);
+}
+
+static void send_side(uploader *up, vc_side side) {
+    vc_source *sources = room_for(up, side.sources);
+    int64_t bytes = up->stage->batch.regions[side.sources].bytes;
+    up->staging += bytes;
+    for (int i = 0, column = 0; i < side.variables->count; i++) {
+        send_variable(up, side, i, sources + column);
+        column += (int)side.variables->arrays[i].columns;
+    }
+    vc_write(up->stage->stream, side.sources, 0, sources, bytes);
+    send_starts(up, side.starts, &side.variables->chunks, side.extent);
+}
+
+/* The float32 radius that takes in the same float32 distances. */
+static double rounded_radius(double radius, bool inclusive) {
+    float nearest = radius > FLT_MAX ? FLT_MAX : (float)radius;
+    if (inclusive ? nearest > radius : nearest < radius)
+        return nextafterf(nearest, inclusive ? 0 : INFINITY);
+    return nearest;
+}
+
+static int radii_region(const vc_job *job) {
+    return job->counts[0].per_variable ? VC_SEPARATE_RADII : VC_JOINT_RADII;
+}
+
+static void send_radii(uploader *up) {
+    const vc_job *job = up->stage->job;
+    const vc_extent *queries = &up->stage->batch.queries;
+    const vicinal_array *radii = &job->radii;
+    vicinal_output room = {.type = job->precision, .data = up->staging};
+    for (int64_t row = 0; row < queries->rows; row++)
+        for (int64_t column = 0; column < radii->columns; column++) {
+            double radius =
+                vc_value_at(radii, radii->rows == 1 ? 0 : queries->first_row + row, column);
+            if (job->precision == VICINAL_FLOAT32)
+                radius = rounded_radius(radius, job->counts[0].inclusive);
+            vc_put(&room, row * radii->columns + column, radius + 0.0); /* never -0 */
+        }
+    send(up, radii_region(job));
+}
+
+static void send_harmonics(const vc_stage *stage, vc_harmonics *harmonics) {
+    vc_stream *stream = stage->stream;
+    if (stream->arena.filled[VC_HARMONICS])
+        return;
+    /* For the longest chunk at once, since a pending upload may be reading the table. */
+    const int64_t *table =
+        vc_harmonic_numbers(harmonics, stage->job->points.chunks.longest, stream->error);
+    vc_write(stream, VC_HARMONICS, 0, table, stage->batch.regions[VC_HARMONICS].bytes);
+    stream->arena.filled[VC_HARMONICS] = vc_ok(stream->error);
+}
+
+static int64_t packed_bytes(vc_side side) {
+    int64_t bytes = 0;
+    for (int i = 0; i < side.variables->count; i++)
+        if (parcel_of(side, i).route == PACKED)
+            bytes += vc_input_bytes(&side.variables->arrays[i], side.extent);
+    return bytes;
+}
+
+static int64_t staging_bytes(const vc_stage *stage) {
+    const vc_job *job = stage->job;
+    const vc_region *regions = stage->batch.regions;
+    int64_t bytes = packed_bytes(vc_point_side(stage));
+    if (vc_has_queries(job))
+        bytes += packed_bytes(vc_query_side(stage));
+    if (job->k == 0)
+        bytes += regions[radii_region(job)].bytes;
+    for (int region = VC_FAULT; region < VC_INPUT; region++)
+        bytes += vc_round_up(regions[region].bytes, sizeof(int64_t));
+    return bytes;
+}
+
+void vc_upload(vc_stage *stage, vc_harmonics *harmonics) {
+    const vc_job *job = stage->job;
+    const vc_batch *batch = &stage->batch;
+    vc_stream *stream = stage->stream;
+    uploader up = {stage, vc_reserve(&stream->staging, staging_bytes(stage), stream->error), 0};
+    if (!vc_ok(stream->error))
+        return;
+
+    room_for(&up, VC_FAULT);
+    send(&up, VC_FAULT);
+    send_side(&up, vc_point_side(stage));
+    if (vc_has_queries(job))
+        send_side(&up, vc_query_side(stage));
+    send_starts(&up, VC_TRIAL_STARTS, &job->trials, &batch->trials);
+    if (job->k == 0)
+        send_radii(&up);
+    if (job->windows)
+        vc_write(stream, VC_WINDOWS, 0, job->windows + batch->queries.first_row,
+                 batch->regions[VC_WINDOWS].bytes);
+    if (vc_is_scaled(job) && job->preparation.scalings)
+        vc_write(stream, VC_SCALINGS, 0,
+                 job->preparation.scalings + batch->points.first * job->points.columns,
+                 batch->regions[VC_SCALINGS].bytes);
+    if (job->tallies)
+        send_harmonics(stage, harmonics);
+}

@@ -1,0 +1,178 @@
+#include "search/validate.h"
+
+#include "base/size.h"
+#include "points/output.h"
+#include "search/outputs.h"
+#include "search/pieces.h"
+#include "search/run.h"
+
+#include <inttypes.h>
+
+/* Differences of coordinates that a validation may take: a few seconds of one core. */
+static const double BUDGET = 4e9;
+
+enum { SAMPLED_CHUNKS = 16, LEAST_SAMPLE = 4 };
+
+#define ADVICE "; do not trust this device's results, and report this with `vicinal selftest`"
+
+static double cost_of_query(const vc_job *job, int64_t chunk) {
+    double rows = (double)vc_run_length(&job->points.chunks, chunk);
+    double k = (double)job->k;
+    return rows * (job->points.columns + 1) * (job->count_count + (job->k > 0)) +
+           k * k * log(rows / (k + 1) + 1) / 2;
+}
+
+static bool is_small(const vc_job *job) {
+    const vc_runs *queries = &vc_queries_of(job)->chunks;
+    double cost = 0;
+    for (int64_t chunk = 0; chunk < queries->count && cost <= BUDGET; chunk++)
+        cost += cost_of_query(job, chunk) * (double)vc_run_length(queries, chunk);
+    return cost <= BUDGET;
+}
+
+static bool have_same_bits(double a, double b) {
+    return a == b && signbit(a) == signbit(b);
+}
+
+/* A row of one of the job's chunks, against query `place` of the reference's job. */
+static bool compare_query(vc_validation *validation, int64_t chunk, int64_t row,
+                          const vc_job *reference, int64_t place) {
+    const vc_job *job = validation->job;
+    int64_t query = vc_run_start(&vc_queries_of(job)->chunks, chunk) + row;
+    for (int i = 0; i < vc_output_count(job); i++) {
+        int64_t width = vc_output_width(job, i);
+        for (int64_t j = 0; job->outputs[i].data && j < width; j++) {
+            double found = vc_get(&job->outputs[i], query * width + j);
+            double expected = vc_get(&reference->outputs[i], place * width + j);
+            if (!have_same_bits(found, expected))
+                return VC_FAIL(validation->reference->error, VICINAL_MISMATCH,
+                               "validation failed: for chunk %" PRId64 ", row %" PRId64
+                               ", %s[%" PRId64 "], %s gave %.17g and the reference %.17g" ADVICE,
+                               chunk, row, vc_output_name(i), i < VC_COUNTS ? j : i - VC_COUNTS,
+                               validation->device_name, found, expected);
+        }
+    }
+    validation->queries++;
+    return true;
+}
+
+static void compare_all(vc_validation *validation, vc_progress progress) {
+    const vc_job *job = validation->job;
+    const vc_runs *chunks = &vc_queries_of(job)->chunks;
+    vc_error *error = validation->reference->error;
+    vc_job repeat = *job;
+    memset(repeat.outputs, 0, sizeof repeat.outputs);
+    repeat.tallies = NULL;
+    repeat.terms = NULL;
+    if (vc_allocate_outputs(&repeat, job, error))
+        vc_run_job(validation->reference, &repeat, progress);
+    for (int64_t chunk = 0; chunk < chunks->count; chunk++)
+        for (int64_t row = 0; row < vc_run_length(chunks, chunk) && vc_ok(error); row++)
+            compare_query(validation, chunk, row, &repeat, vc_run_start(chunks, chunk) + row);
+    vc_free_outputs(&repeat, NULL);
+}
+
+/* Pick `index` of `count` distinct ones from `total`: the first, one at random from each of the
+ * equal stretches between, and the last. */
+static int64_t pick(uint64_t key, int64_t index, int64_t count, int64_t total) {
+    if (index == 0 || index == count - 1)
+        return index == 0 ? 0 : total - 1;
+    int64_t from = total / count * index + total % count * index / count;
+    return from + (int64_t)(vc_random(key, (uint64_t)index) % (uint64_t)(total / count));
+}
+
+static void compare_sample_of(vc_validation *validation, int64_t chunk, double budget, uint64_t key,
+                              vc_progress progress) {
+    const vc_job *job = validation->job;
+    vc_error *error = validation->reference->error;
+    int64_t total = vc_run_length(&vc_queries_of(job)->chunks, chunk);
+    int64_t count =
+        vc_min(vc_max((int64_t)(budget / cost_of_query(job, chunk)), LEAST_SAMPLE), total);
+    int64_t *rows = vc_allocate(count, sizeof *rows, error);
+    if (!rows)
+        return;
+    for (int64_t i = 0; i < count; i++)
+        rows[i] = pick(key, i, count, total);
+
+    vc_excerpt excerpt;
+    if (vc_make_excerpt(&excerpt, job, chunk, rows, count, error))
+        vc_search_in_pieces(validation->reference, &excerpt, progress);
+    for (int64_t i = 0; i < count && vc_ok(error); i++)
+        compare_query(validation, chunk, rows[i], &excerpt.job, i);
+    vc_free_excerpt(&excerpt);
+    free(rows);
+}
+
+static void compare_sample(vc_validation *validation, vc_progress progress) {
+    int64_t total = validation->job->points.chunks.count;
+    int64_t count = vc_min(total, SAMPLED_CHUNKS);
+    uint64_t key = vc_random(validation->seed, VC_VALIDATION_SEQUENCE);
+    for (int64_t i = 0; i < count && vc_ok(validation->reference->error); i++)
+        compare_sample_of(validation, pick(key, i, count, total), BUDGET / (double)count,
+                          vc_random(key, (uint64_t)(count + i)),
+                          vc_progress_part(progress, i, 1, count));
+}
+
+static bool check_count_ranges(const vc_validation *validation, int64_t chunk) {
+    const vc_job *job = validation->job;
+    int64_t first = vc_run_start(&job->points.chunks, chunk);
+    int64_t rows = vc_run_length(&job->points.chunks, chunk);
+    for (int i = 0; i < job->count_count; i++)
+        for (int64_t row = 0; row < rows; row++) {
+            double count = vc_get(&job->outputs[VC_COUNTS + i], first + row);
+            if (count < 0 || count >= (double)rows)
+                return VC_FAIL(validation->reference->error, VICINAL_MISMATCH,
+                               "validation failed: for chunk %" PRId64 ", row %" PRId64
+                               ", counts[%d], %s gave %.0f of %" PRId64 " points" ADVICE,
+                               chunk, row, i, validation->device_name, count, rows);
+        }
+    return true;
+}
+
+/* The host sums every chunk's terms again, from the counts that the device gave. */
+static bool check_tally(const vc_validation *validation, const int64_t *harmonics, int64_t chunk) {
+    const vc_job *job = validation->job;
+    vc_error *error = validation->reference->error;
+    int64_t first = vc_run_start(&job->points.chunks, chunk);
+    int64_t rows = vc_run_length(&job->points.chunks, chunk);
+    for (int64_t row = 0; job->terms && row < rows; row++) {
+        int64_t found = ((const int64_t *)job->terms)[first + row];
+        int64_t expected;
+        vc_tally_outputs(job, harmonics, first + row, 1, &expected);
+        if (found != expected)
+            return VC_FAIL(error, VICINAL_MISMATCH,
+                           "validation failed: for chunk %" PRId64 ", row %" PRId64
+                           ", the digamma term, %s gave %" PRId64 " and the host %" PRId64 ADVICE,
+                           chunk, row, validation->device_name, found, expected);
+    }
+    vc_tally found = job->tallies[chunk];
+    vc_tally expected = vc_tally_outputs(job, harmonics, first, rows, NULL);
+    if (memcmp(&found, &expected, sizeof found) != 0)
+        return VC_FAIL(error, VICINAL_MISMATCH,
+                       "validation failed: for chunk %" PRId64 ", the sums over all rows, %s gave "
+                       "(%" PRId64 ", %" PRId64 ", %" PRId64 ") and the host (%" PRId64 ", %" PRId64
+                       ", %" PRId64 ")" ADVICE,
+                       chunk, validation->device_name, found.high, found.low, found.zero_radii,
+                       expected.high, expected.low, expected.zero_radii);
+    return true;
+}
+
+static void check_tallies(const vc_validation *validation) {
+    const vc_runs *chunks = &validation->job->points.chunks;
+    vc_runner *reference = validation->reference;
+    const int64_t *harmonics =
+        vc_harmonic_numbers(reference->harmonics, chunks->longest, reference->error);
+    for (int64_t chunk = 0; chunk < chunks->count && vc_ok(reference->error); chunk++)
+        if (check_count_ranges(validation, chunk))
+            check_tally(validation, harmonics, chunk);
+}
+
+bool vc_validate(vc_validation *validation, vc_progress progress) {
+    if (is_small(validation->job))
+        compare_all(validation, progress);
+    else
+        compare_sample(validation, progress);
+    if (validation->job->tallies)
+        check_tallies(validation);
+    return vc_ok(validation->reference->error);
+}
