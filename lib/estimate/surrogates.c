@@ -117,8 +117,8 @@ static void permute_locally(draws *random, const vc_shuffler *shuffler, char *su
     const vc_shuffler own = *shuffler; /* the stores cannot alias it */
     int64_t rows = own.trials->rows;
     int64_t count = own.scheme.size - 1;
-    draw_order(random, own.order, rows);
     memset(own.is_taken, 0, (size_t)rows);
+    draw_order(random, own.order, rows);
     for (int64_t turn = 0; turn < rows; turn++) {
         int32_t row = own.order[turn];
         int32_t drawn = draw_neighbour(random, own.is_taken, row, own.neighbours + row * count,

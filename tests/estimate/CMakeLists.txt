@@ -1,3 +1,6 @@
 vicinal_add_test(known_answers known_answers.c)
 vicinal_add_test(mutual_information BOTH_FORMS mutual_information.c)
 vicinal_add_test(invariant BOTH_FORMS invariant.c)
+vicinal_add_test(time_series time_series.c study.c)
+vicinal_add_test(entropy entropy.c study.c)
+vicinal_add_test(permutation_test permutation_test.c study.c)
