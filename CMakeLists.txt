@@ -45,10 +45,17 @@ else()
   set(CMAKE_INSTALL_RPATH $ORIGIN/${tools_to_library})
 endif()
 
-find_package(OpenCL REQUIRED)
+find_package(OpenCL)
+if(NOT OpenCL_FOUND)
+  message(FATAL_ERROR "Vicinal needs the OpenCL loader and headers. On Debian or Ubuntu: "
+                      "apt install ocl-icd-opencl-dev pocl-opencl-icd")
+endif()
 
 add_subdirectory(lib)
 include(cmake/install.cmake)
+if(SKBUILD)
+  add_subdirectory(python)
+endif()
 if(VICINAL_TOOLS)
   add_subdirectory(bench)
   add_subdirectory(examples)

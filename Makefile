@@ -4,6 +4,7 @@ BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
+PYTEST_FLAGS ?=
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 
@@ -14,7 +15,11 @@ LINT_PACKAGES = clang-format clang-tidy git
 CTEST = ctest --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 SOURCES = $(shell git ls-files --cached --others --exclude-standard '*.c' '*.h' '*.cl')
 
+VENV = $(BUILD)/venv
+PIP = $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
+
 .PHONY: help build demo test test-c test-sanitized test-packages lint lint-c format clean
+.PHONY: test-python lint-python
 
 help:
 	@echo 'make demo            build, and estimate a mutual information whose true value is known'
@@ -33,7 +38,7 @@ build:
 demo: build
 	$(BUILD)/examples/demo
 
-test: test-c
+test: test-c test-python
 
 test-packages:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
@@ -45,7 +50,24 @@ test-sanitized:
 	@$(MAKE) test-c BUILD=$(BUILD)/sanitized CTEST_FLAGS='--label-exclude unsanitized $(CTEST_FLAGS)' \
 	    CMAKE_FLAGS='-DVICINAL_SANITIZE=address,undefined $(CMAKE_FLAGS)'
 
-lint: lint-c
+$(VENV)/ready: pyproject.toml
+	@scripts/install-packages python3 python3-venv
+	@echo 'Installing into $(VENV) the groups "test" and "lint" of pyproject.toml'
+	python3 -m venv $(VENV)
+	$(PIP) install 'pip>=25.1'
+	$(PIP) install --no-compile --group test --group lint
+	@touch $@
+
+test-python: test-packages $(VENV)/ready
+	$(PIP) install --config-settings build-dir=$(BUILD)/wheel .
+	$(VENV)/bin/python -m pytest $(PYTEST_FLAGS)
+
+lint: lint-c lint-python
+
+lint-python: $(VENV)/ready
+	$(VENV)/bin/ruff format --check --quiet
+	$(VENV)/bin/ruff check --quiet
+	$(VENV)/bin/mypy
 
 # Built first, since clang-tidy needs the compiler's flags and the generated headers.
 lint-c: test-packages build

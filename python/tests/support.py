@@ -1,0 +1,58 @@
+"""Data, comparisons and child processes. The tests keep to few widths, since each is compiled."""
+
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import numpy as np
+
+TESTS = Path(__file__).resolve().parent
+ROOT = TESTS.parents[1]
+
+# For children: this folder's modules, and this environment's python and mpiexec.
+ENVIRONMENT = {
+    **os.environ,
+    "PYTHONPATH": os.pathsep.join(filter(None, [str(TESTS), os.environ.get("PYTHONPATH")])),
+    "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
+}
+MPIEXEC = ["mpiexec", "-hosts", "127.0.0.1", "-n", "3"]
+
+PLAIN = {"normalise": False, "noise": 0}
+
+
+def coupled(*shape, seed=0):
+    """x and y of one column and z of two, all dependent, for `shape` = [chunks,] points."""
+    rng = np.random.default_rng(seed)
+    z = rng.standard_normal((*shape, 2))
+    x = z[..., :1] + rng.standard_normal((*shape, 1))
+    return x, x + z[..., 1:] + rng.standard_normal((*shape, 1)), z
+
+
+def assert_same(found, expected):
+    """The same structure, shapes, types and values."""
+    assert type(found) is type(expected)
+    if isinstance(expected, (list, tuple)):
+        for pair in zip(found, expected, strict=True):
+            assert_same(*pair)
+    else:
+        np.testing.assert_array_equal(found, expected, strict=True)
+
+
+def run(*command, check=True, cwd=None, **environment):
+    done = subprocess.run(
+        [str(word) for word in command],
+        cwd=cwd,
+        env={**ENVIRONMENT, **environment},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=240,
+    )
+    assert not check or done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+def run_python(code, **arguments):
+    return run(sys.executable, "-c", textwrap.dedent(code), **arguments).stdout

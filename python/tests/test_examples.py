@@ -1,0 +1,42 @@
+import re
+import sys
+
+import numpy as np
+import pytest
+from matplotlib.image import imread
+from support import MPIEXEC, ROOT, run
+
+import vicinal
+
+EXAMPLES = ROOT / "examples"
+
+
+@pytest.fixture(scope="module")
+def recording():
+    """Channel 0 drives channel 1 after one sample."""
+    channels = np.random.default_rng(0).standard_normal((400, 2))
+    channels[1:, 1] += channels[:-1, 0]
+    return channels
+
+
+def test_the_worked_example_finds_the_simulated_delay(tmp_path):
+    output = run(sys.executable, EXAMPLES / "transfer_entropy_delays.py", cwd=tmp_path).stdout
+    assert re.match(r"strongest at delay 5: .* p = 0\.020", output)
+    assert imread(tmp_path / "delays.png").std() > 0
+
+
+def test_the_worked_example_reads_a_recording(tmp_path, recording):
+    np.savetxt(tmp_path / "mine.csv", recording, delimiter=",", header="a,b", comments="")
+    example = EXAMPLES / "transfer_entropy_delays.py"
+    output = run(sys.executable, example, "mine.csv", "--surrogates=19", cwd=tmp_path).stdout
+    assert output.startswith("strongest at delay 1:")
+
+
+def test_the_slurm_script_with_mpiexec_for_srun(tmp_path, recording):
+    np.save(tmp_path / "recording.npy", recording)
+    srun = f'srun() {{ shift; {" ".join(MPIEXEC)} "$@"; }}; source network.slurm'
+    arguments = "sbatch", tmp_path / "recording.npy", "--surrogates=99"
+    output = run("bash", "-c", srun, *arguments, cwd=EXAMPLES, VICINAL_DEVICE="cpu").stdout
+    test = vicinal.permutation_test(*recording.T, measure="te", history=2, surrogates=99)
+    assert output.splitlines()[1] == f"0,1,{test.estimate},0.01"
+    assert len(output.splitlines()) == 3

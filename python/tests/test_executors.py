@@ -1,0 +1,125 @@
+"""Real pools of each engine, on this machine alone, give the bits of one process."""
+
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+
+import joblib
+import numpy as np
+import pytest
+import workloads
+from distributed import Client, LocalCluster
+from joblib.externals import loky
+from support import MPIEXEC, TESTS, assert_same, run
+from workloads import CALLS, Wrapper, X, Y, Z
+
+import vicinal
+from vicinal import _executor
+
+
+@pytest.fixture(scope="module")
+def thread():
+    with ThreadPoolExecutor(1) as pool:
+        yield pool
+
+
+def recording(thread, workers):
+    """An executor that claims this many workers, and the jobs that it gets."""
+    jobs = []
+    return Wrapper(thread, lambda task, batch: jobs.append(batch.job) or task(batch), workers), jobs
+
+
+@pytest.mark.parametrize("name", CALLS)
+@pytest.mark.parametrize("workers", [1, 3, 50])
+def test_any_division_gives_the_same_bits_and_report(thread, name, workers):
+    expected, report = CALLS[name](), vicinal.last_report()
+    assert_same(CALLS[name](executor=recording(thread, workers)[0]), expected)
+    assert vicinal.last_report().points == report.points
+
+
+def test_each_worker_gets_one_large_batch_and_shared_data_once(thread):
+    executor, jobs = recording(thread, 2)
+    vicinal.mutual_information(X, Y[0], np.broadcast_to(Z[0], Z.shape), executor=executor)
+    shapes = [[len(each.values) for each in job.inputs.values()] for job in jobs]
+    assert sorted(shapes) == [[3, 1, 1], [4, 1, 1]]
+
+    jobs.clear()
+    CALLS["surrogates"](executor=executor)
+    assert [job.fields["surrogates"] for job in jobs] == [20, 21]
+
+
+def test_a_large_call_goes_out_in_bounded_batches(thread, monkeypatch):
+    monkeypatch.setattr(_executor, "_BATCH_BYTES", 2 * X[0].nbytes)
+    executor, jobs = recording(thread, 1)
+    seen = []
+    vicinal.mutual_information(X, Y[0], executor=executor, progress=seen.append)
+    assert max(job.chunks for job in jobs) == 2
+    assert seen == [0.25, 0.5, 0.75, 1]
+
+
+def test_errors_and_warnings_speak_of_the_whole_call(thread):
+    executor, _ = recording(thread, 3)
+    x = X.copy()
+    x[5, 8] = np.nan
+    with pytest.raises(ValueError, match="chunk 5, row 8"):
+        vicinal.mutual_information(x, Y, executor=executor)
+    with pytest.raises(ValueError, match="add up to 240"):
+        vicinal.mutual_information(X[:6], Y[:6], trials=[120, 120], executor=executor)
+    with pytest.warns(vicinal.ZeroRadiusWarning, match="840 of 840"):
+        vicinal.mutual_information(X > 0, X > 0, noise=0, executor=executor)
+    with pytest.raises(ValueError, match="Executor"):
+        vicinal.mutual_information(X, Y, executor=4)
+
+
+def test_threads():
+    with ThreadPoolExecutor(2) as pool:
+        workloads.check_all(pool)
+
+
+def test_processes_and_the_death_of_one(tmp_path):
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        workloads.check_all(pool)
+        with pytest.raises(BrokenProcessPool):
+            workloads.call_with_a_death(pool, tmp_path / "died")
+
+
+def test_joblib():
+    calls = (joblib.delayed(vicinal.mutual_information)(x, y) for x, y in zip(X, Y, strict=True))
+    assert joblib.Parallel(n_jobs=2)(calls) == vicinal.mutual_information(X, Y).tolist()
+    with loky.get_reusable_executor(2) as pool:
+        assert_same(CALLS["shared"](executor=pool), CALLS["shared"]())
+
+
+def test_dask_and_the_death_of_a_worker(tmp_path):
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster,
+        Client(cluster) as client,
+    ):
+        assert _executor._count_workers(client.get_executor()) == 2
+        workloads.check_all(client.get_executor())
+        assert_same(CALLS["knn"](executor=client), CALLS["knn"]())
+
+        ranks = {
+            client.submit(workloads.worker_state, workers=name, pure=False).result()[0] % 2
+            for name in client.nthreads()
+        }
+        assert ranks == {0, 1}
+
+        result = workloads.call_with_a_death(client.get_executor(), tmp_path / "died")
+        assert (tmp_path / "died").exists()
+        assert_same(result, CALLS["chunks"]())
+
+
+MPI_PROGRAM = [*MPIEXEC, "python", "-m", "mpi4py.futures", TESTS / "workloads.py"]
+
+
+def test_mpi():
+    assert run(*MPI_PROGRAM).stdout == "batches 2\nranks and contexts [(1, 1), (2, 1)]\n"
+
+
+def test_mpi_gives_no_result_if_a_worker_dies(tmp_path):
+    done = run(*MPI_PROGRAM, tmp_path / "died", check=False)
+    assert (tmp_path / "died").exists()
+    assert done.returncode != 0
+    assert "result" not in done.stdout

@@ -1,0 +1,49 @@
+"""`make test` runs these tests on a `pip install .`; here are the other two ways to install."""
+
+import shutil
+import subprocess
+import sys
+import venv
+
+import pytest
+from support import ROOT, run
+
+PROGRAM = """
+import importlib.metadata, numpy, vicinal, vicinal.idtxl
+print(*sorted(each.name for each in importlib.metadata.distributions()), numpy.__version__[0])
+x, y = [0, 1, 3, 7, 12, 20], [0, 5, 1, 9, 4, 11]
+print(round(vicinal.mutual_information(x, y, k=1, normalise=False, noise=0), 6))
+"""
+
+
+def pip(*arguments):
+    run(sys.executable, "-m", "pip", *arguments, PYTHONPATH="")
+
+
+def test_a_wheel_built_from_git_works_alone_on_the_oldest_numpy(tmp_path):
+    listed = subprocess.run(
+        ["git", "ls-files", "--cached", "--others", "--exclude-standard"],
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+    )
+    if listed.returncode:
+        pytest.skip("the source is not a git checkout")
+    repository = tmp_path / "repository"
+    for name in filter(lambda name: (ROOT / name).is_file(), listed.stdout.splitlines()):
+        (repository / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, repository / name)
+    git = "git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.invalid"
+    for command in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--no-verify", "-m", "."]):
+        run(*git, *command)
+
+    pip("wheel", "--no-deps", "--no-cache-dir", "-w", tmp_path, f"git+file://{repository}")
+    shutil.rmtree(repository)
+    (wheel,) = tmp_path.glob("vicinal-*-py3-none-*.whl")
+
+    venv.create(tmp_path / "venv", symlinks=True)
+    python = tmp_path / "venv/bin/python"
+    numpy = "1.26" if sys.version_info < (3, 13) else "2"  # 1.26 has no later wheels
+    pip("--python", python, "install", "--no-compile", wheel, f"numpy=={numpy}.*")
+    output = run(python, "-I", "-c", PROGRAM, cwd=tmp_path).stdout
+    assert output == f"numpy vicinal {numpy[0]}\n0.172222\n"

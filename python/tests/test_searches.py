@@ -1,0 +1,101 @@
+import numpy as np
+import oracle
+import pytest
+from support import assert_same
+
+import vicinal
+
+# Rounded, so that there are ties and points on the boundary.
+POINTS = np.random.default_rng(0).standard_normal((3, 70, 2)).round(1)
+RAGGED = [POINTS[0], POINTS[1, :33], POINTS[2, :50]]
+
+
+def test_knn_of_one_chunk():
+    assert_same(vicinal.knn(POINTS[0], 4), oracle.knn(POINTS[0], 4))
+    assert_same(vicinal.knn(POINTS[0], 4, indices=False), (oracle.knn(POINTS[0], 4)[0], None))
+
+
+def test_knn_of_many_chunks():
+    distances, rows = zip(*(oracle.knn(chunk, 4) for chunk in POINTS), strict=True)
+    assert_same(vicinal.knn(POINTS, 4), (np.array(distances), np.array(rows)))
+    assert_same(vicinal.knn(list(POINTS), 4), (list(distances), list(rows)))
+
+
+def test_knn_of_unequal_chunks():
+    distances, rows = zip(*(oracle.knn(chunk, 4) for chunk in RAGGED), strict=True)
+    assert_same(vicinal.knn(RAGGED, 4), (list(distances), list(rows)))
+
+
+def test_window_ends_at_trial_borders():
+    expected = oracle.knn(POINTS[0], 4, theiler=9, trials=[35, 35])
+    assert_same(vicinal.knn(POINTS[0], 4, theiler=9, trials=[35, 35]), expected)
+    assert_same(vicinal.knn(POINTS[0], 4, theiler=9, trials=2), expected)
+
+
+def test_euclidean_metric():
+    expected = oracle.knn(POINTS[0], 4, euclidean=True)
+    assert_same(vicinal.knn(POINTS[0], 4, metric="euclidean"), expected)
+
+
+@pytest.mark.parametrize("points", [POINTS[0], POINTS, RAGGED], ids=["one", "many", "unequal"])
+@pytest.mark.parametrize("queries", [POINTS[1, :9], POINTS[::-1, :9], RAGGED[::-1]])
+def test_queries_broadcast_against_points(points, queries):
+    def each(data):
+        return [data] * 3 if getattr(data, "ndim", 0) == 2 else data
+
+    found = vicinal.knn(points, 4, queries=queries)[1]
+    counts = vicinal.range_count(points, 0.5, queries=queries)
+    for i, (chunk, asked) in enumerate(zip(each(points), each(queries), strict=True)):
+        assert_same(each(found)[i], oracle.knn(chunk, 4, queries=asked)[1])
+        expected = (oracle.distances(chunk, asked) < 0.5).sum(axis=1)
+        assert_same(counts if getattr(counts, "ndim", 0) == 1 else counts[i], expected)
+
+
+def test_float32_stays_float32_unless_told():
+    points = POINTS[0].astype(np.float32)
+    assert_same(vicinal.knn(points, 4), oracle.knn(points, 4))
+    assert_same(vicinal.knn(POINTS[0], 4, precision="float32"), oracle.knn(points, 4))
+    assert_same(vicinal.knn(points, 4, precision=np.float64), oracle.knn(points.astype(float), 4))
+    assert vicinal.knn(points, 4, queries=POINTS[1])[0].dtype == np.float64
+
+
+def test_boundary_of_a_range():
+    line = [[0, 0], [1, 0], [2, 0], [3, 0]]
+    assert vicinal.range_count(line, 1).tolist() == [0, 0, 0, 0]
+    assert vicinal.range_count(line, 1, inclusive=True).tolist() == [1, 2, 2, 1]
+
+
+@pytest.mark.parametrize("shape", [(), (70,), (3, 1), (3, 70)])
+def test_radii_broadcast(shape):
+    radii = np.random.default_rng(1).random(shape)
+    tables = np.array([oracle.distances(chunk, theiler=2) for chunk in POINTS])
+    expected = (tables < np.asarray(radii)[..., None]).sum(axis=2)
+    assert_same(vicinal.range_count(POINTS, radii, theiler=2), expected)
+
+
+def test_radii_of_unequal_chunks():
+    radii = [np.abs(chunk[:, 0]) for chunk in RAGGED]
+    expected = [(oracle.distances(c) < np.abs(c[:, :1])).sum(axis=1) for c in RAGGED]
+    assert_same(vicinal.range_count(RAGGED, radii), expected)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: vicinal.knn(POINTS, 0), "k is 0"),
+        (lambda: vicinal.knn(POINTS, 2.5), "k must be an integer"),
+        (lambda: vicinal.knn(POINTS, 70), "70"),
+        (lambda: vicinal.knn(POINTS, 2**40), str(2**40)),
+        (lambda: vicinal.knn(POINTS, 2**64 + 4), "at most"),
+        (lambda: vicinal.knn(POINTS, 4, metric="manhattan"), "chebyshev, euclidean"),
+        (lambda: vicinal.knn(POINTS, 4, queries=POINTS[:2]), "points has 3, queries has 2"),
+        (lambda: vicinal.knn(POINTS, 4, queries=POINTS[..., :1]), "columns"),
+        (lambda: vicinal.range_count(POINTS, -1), "negative"),
+        (lambda: vicinal.range_count(POINTS, np.ones(69)), r"\(3, 70\)"),
+        (lambda: vicinal.range_count(RAGGED, np.ones(70)), "list of arrays"),
+        (lambda: vicinal.range_count(RAGGED, [np.ones(n) for n in (33, 70, 50)]), "each chunk"),
+    ],
+)
+def test_bad_input(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()

@@ -1,0 +1,187 @@
+"""The caller's arrays as chunks of points, and results in the same shape."""
+
+import ctypes
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._library import C
+
+Array = NDArray[Any]
+Lengths = NDArray[np.int64]
+Form = Literal["one", "stack", "list"]
+
+_TYPES = {
+    np.dtype(np.float64): C.FLOAT64,
+    np.dtype(np.float32): C.FLOAT32,
+    np.dtype(np.int64): C.INT64,
+}
+
+
+class Chunks(NamedTuple):
+    """One variable. Whatever can be is a view of the caller's memory."""
+
+    values: Array  # [chunks, points, dims]; [1, all points, dims] if there are lengths
+    lengths: Lengths | None  # only if they differ
+    form: Form  # how the caller gave them
+
+    @property
+    def number(self) -> int:
+        return len(self.values if self.lengths is None else self.lengths)
+
+    def lengths_in(self, chunks: int) -> Lengths:
+        """The length of each chunk in a call of `chunks` chunks."""
+        return np.full(chunks, self.values.shape[1]) if self.lengths is None else self.lengths
+
+    def rows_in(self, chunks: int) -> int:
+        return int(self.values.shape[1]) * (chunks if self.lengths is None else 1)
+
+    def part(self, start: int, stop: int) -> "Chunks":
+        """What chunks `start` to `stop` of a call need of this variable."""
+        if self.lengths is not None:
+            first, last = self.lengths[:start].sum(), self.lengths[:stop].sum()
+            return self._replace(
+                values=self.values[:, first:last], lengths=self.lengths[start:stop]
+            )
+        is_shared = len(self.values) == 1 or self.values.strides[0] == 0
+        return self._replace(values=self.values[:1] if is_shared else self.values[start:stop])
+
+    def view(self, chunks: int) -> ctypes.Structure:
+        """The vicinal_array, for a call of `chunks` chunks. It does not keep `self` alive."""
+        values = self.values
+        stacked, rows, columns = values.shape
+        chunk_stride, row_stride, column_stride = values.strides
+        flags = 0
+        if chunks > 1 and self.lengths is None and (stacked == 1 or chunk_stride == 0):
+            flags, stacked = C.SHARED, 1
+        if stacked == 1 or chunk_stride == rows * row_stride:
+            chunk_stride = 0
+        view: ctypes.Structure = C.array(
+            type=_TYPES[values.dtype],
+            flags=flags,
+            rows=stacked * rows,
+            columns=columns,
+            row_stride=row_stride,
+            column_stride=column_stride,
+            chunk_stride=chunk_stride,
+            data=values.ctypes.data,
+        )
+        return view
+
+
+def into(array: Array | None) -> ctypes.Structure:
+    """The vicinal_output that fills a dense array, or none."""
+    output: ctypes.Structure = (
+        C.output()
+        if array is None
+        else C.output(type=_TYPES[array.dtype], capacity=array.size, data=array.ctypes.data)
+    )
+    return output
+
+
+def as_floats(name: str, data: ArrayLike) -> Array:
+    """Native float32 or float64, copied only if it is neither."""
+    try:
+        if type(data) is not np.ndarray and hasattr(data, "_mask") and np.ma.isMaskedArray(data):
+            # As NaN, a masked value is refused with its row and not used as if it were data.
+            data = np.where(np.ma.getmaskarray(data), np.nan, np.asarray(data))
+        array = np.asarray(data)
+        if array.dtype.kind == "f" and array.dtype in _TYPES:
+            return array
+        if array.dtype.kind not in "biufO":
+            raise TypeError(f"its type is {array.dtype}")
+        return array.astype(np.float32 if array.dtype.char == "f" else np.float64)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(f"{name} is not a dense array of real numbers: {error}") from None
+
+
+def is_chunk_list(data: object) -> bool:
+    return (
+        isinstance(data, list)
+        and bool(data)
+        and all(isinstance(each, np.ndarray) and each.ndim > 0 for each in data)
+    )
+
+
+def as_chunks(name: str, data: Any) -> Chunks:
+    if is_chunk_list(data):
+        return _join(name, [as_chunks(f"{name}[{i}]", each) for i, each in enumerate(data)])
+    array = as_floats(name, data)
+    if not 1 <= array.ndim <= 3 or array.size == 0:
+        raise ValueError(
+            f"{name} has shape {array.shape}; it must be [points], [points, dims] or "
+            "[chunks, points, dims], and not empty"
+        )
+    values = array if array.ndim == 3 else array[None] if array.ndim == 2 else array[None, :, None]
+    _, rows, columns = values.shape
+    _, row_stride, column_stride = values.strides
+    repeats = (rows > 1 and row_stride == 0) or (columns > 1 and column_stride == 0)
+    if repeats or not values.flags.aligned:
+        values = values.copy()
+    return Chunks(values, None, "stack" if array.ndim == 3 else "one")
+
+
+def _join(name: str, chunks: list[Chunks]) -> Chunks:
+    columns = chunks[0].values.shape[2]
+    for i, chunk in enumerate(chunks):
+        if chunk.form != "one":
+            raise ValueError(f"{name}[{i}] has three axes; a chunk is [points] or [points, dims]")
+        if chunk.values.shape[2] != columns:
+            raise ValueError(
+                f"{name}[{i}] has {chunk.values.shape[2]} columns, but {name}[0] has {columns}"
+            )
+    values = np.concatenate([chunk.values for chunk in chunks], axis=1)
+    lengths = np.array([chunk.values.shape[1] for chunk in chunks], np.int64)
+    if (lengths == lengths[0]).all():
+        return Chunks(values.reshape(len(chunks), -1, columns), None, "list")
+    return Chunks(values, lengths, "list")
+
+
+def broadcast(variables: Mapping[str, Chunks]) -> tuple[int, Form]:
+    """The number of chunks of a call, and the form of its results."""
+    chunks = 1
+    form: Form = "one"
+    for variable in variables.values():
+        number = variable.number
+        if number != 1 and chunks not in (1, number):
+            numbers = ", ".join(f"{name} has {each.number}" for name, each in variables.items())
+            raise ValueError(f"the numbers of chunks must be equal or 1, but {numbers}")
+        chunks = max(chunks, number)
+        if form != "list" and variable.form != "one":
+            form = variable.form
+    return chunks, form
+
+
+def check_same_lengths(variables: Mapping[str, Chunks], chunks: int) -> None:
+    (first_name, first), *others = variables.items()
+    for name, other in others:
+        all_equal = first.lengths is None and other.lengths is None
+        if all_equal and first.values.shape[1] == other.values.shape[1]:
+            continue
+        expected, found = first.lengths_in(chunks), other.lengths_in(chunks)
+        for chunk in np.flatnonzero(expected != found)[:1]:
+            sideways = any(each.values.shape[2] > each.values.shape[1] for each in (first, other))
+            raise ValueError(
+                f"{first_name} has {expected[chunk]} rows and {name} has {found[chunk]}"
+                + (f" in chunk {chunk}" if chunks > 1 else "")
+                + "; every variable needs one row a point"
+                + (", so transpose the one with more columns than rows" if sideways else "")
+            )
+
+
+def per_chunk(values: Array, form: Form) -> Any:
+    """A result with one entry a chunk, as the caller expects it."""
+    if form != "one":
+        return values
+    return values.item() if values.ndim == 1 else values[0]
+
+
+def per_point(values: Array, form: Form, lengths: Lengths) -> Any:
+    """A result with one entry a point, chunk after chunk, as the caller expects it."""
+    if form == "one":
+        return values
+    if form == "stack" and (lengths == lengths[0]).all():
+        return values.reshape(len(lengths), -1, *values.shape[1:])
+    return np.split(values, np.cumsum(lengths[:-1]))

@@ -1,0 +1,130 @@
+"""Shares a job out among an executor's workers, in few large batches."""
+
+import itertools
+import os
+import re
+from concurrent.futures import Executor, Future, as_completed
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ._chunks import Lengths
+from ._context import Progress
+from ._job import Job, Outcome, run_here
+from ._report import merge_reports
+from ._worker import on_own_device
+
+# Keeps a message well under the 2 GiB that older MPI libraries can send.
+_BATCH_BYTES = 256 << 20
+
+
+class _Batch(NamedTuple):
+    job: Job
+    first_chunk: int
+
+
+def run_on(executor: Executor, job: Job, progress: Progress | None) -> Outcome:
+    """The whole outcome, with the bits of `run_here`, or an exception."""
+    if hasattr(executor, "get_executor"):  # Dask's Client
+        executor = executor.get_executor()
+    if not hasattr(executor, "submit"):
+        raise ValueError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
+    by_surrogates = "surrogates" in job.fields
+    divide = _divide_surrogates if by_surrogates else _divide_chunks
+    outcomes = _gather(executor, divide(job, _count_workers(executor)), progress)
+    report = merge_reports([outcome.report for outcome in outcomes], by_surrogates)
+
+    parts = [outcome.results for outcome in outcomes]
+    if not by_surrogates:
+        return Outcome({key: np.concatenate([p[key] for p in parts]) for key in parts[0]}, report)
+    estimates = parts[0]["estimates"]
+    null_values = np.concatenate([part["null_values"] for part in parts], axis=1)
+    reached = (null_values >= estimates[:, None]).sum(axis=1)
+    p_values = (1 + reached) / (1 + null_values.shape[1])
+    return Outcome({**parts[0], "null_values": null_values, "p_values": p_values}, report)
+
+
+def _gather(executor: Executor, batches: list[_Batch], progress: Progress | None) -> list[Outcome]:
+    futures: list[Future[Outcome]] = []
+    try:
+        for batch in batches:
+            futures.append(executor.submit(_run_batch, batch))
+        for done, future in enumerate(as_completed(futures), 1):
+            future.result()
+            if progress:
+                progress(done / len(futures))
+    except BaseException:
+        for future in futures:
+            future.cancel()
+        raise
+    return [future.result() for future in futures]
+
+
+def _run_batch(batch: _Batch) -> Outcome:
+    """Runs on a worker."""
+    try:
+        return run_here(on_own_device(batch.job), None)
+    except (ValueError, RuntimeError) as error:
+        # The library numbers chunks from the batch's first; the caller, from the call's.
+        message = re.sub(
+            r"(?<=\bchunk )\d+", lambda number: str(int(number[0]) + batch.first_chunk), str(error)
+        )
+        raise type(error)(message) from None
+
+
+def _count_workers(executor: Any) -> int:
+    """The Executor interface does not tell, so ask as each engine allows."""
+    if client := getattr(executor, "_client", None):  # Dask, which may have none yet
+        workers = len(client.nthreads()) if hasattr(client, "nthreads") else 0
+    else:  # mpi4py; the standard library and joblib's loky
+        workers = getattr(executor, "num_workers", 0) or getattr(executor, "_max_workers", 0)
+    return workers or os.cpu_count() or 1
+
+
+def _divide_surrogates(job: Job, workers: int) -> list[_Batch]:
+    total = job.fields["surrogates"]
+    parts = min(workers, total)
+    borders = [total * part // parts for part in range(parts + 1)]
+    return [
+        _Batch(
+            job._replace(
+                inputs={name: each.part(0, job.chunks) for name, each in job.inputs.items()},
+                fields={**job.fields, "first_surrogate": start, "surrogates": stop - start},
+            ),
+            0,
+        )
+        for start, stop in itertools.pairwise(borders)
+    ]
+
+
+def _divide_chunks(job: Job, workers: int) -> list[_Batch]:
+    """Runs of chunks with about equally many rows."""
+    size = sum(each.values.nbytes for each in job.inputs.values() if each.number > 1)
+    parts = min(job.chunks, workers * (1 + size // (workers * _BATCH_BYTES)))
+    lengths = job.points.lengths_in(job.chunks)
+    starts = np.concatenate([[0], np.cumsum(lengths)])
+    middles = starts[:-1] + lengths / 2
+    borders = np.unique(np.searchsorted(middles, np.linspace(0, starts[-1], parts + 1)))
+
+    trials = job.fields.get("trial_lengths")
+    each_has_own_trials = trials is not None and not (lengths == trials.sum()).all()
+    batches = []
+    for start, stop in itertools.pairwise(borders.tolist()):
+        fields = job.fields
+        if each_has_own_trials:
+            own = _trials_between(fields["trial_lengths"], starts[start], starts[stop], starts[-1])
+            if own is None:
+                return [_Batch(job, 0)]  # for the library to say what is wrong with them
+            fields = {**fields, "trial_lengths": own}
+        inputs = {name: each.part(start, stop) for name, each in job.inputs.items()}
+        batches.append(
+            _Batch(job._replace(inputs=inputs, chunks=stop - start, fields=fields), start)
+        )
+    return batches
+
+
+def _trials_between(trials: Lengths, first_row: int, end_row: int, rows: int) -> Lengths | None:
+    starts = np.concatenate([[0], np.cumsum(trials)])
+    if trials.min() < 1 or starts[-1] != rows or not np.isin([first_row, end_row], starts).all():
+        return None
+    return trials[np.searchsorted(starts, first_row) : np.searchsorted(starts, end_row)]

@@ -1,0 +1,45 @@
+"""The C library. `C` has its constants and structs, `library()` its functions."""
+
+import ctypes
+import functools
+from pathlib import Path
+from types import SimpleNamespace
+
+from ._errors import NoDeviceError
+from ._header import Header
+
+_FOLDER = Path(__file__).parent
+
+HEADER = Header((_FOLDER / "vicinal.h").read_text(encoding="utf-8"))
+C = SimpleNamespace(**HEADER.constants, **HEADER.structs)
+
+
+@functools.cache
+def library() -> SimpleNamespace:
+    """Loads on first use, so that a machine without OpenCL can still hand work to an executor."""
+    try:
+        shared_object = ctypes.CDLL(str(_FOLDER / "libvicinal.so"))
+    except OSError as error:
+        if "OpenCL" not in str(error):
+            raise
+        raise NoDeviceError(
+            f"the OpenCL loader is missing or broken ({error}); install it and a driver: on Debian "
+            "or Ubuntu `apt install ocl-icd-libopencl1 pocl-opencl-icd` for the CPU, and your "
+            "vendor's driver for a GPU"
+        ) from None
+    functions = SimpleNamespace()
+    for name, (result, parameters) in HEADER.functions.items():
+        function = shared_object[f"vicinal_{name}"]
+        function.restype, function.argtypes = result, parameters
+        setattr(functions, name, function)
+    return functions
+
+
+def sized(struct: type[ctypes.Structure], /, **fields: object) -> ctypes.Structure:
+    """An instance of a struct that begins with its size."""
+    return struct(ctypes.sizeof(struct), **fields)
+
+
+def members(enum: str, prefix: str = "") -> dict[str, int]:
+    """An enum's values by the names that Python users give them: "tree" for METHOD_TREE."""
+    return {name.removeprefix(prefix).lower(): value for name, value in HEADER.enums[enum].items()}

@@ -1,0 +1,159 @@
+"""The jobs of the information measures."""
+
+import ctypes
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._chunks import Form, as_chunks, broadcast, check_same_lengths, into
+from ._job import Call, Job, Results
+from ._library import C, library, sized
+from ._options import Fields, integer
+
+
+class Condition(NamedTuple):
+    """A series to condition a transfer entropy on: `series[t - delay - i * step]`, i < history."""
+
+    series: ArrayLike
+    history: int = 1
+    delay: int = 1
+    step: int | None = None  # by default the target's
+
+
+Conditional = ArrayLike | Condition | Sequence[Condition] | None
+
+
+class Measure(NamedTuple):
+    job: Job
+    form: Form
+
+
+class _Request(NamedTuple):
+    local: bool
+    conditions: dict[str, Fields]  # the embedding of each input that is one
+
+
+def mutual_information(
+    x: ArrayLike, y: ArrayLike, z: ArrayLike | None, fields: Fields, local: bool, lag: int = 0
+) -> Measure:
+    fields["lag"] = integer("lag", lag)
+    data = {"x": x, "y": y} if z is None else {"x": x, "y": y, "z": z}
+    return _measure(_bind_mutual_information, data, fields, _Request(local, {}))
+
+
+def transfer_entropy(
+    source: ArrayLike,
+    target: ArrayLike,
+    conditional: Conditional,
+    fields: Fields,
+    local: bool,
+    history: int = 1,
+    source_history: int = 1,
+    delay: int = 1,
+    step: int = 1,
+    source_step: int | None = None,
+) -> Measure:
+    embedding = _embedding("", history, delay, step)
+    fields.update(embedding, flags=fields["flags"] | embedding["flags"])
+    fields["source_history"] = integer("source_history", source_history, 1)
+    if source_step is not None:
+        fields["source_step"] = integer("source_step", source_step, 1)
+
+    data = {"source": source, "target": target}
+    request = _Request(local, {})
+    for i, condition in enumerate(_conditions(conditional)):
+        name = f"condition {i}"
+        data[name] = condition.series
+        request.conditions[name] = _embedding(f"{name}: ", *condition[1:])
+    return _measure(_bind_transfer_entropy, data, fields, request)
+
+
+def active_information_storage(
+    series: ArrayLike, fields: Fields, local: bool, history: int = 1, step: int = 1
+) -> Measure:
+    fields.update(history=integer("history", history, 1), step=integer("step", step, 1))
+    return _measure(_bind_storage, {"series": series}, fields, _Request(local, {}))
+
+
+def entropy(x: ArrayLike, fields: Fields, local: bool) -> Measure:
+    return _measure(_bind_entropy, {"x": x}, fields, _Request(local, {}))
+
+
+def _conditions(conditional: Any) -> Sequence[Condition]:
+    if conditional is None:
+        return []
+    if isinstance(conditional, Condition):
+        return [conditional]
+    if isinstance(conditional, (list, tuple)):
+        are_conditions = [isinstance(each, Condition) for each in conditional]
+        if all(are_conditions):
+            return conditional
+        if any(are_conditions):
+            raise ValueError("conditional mixes arrays and Conditions; make each one a Condition")
+    return [Condition(conditional)]
+
+
+def _embedding(where: str, history: int, delay: int, step: int | None) -> Fields:
+    return {
+        "history": integer(f"{where}history", history, 1),
+        "delay": integer(f"{where}delay", delay, 0),
+        "step": 0 if step is None else integer(f"{where}step", step, 1),
+        "flags": 0 if delay else C.ZERO_DELAY,
+    }
+
+
+def _measure(
+    bind: Callable[[Job, ctypes.Structure, Results], Call],
+    data: dict[str, ArrayLike],
+    fields: Fields,
+    request: _Request,
+) -> Measure:
+    inputs = {name: as_chunks(name, each) for name, each in data.items()}
+    chunks, form = broadcast(inputs)
+    check_same_lengths(inputs, chunks)
+    return Measure(Job(bind, inputs, chunks, fields, request), form)
+
+
+def _outputs(job: Job, results: Results) -> tuple[int, ctypes.Structure | None]:
+    """The last two arguments of every estimator: `estimates` and `details`."""
+    if job.request.local:
+        results["local_values"] = np.empty(job.points.rows_in(job.chunks))
+    if surrogates := job.fields.get("surrogates"):
+        results["p_values"] = np.empty(job.chunks)
+        results["null_values"] = np.empty((job.chunks, surrogates))
+    details = {name: into(array) for name, array in results.items()}
+    estimates = results["estimates"] = np.empty(job.chunks)
+    return estimates.ctypes.data, sized(C.details, **details) if details else None
+
+
+def _bind_mutual_information(job: Job, options: ctypes.Structure, results: Results) -> Call:
+    x, y, *z = [each.view(job.chunks) for each in job.inputs.values()]
+    arguments = x, y, z[0] if z else None, options, *_outputs(job, results)
+    return library().mutual_information, arguments
+
+
+def _bind_transfer_entropy(job: Job, options: ctypes.Structure, results: Results) -> Call:
+    views = {name: each.view(job.chunks) for name, each in job.inputs.items()}
+    conditions = [
+        sized(C.condition, series=views[name], **embedding)
+        for name, embedding in job.request.conditions.items()
+    ]
+    return library().transfer_entropy, (
+        views["source"],
+        views["target"],
+        (C.condition * len(conditions))(*conditions) if conditions else None,
+        len(conditions),
+        options,
+        *_outputs(job, results),
+    )
+
+
+def _bind_storage(job: Job, options: ctypes.Structure, results: Results) -> Call:
+    arguments = job.points.view(job.chunks), options, *_outputs(job, results)
+    return library().active_information_storage, arguments
+
+
+def _bind_entropy(job: Job, options: ctypes.Structure, results: Results) -> Call:
+    return library().entropy, (job.points.view(job.chunks), options, *_outputs(job, results))

@@ -1,0 +1,89 @@
+"""Permutation tests."""
+
+from typing import Any, Literal, NamedTuple, cast
+
+from numpy.typing import ArrayLike
+
+from . import _measures
+from ._chunks import Array, per_chunk
+from ._measures import Conditional
+from ._options import SCHEMES, Common, Trials, choice, estimator_fields, integer
+from ._report import warn_of_constant_data, warn_of_zero_radii
+from ._run import run
+
+_OWN_ARGUMENTS = {
+    "mi": ("lag",),
+    "te": ("history", "source_history", "delay", "step", "source_step"),
+    "ais": ("history", "step"),
+}
+
+
+class PermutationTest(NamedTuple):
+    """With many chunks, the first three have an axis of chunks in front."""
+
+    estimate: Any
+    p_value: Any  # (1 + b) / (1 + surrogates), where b null values are at or above the estimate
+    null_values: Array
+    scheme: str
+    scheme_size: int
+
+
+def permutation_test(
+    x: ArrayLike,
+    y: ArrayLike | None = None,
+    z: Conditional = None,
+    *,
+    measure: Literal["mi", "te", "ais"] = "mi",
+    surrogates: int = 1000,
+    scheme: str = "auto",
+    scheme_size: int | None = None,
+    k: int = 4,
+    algorithm: int = 1,
+    theiler: int = 0,
+    trials: Trials = None,
+    normalise: bool = True,
+    noise: float | None = None,
+    seed: int = 0,
+    **arguments: Any,
+) -> PermutationTest:
+    """Tests an estimate against those of surrogates, in which the rows of X are reordered.
+
+    measure      "mi": I(x;y) or I(x;y|z). "te": the transfer entropy from x to y, with z as its
+                 `conditional`. "ais": the active information storage of x.
+    scheme       "samples", "trials", "blocks", "shift" or "local"; "auto" takes the one that is
+                 valid for the measure
+    scheme_size  the rows of a block, the least shift, or the neighbours in Z to permute among
+
+    The other arguments are those of the measure's own function, but for `local`.
+    """
+    if measure not in _OWN_ARGUMENTS:
+        raise ValueError(f"measure is {measure!r}; it must be one of {', '.join(_OWN_ARGUMENTS)}")
+    own = {name: arguments.pop(name) for name in _OWN_ARGUMENTS[measure] if name in arguments}
+    common = cast(Common, arguments)
+    fields = estimator_fields(common, k, algorithm, theiler, trials, normalise, noise, seed)
+    fields["surrogates"] = integer("surrogates", surrogates, 1)
+    fields["scheme"] = choice("scheme", scheme, SCHEMES)
+    if scheme_size is not None:
+        fields["scheme_size"] = integer("scheme_size", scheme_size, 1)
+
+    if measure == "ais":
+        if y is not None or z is not None:
+            raise ValueError('measure="ais" takes one series')
+        job, form = _measures.active_information_storage(x, fields, False, **own)
+    elif y is None:
+        raise ValueError(f'measure="{measure}" needs both x and y')
+    elif measure == "te":
+        job, form = _measures.transfer_entropy(x, y, z, fields, False, **own)
+    else:
+        job, form = _measures.mutual_information(x, y, cast(Any, z), fields, False, **own)
+
+    results, report = run(job, common)
+    warn_of_zero_radii(report)
+    warn_of_constant_data(report)
+    return PermutationTest(
+        per_chunk(results["estimates"], form),
+        per_chunk(results["p_values"], form),
+        per_chunk(results["null_values"], form),
+        report.scheme,
+        report.scheme_size,
+    )

@@ -1,0 +1,155 @@
+"""kNN searches and range counts."""
+
+from __future__ import annotations
+
+import ctypes
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._chunks import (
+    Array,
+    Chunks,
+    Form,
+    as_chunks,
+    as_floats,
+    broadcast,
+    into,
+    is_chunk_list,
+    per_point,
+)
+from ._job import Call, Job, Results
+from ._library import C, library, sized
+from ._options import METRICS, Common, Trials, choice, common_fields, integer
+from ._run import run
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+def knn(
+    points: ArrayLike,
+    k: int,
+    *,
+    queries: ArrayLike | None = None,
+    theiler: int = 0,
+    trials: Trials = None,
+    metric: str = "chebyshev",
+    indices: bool = True,
+    **common: Unpack[Common],
+) -> tuple[Any, Any]:
+    """Each query's k smallest distances, ascending, and its neighbours' rows within their chunk.
+
+    Returns `(distances, indices)`, each `[queries, k]` for every chunk; `indices` is None unless
+    asked for. Among equal distances the lower row wins. Without `queries` the points are the
+    queries, and rows at most `theiler` apart in the same trial are no neighbours. `metric` is
+    "chebyshev" or "euclidean".
+    """
+    inputs = _inputs(points, queries)
+    chunks, form = broadcast(inputs)
+    fields = common_fields(common, theiler, trials)
+    fields["metric"] = choice("metric", metric, METRICS)
+    job = Job(_bind_knn, inputs, chunks, fields, (integer("k", k, 1), indices))
+    results = run(job, common).results
+    lengths = _queries(inputs).lengths_in(chunks)
+    return (
+        per_point(results["distances"], form, lengths),
+        per_point(results["indices"], form, lengths) if indices else None,
+    )
+
+
+def range_count(
+    points: ArrayLike,
+    radius: ArrayLike,
+    *,
+    queries: ArrayLike | None = None,
+    theiler: int = 0,
+    trials: Trials = None,
+    metric: str = "chebyshev",
+    inclusive: bool = False,
+    **common: Unpack[Common],
+) -> Any:
+    """Each query's number of neighbours at a distance below `radius`, or up to it if `inclusive`.
+
+    `radius` is one number, or one for each query in the shape of the result. The other arguments
+    are those of `knn`.
+    """
+    inputs = _inputs(points, queries)
+    chunks, form = broadcast(inputs)
+    inputs["radius"] = _radii(radius, _queries(inputs), chunks, form)
+    fields = common_fields(common, theiler, trials)
+    fields["metric"] = choice("metric", metric, METRICS)
+    if inclusive:
+        fields["flags"] |= C.INCLUSIVE
+    counts = run(Job(_bind_range_count, inputs, chunks, fields), common).results["counts"]
+    return per_point(counts, form, _queries(inputs).lengths_in(chunks))
+
+
+def _inputs(points: ArrayLike, queries: ArrayLike | None) -> dict[str, Chunks]:
+    inputs = {"points": as_chunks("points", points)}
+    if queries is not None:
+        inputs["queries"] = as_chunks("queries", queries)
+    return inputs
+
+
+def _queries(inputs: dict[str, Chunks]) -> Chunks:
+    return inputs.get("queries") or inputs["points"]
+
+
+def _radii(radius: Any, queries: Chunks, chunks: int, form: Form) -> Chunks:
+    """One radius in all, or a column with one for each query, divided as the queries are."""
+    lengths = queries.lengths_in(chunks)
+    radii: Array
+    if is_chunk_list(radius):
+        if [each.shape for each in radius] != [(length,) for length in lengths]:
+            raise ValueError("radius must have an array for each chunk, with one value a query")
+        radii = as_floats("radius", np.concatenate(radius))
+    else:
+        radii = as_floats("radius", radius)
+        if radii.size == 1:
+            return Chunks(radii.reshape(1, 1, 1), None, "one")
+        shape = (chunks, int(lengths[0]))
+        try:
+            radii = np.broadcast_to(radii, shape if queries.lengths is None else ())
+        except ValueError:
+            expected = shape[form == "one" :] if queries.lengths is None else "a list of arrays"
+            raise ValueError(
+                f"radius has shape {radii.shape}; give one number, or one a query: {expected}"
+            ) from None
+    stacked = chunks if queries.lengths is None else 1
+    return Chunks(np.ascontiguousarray(radii).reshape(stacked, -1, 1), queries.lengths, "stack")
+
+
+def _bind_knn(job: Job, options: ctypes.Structure, results: Results) -> Call:
+    k, indices = job.request
+    points, queries = job.points, job.inputs.get("queries")
+    all_float32 = all(each.values.dtype == np.float32 for each in job.inputs.values())
+    is_float32 = options.precision == C.FLOAT32 or (not options.precision and all_float32)
+    # The library refuses a k beyond the chunk, with the numbers; let it, before memory runs out.
+    shape = (queries or points).rows_in(job.chunks), k if k <= points.values.shape[1] else 1
+    results["distances"] = np.empty(shape, np.float32 if is_float32 else np.float64)
+    if indices:
+        results["indices"] = np.empty(shape, np.int64)
+    request = sized(
+        C.request,
+        variables=ctypes.pointer(points.view(job.chunks)),
+        queries=ctypes.pointer(queries.view(job.chunks)) if queries else None,
+        variable_count=1,
+        k=k,
+        distances=into(results["distances"]),
+        rows=into(results.get("indices")),
+    )
+    return library().search, (request, options)
+
+
+def _bind_range_count(job: Job, options: ctypes.Structure, results: Results) -> Call:
+    points, queries, radii = job.points, job.inputs.get("queries"), job.inputs["radius"]
+    counts = results["counts"] = np.empty((queries or points).rows_in(job.chunks), np.int64)
+    return library().range_count, (
+        points.view(job.chunks),
+        queries.view(job.chunks) if queries else None,
+        radii.view(1),
+        options,
+        counts.ctypes.data,
+    )

@@ -1,0 +1,16 @@
+"""Estimators for IDTxl.
+
+>>> vicinal.idtxl.register()
+>>> settings = {"cmi_estimator": "VicinalKraskovCMI", ...}
+"""
+
+from ._estimators import VicinalKraskovAIS, VicinalKraskovCMI, VicinalKraskovMI, VicinalKraskovTE
+from ._register import register
+
+__all__ = [
+    "VicinalKraskovAIS",
+    "VicinalKraskovCMI",
+    "VicinalKraskovMI",
+    "VicinalKraskovTE",
+    "register",
+]

@@ -1,0 +1,219 @@
+"""The estimator classes."""
+
+import logging
+from collections.abc import Collection, Mapping
+from concurrent.futures import Executor
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import _measures
+from .._chunks import Array, as_floats
+from .._counts import neighbour_counts
+from .._devices import Device
+from .._job import Job
+from .._options import Common, Fields, estimator_fields
+from .._report import warn_of_constant_data, warn_of_zero_radii
+from .._run import run
+from . import _settings
+from ._errors import RefusedError, ShapeError
+
+if TYPE_CHECKING:
+    Estimator = object
+else:
+    try:
+        from idtxl.estimator import Estimator
+    except ImportError:
+        Estimator = object
+
+_log = logging.getLogger("vicinal.idtxl")
+
+
+class _Estimate(np.float64):
+    """A scalar, as IDTxl needs, that also answers `[0]`, as scripts for its OpenCL code expect."""
+
+    def __getitem__(self, index: Any) -> Any:
+        return np.array([self])[index] if isinstance(index, (int, slice)) else np.array(self)[index]
+
+
+class Kraskov(Estimator):
+    """What the four estimators share. docs/idtxl.md lists the settings."""
+
+    default_executor: ClassVar[Executor | None] = None  # set by register()
+    _has_counts: ClassVar[bool] = False
+
+    def __init__(self, settings: Mapping[str, Any] | None = None) -> None:
+        if not isinstance(settings, Mapping | None):
+            raise TypeError(f"settings must be a dictionary, not {type(settings).__name__}")
+        self.settings: dict[str, Any] = {**_settings.DEFAULTS, **(settings or {})}
+        self._arguments = _settings.estimator_arguments(self.settings)
+        self._common = _settings.common_arguments(self.settings)
+        self._lag = _settings.whole(self.settings, "lag_mi")
+        self._local = _settings.switch(self.settings, "local_values")
+        self._debug = _settings.switch(self.settings, "debug")
+        self._return_counts = _settings.switch(self.settings, "return_counts")
+        if self._return_counts and not self._has_counts:
+            raise RefusedError("the setting return_counts is for the MI and CMI estimators")
+
+    def is_parallel(self) -> bool:
+        return True
+
+    def is_analytic_null_estimator(self) -> bool:
+        return False
+
+    def estimate_parallel(
+        self, n_chunks: int = 1, re_use: Collection[str] | None = None, **data: ArrayLike | None
+    ) -> Any:
+        """One estimate a chunk. The variables named in `re_use` have one chunk's rows."""
+        variables = _divide(data, n_chunks, re_use or ())
+        executor = self.settings.get("executor") or Kraskov.default_executor
+        common: Common = {**self._common, "executor": executor}
+        try:
+            job = self._job(estimator_fields(common, **self._arguments), **variables)
+            job = job._replace(chunks=n_chunks)  # also if every variable is re-used
+            results, report = run(job, common)
+        except ValueError as error:
+            raise RefusedError(str(error)) from None
+        if self._debug:
+            _log.debug("%s", report)
+        warn_of_zero_radii(report)
+        warn_of_constant_data(report)
+
+        values = results["estimates"]
+        if self._local:  # the rows that an embedding skips are 0, as in JIDT
+            values = results["local_values"].reshape(n_chunks, -1)
+            values = np.pad(values, ((0, 0), (report.skipped_rows, 0))).ravel()
+        return (values, *neighbour_counts(job, common)) if self._return_counts else values
+
+    def _estimate(self, n_chunks: int | None, **data: Any) -> Any:
+        values = self.estimate_parallel(1 if n_chunks is None else n_chunks, **data)
+        is_scalar = n_chunks is None and not self._local and not self._return_counts
+        return _Estimate(values[0]) if is_scalar else values
+
+    def _job(self, fields: Fields, *arguments: Any, **variables: Any) -> Job:
+        raise NotImplementedError
+
+    def _information(self, fields: Fields, x: Array, y: Array, z: Array | None) -> Job:
+        if z is not None:
+            self._refuse_lag()
+        elif self._lag:
+            if abs(self._lag) >= x.shape[1]:
+                raise RefusedError(f"lag_mi is {self._lag}, but a chunk has {x.shape[1]} rows")
+            early, late = slice(-abs(self._lag)), slice(abs(self._lag), None)
+            x, y = (x[:, early], y[:, late]) if self._lag > 0 else (x[:, late], y[:, early])
+        return _measures.mutual_information(x, y, z, fields, self._local).job
+
+    def _refuse_lag(self) -> None:
+        if self._lag:
+            raise RefusedError("the setting lag_mi is for mutual information without a conditional")
+
+    def _get_device(self, gpuid: int) -> tuple[list[Device], None, None]:
+        """Scripts for IDTxl's OpenCL code count devices with this. There is no context or queue."""
+        return _settings.selectable_devices(gpuid), None, None
+
+
+class VicinalKraskovMI(Kraskov):
+    """Mutual information, in nats."""
+
+    _has_counts = True
+
+    def estimate(self, var1: ArrayLike, var2: ArrayLike, n_chunks: int | None = None) -> Any:
+        """A scalar; with `n_chunks`, an array of one estimate a chunk."""
+        return self._estimate(n_chunks, var1=var1, var2=var2)
+
+    def _job(self, fields: Fields, var1: Array, var2: Array) -> Job:
+        return self._information(fields, var1, var2, None)
+
+
+class VicinalKraskovCMI(Kraskov):
+    """Conditional mutual information, in nats; without a conditional, mutual information."""
+
+    _has_counts = True
+
+    def estimate(
+        self,
+        var1: ArrayLike,
+        var2: ArrayLike,
+        conditional: ArrayLike | None = None,
+        n_chunks: int | None = None,
+    ) -> Any:
+        """A scalar; with `n_chunks`, an array of one estimate a chunk."""
+        return self._estimate(n_chunks, var1=var1, var2=var2, conditional=conditional)
+
+    def _job(
+        self, fields: Fields, var1: Array, var2: Array, conditional: Array | None = None
+    ) -> Job:
+        return self._information(fields, var1, var2, conditional)
+
+
+class VicinalKraskovTE(Kraskov):
+    """Transfer entropy, in nats. It needs the setting history_target."""
+
+    def __init__(self, settings: Mapping[str, Any] | None = None) -> None:
+        super().__init__(settings)
+        history = _settings.whole(self.settings, "history_target", 1)
+        defaults = dict.fromkeys(["tau_target", "tau_source", "source_target_delay"], 1)
+        self.settings = {"history_source": history, **defaults, **self.settings}
+        self._embedding = {
+            "history": history,
+            "source_history": _settings.whole(self.settings, "history_source", 1),
+            "delay": _settings.whole(self.settings, "source_target_delay", 0),
+            "step": _settings.whole(self.settings, "tau_target", 1),
+            "source_step": _settings.whole(self.settings, "tau_source", 1),
+        }
+
+    def estimate(self, source: ArrayLike, target: ArrayLike, n_chunks: int | None = None) -> Any:
+        """A scalar; with `n_chunks`, an array of one estimate a chunk."""
+        return self._estimate(n_chunks, source=source, target=target)
+
+    def _job(self, fields: Fields, source: Array, target: Array) -> Job:
+        self._refuse_lag()
+        return _measures.transfer_entropy(
+            source, target, None, fields, self._local, **self._embedding
+        ).job
+
+
+class VicinalKraskovAIS(Kraskov):
+    """Active information storage, in nats. It needs the setting history."""
+
+    def __init__(self, settings: Mapping[str, Any] | None = None) -> None:
+        super().__init__(settings)
+        self.settings.setdefault("tau", 1)
+        self._history = _settings.whole(self.settings, "history", 1)
+        self._step = _settings.whole(self.settings, "tau", 1)
+
+    def estimate(self, process: ArrayLike, n_chunks: int | None = None) -> Any:
+        """A scalar; with `n_chunks`, an array of one estimate a chunk."""
+        return self._estimate(n_chunks, process=process)
+
+    def _job(self, fields: Fields, process: Array) -> Job:
+        self._refuse_lag()
+        return _measures.active_information_storage(
+            process, fields, self._local, self._history, self._step
+        ).job
+
+
+def _divide(
+    data: Mapping[str, ArrayLike | None], n_chunks: int, re_use: Collection[str]
+) -> dict[str, Array]:
+    """Views of shape [chunks, points, dims], in which a re-used variable has one chunk."""
+    if not isinstance(n_chunks, (int, np.integer)) or n_chunks < 1:
+        raise ShapeError(f"n_chunks is {n_chunks!r}; it must be a positive integer")
+    for name in set(re_use) - data.keys():
+        raise RefusedError(f"re_use names {name!r}, but the variables are {', '.join(data)}")
+    variables = {}
+    for name, given in data.items():
+        if given is None:
+            continue
+        values = as_floats(name, given)
+        if values.ndim not in (1, 2):
+            raise TypeError(f"{name} has shape {values.shape}; it must have one or two axes")
+        chunks = 1 if name in re_use else n_chunks
+        if values.size == 0 or len(values) % chunks:
+            raise ShapeError(f"{name} has shape {values.shape}, which is not {chunks} equal chunks")
+        variables[name] = values.reshape(chunks, len(values) // chunks, -1)
+    if len({values.shape[1] for values in variables.values()}) > 1:
+        lengths = ", ".join(f"{name} has {values.shape[1]}" for name, values in variables.items())
+        raise ShapeError(f"all variables need equally many rows in a chunk, but {lengths}")
+    return variables
