@@ -1,0 +1,144 @@
+#include "arguments/grammar.h"
+
+#include "base/memory.h"
+
+#define ESTIMATE_LINES "Writes a line for each chunk: the estimate in nats."
+#define TEST_LINES ESTIMATE_LINES "\nWith --surrogates, the p-value and the scheme follow it."
+
+const struct command_text COMMAND_TEXTS[COMMANDS] = {
+    [DEVICES] = {"devices", "", "List the OpenCL devices, and find what is wrong with an install",
+                 "Fails if no device can be chosen."},
+    [SELFTEST] = {"selftest", "", "Check every method on a device against the reference on PoCL",
+                  "Writes a report for a bug tracker, and fails if any check does."},
+    [KNN] = {"knn", " FILE -k K", "Find each point's k nearest neighbours",
+             "Writes a line for each point: its k distances, ascending."},
+    [COUNT] = {"count", " FILE --radius R | --radius-file FILE",
+               "Count each point's neighbours within a radius",
+               "Writes a line for each point: its count."},
+    [MI] = {"mi", " FILE -x COLS -y COLS [-z COLS]",
+            "Estimate mutual information, or conditional mutual information", TEST_LINES},
+    [TE] = {"te", " FILE --source COLS --target COLS", "Estimate transfer entropy", TEST_LINES},
+    [AIS] = {"ais", " FILE [--columns COLS]", "Estimate active information storage", TEST_LINES},
+    [ENTROPY] = {"entropy", " FILE [--columns COLS]",
+                 "Estimate differential entropy, in the data's own units", ESTIMATE_LINES},
+};
+
+static const struct choice ALGORITHMS[] = {{"1", 1}, {"2", 2}, {0}};
+static const struct choice SEPARATORS[] = {
+    {"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"space", ' '}, {0}};
+static const struct choice DECIMAL_MARKS[] = {{"point", '.'}, {"comma", ','}, {0}};
+
+enum {
+    IN_KNN = 1 << KNN,
+    IN_COUNT = 1 << COUNT,
+    IN_MI = 1 << MI,
+    IN_TE = 1 << TE,
+    IN_AIS = 1 << AIS,
+    IN_ENTROPY = 1 << ENTROPY,
+    IN_SEARCHES = IN_KNN | IN_COUNT,
+    IN_KRASKOV = IN_MI | IN_TE | IN_AIS,
+    IN_ESTIMATES = IN_KRASKOV | IN_ENTROPY,
+    IN_READERS = IN_SEARCHES | IN_ESTIMATES,
+    IN_ALL = (1 << COMMANDS) - 1
+};
+
+#define FIELD(name)                                                                                \
+    .offset = offsetof(struct settings, name), .size = sizeof((struct settings *)0)->name
+
+const struct option OPTIONS[] = {
+    {.help = "Columns (COLS: names or numbers from 0, in lists and ranges, such as 0-2,heart)"},
+    {"-x, --columns", "COLS", IN_SEARCHES | IN_AIS | IN_ENTROPY, TEXT, FIELD(lists[0]),
+     "by default all"},
+    {"-x", "COLS", IN_MI, TEXT, FIELD(lists[0]), "the variable X", .required = IN_MI},
+    {"-y", "COLS", IN_MI, TEXT, FIELD(lists[1]), "the variable Y", .required = IN_MI},
+    {"-z", "COLS", IN_MI, TEXT, FIELD(lists[2]), "the variable to condition on"},
+    {"--source", "COLS", IN_TE, TEXT, FIELD(lists[0]), "the driving series", .required = IN_TE},
+    {"--target", "COLS", IN_TE, TEXT, FIELD(lists[1]), "the driven series", .required = IN_TE},
+    {"--conditional", "COLS", IN_TE, TEXT, FIELD(lists[2]), "further series to condition on"},
+
+    {.help = "Rows"},
+    {"--chunks", "C|N,N...", IN_READERS, DIVISION, FIELD(chunks),
+     "independent point sets: C equal ones, or their lengths"},
+    {"--trials", "T|N,N...", IN_READERS, DIVISION, FIELD(trials),
+     "trials within a chunk: T equal ones, or their lengths"},
+    {"--theiler", "W", IN_READERS, NATURAL, FIELD(options.theiler),
+     "rows up to W apart are no neighbours; default 0"},
+
+    {.help = "Search"},
+    {"-k", "K", IN_KNN, POSITIVE, FIELD(k), "how many neighbours", .required = IN_KNN},
+    {"--radius", "R", IN_COUNT, REAL, FIELD(radius), "one radius for all points"},
+    {"--radius-file", "FILE", IN_COUNT, TEXT, FIELD(radius_file),
+     "a column with a radius for each"},
+    {"--inclusive", NULL, IN_COUNT, SWITCH, FIELD(inclusive), "also count those at the radius"},
+    {"--metric", "M", IN_SEARCHES, CHOICE, FIELD(options.metric), "by default the first of",
+     METRICS},
+    {"--queries", "FILE", IN_SEARCHES, TEXT, FIELD(queries),
+     "search around these points; the same columns are read"},
+    {"--query-chunks", "N,N...", IN_SEARCHES, DIVISION, FIELD(query_chunks),
+     "the lengths of the queries' chunks, if they are unequal"},
+
+    {.help = "Time"},
+    {"--lag", "L", IN_MI, INTEGER, FIELD(options.lag), "pair x[t - L] with y[t]; default 0"},
+    {"--history", "H", IN_TE | IN_AIS, POSITIVE, FIELD(options.history),
+     "past values of the predicted series; default 1"},
+    {"--step", "S", IN_TE | IN_AIS, POSITIVE, FIELD(options.step),
+     "rows between past values; default 1"},
+    {"--source-history", "H", IN_TE, POSITIVE, FIELD(options.source_history),
+     "past values of the source; default 1"},
+    {"--source-step", "S", IN_TE, POSITIVE, FIELD(options.source_step), "by default --step"},
+    {"--delay", "D", IN_TE, NATURAL, FIELD(delay), "rows from source to target; default 1"},
+    {"--conditional-history", "H", IN_TE, POSITIVE, FIELD(conditional_history), "default 1"},
+    {"--conditional-delay", "D", IN_TE, NATURAL, FIELD(conditional_delay), "default 1"},
+
+    {.help = "Estimator"},
+    {"-k", "K", IN_ESTIMATES, POSITIVE, FIELD(k), "how many neighbours; default 4"},
+    {"--algorithm", "A", IN_KRASKOV, CHOICE, FIELD(options.algorithm),
+     "Kraskov's; by default the first of", ALGORITHMS},
+    {"--no-normalise, --no-normalize", NULL, IN_ESTIMATES, SWITCH, FIELD(no_normalise),
+     "leave each column's deviation as it is"},
+    {"--noise", "S", IN_ESTIMATES, REAL, FIELD(noise),
+     "breaks ties; in deviations, default 1e-8 (float32: 1e-4)"},
+    {"--no-noise", NULL, IN_ESTIMATES, SWITCH, FIELD(no_noise), "the same as --noise 0"},
+    {"--seed", "N", IN_ESTIMATES, SEED, FIELD(options.seed), "of all random numbers; default 0"},
+
+    {.help = "Permutation test"},
+    {"--surrogates", "N", IN_KRASKOV, POSITIVE, FIELD(options.surrogates), "test against so many"},
+    {"--scheme", "S", IN_KRASKOV, CHOICE, FIELD(options.scheme), "one of", SCHEMES},
+    {"--scheme-size", "N", IN_KRASKOV, POSITIVE, FIELD(options.scheme_size),
+     "the block's length, the least shift, or the neighbours in Z"},
+    {"--first-surrogate", "N", IN_KRASKOV, NATURAL, FIELD(options.first_surrogate),
+     "to do a test in parts; default 0"},
+
+    {.help = "Output"},
+    {"--indices", NULL, IN_KNN, SWITCH, FIELD(indices),
+     "add the neighbours' rows within the chunk, from 0"},
+    {"--kth", NULL, IN_KNN, SWITCH, FIELD(kth), "only the k-th distance"},
+    {"--local", NULL, IN_ESTIMATES, SWITCH, FIELD(local), "each point's local value, one a line"},
+    {"--null-values", NULL, IN_KRASKOV, SWITCH, FIELD(null_values),
+     "add each surrogate's estimate"},
+    {"--json", NULL, IN_ALL, SWITCH, FIELD(json), "write JSON"},
+    {"-o, --output", "FILE", IN_READERS, TEXT, FIELD(output),
+     "write .npy, .json or else CSV, whole or not at all"},
+    {"-o, --output", "FILE", IN_ALL & ~IN_READERS, TEXT, FIELD(output), "write to this file"},
+    {"-v, --verbose", NULL, IN_READERS, SWITCH, FIELD(verbose), "say what ran where, and how long"},
+
+    {.help = "Text files (found out unless given; a FILE of - is standard input)"},
+    {"--separator", "S", IN_READERS, CHOICE, FIELD(format.separator), "one of", SEPARATORS},
+    {"--decimal", "MARK", IN_READERS, CHOICE, FIELD(format.decimal), "one of", DECIMAL_MARKS},
+    {"--header", NULL, IN_READERS, SWITCH, FIELD(format.has_header), "the first line holds names"},
+    {"--no-header", NULL, IN_READERS, SWITCH, FIELD(format.has_no_header), "it is a row"},
+    {"--skip", "N", IN_READERS, NATURAL, FIELD(format.skip), "pass over N lines first"},
+
+    {.help = "Device"},
+    {"--device", "D", IN_ALL, TEXT, FIELD(options.device),
+     "an index, cpu, gpu or part of a name; or set VICINAL_DEVICE"},
+    {"--precision", "P", IN_ALL, CHOICE, FIELD(options.precision), "one of", PRECISIONS},
+    {"--validate", NULL, IN_ALL, SWITCH, FIELD(validate),
+     "compare with the reference scan on PoCL, or fail"},
+    {"--method", "M", IN_READERS | 1 << SELFTEST, CHOICE, FIELD(options.method), "one of", METHODS},
+    {"--memory-limit", "B", IN_READERS, BYTES, FIELD(options.memory_limit),
+     "device memory to use at most, such as 512M or 2G"},
+};
+
+const size_t OPTION_COUNT = COUNT_OF(OPTIONS);
+_Static_assert(COUNT_OF(OPTIONS) <= MAX_OPTIONS, "the parser keeps a flag for each");

@@ -1,0 +1,29 @@
+#include "arguments/names.h"
+
+#include <vicinal.h>
+
+const struct choice METHODS[] = {
+    {"auto", VICINAL_METHOD_AUTO}, {"reference", VICINAL_METHOD_REFERENCE},
+    {"tree", VICINAL_METHOD_TREE}, {"tiles", VICINAL_METHOD_TILES},
+    {"walk", VICINAL_METHOD_WALK}, {0}};
+
+const struct choice METRICS[] = {
+    {"chebyshev", VICINAL_CHEBYSHEV}, {"euclidean", VICINAL_EUCLIDEAN}, {0}};
+
+const struct choice PRECISIONS[] = {
+    {"float32", VICINAL_FLOAT32}, {"float64", VICINAL_FLOAT64}, {0}};
+
+const struct choice SCHEMES[] = {{"auto", VICINAL_SCHEME_AUTO},
+                                 {"samples", VICINAL_SCHEME_SAMPLES},
+                                 {"trials", VICINAL_SCHEME_TRIALS},
+                                 {"blocks", VICINAL_SCHEME_BLOCKS},
+                                 {"shift", VICINAL_SCHEME_SHIFT},
+                                 {"local", VICINAL_SCHEME_LOCAL},
+                                 {0}};
+
+const char *name_of(const struct choice *choices, int64_t value) {
+    for (; choices->name; choices++)
+        if (choices->value == value)
+            return choices->name;
+    return "unknown";
+}

@@ -1,0 +1,20 @@
+/* The words for the library's numbers, on the command line and in results. */
+#ifndef CLI_NAMES_H
+#define CLI_NAMES_H
+
+#include <stdint.h>
+
+/* A list of them ends with a NULL name. */
+struct choice {
+    const char *name;
+    int64_t value;
+};
+
+extern const struct choice METHODS[];
+extern const struct choice METRICS[];
+extern const struct choice PRECISIONS[];
+extern const struct choice SCHEMES[];
+
+const char *name_of(const struct choice *choices, int64_t value);
+
+#endif

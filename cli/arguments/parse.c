@@ -1,0 +1,177 @@
+/* Not getopt_long: it takes any abbreviation, so each new option could break somebody's script. */
+#include "arguments/parse.h"
+
+#include "arguments/values.h"
+#include "base/memory.h"
+
+#include <string.h>
+#include <strings.h>
+
+struct parser {
+    struct settings *settings;
+    char **next;
+    char **end;
+    bool given[MAX_OPTIONS];
+    bool options_ended; /* by "--" */
+};
+
+static const char *command_name(const struct settings *settings) {
+    return COMMAND_TEXTS[settings->command].name;
+}
+
+static bool is_named(const struct option *option, const char *name) {
+    for (const char *at = option->names; at && *at; at += strspn(at, ", ")) {
+        const size_t length = strcspn(at, ",");
+        if (length == strlen(name) && memcmp(at, name, length) == 0)
+            return true;
+        at += length;
+    }
+    return false;
+}
+
+static const struct option *find_option(enum command command, const char *name) {
+    for (size_t i = 0; i < OPTION_COUNT; i++)
+        if (has_command(OPTIONS[i].commands, command) && is_named(&OPTIONS[i], name))
+            return &OPTIONS[i];
+    return NULL;
+}
+
+/* A value follows as the next word, or is attached as in --theiler=5 and -k4. */
+static bool take_option(struct parser *parser, const char *word) {
+    const bool is_long = word[1] == '-';
+    const size_t length = is_long ? strcspn(word, "=") : 2;
+    const char *value = word[length] ? word + length + is_long : NULL;
+    const struct excerpt name = excerpt_of(word, length);
+    const struct option *option = find_option(parser->settings->command, name.text);
+    if (!option)
+        return FAIL("%s has no option %s", command_name(parser->settings), name.text);
+    if (parser->given[option - OPTIONS])
+        return FAIL("%s is given twice", name.text);
+    parser->given[option - OPTIONS] = true;
+    if (option->kind == SWITCH && value)
+        return FAIL("%s takes no value", name.text);
+    if (option->kind != SWITCH && !value) {
+        if (parser->next == parser->end || strncmp(*parser->next, "--", 2) == 0)
+            return FAIL("%s needs a value: %s %s", name.text, name.text, option->placeholder);
+        value = *parser->next++;
+    }
+    return set_option(parser->settings, option, name.text, value);
+}
+
+static bool take_file(struct settings *settings, const char *word) {
+    if (settings->command < KNN)
+        return FAIL("%s reads no file, but is given \"%s\"", command_name(settings), word);
+    if (settings->file)
+        return FAIL("%s reads one file, but is given \"%s\" and \"%s\"; a list of columns has "
+                    "commas and no spaces",
+                    command_name(settings), settings->file, word);
+    settings->file = word;
+    return true;
+}
+
+static bool take_inquiry(struct settings *settings, const char *word) {
+    settings->wants_help = strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+    settings->wants_version = strcmp(word, "--version") == 0;
+    return settings->wants_help || settings->wants_version;
+}
+
+static bool take_command(struct settings *settings, const char *word) {
+    for (enum command command = 0; command < COMMANDS; command++)
+        if (strcmp(word, COMMAND_TEXTS[command].name) == 0)
+            settings->command = command;
+    return settings->command != COMMANDS ||
+           FAIL(word[0] == '-' ? "the command comes first, before %s" : "there is no command %s",
+                word);
+}
+
+static bool take_word(struct parser *parser, const char *word) {
+    if (parser->settings->command == COMMANDS)
+        return take_command(parser->settings, word);
+    if (parser->options_ended || word[0] != '-' || word[1] == '\0')
+        return take_file(parser->settings, word);
+    parser->options_ended = strcmp(word, "--") == 0;
+    return parser->options_ended || take_option(parser, word);
+}
+
+static bool is_given(const struct parser *parser, const char *name) {
+    const struct option *option = find_option(parser->settings->command, name);
+    return option && parser->given[option - OPTIONS];
+}
+
+static bool check_complete(const struct parser *parser) {
+    const struct settings *settings = parser->settings;
+    if (settings->command >= KNN && !settings->file)
+        return FAIL("%s needs a file, or - for standard input", command_name(settings));
+    for (size_t i = 0; i < OPTION_COUNT; i++)
+        if (has_command(OPTIONS[i].required, settings->command) && !parser->given[i])
+            return FAIL("%s needs %s %s", command_name(settings), OPTIONS[i].names,
+                        OPTIONS[i].placeholder);
+    return settings->command != COUNT || settings->radius >= 0 || settings->radius_file ||
+           FAIL("count needs --radius R or --radius-file FILE");
+}
+
+/* No option is ever ignored. */
+static bool check_pairs(const struct parser *parser) {
+    static const char *const needs[][2] = {{"--scheme", "--surrogates"},
+                                           {"--scheme-size", "--surrogates"},
+                                           {"--first-surrogate", "--surrogates"},
+                                           {"--null-values", "--surrogates"},
+                                           {"--conditional-history", "--conditional"},
+                                           {"--conditional-delay", "--conditional"},
+                                           {"--query-chunks", "--queries"}};
+    static const char *const excludes[][2] = {{"--radius", "--radius-file"},
+                                              {"--noise", "--no-noise"},
+                                              {"--header", "--no-header"},
+                                              {"--kth", "--indices"}};
+    for (size_t i = 0; i < COUNT_OF(needs); i++)
+        if (is_given(parser, needs[i][0]) && !is_given(parser, needs[i][1]))
+            return FAIL("%s needs %s", needs[i][0], needs[i][1]);
+    for (size_t i = 0; i < COUNT_OF(excludes); i++)
+        if (is_given(parser, excludes[i][0]) && is_given(parser, excludes[i][1]))
+            return FAIL("give %s or %s, not both", excludes[i][0], excludes[i][1]);
+    return true;
+}
+
+static bool check_standard_input(const struct settings *settings) {
+    const int readers = is_standard_stream(settings->file) + is_standard_stream(settings->queries) +
+                        is_standard_stream(settings->radius_file);
+    return readers < 2 || FAIL("only one file can be standard input");
+}
+
+static bool has_extension(const char *path, const char *extension) {
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+static bool choose_format(struct settings *settings) {
+    const char *path = settings->output;
+    if (has_extension(path, ".npy")) {
+        settings->output_format = FORMAT_NPY;
+        if (settings->json || settings->command < KNN)
+            return FAIL("%s cannot be written to a .npy file",
+                        settings->json ? "JSON" : "a report");
+    } else if (settings->json || has_extension(path, ".json")) {
+        settings->output_format = FORMAT_JSON;
+    } else if (path && settings->command >= KNN) {
+        settings->output_format = FORMAT_CSV;
+    }
+    return !settings->local || !settings->options.surrogates ||
+           settings->output_format == FORMAT_JSON ||
+           FAIL("local values and a test do not fit in one table; add --json, or run twice");
+}
+
+bool parse_arguments(struct settings *settings, char **words, int count) {
+    *settings = default_settings();
+    if (count < 1)
+        return FAIL("no command is given");
+    struct parser parser = {.settings = settings, .next = words, .end = words + count};
+    while (parser.next < parser.end) {
+        const char *word = *parser.next++;
+        if (!parser.options_ended && take_inquiry(settings, word))
+            return true;
+        if (!take_word(&parser, word))
+            return false;
+    }
+    return check_complete(&parser) && check_pairs(&parser) && check_standard_input(settings) &&
+           choose_format(settings);
+}

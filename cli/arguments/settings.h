@@ -1,0 +1,62 @@
+/* What the user asked for. */
+#ifndef CLI_SETTINGS_H
+#define CLI_SETTINGS_H
+
+#include "read/table.h"
+
+enum command { DEVICES, SELFTEST, KNN, COUNT, MI, TE, AIS, ENTROPY, COMMANDS };
+
+enum output_format { FORMAT_TEXT, FORMAT_CSV, FORMAT_NPY, FORMAT_JSON };
+
+enum { MAX_LISTS = 3 };
+
+/* So many equal parts, or parts of these lengths. */
+struct division {
+    int64_t count;    /* 0 if not given */
+    int64_t *lengths; /* NULL if they are equal */
+};
+
+struct settings {
+    enum command command; /* COMMANDS if there is none */
+    bool wants_help;
+    bool wants_version;
+
+    const char *file;
+    struct table_format format;
+    const char *lists[MAX_LISTS]; /* of columns: X, Y, Z, or source, target, conditional */
+    struct division chunks;
+    struct division trials;
+
+    /* Those options that the library takes as they are given. options_of() adds the others. */
+    vicinal_options options;
+    int64_t k;
+    int64_t delay;
+    double noise; /* negative if not given */
+    bool no_noise;
+    bool no_normalise;
+    bool inclusive;
+    bool validate;
+
+    const char *queries;
+    struct division query_chunks;
+    double radius; /* negative if not given */
+    const char *radius_file;
+    int64_t conditional_history;
+    int64_t conditional_delay;
+
+    const char *output;
+    enum output_format output_format;
+    bool json;
+    bool verbose;
+    bool indices;
+    bool kth;
+    bool local;
+    bool null_values;
+};
+
+struct settings default_settings(void);
+void settings_free(struct settings *settings);
+
+vicinal_options options_of(const struct settings *settings);
+
+#endif

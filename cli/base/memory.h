@@ -1,0 +1,20 @@
+/* Allocation that ends the program with a message where it would fail. */
+#ifndef CLI_MEMORY_H
+#define CLI_MEMORY_H
+
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/* Zeroed. */
+void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+
+void *reallocate(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* Makes room for `needed` items, at least doubling `*capacity` when it has to grow. */
+void *reserve(void *memory, size_t *capacity, size_t needed, size_t size)
+    __attribute__((returns_nonnull));
+
+char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+
+#endif

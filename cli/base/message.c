@@ -1,0 +1,70 @@
+#include "base/message.h"
+
+#include "base/utf8.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+static FILE *redirected;
+
+void redirect_messages(FILE *stream) {
+    redirected = stream;
+}
+
+__attribute__((format(printf, 2, 0))) static void print(const char *kind, const char *format,
+                                                        va_list values) {
+    FILE *stream = redirected ? redirected : stderr;
+    fprintf(stream, "vicinal: %s", kind);
+    vfprintf(stream, format, values);
+    fputc('\n', stream);
+}
+
+void print_error(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    print("error: ", format, values);
+    va_end(values);
+}
+
+void print_warning(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    print("warning: ", format, values);
+    va_end(values);
+}
+
+void print_note(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    print("", format, values);
+    va_end(values);
+}
+
+static bool is_control(const unsigned char *character) {
+    return character[0] < ' ' || character[0] == 0x7f ||
+           (character[0] == 0xc2 && character[1] < 0xa0);
+}
+
+struct excerpt excerpt_of(const char *text, size_t length) {
+    struct excerpt excerpt = {{0}};
+    const size_t room = sizeof excerpt.text - sizeof "..." - UTF8_LONGEST;
+    size_t read = 0;
+    size_t written = 0;
+    while (read < length && written < room) {
+        const size_t size = utf8_character_size(text + read, length - read);
+        if (size == 0 || is_control((const unsigned char *)text + read)) {
+            excerpt.text[written++] = '?';
+        } else {
+            memcpy(excerpt.text + written, text + read, size);
+            written += size;
+        }
+        read += size ? size : 1;
+    }
+    if (read < length)
+        memcpy(excerpt.text + written, "...", sizeof "...");
+    return excerpt;
+}
+
+const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}

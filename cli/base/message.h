@@ -1,0 +1,31 @@
+/* Everything that the program says beside its results. */
+#ifndef CLI_MESSAGE_H
+#define CLI_MESSAGE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+
+#define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
+
+/* Messages go to standard error unless a stream is set here. */
+void redirect_messages(FILE *stream);
+
+void print_error(const char *format, ...) PRINTF_LIKE(1);
+void print_warning(const char *format, ...) PRINTF_LIKE(1);
+void print_note(const char *format, ...) PRINTF_LIKE(1);
+
+/* For `return FAIL("why");` in a function that returns whether it succeeded. */
+#define FAIL(...) (print_error(__VA_ARGS__), false)
+
+/* The start of a file's text, safe to show on a terminal. */
+struct excerpt {
+    char text[48];
+};
+
+struct excerpt excerpt_of(const char *text, size_t length);
+
+/* "s" unless the count is 1. */
+const char *plural(size_t count);
+
+#endif

@@ -1,0 +1,27 @@
+/* Decimal numbers, read with correct rounding and written so that they read back exactly. */
+#ifndef CLI_NUMBER_H
+#define CLI_NUMBER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct number {
+    double value;   /* infinite if the text is beyond the range of float64 */
+    char mark;      /* the decimal mark that was used: '.', ',' or 0 */
+    bool may_group; /* the mark could as well separate thousands, as in 12,345 */
+};
+
+/* Whether all of the text is a number: a sign, digits with a point or a comma, an exponent. */
+bool parse_number(const char *text, size_t length, struct number *number);
+
+struct number_text {
+    char text[32];
+};
+
+struct number_text format_number(double value);
+
+static inline bool is_digit(char character) {
+    return character >= '0' && character <= '9';
+}
+
+#endif

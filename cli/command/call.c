@@ -1,0 +1,157 @@
+#include "command/call.h"
+
+#include "arguments/grammar.h"
+#include "base/clock.h"
+#include "base/memory.h"
+#include "write/output.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+bool call_read(struct call *call) {
+    const struct settings *settings = call->settings;
+    const struct table_request request = {settings->file, settings->format, settings->lists,
+                                          call->list_count};
+    if (!table_read(&call->table, &request))
+        return false;
+    call->options = options_of(settings);
+    const int64_t in_file = call->table.chunks;
+    if (in_file &&
+        (settings->chunks.lengths || (settings->chunks.count && settings->chunks.count != in_file)))
+        return FAIL("%s has three axes, and the first gives it %" PRId64
+                    " chunks; leave out --chunks",
+                    settings->file, in_file);
+    if (!call->options.chunks)
+        call->options.chunks = in_file ? in_file : 1;
+    return call->options.chunks <= call->table.rows ||
+           FAIL("%" PRId64 " rows cannot be %" PRId64 " chunks; --chunks is their number",
+                call->table.rows, call->options.chunks);
+}
+
+void call_begin(struct call *call) {
+    call->start_seconds = seconds_now();
+    progress_begin(&call->bar, &call->options);
+}
+
+static void tell_what_ran(const struct call *call) {
+    const vicinal_report *report = &call->report;
+    print_note("method %s in %s on device %" PRId64 ", %s (%s)", name_of(METHODS, report->method),
+               name_of(PRECISIONS, report->precision), report->device, report->device_name,
+               report->device_reason);
+    if (call->settings->verbose)
+        print_note("%" PRId64 " rows took %.3f s, of which %.3f s compiling, and %.1f MiB of "
+                   "device memory in %" PRId64 " batch%s",
+                   call->table.rows, seconds_now() - call->start_seconds, report->compile_seconds,
+                   (double)report->peak_device_bytes / (1 << 20), report->batches,
+                   report->batches == 1 ? "" : "es");
+    if (call->settings->validate)
+        print_note("validated: %" PRId64 " queries have the same bits as the reference on PoCL",
+                   report->validated_queries);
+}
+
+bool call_end(struct call *call, vicinal_status status) {
+    progress_end(&call->bar);
+    call->report.size = sizeof call->report;
+    if (status != VICINAL_OK || vicinal_last_report(call->context, &call->report) != VICINAL_OK) {
+        print_error("%s", vicinal_error(call->context));
+        if (status == VICINAL_NO_DEVICE)
+            print_note("`vicinal devices` lists the devices and checks the install");
+        return false;
+    }
+    if (call->settings->verbose || call->settings->validate)
+        tell_what_ran(call);
+    return true;
+}
+
+vicinal_output make_room(struct field *field, vicinal_type type) {
+    const int64_t columns = field->width ? field->width : 1;
+    void *room = allocate((size_t)field->rows, (size_t)columns * sizeof(double));
+    if (type == VICINAL_INT64)
+        field->integers = room;
+    else
+        field->numbers = room;
+    return vicinal_into(room, type, field->rows * columns);
+}
+
+void free_fields(struct field *fields, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        free(fields[i].numbers);
+        free(fields[i].integers);
+    }
+}
+
+static void write_columns(struct json *json, const struct call *call) {
+    const struct selection *selection = &call->table.selection;
+    json_begin_object(json, "variables");
+    for (size_t list = 0; list < call->list_count; list++) {
+        json_begin_object(json, call->roles[list]);
+        json_begin_row(json, "columns");
+        for (size_t i = selection->starts[list]; i < selection->starts[list + 1]; i++)
+            json_unsigned(json, NULL, selection->columns[i]);
+        json_end_array(json);
+        json_begin_row(json, "names");
+        for (size_t i = selection->starts[list]; i < selection->starts[list + 1]; i++)
+            json_text(json, NULL, column_name(&call->table.columns, selection->columns[i]));
+        json_end_array(json);
+        json_end_object(json);
+    }
+    json_end_object(json);
+}
+
+static void write_lengths(struct json *json, const char *key, struct division division) {
+    if (division.lengths)
+        write_json_field(
+            json,
+            &(struct field){.key = key, .rows = division.count, .integers = division.lengths});
+}
+
+static void write_shared_settings(struct json *json, const struct call *call) {
+    const struct settings *settings = call->settings;
+    json_text(json, "command", COMMAND_TEXTS[settings->command].name);
+    json_text(json, "version", vicinal_version());
+    json_text(json, "file", settings->file);
+    write_columns(json, call);
+    json_integer(json, "rows", call->table.rows);
+    json_integer(json, "chunks", call->options.chunks);
+    write_lengths(json, "chunk_lengths", settings->chunks);
+    write_lengths(json, "query_lengths", settings->query_chunks);
+    json_integer(json, "trials", settings->trials.count ? settings->trials.count : 1);
+    write_lengths(json, "trial_lengths", settings->trials);
+    json_integer(json, "theiler", call->options.theiler);
+}
+
+static void write_report(struct json *json, const vicinal_report *report) {
+    json_text(json, "precision", name_of(PRECISIONS, report->precision));
+    json_text(json, "method", name_of(METHODS, report->method));
+    json_integer(json, "device", report->device);
+    json_text(json, "device_name", report->device_name);
+    json_integer(json, "validated_queries", report->validated_queries);
+}
+
+bool call_write(const struct call *call, struct sheet sheet,
+                void (*write_settings)(struct json *, const struct call *)) {
+    struct output output;
+    if (!output_open(&output, call->settings->output))
+        return false;
+    struct json json = {.stream = output.stream};
+    switch (call->settings->output_format) {
+    case FORMAT_TEXT:
+        write_text(output.stream, sheet);
+        break;
+    case FORMAT_CSV:
+        write_csv(output.stream, sheet);
+        break;
+    case FORMAT_NPY:
+        write_npy(output.stream, sheet);
+        break;
+    case FORMAT_JSON:
+        json_begin_object(&json, NULL);
+        write_shared_settings(&json, call);
+        write_settings(&json, call);
+        write_report(&json, &call->report);
+        for (size_t i = 0; i < sheet.count; i++)
+            write_json_field(&json, &sheet.fields[i]);
+        json_end_object(&json);
+    }
+    return output_close(&output);
+}

@@ -1,0 +1,14 @@
+/* Each says what went wrong before it returns false. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "arguments/settings.h"
+
+bool run_devices(vicinal_context *context, const struct settings *settings);
+bool run_selftest(vicinal_context *context, const struct settings *settings);
+/* knn and count */
+bool run_search(vicinal_context *context, const struct settings *settings);
+/* mi, te, ais and entropy */
+bool run_estimate(vicinal_context *context, const struct settings *settings);
+
+#endif

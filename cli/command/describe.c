@@ -1,0 +1,84 @@
+#include "command/describe.h"
+
+#include "base/message.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+vicinal_device device_at(vicinal_context *context, int64_t index) {
+    vicinal_device device = {.size = sizeof device};
+    if (vicinal_describe_device(context, index, &device) != VICINAL_OK) {
+        print_error("%s", vicinal_error(context));
+        exit(EXIT_FAILURE);
+    }
+    return device;
+}
+
+int64_t find_validator(vicinal_context *context) {
+    int64_t count = 0;
+    if (vicinal_count_devices(context, &count) != VICINAL_OK)
+        return -1;
+    for (int64_t index = 0; index < count; index++)
+        if (device_at(context, index).flags & VICINAL_DEVICE_POCL)
+            return index;
+    return -1;
+}
+
+static const char *type_of(const vicinal_device *device) {
+    if (device->flags & VICINAL_DEVICE_GPU)
+        return "GPU";
+    return device->flags & VICINAL_DEVICE_CPU ? "CPU" : "other";
+}
+
+static void print_size(FILE *stream, const char *label, int64_t bytes) {
+    static const char units[] = "KMGTPE";
+    const char *unit = units;
+    double size = (double)bytes / 1024;
+    for (; size >= 1024; unit++)
+        size /= 1024;
+    fprintf(stream, "  %-20s%.4g %ciB\n", label, size, *unit);
+}
+
+void print_device(FILE *stream, vicinal_context *context, int64_t index) {
+    const vicinal_device device = device_at(context, index);
+    fprintf(stream, "Device %" PRId64 ": %s\n", index, device.name);
+    fprintf(stream, "  type                %s\n", type_of(&device));
+    fprintf(stream, "  vendor              %s\n", device.vendor);
+    fprintf(stream, "  platform            %s\n", device.platform);
+    fprintf(stream, "  version             %s\n", device.version);
+    fprintf(stream, "  driver              %s\n", device.driver);
+    fprintf(stream, "  float64             %s\n",
+            device.flags & VICINAL_DEVICE_FLOAT64 ? "yes" : "no");
+    fprintf(stream, "  compute units       %" PRId64 "\n", device.compute_units);
+    fprintf(stream, "  address bits        %" PRId64 "\n", device.address_bits);
+    fprintf(stream, "  alignment           %" PRId64 " bytes (%" PRId64 " bits)\n",
+            device.alignment_bytes, 8 * device.alignment_bytes);
+    print_size(stream, "memory", device.memory_bytes);
+    print_size(stream, "largest allocation", device.largest_allocation_bytes);
+    print_size(stream, "local memory", device.local_memory_bytes);
+    fprintf(stream, "  work-group limit    %" PRId64 "\n", device.work_group_limit);
+    fprintf(stream, "  tuning              %s\n\n", device.tuning);
+}
+
+void write_json_device(struct json *json, const char *key, vicinal_context *context,
+                       int64_t index) {
+    const vicinal_device device = device_at(context, index);
+    json_begin_object(json, key);
+    json_integer(json, "index", index);
+    json_text(json, "name", device.name);
+    json_text(json, "type", type_of(&device));
+    json_text(json, "vendor", device.vendor);
+    json_text(json, "platform", device.platform);
+    json_text(json, "version", device.version);
+    json_text(json, "driver", device.driver);
+    json_boolean(json, "float64", device.flags & VICINAL_DEVICE_FLOAT64);
+    json_integer(json, "compute_units", device.compute_units);
+    json_integer(json, "address_bits", device.address_bits);
+    json_integer(json, "alignment_bytes", device.alignment_bytes);
+    json_integer(json, "memory_bytes", device.memory_bytes);
+    json_integer(json, "largest_allocation_bytes", device.largest_allocation_bytes);
+    json_integer(json, "local_memory_bytes", device.local_memory_bytes);
+    json_integer(json, "work_group_limit", device.work_group_limit);
+    json_text(json, "tuning", device.tuning);
+    json_end_object(json);
+}

@@ -1,0 +1,20 @@
+/* A device's description, as `devices` and `selftest` show it. */
+#ifndef CLI_DESCRIBE_H
+#define CLI_DESCRIBE_H
+
+#include "write/json.h"
+
+#include <vicinal.h>
+
+/* The index is one that the library gave. */
+vicinal_device device_at(vicinal_context *context, int64_t index);
+
+/* The index of PoCL on the CPU, or -1. */
+int64_t find_validator(vicinal_context *context);
+
+void print_device(FILE *stream, vicinal_context *context, int64_t index);
+void write_json_device(struct json *json, const char *key, vicinal_context *context, int64_t index);
+
+#define INSTALL_POCL "install PoCL (pocl-opencl-icd on Debian and Ubuntu, pocl on conda-forge)"
+
+#endif

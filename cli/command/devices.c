@@ -1,0 +1,97 @@
+#include "base/memory.h"
+#include "command/commands.h"
+#include "command/describe.h"
+#include "command/diagnose.h"
+#include "write/output.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct inventory {
+    vicinal_context *context;
+    int64_t count;
+    int64_t chosen; /* -1 if none can be */
+    char *reason;   /* why it is chosen, or why none is */
+    int64_t validator;
+    struct texts problems;
+};
+
+static void choose(struct inventory *inventory, const struct settings *settings) {
+    vicinal_context *context = inventory->context;
+    vicinal_report report = {.size = sizeof report};
+    if (vicinal_choose_device(context, &settings->options, &inventory->chosen) == VICINAL_OK &&
+        vicinal_last_report(context, &report) == VICINAL_OK) {
+        inventory->reason = format_text("%s", report.device_reason);
+    } else {
+        inventory->chosen = -1;
+        inventory->reason = format_text("%s", vicinal_error(context));
+    }
+}
+
+static void print_inventory(FILE *stream, const struct inventory *inventory) {
+    for (int64_t index = 0; index < inventory->count; index++)
+        print_device(stream, inventory->context, index);
+    if (inventory->count == 0)
+        fputs("No OpenCL device was found.\n", stream);
+    if (inventory->chosen >= 0)
+        fprintf(stream, "Chosen: device %" PRId64 " (%s)\n", inventory->chosen, inventory->reason);
+    if (inventory->validator >= 0)
+        fprintf(stream, "Validation: on device %" PRId64 "\n", inventory->validator);
+    else if (inventory->count > 0)
+        fputs("Validation: not possible; " INSTALL_POCL "\n", stream);
+    for (size_t i = 0; i < inventory->problems.count; i++)
+        fprintf(stream, "Problem: %s\n", inventory->problems.items[i]);
+}
+
+static void write_index(struct json *json, const char *key, int64_t index) {
+    if (index >= 0)
+        json_integer(json, key, index);
+    else
+        json_text(json, key, NULL);
+}
+
+static void write_json_inventory(FILE *stream, const struct inventory *inventory) {
+    struct json json = {.stream = stream};
+    json_begin_object(&json, NULL);
+    json_text(&json, "command", "devices");
+    json_text(&json, "version", vicinal_version());
+    json_begin_array(&json, "devices");
+    for (int64_t index = 0; index < inventory->count; index++)
+        write_json_device(&json, NULL, inventory->context, index);
+    json_end_array(&json);
+    write_index(&json, "chosen", inventory->chosen);
+    json_text(&json, "reason", inventory->reason);
+    write_index(&json, "validator", inventory->validator);
+    json_begin_array(&json, "problems");
+    for (size_t i = 0; i < inventory->problems.count; i++)
+        json_text(&json, NULL, inventory->problems.items[i]);
+    json_end_array(&json);
+    json_end_object(&json);
+}
+
+static bool write_inventory(const struct inventory *inventory, const struct settings *settings) {
+    struct output output;
+    if (!output_open(&output, settings->output))
+        return false;
+    if (settings->output_format == FORMAT_JSON)
+        write_json_inventory(output.stream, inventory);
+    else
+        print_inventory(output.stream, inventory);
+    return output_close(&output);
+}
+
+bool run_devices(vicinal_context *context, const struct settings *settings) {
+    struct inventory inventory = {.context = context};
+    if (vicinal_count_devices(context, &inventory.count) != VICINAL_OK)
+        return FAIL("%s", vicinal_error(context));
+    inventory.problems = diagnose_install(vicinal_device_notes(context), inventory.count > 0);
+    inventory.validator = find_validator(context);
+    choose(&inventory, settings);
+    const bool ok = write_inventory(&inventory, settings) &&
+                    (inventory.chosen >= 0 || FAIL("%s", inventory.reason)) &&
+                    (inventory.validator >= 0 || !settings->validate ||
+                     FAIL("validation is not possible; " INSTALL_POCL));
+    free(inventory.reason);
+    texts_free(&inventory.problems);
+    return ok;
+}

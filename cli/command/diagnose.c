@@ -1,0 +1,203 @@
+/* The loader finds a driver through an ICD file, whose one line names the driver's library. */
+#include "command/diagnose.h"
+
+#include "base/memory.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <glob.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const char SYSTEM_FOLDER[] = "/etc/OpenCL/vendors";
+
+static const struct driver {
+    const char *maker;
+    const char *library;
+    const char *icd_file;
+} DRIVERS[] = {
+    {"NVIDIA", "libnvidia-opencl.so.1", "nvidia.icd"},
+    {"AMD", "libamdocl64.so", "amdocl64.icd"},
+    {"Intel", "libigdrcl.so", "intel.icd"},
+    {"Intel", "libintelocl.so", "intel64.icd"},
+    {"Mesa", "libRusticlOpenCL.so.1", "rusticl.icd"},
+    {"PoCL", "libpocl.so.2", "pocl.icd"},
+};
+
+static const char LIBRARY_FOLDERS[] =
+    "/usr/lib/*-linux-gnu:/usr/lib64:/usr/lib:/usr/local/lib:/usr/local/nvidia/lib64:"
+    "/.singularity.d/libs:/opt/rocm/lib:/opt/rocm/opencl/lib:/usr/lib/*-linux-gnu/intel-opencl:"
+    "/usr/lib64/intel-opencl";
+
+struct diagnosis {
+    const char *variable; /* of the environment, if one says where the ICD files are */
+    const char *place;
+    struct texts libraries; /* that are registered */
+    struct texts problems;
+};
+
+static void append(struct texts *texts, char *text) {
+    texts->items = reserve(texts->items, &texts->capacity, texts->count + 1, sizeof *texts->items);
+    texts->items[texts->count++] = text;
+}
+
+void texts_free(struct texts *texts) {
+    for (size_t i = 0; i < texts->count; i++)
+        free(texts->items[i]);
+    free(texts->items);
+}
+
+static const char *setting_of(const char *variable) {
+    const char *value = getenv(variable);
+    return value ? value : "";
+}
+
+/* The loader has tried the same, so this runs no code that has not run. Drivers dislike dlclose. */
+static void check_library(struct diagnosis *diagnosis, const char *origin, const char *library) {
+    append(&diagnosis->libraries, format_text("%s", library));
+    void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
+    if (!handle)
+        append(&diagnosis->problems,
+               format_text("%s names a driver that does not load (%s); install that driver again, "
+                           "or add its folder to LD_LIBRARY_PATH",
+                           origin, dlerror()));
+    else if (!dlsym(handle, "clGetExtensionFunctionAddress"))
+        append(&diagnosis->problems,
+               format_text("%s names %s, which is no OpenCL driver; correct it", origin, library));
+}
+
+static void check_icd_file(struct diagnosis *diagnosis, const char *path) {
+    FILE *stream = fopen(path, "r");
+    if (!stream) {
+        append(&diagnosis->problems,
+               format_text("%s cannot be read (%s); make it readable, or install its driver again",
+                           path, strerror(errno)));
+        return;
+    }
+    char library[PATH_MAX];
+    if (fgets(library, sizeof library, stream) && library[0] != '\n') {
+        library[strcspn(library, "\n")] = '\0';
+        check_library(diagnosis, path, library);
+    } else {
+        append(&diagnosis->problems,
+               format_text("%s is empty; write the name of the driver's library into it", path));
+    }
+    fclose(stream);
+}
+
+/* Returns how many there are. OCL_ICD_VENDORS may also name one file, or a library. */
+static size_t check_icd_files(struct diagnosis *diagnosis) {
+    const char *place = diagnosis->place;
+    struct stat status;
+    const bool is_folder = stat(place, &status) == 0 && S_ISDIR(status.st_mode);
+    char *pattern = NULL;
+    if (!is_folder && strstr(place, ".icd")) {
+        pattern = strchr(place, '/') ? format_text("%s", place)
+                                     : format_text("%s/%s", SYSTEM_FOLDER, place);
+    } else if (!is_folder && strstr(place, ".so")) {
+        check_library(diagnosis, diagnosis->variable, place);
+        return 1;
+    } else {
+        pattern = format_text("%s/*.icd", place);
+    }
+    glob_t files = {0};
+    const size_t count = glob(pattern, 0, NULL, &files) == 0 ? files.gl_pathc : 0;
+    for (size_t i = 0; i < count; i++)
+        check_icd_file(diagnosis, files.gl_pathv[i]);
+    globfree(&files);
+    free(pattern);
+    return count;
+}
+
+/* Under any version of its name, or by a loader that has other ways to find it. */
+static bool is_registered(const struct diagnosis *diagnosis, const char *library) {
+    char *stem = format_text("%.*s", (int)strcspn(library, "."), library);
+    bool found = dlopen(library, RTLD_LAZY | RTLD_NOLOAD) != NULL;
+    for (size_t i = 0; i < diagnosis->libraries.count; i++)
+        found |= strstr(diagnosis->libraries.items[i], stem) != NULL;
+    free(stem);
+    return found;
+}
+
+/* By its file, since loading one driver beside another can crash. NULL if it is nowhere. */
+static char *find_library(const char *library) {
+    char *folders = format_text("%s:%s", setting_of("LD_LIBRARY_PATH"), LIBRARY_FOLDERS);
+    char *path = NULL;
+    char *rest = NULL;
+    for (const char *folder = strtok_r(folders, ":", &rest); folder && !path;
+         folder = strtok_r(NULL, ":", &rest)) {
+        char *pattern = format_text("%s/%s", folder, library);
+        glob_t files = {0};
+        if (glob(pattern, 0, NULL, &files) == 0)
+            path = format_text("%s", files.gl_pathv[0]);
+        globfree(&files);
+        free(pattern);
+    }
+    free(folders);
+    return path;
+}
+
+static void check_unregistered(struct diagnosis *diagnosis, const struct driver *driver) {
+    char *path = is_registered(diagnosis, driver->library) ? NULL : find_library(driver->library);
+    if (!path)
+        return;
+    if (diagnosis->variable)
+        append(&diagnosis->problems,
+               format_text("%s's driver %s is present but not registered in %s, where %s points; "
+                           "unset that variable, or put the driver's path into a file %s there",
+                           driver->maker, path, diagnosis->place, diagnosis->variable,
+                           driver->icd_file));
+    else
+        append(&diagnosis->problems,
+               format_text("%s's driver %s is present but not registered, as is common in "
+                           "containers; as root, run: mkdir -p %s && echo %s > %s/%s (without "
+                           "root, use another folder and name it in OCL_ICD_VENDORS)",
+                           driver->maker, path, SYSTEM_FOLDER, path, SYSTEM_FOLDER,
+                           driver->icd_file));
+    free(path);
+}
+
+static const char *remedy_for(const char *note) {
+    if (strstr(note, "fails to"))
+        return "its driver is broken or does not match the loaded kernel module: reboot after an "
+               "update, or install it again";
+    if (!strstr(note, "has no devices"))
+        return "a newer driver may help";
+    if (strstr(note, "rusticl"))
+        return "set RUSTICL_ENABLE to Mesa's driver for your card, such as radeonsi or iris";
+    return "if you have its hardware, check that you may open /dev/dri, /dev/kfd or /dev/nvidia* "
+           "(the groups render and video), and that a container or job is given the GPU";
+}
+
+static void explain_notes(struct diagnosis *diagnosis, const char *notes) {
+    char *lines = format_text("%s", notes);
+    char *rest = NULL;
+    for (const char *note = strtok_r(lines, "\n", &rest); note; note = strtok_r(NULL, "\n", &rest))
+        append(&diagnosis->problems, format_text("%s; %s", note, remedy_for(note)));
+    free(lines);
+}
+
+struct texts diagnose_install(const char *notes, bool has_devices) {
+    static const char *const variables[] = {"OPENCL_VENDOR_PATH", "OCL_ICD_VENDORS"};
+    struct diagnosis diagnosis = {.place = SYSTEM_FOLDER};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        if (*setting_of(variables[i])) {
+            diagnosis.variable = variables[i];
+            diagnosis.place = setting_of(variables[i]);
+        }
+    }
+    /* If anything answered, the loader has a folder of its own, as conda's has. */
+    if (check_icd_files(&diagnosis) == 0 && !has_devices && !*notes)
+        append(&diagnosis.problems,
+               format_text("there is no ICD file in %s, so the loader knows no driver; %s%s",
+                           diagnosis.place, diagnosis.variable ? "check " : "install one",
+                           diagnosis.variable ? diagnosis.variable : ""));
+    for (size_t i = 0; i < COUNT_OF(DRIVERS); i++)
+        check_unregistered(&diagnosis, &DRIVERS[i]);
+    explain_notes(&diagnosis, notes);
+    texts_free(&diagnosis.libraries);
+    return diagnosis.problems;
+}

@@ -1,0 +1,47 @@
+/* The locale is never set, so numbers are read and written alike everywhere. */
+#include "arguments/help.h"
+#include "arguments/parse.h"
+#include "base/interrupt.h"
+#include "command/commands.h"
+#include "write/output.h"
+
+#include <stdlib.h>
+
+enum { EXIT_USAGE = 2 };
+
+static bool (*const RUN[COMMANDS])(vicinal_context *, const struct settings *) = {
+    [DEVICES] = run_devices, [SELFTEST] = run_selftest, [KNN] = run_search,
+    [COUNT] = run_search,    [MI] = run_estimate,       [TE] = run_estimate,
+    [AIS] = run_estimate,    [ENTROPY] = run_estimate};
+
+static bool run(const struct settings *settings) {
+    const char *const inputs[] = {settings->file, settings->queries, settings->radius_file};
+    if (!check_output(settings->output, inputs, sizeof inputs / sizeof *inputs))
+        return false;
+    vicinal_context *context = vicinal_create();
+    const bool ok = RUN[settings->command](context, settings);
+    vicinal_destroy(context);
+    return ok;
+}
+
+static bool inform(const struct settings *settings) {
+    if (settings->wants_version)
+        printf("vicinal %s\n", vicinal_version());
+    else
+        print_help(stdout, settings->command);
+    return flush_standard_output();
+}
+
+int main(int argc, char **argv) {
+    catch_interrupts();
+    struct settings settings;
+    int status = EXIT_USAGE;
+    if (parse_arguments(&settings, argv + 1, argc - 1)) {
+        const bool only_asks = settings.wants_help || settings.wants_version;
+        status = (only_asks ? inform(&settings) : run(&settings)) ? EXIT_SUCCESS : EXIT_FAILURE;
+    } else {
+        print_help_hint(settings.command);
+    }
+    settings_free(&settings);
+    return status;
+}

@@ -1,0 +1,190 @@
+#include "read/columns.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static const size_t NO_MATCH = SIZE_MAX;
+static const size_t SEVERAL_MATCHES = SIZE_MAX - 1;
+
+/* A part of a list. */
+struct word {
+    const char *text;
+    size_t length;
+};
+
+struct range {
+    size_t first;
+    size_t last;
+};
+
+const char *column_name(const struct columns *columns, size_t column) {
+    return columns->names && columns->names[column][0] ? columns->names[column] : NULL;
+}
+
+static struct word trimmed(const char *text, const char *end) {
+    while (text < end && *text == ' ')
+        text++;
+    while (text < end && end[-1] == ' ')
+        end--;
+    return (struct word){text, (size_t)(end - text)};
+}
+
+static size_t find_number(struct word word) {
+    size_t number = 0;
+    for (size_t i = 0; i < word.length; i++) {
+        if (!is_digit(word.text[i]))
+            return NO_MATCH;
+        if (number <= MAX_TABLE_COLUMNS)
+            number = 10 * number + (size_t)(word.text[i] - '0');
+    }
+    return word.length ? number : NO_MATCH;
+}
+
+static size_t find_name(const struct columns *columns, struct word word,
+                        int (*compare)(const char *, const char *, size_t)) {
+    size_t found = NO_MATCH;
+    for (size_t column = 0; column < columns->count; column++) {
+        const char *name = column_name(columns, column);
+        if (name && compare(name, word.text, word.length) == 0 && name[word.length] == '\0')
+            found = found == NO_MATCH ? column : SEVERAL_MATCHES;
+    }
+    return found;
+}
+
+/* Digits are never a name, nor are lists and ranges of them. */
+static size_t find_column(const struct columns *columns, struct word word) {
+    if (strspn(word.text, "0123456789,- ") >= word.length)
+        return find_number(word);
+    const size_t exact = find_name(columns, word, strncmp);
+    return exact != NO_MATCH ? exact : find_name(columns, word, strncasecmp);
+}
+
+/* A name can hold dashes, so the whole word is tried first, then each dash. */
+static struct range find_range(const struct columns *columns, struct word word) {
+    const size_t single = find_column(columns, word);
+    const char *end = word.text + word.length;
+    for (const char *dash = word.text; single == NO_MATCH && dash < end; dash++) {
+        if (*dash != '-')
+            continue;
+        const struct range range = {find_column(columns, trimmed(word.text, dash)),
+                                    dash + 1 == end ? columns->count - 1
+                                                    : find_column(columns, trimmed(dash + 1, end))};
+        if (range.first != NO_MATCH && range.last != NO_MATCH)
+            return range;
+    }
+    return (struct range){single, single};
+}
+
+static bool fail_unknown_name(const struct columns *columns, struct word word, const char *file) {
+    enum { SHOWN = 12 };
+    const struct excerpt wanted = excerpt_of(word.text, word.length);
+    if (!columns->names)
+        return FAIL("%s has no header, so no column \"%s\"; give a number from 0 to %zu", file,
+                    wanted.text, columns->count - 1);
+    char names[SHOWN * (sizeof(struct excerpt) + 4)] = "";
+    size_t used = 0;
+    for (size_t i = 0; i < columns->count && i < SHOWN; i++)
+        used += (size_t)snprintf(names + used, sizeof names - used, "%s\"%s\"", i ? ", " : "",
+                                 excerpt_of(columns->names[i], strlen(columns->names[i])).text);
+    return FAIL("%s has no column \"%s\"; its columns are %s%s", file, wanted.text, names,
+                columns->count > SHOWN ? " and more" : "");
+}
+
+static bool check_range(const struct columns *columns, struct word word, struct range range,
+                        const char *file) {
+    const struct excerpt wanted = excerpt_of(word.text, word.length);
+    if (range.first == NO_MATCH)
+        return fail_unknown_name(columns, word, file);
+    if (range.first == SEVERAL_MATCHES || range.last == SEVERAL_MATCHES)
+        return FAIL("%s has several columns named \"%s\"; give the number of one", file,
+                    wanted.text);
+    if (range.first >= columns->count || range.last >= columns->count)
+        return FAIL("%s has no column %s: it has %zu column%s, counted from 0", file, wanted.text,
+                    columns->count, plural(columns->count));
+    return range.first <= range.last ||
+           FAIL("the range of columns %s runs backwards; swap its ends", wanted.text);
+}
+
+static bool add_range(struct selection *selection, struct range range) {
+    const size_t count = selection->count + range.last - range.first + 1;
+    if (count > MAX_TABLE_COLUMNS)
+        return FAIL("more than %d columns are chosen", MAX_TABLE_COLUMNS);
+    selection->columns =
+        reserve(selection->columns, &selection->capacity, count, sizeof *selection->columns);
+    for (size_t column = range.first; column <= range.last; column++)
+        selection->columns[selection->count++] = column;
+    return true;
+}
+
+static bool add_list(struct selection *selection, const struct columns *columns, const char *list,
+                     const char *file) {
+    const char *end = list + strlen(list);
+    const bool is_one_name = find_column(columns, trimmed(list, end)) != NO_MATCH;
+    for (const char *at = list;; at++) {
+        const char *stop = is_one_name ? end : at + strcspn(at, ",");
+        const struct word word = trimmed(at, stop);
+        const struct range range = find_range(columns, word);
+        if (!check_range(columns, word, range, file) || !add_range(selection, range))
+            return false;
+        if (stop == end)
+            return true;
+        at = stop;
+    }
+}
+
+/* pandas and R write their row labels as a first column without a name. */
+static bool add_all(struct selection *selection, const struct columns *columns, const char *file) {
+    const bool labelled = columns->count > 1 && !column_name(columns, 0) && column_name(columns, 1);
+    if (labelled)
+        print_note("%s: column 0 has no name and is left out as row labels; --columns 0- keeps it",
+                   file);
+    return add_range(selection, (struct range){labelled, columns->count - 1});
+}
+
+bool select_columns(struct selection *selection, const struct columns *columns,
+                    const char *const *lists, size_t list_count, const char *file_name) {
+    selection->starts = allocate(list_count + 1, sizeof *selection->starts);
+    for (size_t i = 0; i < list_count; i++) {
+        if (!(lists[i] ? add_list(selection, columns, lists[i], file_name)
+                       : add_all(selection, columns, file_name)))
+            return false;
+        selection->starts[i + 1] = selection->count;
+    }
+    return true;
+}
+
+bool check_column_count(size_t count, const char *file_name) {
+    return count <= MAX_TABLE_COLUMNS ||
+           FAIL("%s has %zu columns, and the limit is %d; if its points are columns, transpose it",
+                file_name, count, MAX_TABLE_COLUMNS);
+}
+
+char *label_of_list(const struct selection *selection, const struct columns *columns, size_t list) {
+    char *label = NULL;
+    for (size_t i = selection->starts[list]; i < selection->starts[list + 1]; i++) {
+        char number[24];
+        snprintf(number, sizeof number, "%zu", selection->columns[i]);
+        const char *name = column_name(columns, selection->columns[i]);
+        char *longer =
+            format_text("%s%s%s", label ? label : "", label ? "," : "", name ? name : number);
+        free(label);
+        label = longer;
+    }
+    return label;
+}
+
+void columns_free(struct columns *columns) {
+    for (size_t i = 0; columns->names && i < columns->count; i++)
+        free(columns->names[i]);
+    free(columns->names);
+}
+
+void selection_free(struct selection *selection) {
+    free(selection->columns);
+    free(selection->starts);
+}

@@ -1,0 +1,36 @@
+/* A file's columns, and the choice among them by lists such as "0-2,heart". */
+#ifndef CLI_COLUMNS_H
+#define CLI_COLUMNS_H
+
+#include "base/message.h"
+
+enum { MAX_TABLE_COLUMNS = 65536 };
+
+struct columns {
+    size_t count;
+    char **names; /* NULL without a header */
+};
+
+struct selection {
+    size_t *columns; /* of all lists, one after the other */
+    size_t count;
+    size_t capacity;
+    size_t *starts; /* where each list begins, and the last one ends */
+};
+
+/* A list that is NULL chooses every column. */
+bool select_columns(struct selection *selection, const struct columns *columns,
+                    const char *const *lists, size_t list_count, const char *file_name);
+
+bool check_column_count(size_t count, const char *file_name);
+
+/* NULL if the column has none. */
+const char *column_name(const struct columns *columns, size_t column);
+
+/* A new string: the names of a list's columns, or else their numbers, separated by commas. */
+char *label_of_list(const struct selection *selection, const struct columns *columns, size_t list);
+
+void columns_free(struct columns *columns);
+void selection_free(struct selection *selection);
+
+#endif

@@ -1,0 +1,273 @@
+/* A line is passed over only if it cannot be a row, and then with a note unless it is the header.
+ * Whatever could be a damaged row is left to the rows' reader, which says what is wrong with it. */
+#include "read/heading.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum line_kind {
+    LINE_BARE,  /* separators only */
+    LINE_TITLE, /* words, in fewer or more cells than a row has */
+    LINE_NAMES,
+    LINE_DOUBTFUL, /* a damaged row, or a setting such as "Rate,250" if a header follows */
+    LINE_ROW
+};
+
+/* A cursor whose `at` is NULL stands for no line. */
+struct heading {
+    const struct survey *survey;
+    const char *file_name;
+    struct record record; /* the line being looked at */
+    struct cursor header;
+    size_t header_names;
+    size_t after_names; /* the line below the last that could be the header */
+    struct cursor comment;
+    struct cursor title;
+    struct cursor first_row;
+    size_t lines;            /* seen so far, but for blank lines and comments */
+    size_t lines_above_rows; /* how many of those */
+};
+
+struct tally {
+    size_t cells[CELL_KINDS]; /* but for those in columns of text */
+    size_t numeric_columns;
+    size_t damaged_numbers;
+    bool has_leading_digit;
+};
+
+/* Digits without letters, such as "<0.01" or "(3.5)". */
+static bool is_damaged_number(struct cell cell) {
+    bool has_digit = false;
+    for (size_t i = 0; i < cell.length; i++) {
+        if (isalpha((unsigned char)cell.text[i]) || (unsigned char)cell.text[i] > 127)
+            return false;
+        has_digit |= is_digit(cell.text[i]);
+    }
+    return has_digit && kind_of(cell) == CELL_WORD;
+}
+
+static struct tally tally_cells(const struct survey *survey, const struct record *record) {
+    struct tally tally = {0};
+    for (size_t i = 0; i < record->count; i++) {
+        if (i < survey->width && !is_numeric_column(survey, i))
+            continue;
+        const struct cell cell = record->cells[i];
+        tally.cells[kind_of(cell)]++;
+        tally.numeric_columns += i < survey->width;
+        tally.damaged_numbers += is_damaged_number(cell);
+        tally.has_leading_digit |= cell.length > 0 && is_digit(cell.text[0]);
+    }
+    return tally;
+}
+
+static enum line_kind classify(const struct heading *heading) {
+    const struct record *record = &heading->record;
+    if (filled_cells(record) == 0)
+        return LINE_BARE;
+    const struct tally tally = tally_cells(heading->survey, record);
+    const size_t numbers = tally.cells[CELL_NUMBER];
+    const size_t words = tally.cells[CELL_WORD];
+    const bool is_wide = spans_columns(heading->survey, record);
+    if (kind_of(record->cells[0]) == CELL_NUMBER ||
+        (is_wide && numbers > 0 && numbers == tally.numeric_columns))
+        return LINE_ROW;
+    if (!is_wide)
+        return numbers > words ? LINE_DOUBTFUL : LINE_TITLE;
+    if (numbers > 0 || words == tally.damaged_numbers)
+        return LINE_DOUBTFUL;
+    if (filled_cells(record) == 1 && heading->survey->filled > 1)
+        return LINE_TITLE; /* a spreadsheet pads it with separators */
+    const bool is_below_header = record->start.line == heading->after_names;
+    return is_below_header && tally.has_leading_digit ? LINE_DOUBTFUL : LINE_NAMES;
+}
+
+/* Rows of groups or units, above or below the names, have gaps or repeat themselves. */
+static size_t count_names(const struct record *record) {
+    size_t count = 0;
+    struct cell last = {"", 0, false};
+    for (size_t i = 0; i < record->count; i++) {
+        const struct cell cell = record->cells[i];
+        count += cell.length > 0 &&
+                 (cell.length != last.length || memcmp(cell.text, last.text, cell.length) != 0);
+        last = cell;
+    }
+    return count;
+}
+
+static void consider_names(struct heading *heading, size_t next_line) {
+    const size_t names = count_names(&heading->record);
+    if (heading->record.start.line != heading->after_names || names > heading->header_names) {
+        heading->header = heading->record.start;
+        heading->header_names = names;
+    }
+    heading->after_names = next_line;
+    heading->first_row.at = NULL;
+}
+
+static void scan_to_first_row(struct heading *heading, struct cursor cursor) {
+    struct record *record = &heading->record;
+    enum line_kind kind = LINE_BARE;
+    while (kind != LINE_ROW && next_record(&cursor, heading->survey->separator, record)) {
+        if (record->is_comment) {
+            if (!heading->first_row.at)
+                heading->comment = record->start;
+            continue;
+        }
+        kind = classify(heading);
+        if (kind == LINE_NAMES) {
+            consider_names(heading, cursor.line);
+        } else if (!heading->first_row.at && (kind >= LINE_DOUBTFUL || heading->header.at)) {
+            heading->first_row = record->start;
+            heading->lines_above_rows = heading->lines;
+        } else if (!heading->first_row.at) {
+            heading->title = record->start;
+        }
+        heading->lines++;
+    }
+    if (!heading->first_row.at)
+        heading->first_row = cursor;
+}
+
+/* Returns the place after the record, which is empty if there is none. */
+static struct cursor look_at(struct heading *heading, struct cursor line) {
+    if (!line.at || !next_record(&line, heading->survey->separator, &heading->record))
+        heading->record.count = 0;
+    return line;
+}
+
+static void take_header(struct heading *heading, struct cursor cursor) {
+    do
+        cursor = look_at(heading, cursor);
+    while (heading->record.is_comment && cursor.at < cursor.end);
+    heading->header = heading->record.start;
+    heading->first_row = cursor;
+}
+
+/* Whether the cells from `first` on are 0, 1, 2 ..., as pandas names columns that have no names. */
+static bool counts_from_zero(const struct record *record, size_t first) {
+    for (size_t i = first; i < record->count; i++) {
+        char digits[24];
+        snprintf(digits, sizeof digits, "%zu", i - first);
+        const char *expected = digits;
+        if (!cell_is_one_of(record->cells[i], &expected, 1))
+            return false;
+    }
+    return record->count > first;
+}
+
+static bool rows_are_fractions(const struct survey *survey) {
+    enum { ENOUGH_ROWS = 8 };
+    for (size_t column = 0; column < survey->width; column++)
+        if (2 * survey->fractions[column] <= survey->rows)
+            return false;
+    return survey->rows >= ENOUGH_ROWS && survey->width > 1;
+}
+
+/* With no header above it, the first row might be one. */
+static bool check_first_row(struct heading *heading) {
+    const struct record *row = &heading->record;
+    look_at(heading, heading->first_row);
+    if (!spans_columns(heading->survey, row))
+        return true;
+    if (row->cells[0].length == 0 && counts_from_zero(row, 1)) {
+        take_header(heading, heading->first_row);
+        heading->lines_above_rows++;
+        return true;
+    }
+    if (tally_cells(heading->survey, row).cells[CELL_WORD] == 0 &&
+        !(counts_from_zero(row, 0) && rows_are_fractions(heading->survey)))
+        return true;
+    size_t column = 0;
+    while (column < row->count && !(is_numeric_column(heading->survey, column) &&
+                                    kind_of(row->cells[column]) == CELL_WORD))
+        column++;
+    column = column < row->count ? column : 0;
+    return FAIL("%s, line %zu, column %zu: \"%s\" could be a column's name or part of a row; give "
+                "--header, --no-header or --skip",
+                heading->file_name, row->start.line, column,
+                excerpt_of(row->cells[column].text, row->cells[column].length).text);
+}
+
+/* Words right above the rows that do not fit them: a title, R's header, which has no name for the
+ * row labels, or the sign that the rows are split wrongly. */
+static bool check_title(struct heading *heading) {
+    const struct record *record = &heading->record;
+    look_at(heading, heading->first_row);
+    const bool has_row_labels = record->count > 0 && record->cells[0].quoted;
+    if (look_at(heading, heading->title).at != heading->first_row.at)
+        return true;
+    if (has_row_labels && record->count + 1 == heading->survey->filled) {
+        heading->header = heading->title;
+        return true;
+    }
+    if (heading->survey->separator == ' ' || filled_cells(record) < 2)
+        return true;
+    return FAIL("%s, line %zu: %zu names, but the rows have %zu cells separated by %s; if that "
+                "line is a title, give --skip %zu",
+                heading->file_name, record->start.line, record->count, heading->survey->width,
+                separator_name(heading->survey->separator), record->start.line);
+}
+
+/* NumPy's savetxt writes the header as a comment. */
+static void take_commented_header(struct heading *heading) {
+    look_at(heading, heading->comment);
+    if (spans_columns(heading->survey, &heading->record) &&
+        count_cells(&heading->record, CELL_NUMBER) == 0)
+        heading->header = heading->comment;
+}
+
+static bool detect_header(struct heading *heading, struct cursor start) {
+    scan_to_first_row(heading, start);
+    if (!heading->header.at && !check_first_row(heading))
+        return false;
+    if (!heading->header.at && !check_title(heading))
+        return false;
+    const size_t passed_over = heading->lines_above_rows - (heading->header.at != NULL);
+    if (heading->lines_above_rows > 0 && passed_over > 0)
+        print_note("%s: the rows begin at line %zu, below %zu line%s taken for titles or units",
+                   heading->file_name, heading->first_row.line, passed_over, plural(passed_over));
+    if (!heading->header.at)
+        take_commented_header(heading);
+    return true;
+}
+
+static bool copy_names(struct heading *heading, struct columns *columns) {
+    const struct survey *survey = heading->survey;
+    const struct record *header = &heading->record;
+    look_at(heading, heading->header);
+    const size_t unnamed = header->count + 1 == survey->filled;
+    if (!unnamed && !spans_columns(survey, header))
+        return FAIL("%s, line %zu: the header has %zu names, but the rows have %zu cells separated "
+                    "by %s; if it is a title, give --skip",
+                    heading->file_name, header->start.line, header->count, survey->width,
+                    separator_name(survey->separator));
+    if (filled_cells(header) > columns->count)
+        columns->count = filled_cells(header);
+    columns->names = allocate(columns->count, sizeof *columns->names);
+    for (size_t i = 0; i < columns->count; i++)
+        columns->names[i] =
+            i < unnamed ? allocate(1, 1) : cell_to_string(header->cells[i - unnamed]);
+    return check_column_count(columns->count, heading->file_name);
+}
+
+bool read_heading(struct columns *columns, struct cursor *cursor, const struct survey *survey,
+                  const struct table_format *format, const char *file_name) {
+    struct heading heading = {.survey = survey, .file_name = file_name};
+    bool ok = true;
+    if (format->has_header)
+        take_header(&heading, *cursor);
+    else if (format->has_no_header)
+        heading.first_row = *cursor;
+    else
+        ok = detect_header(&heading, *cursor);
+    columns->count = survey->filled;
+    if (ok && heading.header.at)
+        ok = copy_names(&heading, columns);
+    *cursor = heading.first_row;
+    record_free(&heading.record);
+    return ok;
+}

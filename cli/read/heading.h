@@ -1,0 +1,11 @@
+/* Tells a text table's titles and header from its rows. */
+#ifndef CLI_HEADING_H
+#define CLI_HEADING_H
+
+#include "read/survey.h"
+
+/* Moves the cursor to the first row, and fills `columns`. */
+bool read_heading(struct columns *columns, struct cursor *cursor, const struct survey *survey,
+                  const struct table_format *format, const char *file_name);
+
+#endif

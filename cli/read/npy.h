@@ -1,0 +1,10 @@
+#ifndef CLI_NPY_H
+#define CLI_NPY_H
+
+#include "read/file.h"
+#include "read/table.h"
+
+/* float32 stays float32; every other type becomes float64. */
+bool read_npy(struct table *table, const struct file *file, const struct table_request *request);
+
+#endif

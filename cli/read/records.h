@@ -1,0 +1,53 @@
+/* Splits text into records of cells. A record is a line, or several if a quoted cell spans them. */
+#ifndef CLI_RECORDS_H
+#define CLI_RECORDS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* A place at the start of a line. The text's last byte is a line feed. */
+struct cursor {
+    const char *at;
+    const char *end;
+    size_t line; /* from 1 */
+};
+
+/* Without the blanks and quotes around it. */
+struct cell {
+    const char *text;
+    size_t length;
+    bool quoted;
+};
+
+struct record {
+    struct cursor start;
+    bool is_comment; /* then the cells are those after the comment's sign */
+    struct cell *cells;
+    size_t count;
+    size_t capacity;
+};
+
+enum cell_kind {
+    CELL_EMPTY,
+    CELL_MISSING, /* NA, NaN, #DIV/0! and the like */
+    CELL_NUMBER,
+    CELL_WORD,
+    CELL_KINDS
+};
+
+/* Passes over blank lines; false at the end. The separator ' ' is any run of spaces and tabs. */
+bool next_record(struct cursor *cursor, char separator, struct record *record);
+void skip_line(struct cursor *cursor);
+void record_free(struct record *record);
+
+/* The number of cells up to the last that is not empty. */
+size_t filled_cells(const struct record *record);
+size_t count_cells(const struct record *record, enum cell_kind kind);
+
+enum cell_kind kind_of(struct cell cell);
+/* In any letter case. */
+bool cell_is_one_of(struct cell cell, const char *const *words, size_t count);
+/* A new string, with doubled quotes made single. */
+char *cell_to_string(struct cell cell);
+
+#endif

@@ -1,0 +1,196 @@
+#include "read/survey.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SAMPLE_RECORDS = 256, SAMPLE_BYTES = 1 << 18, LEAST_SAMPLE_RECORDS = 8 };
+
+/* In the order of preference: a file with tabs or semicolons often has commas and spaces too. */
+enum { TABS, SEMICOLONS, COMMAS, SPACES, CANDIDATES };
+static const char SEPARATORS[CANDIDATES] = {'\t', ';', ',', ' '};
+
+struct sample {
+    struct cursor cursor;
+    char separator;
+    size_t records;
+    size_t bytes;
+    struct record record;
+};
+
+static bool next_in_sample(struct sample *sample) {
+    if (sample->records == SAMPLE_RECORDS ||
+        (sample->bytes > SAMPLE_BYTES && sample->records >= LEAST_SAMPLE_RECORDS))
+        return false;
+    while (next_record(&sample->cursor, sample->separator, &sample->record)) {
+        if (!sample->record.is_comment && filled_cells(&sample->record) > 0) {
+            sample->records++;
+            sample->bytes += (size_t)(sample->cursor.at - sample->record.start.at);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Of the widths of lines that hold a number, the one that most lines have; 0 if there is none. */
+static size_t commonest_width(struct cursor start, char separator) {
+    struct sample sample = {.cursor = start, .separator = separator};
+    size_t widths[SAMPLE_RECORDS] = {0};
+    bool has_number[SAMPLE_RECORDS] = {0};
+    while (next_in_sample(&sample)) {
+        widths[sample.records - 1] = sample.record.count;
+        has_number[sample.records - 1] = count_cells(&sample.record, CELL_NUMBER) > 0;
+    }
+    record_free(&sample.record);
+    size_t commonest = 0;
+    size_t most_votes = 0;
+    for (size_t i = 0; i < sample.records; i++) {
+        size_t votes = 0;
+        for (size_t j = 0; has_number[i] && j < sample.records; j++)
+            votes += widths[j] == widths[i];
+        if (votes > most_votes) {
+            most_votes = votes;
+            commonest = widths[i];
+        }
+    }
+    return commonest;
+}
+
+static bool is_fused_numbers(struct cell word) {
+    size_t start = 0;
+    for (size_t i = 0; i <= word.length; i++) {
+        if (i < word.length && !strchr(" ,;", word.text[i]))
+            continue;
+        if (i > start && kind_of((struct cell){word.text + start, i - start, false}) != CELL_NUMBER)
+            return false;
+        start = i + 1;
+    }
+    return word.length > 1 && !word.quoted;
+}
+
+static void observe_cell(struct survey *survey, size_t column, struct cell cell) {
+    struct number number;
+    if (!parse_number(cell.text, cell.length, &number)) {
+        survey->has_comma_in_word |= memchr(cell.text, ',', cell.length) != NULL;
+        survey->has_fused_numbers |= is_fused_numbers(cell);
+        return;
+    }
+    survey->numbers[column]++;
+    survey->fractions[column] += number.mark != 0;
+    survey->has_decimal_comma |= number.mark == ',' && !number.may_group;
+    survey->has_zero_padding |= cell.length > 1 && cell.text[0] == '0' && is_digit(cell.text[1]);
+}
+
+static void observe_row(struct survey *survey, const struct record *row) {
+    survey->rows++;
+    if (filled_cells(row) > survey->filled)
+        survey->filled = filled_cells(row);
+    for (size_t column = 0; column < row->count; column++)
+        observe_cell(survey, column, row->cells[column]);
+}
+
+static struct survey survey_with(struct cursor start, char separator) {
+    struct survey survey = {.separator = separator, .width = commonest_width(start, separator)};
+    survey.numbers = allocate(survey.width, sizeof *survey.numbers);
+    survey.fractions = allocate(survey.width, sizeof *survey.fractions);
+    struct sample sample = {.cursor = start, .separator = separator};
+    while (next_in_sample(&sample)) {
+        if (sample.record.count != survey.width)
+            continue;
+        if (count_cells(&sample.record, CELL_NUMBER) > 0)
+            observe_row(&survey, &sample.record);
+        else
+            survey.has_names |= survey.rows == 0;
+    }
+    record_free(&sample.record);
+    return survey;
+}
+
+static bool is_plausible(const struct survey *surveys, size_t candidate) {
+    const struct survey *survey = &surveys[candidate];
+    for (size_t other = 0; other < CANDIDATES; other++)
+        if (2 * survey->rows < surveys[other].rows)
+            return false;
+    /* Tabs that merely align the numbers are spaces. */
+    if (candidate == TABS && (survey->has_fused_numbers || survey->rows < surveys[SPACES].rows))
+        return false;
+    return survey->width > 1;
+}
+
+/* Lines such as 1,5 are two columns, or one with a decimal comma. */
+static bool settle_commas(const struct survey *surveys, const struct table_request *request,
+                          const char *file_name, size_t *choice) {
+    const struct survey *commas = &surveys[COMMAS];
+    const struct survey *spaces = &surveys[SPACES];
+    if (spaces->rows < commas->rows || spaces->has_comma_in_word || commas->has_names ||
+        request->format.decimal == '.')
+        return true;
+    if (request->format.decimal == ',' || commas->has_fused_numbers ||
+        (spaces->has_names && request->list_count <= spaces->width)) {
+        *choice = SPACES;
+        return true;
+    }
+    if (commas->has_zero_padding)
+        return FAIL("%s: its commas could separate columns or be decimal commas, as in 1,05; give "
+                    "--separator comma or --decimal comma",
+                    file_name);
+    if (request->list_count <= spaces->width)
+        print_note("%s: the commas are taken to separate columns; if not, give --decimal comma",
+                   file_name);
+    return true;
+}
+
+static bool choose_separator(struct survey *survey, struct cursor start,
+                             const struct table_request *request, const char *file_name) {
+    struct survey surveys[CANDIDATES];
+    for (size_t i = 0; i < CANDIDATES; i++)
+        surveys[i] = survey_with(start, SEPARATORS[i]);
+    size_t choice = 0;
+    while (choice < SPACES && !is_plausible(surveys, choice))
+        choice++;
+    const bool ok = choice != COMMAS || settle_commas(surveys, request, file_name, &choice);
+    *survey = surveys[choice];
+    for (size_t i = 0; i < CANDIDATES; i++)
+        if (i != choice)
+            survey_free(&surveys[i]);
+    return ok;
+}
+
+bool survey_table(struct survey *survey, struct cursor start, const struct table_request *request,
+                  const char *file_name) {
+    if (request->format.separator)
+        *survey = survey_with(start, (char)request->format.separator);
+    else if (!choose_separator(survey, start, request, file_name))
+        return false;
+    if (survey->rows == 0)
+        return FAIL("%s: found no rows of numbers, separated by %s, in the %d lines from line %zu "
+                    "on; if they begin later, give --skip",
+                    file_name,
+                    request->format.separator ? separator_name(survey->separator)
+                                              : "commas, semicolons, tabs or spaces",
+                    SAMPLE_RECORDS, start.line);
+    return check_column_count(survey->filled, file_name);
+}
+
+void survey_free(struct survey *survey) {
+    free(survey->numbers);
+    free(survey->fractions);
+}
+
+bool is_numeric_column(const struct survey *survey, size_t column) {
+    return column < survey->width && 2 * survey->numbers[column] >= survey->rows;
+}
+
+bool spans_columns(const struct survey *survey, const struct record *record) {
+    return record->count >= survey->filled && filled_cells(record) <= survey->width;
+}
+
+const char *separator_name(char separator) {
+    static const char *const names[CANDIDATES] = {"tabs", "semicolons", "commas", "spaces"};
+    size_t i = 0;
+    while (i < SPACES && SEPARATORS[i] != separator)
+        i++;
+    return names[i];
+}

@@ -1,0 +1,55 @@
+#include "read/table.h"
+
+#include "read/encoding.h"
+#include "read/npy.h"
+#include "read/text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool is_standard_stream(const char *path) {
+    return path && strcmp(path, "-") == 0;
+}
+
+bool table_read_stream(struct table *table, const struct table_request *request, FILE *stream) {
+    *table = (struct table){0};
+    struct file file = {.name =
+                            is_standard_stream(request->path) ? "standard input" : request->path};
+    bool ok = file_load(&file, stream);
+    if (ok && file_is_npy(&file))
+        ok = read_npy(table, &file, request);
+    else if (ok)
+        ok = convert_to_utf8(&file) && read_text(table, &file, request);
+    free(file.bytes);
+    return ok;
+}
+
+bool table_read(struct table *table, const struct table_request *request) {
+    if (is_standard_stream(request->path))
+        return table_read_stream(table, request, stdin);
+    *table = (struct table){0};
+    FILE *stream = fopen(request->path, "rb");
+    if (!stream)
+        return FAIL("cannot open %s: %s", request->path, strerror(errno));
+    const bool ok = table_read_stream(table, request, stream);
+    fclose(stream);
+    return ok;
+}
+
+void table_free(struct table *table) {
+    columns_free(&table->columns);
+    selection_free(&table->selection);
+    free(table->values);
+}
+
+vicinal_array table_variable(const struct table *table, size_t list) {
+    const size_t *starts = table->selection.starts;
+    const size_t size = table->type == VICINAL_FLOAT32 ? sizeof(float) : sizeof(double);
+    return (vicinal_array){.type = table->type,
+                           .rows = table->rows,
+                           .columns = (int64_t)(starts[list + 1] - starts[list]),
+                           .row_stride = (int64_t)(table->selection.count * size),
+                           .column_stride = (int64_t)size,
+                           .data = (const char *)table->values + starts[list] * size};
+}

@@ -1,0 +1,237 @@
+/* The rows of a text table. */
+#include "read/text.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "read/heading.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct place {
+    size_t line; /* 0 for nowhere */
+    size_t column;
+    struct cell cell;
+};
+
+/* How the selected cells use one decimal mark. */
+struct mark_use {
+    struct place first;
+    bool is_certain; /* it cannot separate thousands in all of them */
+};
+
+struct reader {
+    const char *file_name;
+    const struct survey *survey;
+    struct table *table;
+    size_t capacity; /* of the table, in rows */
+    struct record record;
+    struct mark_use points;
+    struct mark_use commas;
+    struct place last_label; /* the first cell of the last row */
+    size_t bare_line;        /* the first line of separators only */
+    size_t commented_rows;
+    size_t first_commented_row;
+    size_t blank_line; /* the first between two rows */
+};
+
+static bool fail_at(const struct reader *reader, struct place place, const char *problem) {
+    const struct columns *columns = &reader->table->columns;
+    const char *name = place.column < columns->count ? column_name(columns, place.column) : NULL;
+    return FAIL("%s, line %zu, column %zu%s%s%s: \"%s\" %s", reader->file_name, place.line,
+                place.column, name ? " (" : "", name ? excerpt_of(name, strlen(name)).text : "",
+                name ? ")" : "", excerpt_of(place.cell.text, place.cell.length).text, problem);
+}
+
+static struct place place_of(const struct reader *reader, size_t column) {
+    return (struct place){reader->record.start.line, column, reader->record.cells[column]};
+}
+
+static bool fail_cell(const struct reader *reader, size_t column) {
+    const struct place place = place_of(reader, column);
+    const enum cell_kind kind = kind_of(place.cell);
+    if (kind == CELL_NUMBER)
+        return fail_at(reader, place, "is too large for float64; correct it");
+    if (kind != CELL_WORD)
+        return fail_at(reader, place, "is missing or not finite; fill it in or remove the row");
+    if (reader->survey->numbers[column] == 0)
+        return fail_at(reader, place,
+                       "is not a number, nor are the cells below it; choose other columns, or "
+                       "remove units and thousands separators");
+    return fail_at(reader, place,
+                   "is not a number; correct it, without units or thousands separators");
+}
+
+static bool fail_ragged(const struct reader *reader) {
+    const size_t count = reader->record.count;
+    const size_t width = reader->survey->width;
+    return FAIL("%s, line %zu, column %zu: the row has %zu cell%s, but the others have %zu, "
+                "separated by %s; %s",
+                reader->file_name, reader->record.start.line, count < width ? count : width, count,
+                plural(count), width, separator_name(reader->survey->separator),
+                reader->table->rows ? "correct it, or put # before it"
+                                    : "correct it, or pass over titles with --skip");
+}
+
+/* Two stray quotes would make one cell of all the rows between them. */
+static bool check_spanning_cells(const struct reader *reader) {
+    for (size_t column = 0; column < reader->record.count; column++) {
+        const struct cell cell = reader->record.cells[column];
+        if (!memchr(cell.text, '\n', cell.length) && !memchr(cell.text, '\r', cell.length))
+            continue;
+        size_t separators = 0;
+        bool has_digit = false;
+        for (size_t i = 0; i < cell.length; i++) {
+            separators += cell.text[i] == reader->survey->separator;
+            has_digit |= is_digit(cell.text[i]);
+        }
+        if (has_digit && separators + 1 >= reader->survey->width)
+            return fail_at(reader, place_of(reader, column),
+                           "is one quoted cell, but looks like rows; remove its quotes or its "
+                           "line breaks");
+    }
+    return true;
+}
+
+static inline void observe_mark(struct reader *reader, size_t column, struct number number) {
+    struct mark_use *use = number.mark == '.' ? &reader->points : &reader->commas;
+    use->is_certain |= !number.may_group;
+    if (!use->first.line)
+        use->first = place_of(reader, column);
+}
+
+static bool read_row(struct reader *reader) {
+    struct table *table = reader->table;
+    const size_t count = table->selection.count;
+    if ((size_t)table->rows == reader->capacity)
+        table->values =
+            reserve(table->values, &reader->capacity, reader->capacity + 1, count * sizeof(double));
+    double *row = (double *)table->values + (size_t)table->rows * count;
+    for (size_t i = 0; i < count; i++) {
+        const size_t column = table->selection.columns[i];
+        const struct cell *cell = &reader->record.cells[column];
+        struct number number;
+        if (!parse_number(cell->text, cell->length, &number) || isinf(number.value))
+            return fail_cell(reader, column);
+        if (number.mark)
+            observe_mark(reader, column, number);
+        row[i] = number.value;
+    }
+    table->rows++;
+    reader->last_label = place_of(reader, 0);
+    return true;
+}
+
+static void observe_comment(struct reader *reader) {
+    const struct record *record = &reader->record;
+    if (record->count != reader->survey->width || count_cells(record, CELL_NUMBER) == 0)
+        return;
+    if (reader->commented_rows++ == 0)
+        reader->first_commented_row = record->start.line;
+}
+
+static bool read_record(struct reader *reader, size_t next_line) {
+    const struct record *record = &reader->record;
+    if (record->is_comment) {
+        observe_comment(reader);
+        return true;
+    }
+    /* Spreadsheets leave such lines below a table. Within it, one is a sample that is missing. */
+    if (record->cells[0].length == 0 && !record->cells[0].quoted && filled_cells(record) == 0) {
+        reader->bare_line = reader->bare_line ? reader->bare_line : record->start.line;
+        return true;
+    }
+    if (reader->bare_line)
+        return fail_at(
+            reader,
+            (struct place){reader->bare_line, reader->table->selection.columns[0], {"", 0, false}},
+            "is missing, like all of its row; fill it in or remove the row");
+    if (record->count != reader->survey->width)
+        return fail_ragged(reader);
+    return (next_line == record->start.line + 1 || check_spanning_cells(reader)) &&
+           read_row(reader);
+}
+
+static bool check_marks(const struct reader *reader, int64_t decimal) {
+    const struct mark_use *points = &reader->points;
+    const struct mark_use *commas = &reader->commas;
+    if (decimal) {
+        const struct place other = decimal == '.' ? commas->first : points->first;
+        return !other.line ||
+               fail_at(reader, other,
+                       "does not have the mark that --decimal names; remove thousands separators");
+    }
+    if (points->first.line && commas->first.line)
+        return fail_at(reader,
+                       points->first.line > commas->first.line ? points->first : commas->first,
+                       "and other cells mix points and commas; use one decimal mark, and no "
+                       "thousands separators");
+    const bool comma_file = reader->survey->has_decimal_comma;
+    if (commas->first.line && !commas->is_certain && !comma_file)
+        return fail_at(reader, commas->first,
+                       "could have a decimal comma or a thousands separator; give --decimal comma, "
+                       "or remove the separators");
+    if (points->first.line && !points->is_certain && comma_file)
+        return fail_at(reader, points->first,
+                       "could have a thousands separator, as other columns have decimal commas; "
+                       "give --decimal point, or remove the separators");
+    return true;
+}
+
+static bool check_last_row(const struct reader *reader) {
+    static const char *const summaries[] = {"total", "totals", "total:", "grand total",
+                                            "sum",   "mean",   "average"};
+    if (reader->table->rows == 0)
+        return FAIL("%s has no rows below its header", reader->file_name);
+    return !cell_is_one_of(reader->last_label.cell, summaries, COUNT_OF(summaries)) ||
+           fail_at(reader, reader->last_label,
+                   "looks like a summary of the rows above; remove that row, or rename it");
+}
+
+static bool read_rows(struct reader *reader, struct cursor cursor) {
+    for (size_t line = cursor.line;
+         next_record(&cursor, reader->survey->separator, &reader->record); line = cursor.line) {
+        if (reader->record.start.line > line && reader->table->rows && !reader->blank_line)
+            reader->blank_line = line;
+        if (!read_record(reader, cursor.line))
+            return false;
+    }
+    /* That is how a spreadsheet saves an empty cell of a lone column. */
+    if (reader->blank_line && reader->survey->width == 1)
+        print_note("%s: left out blank lines, the first at line %zu; are they missing values?",
+                   reader->file_name, reader->blank_line);
+    if (reader->commented_rows)
+        print_note("%s: left out %zu row%s marked as a comment, the first at line %zu",
+                   reader->file_name, reader->commented_rows, plural(reader->commented_rows),
+                   reader->first_commented_row);
+    return true;
+}
+
+static struct cursor start_of_text(struct file *file, int64_t skip) {
+    enum { DOS_END_OF_FILE = 0x1a };
+    if (file->size > 0 && file->bytes[file->size - 1] == DOS_END_OF_FILE)
+        file->size--;
+    file->bytes[file->size] = '\n';
+    struct cursor cursor = {file->bytes, file->bytes + file->size + 1, 1};
+    for (int64_t i = 0; i < skip && cursor.at < cursor.end; i++)
+        skip_line(&cursor);
+    return cursor;
+}
+
+bool read_text(struct table *table, struct file *file, const struct table_request *request) {
+    const struct table_format *format = &request->format;
+    struct cursor cursor = start_of_text(file, format->skip);
+    struct survey survey = {0};
+    struct reader reader = {.file_name = file->name, .survey = &survey, .table = table};
+    table->type = VICINAL_FLOAT64;
+    const bool ok = survey_table(&survey, cursor, request, file->name) &&
+                    read_heading(&table->columns, &cursor, &survey, format, file->name) &&
+                    select_columns(&table->selection, &table->columns, request->lists,
+                                   request->list_count, file->name) &&
+                    read_rows(&reader, cursor) && check_marks(&reader, format->decimal) &&
+                    check_last_row(&reader);
+    record_free(&reader.record);
+    survey_free(&survey);
+    return ok;
+}

@@ -1,0 +1,20 @@
+/* A progress bar on standard error, for long work on a terminal. */
+#ifndef CLI_PROGRESS_H
+#define CLI_PROGRESS_H
+
+#include <stdbool.h>
+#include <vicinal.h>
+
+struct progress_bar {
+    double next_drawing;
+    /* When the work first moved, and how far: compiling before that says nothing of its pace. */
+    double first_seconds;
+    double first_done;
+    int drawn_width;
+};
+
+/* Gives the options a callback if standard error is a terminal. */
+void progress_begin(struct progress_bar *bar, vicinal_options *options);
+void progress_end(struct progress_bar *bar);
+
+#endif

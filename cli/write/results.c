@@ -1,0 +1,128 @@
+#include "write/results.h"
+
+#include "base/number.h"
+#include "read/file.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* A spreadsheet would run a cell that begins like a formula, even in quotes. */
+static void write_quoted(FILE *stream, const char *text) {
+    fputs(*text && strchr("=+-@\t\r", *text) ? "\"'" : "\"", stream);
+    for (; *text; text++) {
+        if (*text == '"')
+            fputc('"', stream);
+        fputc(*text, stream);
+    }
+    fputc('"', stream);
+}
+
+static void write_cell(FILE *stream, const struct field *field, int64_t index, bool quotes) {
+    if (field->numbers)
+        fputs(format_number(field->numbers[index]).text, stream);
+    else if (field->integers)
+        fprintf(stream, "%" PRId64, field->integers[index]);
+    else if (quotes)
+        write_quoted(stream, field->text);
+    else
+        fputs(field->text, stream);
+}
+
+static void write_rows(FILE *stream, struct sheet sheet, char separator) {
+    for (int64_t row = 0; row < sheet.fields->rows && !ferror(stream); row++) {
+        for (size_t i = 0; i < sheet.count; i++) {
+            const int64_t columns = field_columns(&sheet.fields[i]);
+            for (int64_t column = 0; column < columns; column++) {
+                if (i > 0 || column > 0)
+                    fputc(separator, stream);
+                write_cell(stream, &sheet.fields[i], row * columns + column, separator == ',');
+            }
+        }
+        fputc('\n', stream);
+    }
+}
+
+void write_text(FILE *stream, struct sheet sheet) {
+    write_rows(stream, sheet, '\t');
+}
+
+void write_csv(FILE *stream, struct sheet sheet) {
+    for (size_t i = 0; i < sheet.count; i++) {
+        const struct field *field = &sheet.fields[i];
+        for (int64_t column = 0; column < field_columns(field); column++) {
+            fprintf(stream, "%s%s", i > 0 || column > 0 ? "," : "", field->heading);
+            if (field->width)
+                fprintf(stream, "_%" PRId64, column + 1);
+        }
+    }
+    fputc('\n', stream);
+    write_rows(stream, sheet, ',');
+}
+
+static int64_t numeric_columns(const struct field *field) {
+    return field->text ? 0 : field_columns(field);
+}
+
+static void write_npy_header(FILE *stream, struct sheet sheet, bool as_integers) {
+    enum { HEADER_BYTES = 128, BEFORE_DICTIONARY = 10 }; /* data begins at a multiple of 64 */
+    int64_t columns = 0;
+    for (size_t i = 0; i < sheet.count; i++)
+        columns += numeric_columns(&sheet.fields[i]);
+    fprintf(stream, "%s%c%c%c%c", NPY_MAGIC, 1, 0, HEADER_BYTES - BEFORE_DICTIONARY, 0);
+    int length =
+        fprintf(stream, "{'descr': '%c%c8', 'fortran_order': False, 'shape': (%" PRId64 ",",
+                __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>', as_integers ? 'i' : 'f',
+                sheet.fields->rows);
+    if (columns > 1 || sheet.fields->width)
+        length += fprintf(stream, " %" PRId64, columns);
+    fprintf(stream, "%-*s\n", HEADER_BYTES - BEFORE_DICTIONARY - length - 1, "), }");
+}
+
+static void write_npy_row(FILE *stream, const struct field *field, int64_t row, bool as_integers) {
+    const int64_t columns = numeric_columns(field);
+    if (field->numbers) {
+        fwrite(field->numbers + row * columns, sizeof(double), (size_t)columns, stream);
+        return;
+    }
+    for (int64_t i = row * columns; i < (row + 1) * columns; i++) {
+        const double number = (double)field->integers[i];
+        fwrite(as_integers ? (const void *)&field->integers[i] : &number, sizeof number, 1, stream);
+    }
+}
+
+void write_npy(FILE *stream, struct sheet sheet) {
+    bool as_integers = true;
+    for (size_t i = 0; i < sheet.count; i++)
+        as_integers &= !sheet.fields[i].numbers;
+    write_npy_header(stream, sheet, as_integers);
+    for (int64_t row = 0; row < sheet.fields->rows && !ferror(stream); row++)
+        for (size_t i = 0; i < sheet.count; i++)
+            write_npy_row(stream, &sheet.fields[i], row, as_integers);
+}
+
+static void write_json_row(struct json *json, const char *key, const struct field *field,
+                           int64_t first, int64_t count) {
+    json_begin_row(json, key);
+    for (int64_t i = first; i < first + count; i++) {
+        if (field->numbers)
+            json_number(json, NULL, field->numbers[i]);
+        else
+            json_integer(json, NULL, field->integers[i]);
+    }
+    json_end_array(json);
+}
+
+void write_json_field(struct json *json, const struct field *field) {
+    if (field_columns(field) == 0)
+        return;
+    if (field->text) {
+        json_text(json, field->key, field->text);
+    } else if (field->width == 0) {
+        write_json_row(json, field->key, field, 0, field->rows);
+    } else {
+        json_begin_array(json, field->key);
+        for (int64_t row = 0; row < field->rows; row++)
+            write_json_row(json, NULL, field, row * field->width, field->width);
+        json_end_array(json);
+    }
+}

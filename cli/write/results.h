@@ -1,0 +1,40 @@
+/* A command's results, and their forms as text, CSV, .npy and JSON. */
+#ifndef CLI_RESULTS_H
+#define CLI_RESULTS_H
+
+#include "write/json.h"
+
+/* One kind of result: numbers, integers, or one text for all rows. Empty if none is set. */
+struct field {
+    const char *heading; /* in CSV; numbered from 1 if the field is a matrix */
+    const char *key;     /* in JSON */
+    int64_t rows;
+    int64_t width; /* 0 for one value a row, as opposed to a matrix of one column */
+    double *numbers;
+    int64_t *integers;
+    const char *text;
+};
+
+/* Fields side by side. The first gives the number of rows. */
+struct sheet {
+    const struct field *fields;
+    size_t count;
+};
+
+static inline int64_t field_columns(const struct field *field) {
+    if (!field->numbers && !field->integers && !field->text)
+        return 0;
+    return field->width ? field->width : 1;
+}
+
+/* Separated by tabs, without a header. */
+void write_text(FILE *stream, struct sheet sheet);
+
+void write_csv(FILE *stream, struct sheet sheet);
+
+/* One array, without the texts: int64 if it has only integers, else float64. */
+void write_npy(FILE *stream, struct sheet sheet);
+
+void write_json_field(struct json *json, const struct field *field);
+
+#endif

@@ -1,0 +1,121 @@
+"""mi, te, ais and entropy: known values, and that each option reaches the library."""
+
+import math
+import random
+import statistics
+import unittest
+
+from program import SIX_POINTS, ProgramTest, coupled_series
+
+PLAIN = "--no-normalise --noise 0"
+SIX = f"mi six.csv -x x -y y {PLAIN}"
+SERIES = coupled_series(300)
+MI = "mi series.csv -x x -y y"
+TE = "te series.csv --source x --target y"
+
+
+class Estimates(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.save("series.csv", SERIES)
+
+    def assert_estimates(self, arguments, expected, delta=1e-9):
+        found = self.column(arguments)
+        self.assertEqual(len(found), len(expected))
+        for value, wanted in zip(found, expected):
+            self.assertAlmostEqual(value, wanted, delta=delta, msg=arguments)
+
+    def test_six_points(self):
+        self.assert_estimates(f"{SIX} -k 1", [0.172222222])
+        self.assert_estimates(f"{SIX} -k 1 --theiler 1", [0.797222222])
+        self.assert_estimates(f"{SIX} -k 1 --theiler 1 --trials 2", [0.630555556])
+        self.assert_estimates(f"{SIX} -k 1 --theiler 1 --trials 3,3", [0.630555556])
+        self.assert_estimates(f"{SIX} -k 1 -z z", [0.033333333])
+        self.assert_estimates(f"{SIX} -k 1 --algorithm 2", [-0.438888889])
+        self.save("six.csv", SIX_POINTS + SIX_POINTS[:5])
+        self.assert_estimates(f"{SIX} -k 1 --chunks 6,5", [0.172222222, 0.016666667])
+
+    def test_text_and_json_have_the_same_bits(self):
+        report = self.json(f"{MI} --chunks 3 --seed 18446744073709551615")
+        self.assertEqual(report["seed"], 2**64 - 1)
+        self.assertEqual((report["k"], report["noise"], report["normalise"]), (4, 1e-8, True))
+        self.assertEqual(report["estimates"], self.column(f"{MI} --chunks 3 --seed {2**64 - 1}"))
+
+    def test_noise_and_seed(self):
+        options = ["", "--noise 0.5", "--noise 0.5 --seed 1", "--no-normalise"]
+        self.assertEqual(len({self.call(f"{MI} {each}")[0] for each in options}), len(options))
+
+    def test_local_values_average_to_the_estimate(self):
+        for command, points in [(MI, 300), (f"{TE} --delay 2 --trials 3", 294)]:
+            local = self.column(f"{command} --local")
+            self.assertEqual(len(local), points)
+            self.assert_estimates(command, [statistics.fmean(local)])
+            self.assertEqual(self.json(f"{command} --local")["local_values"], local)
+        self.assertIn("the first 2 rows of each chunk", self.call(f"{MI} --lag 2 --local")[1])
+
+    def assert_embeds(self, command, x, y, z=()):
+        """The command is the MI of these (column, rows back) pairs."""
+        taps = [*x, *y, *z]
+        first = max(back for _, back in taps)
+        rows = [[SERIES[t - back][column] for column, back in taps] for t in range(first, 300)]
+        roles = "x" * len(x) + "y" * len(y) + "z" * len(z)
+        self.save("embedded.csv", rows, ",".join(f"{r}{i}" for i, r in enumerate(roles)))
+        lists = [f"-{r} {roles.index(r)}-{roles.rindex(r)}" for r in sorted(set(roles))]
+        expected = self.column(f"mi embedded.csv {' '.join(lists)} {PLAIN}")
+        self.assert_estimates(f"{command} {PLAIN}", expected, delta=1e-12)
+
+    def test_time_series_are_their_embeddings(self):
+        self.assert_embeds(f"{MI} --lag 2", [(0, 2)], [(1, 0)])
+        self.assert_embeds(f"{MI} --lag -2", [(0, 0)], [(1, 2)])
+        self.assert_embeds("ais series.csv --columns y", [(1, 1)], [(1, 0)])
+        self.assert_embeds("ais series.csv -x y --history 2 --step 3", [(1, 1), (1, 4)], [(1, 0)])
+        self.assert_embeds(TE, [(0, 1)], [(1, 0)], [(1, 1)])
+        self.assert_embeds(f"{TE} --delay 0", [(0, 0)], [(1, 0)], [(1, 1)])
+        self.assert_embeds(f"{TE} --history 2 --step 2", [(0, 1)], [(1, 0)], [(1, 1), (1, 3)])
+        self.assert_embeds(
+            f"{TE} --source-history 2 --source-step 3", [(0, 1), (0, 4)], [(1, 0)], [(1, 1)]
+        )
+        self.assert_embeds(f"{TE} --conditional z", [(0, 1)], [(1, 0)], [(1, 1), (2, 1)])
+        self.assert_embeds(
+            f"{TE} --conditional z --conditional-history 2 --conditional-delay 0",
+            [(0, 1)],
+            [(1, 0)],
+            [(1, 1), (2, 0), (2, 1)],
+        )
+
+    def test_entropy_of_a_gaussian(self):
+        draw = random.Random(2).gauss
+        self.save("normal.csv", [(draw(0, 5),) for _ in range(4000)], header="x")
+        self.assert_estimates("entropy normal.csv", [math.log(50 * math.pi * math.e) / 2], 0.05)
+
+    def test_permutation_test(self):
+        test = f"{TE} --delay 2 --surrogates 19"
+        report = self.json(test)
+        self.assertEqual(report["p_values"], [0.05])
+        estimate, p_value, scheme, *null = self.call(f"{test} --null-values")[0].split()
+        self.assertEqual([float(estimate)], self.column(f"{TE} --delay 2"))
+        self.assertEqual((float(p_value), scheme), (0.05, report["scheme"]))
+        self.assertNotEqual(scheme, "auto")
+        self.assertEqual([list(map(float, null))], report["null_values"])
+        part = self.json(f"{TE} --delay 2 --surrogates 4 --first-surrogate 15")
+        self.assertEqual(part["null_values"], [report["null_values"][0][15:]])
+
+    def test_schemes(self):
+        schemes = ["samples", "trials", "blocks", "shift", "local"]
+        reports = [self.json(f"{TE} --trials 6 --surrogates 5 --scheme {s}") for s in schemes]
+        self.assertEqual([report["scheme"] for report in reports], schemes)
+        self.assertEqual(len({str(report["null_values"]) for report in reports}), len(schemes))
+        sized = self.json(f"{TE} --surrogates 5 --scheme blocks --scheme-size 23")
+        self.assertEqual(sized["scheme_size"], 23)
+
+    def test_warnings(self):
+        self.save("ties.csv", [(t % 2, t % 3, 7) for t in range(60)])
+        self.assertEqual(self.call("mi ties.csv -x x -y y")[1], "")
+        self.assertIn("warning: 60 points", self.call("mi ties.csv -x x -y y --no-noise")[1])
+        out, err = self.call("mi ties.csv -x x -y z")
+        self.assertEqual(out, "0\n")
+        self.assertIn("warning: a variable is constant", err)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,189 @@
+/* Text tables as people save them. */
+#include "expect.h"
+#include "read/file.h"
+
+/* What every file below holds in its chosen columns. */
+static const double CLEAN[] = {1.5, -2, 30, 4.25};
+
+struct example {
+    const char *text;
+    const char *columns;
+    const char *message;
+    struct table_format format;
+};
+
+static struct reading read_example(struct example example) {
+    describe_case("%.200s", example.text);
+    return read_bytes(example.text, strlen(example.text), example.columns, example.format);
+}
+
+static void expect_clean(const struct example *examples, int64_t count) {
+    for (int64_t i = 0; i < count; i++)
+        expect_values(read_example(examples[i]), CLEAN, COUNT_OF(CLEAN), examples[i].message);
+}
+
+static void expect_errors(const struct example *examples, int64_t count) {
+    for (int64_t i = 0; i < count; i++)
+        expect_error(read_example(examples[i]), examples[i].message);
+}
+
+static void separators_and_line_ends(UNUSED void **state) {
+    static const struct example examples[] = {
+        {.text = "1.5,-2\n30,4.25\n"},          {.text = "1.5, -2\n30, 4.25"},
+        {.text = "1.5;-2\r\n30;4.25\r\n"},      {.text = "1.5\t-2\r30\t4.25\r"},
+        {.text = "  1.5   -2 \n 3e1\t 4.25\n"}, {.text = "1.5,-2,\n30,4.25,\n"},
+        {.text = "\n1.5 -2\n\n \n30 4.25\n\n"}, {.text = "1.5,-2\n30,4.25\n,\n,\n\x1a"},
+        {.text = "1,5;-2\n30;4,25\n"},          {.text = "1,5\t-2\n30\t4,25\n"},
+        {.text = "1,5 -2,0\n30,0 4,25\n"},      {.text = "\"1.5\",\"-2\"\n\"30\",\"4.25\"\n"},
+        {.text = "\"1,5\",-2\n30,\"4,25\"\n"},  {.text = "r\n1,5\n-2\n30\n4,25\n"},
+    };
+    expect_clean(examples, COUNT_OF(examples));
+}
+
+static void headers_titles_and_comments(UNUSED void **state) {
+    static const struct example examples[] = {
+        {.text = "a,b\n1.5,-2\n30,4.25\n", "a,b"},
+        {.text = "# a b\n1.5 -2\n30 4.25\n", "a,b"},
+        {.text = "% Set B, 1991\n%\n1.5 -2\n# pause\n30 4.25\n"},
+        {.text = "\"a\" \"b\"\n\"1\" 1.5 -2\n\"2\" 30 4.25\n", "a,b"},
+        {.text = ",0,1\n0,1.5,-2\n1,30,4.25\n", "1-"},
+        {.text = ",a,b\n0,1.5,-2\n1,30,4.25\n", NULL, "left out as row labels"},
+        {.text = "Night 3, bed 2, left\n\na,b\n1.5,-2\n30,4.25\n", "a,b", "begin at line 4"},
+        {.text = "Rate,250\na,b\n1.5,-2\n30,4.25\n", "a,b", "begin at line 3"},
+        {.text = "Report,\n,\n1.5,-2\n30,4.25\n", NULL, "begin at line 3"},
+        {.text = "sep=;\na;b\n1,5;-2\n30;4,25\n", "a,b", "begin at line 3"},
+        {.text = "a,b\nmV,mV\n1.5,-2\n30,4.25\n", "a,b", "begin at line 3"},
+        {.text = "1.5,-2\n#7,8\n30,4.25\n", NULL, "left out 1 row marked as a comment"},
+        {.text = "1.5\n-2\n\n30\n4.25\n", NULL, "blank lines, the first at line 3"},
+    };
+    expect_clean(examples, COUNT_OF(examples));
+}
+
+static void columns_that_are_not_chosen_hold_anything(UNUSED void **state) {
+    static const struct example examples[] = {
+        {.text = "day,a,who,b\n2024-03-01,1.5,\"Doe, J\",-2\n2024-03-02,30,,4.25\n", "a,b"},
+        {.text = "01.03.2024 12:00;1,5;-2\n02.03.2024 12:00;30;4,25\n", "1,2"},
+        {.text = "a,b,note\n1.5,-2,\"two\n\"\"lines\"\"\"\n30,4.25,5\" disk\n", "a-b"},
+        {.text = "a b c\n1.5 -2 NaN\n30 4.25 7\n", "0-1"},
+    };
+    expect_clean(examples, COUNT_OF(examples));
+}
+
+static void options_settle_the_format(UNUSED void **state) {
+    static const struct example examples[] = {
+        {.text = "1,500\n-2,000\n30,000\n4,250\n", .format = {.decimal = ','}},
+        {.text = "7 8\n1.5 -2\n30 4.25\n", .format = {.has_header = true}},
+        {.text = "7 8\n9\n1.5 -2\n30 4.25\n", .format = {.skip = 2}},
+        {.text = "x;y,1.5,-2\nx;z,30,4.25\n", "1-2", .format = {.separator = ','}},
+    };
+    expect_clean(examples, COUNT_OF(examples));
+    expect_error(read_example((struct example){"a,b\n1,2\n", .format = {.has_no_header = true}}),
+                 "line 1, column 0");
+}
+
+static void choosing_columns(UNUSED void **state) {
+    static const struct example examples[] = {
+        {.text = "b,a\n-2,1.5\n4.25,30\n", "A, B"},
+        {.text = "x-y,y\n1.5,-2\n30,4.25\n", "x-y,y"},
+        {.text = "1,0\n1.5,-2\n30,4.25\n", "0,1", .format = {.has_header = true}},
+        {.text = "\"a,b\",a,b\n1.5,0,0\n-2,0,0\n30,0,0\n4.25,0,0\n", "a,b"},
+    };
+    expect_clean(examples, COUNT_OF(examples));
+    static const struct example wrong[] = {
+        {.text = "a,b\n1,2\n", "c", "no column \"c\"; its columns are \"a\", \"b\""},
+        {.text = "a,b\n1,2\n", "2", "it has 2 columns, counted from 0"},
+        {.text = "a,b\n1,2\n", "99999999999999999999999", "it has 2 columns"},
+        {.text = "a,b\n1,2\n", "1-0", "runs backwards"},
+        {.text = "a,b,a\n1,2,3\n", "a", "several columns named"},
+        {.text = "1 2\n", "a", "has no header"},
+    };
+    expect_errors(wrong, COUNT_OF(wrong));
+}
+
+static void encodings(UNUSED void **state) {
+    static const char latin1[] = "\xb5V;\xb0Z\r\n1,5;-2\r\n30;4,25\r\n";
+    static const struct example examples[] = {
+        {.text = latin1, "µV,°Z"},
+        {.text = "\xef\xbb\xbfµV,b\n1.5,-2\n30,4.25\n", "µV,b"},
+        {.text = "\xef\xbb\xbf"
+                 "1.5,-2\n30,4.25\n"},
+    };
+    expect_clean(examples, COUNT_OF(examples));
+    for (size_t high = 0; high < 2; high++) {
+        char utf16[2 * sizeof latin1] = "";
+        utf16[high] = '\xfe';
+        utf16[!high] = '\xff';
+        for (size_t i = 0; latin1[i]; i++)
+            utf16[2 + 2 * i + !high] = latin1[i];
+        const struct table_format any = {0};
+        for (size_t skipped = 0; skipped <= 2; skipped += 2) /* with the mark, and without */
+            expect_values(read_bytes(utf16 + skipped, sizeof utf16 - skipped, "µV,°Z", any), CLEAN,
+                          COUNT_OF(CLEAN), NULL);
+        expect_error(read_bytes(utf16, sizeof utf16 - 1, NULL, any), "damaged or cut short");
+    }
+}
+
+static void no_row_is_dropped_silently(UNUSED void **state) {
+    static const struct example examples[] = {
+        {.text = "a,b\n1,2\n3,\n", NULL, "line 3, column 1 (b): \"\" is missing"},
+        {.text = "a,b\n1,NA\n3,4\n", NULL, "line 2, column 1 (b): \"NA\" is missing"},
+        {.text = "nan nan\n1 2\n3 4\n", NULL, "line 1, column 0"},
+        {.text = "a,b\n1,2\n#N/A,4\n5,6\n", NULL, "line 3, column 0"},
+        {.text = "a,b\n1,2\n,\n3,4\n", NULL, "line 3, column 0"},
+        {.text = "1 2\n3 4x\n5 6\n", NULL, "line 2, column 1: \"4x\" is not a number"},
+        {.text = "1 2\n3 1e999\n", NULL, "line 2, column 1: \"1e999\" is too large"},
+        {.text = "1 2\n3\n5 6\n", NULL, "line 2, column 1: the row has 1 cell"},
+        {.text = "1 2\n3 4\n5 6 7\n", "0", "line 3, column 2: the row has 3 cells"},
+        {.text = "1 2\n3 4 5\n6 7 8\n", NULL, "line 1, column 2"},
+        {.text = "x 2\n3 4\n5 6\n", NULL, "line 1, column 0: \"x\" could be a column's name"},
+        {.text = "<0.01\n0.5\n0.7\n", NULL, "line 1, column 0"},
+        {.text = "r\n(0.5)\n0.7\n0.9\n", NULL, "line 2, column 0"},
+        {.text = "1,2,\n3,4\n", NULL, "line "},
+        {.text = "a,b,c\n1,2,\"x\n3,4,y\n5,6,z\"\n7,8,w\n", "a", "line 2, column 2"},
+        {.text = "who,a\nx,1\ny,2\nTotal,3\n", "a", "line 4, column 0"},
+    };
+    expect_errors(examples, COUNT_OF(examples));
+}
+
+static void ambiguous_and_foreign_files(UNUSED void **state) {
+    static const struct example examples[] = {
+        {.text = "1,05\n2,13\n", NULL, "--separator comma or --decimal comma"},
+        {.text = "a;b\n1,234;5\n2,500;6\n", NULL, "line 2, column 0 (a): \"1,234\" could have"},
+        {.text = "a;b\n1.234;5,5\n2.500;6,5\n", "a", "line 2, column 0 (a): \"1.234\" could have"},
+        {.text = "1.5;2\n3,5;4\n", NULL, "line 2, column 0: \"3,5\" and other cells mix"},
+        {.text = "", NULL, "is empty"},
+        {.text = "a,b\n", NULL, "no rows of numbers"},
+        {.text = "PK\x03\x04", NULL, "zip archive"},
+        {.text = "\x1f\x8b\x08", NULL, "zcat"},
+        {.text = "1 2\n3 \x1b[2J\n", NULL, "\"?[2J\""},
+    };
+    expect_errors(examples, COUNT_OF(examples));
+}
+
+static void limits(UNUSED void **state) {
+    const struct table_format any = {0};
+    char *line = scratch(MAX_LINE_BYTES + 1, 1);
+    memset(line, ' ', MAX_LINE_BYTES + 1);
+    double *ones = scratch(MAX_TABLE_COLUMNS, sizeof *ones);
+    for (size_t i = 0; i < MAX_TABLE_COLUMNS; i++) {
+        line[2 * i] = '1';
+        ones[i] = 1;
+    }
+    expect_values(read_bytes(line, MAX_LINE_BYTES, NULL, any), ones, MAX_TABLE_COLUMNS, NULL);
+    expect_error(read_bytes(line, MAX_LINE_BYTES + 1, NULL, any), "line 1: longer than the limit");
+    line[2 * MAX_TABLE_COLUMNS] = '1';
+    expect_error(read_bytes(line, MAX_LINE_BYTES, "0", any), "65537 columns, and the limit");
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {TEST(separators_and_line_ends),
+                                       TEST(headers_titles_and_comments),
+                                       TEST(columns_that_are_not_chosen_hold_anything),
+                                       TEST(options_settle_the_format),
+                                       TEST(choosing_columns),
+                                       TEST(encodings),
+                                       TEST(no_row_is_dropped_silently),
+                                       TEST(ambiguous_and_foreign_files),
+                                       TEST(limits)};
+    return RUN_TESTS(tests, argc, argv);
+}
