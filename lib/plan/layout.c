@@ -70,8 +70,9 @@ static void size_tree(vc_batch *batch, const vc_plan *plan) {
     give(batch, VC_KEYS_C, vc_has_queries(job) || job->count_count ? keys : 0, sizeof(uint64_t));
     give(batch, VC_SORTED, batch->points.rows, plan->pitch * plan->real_bytes);
 
-    int64_t leaves = vc_divide_up(vc_max(batch->points.longest, batch->queries.longest), leaf);
-    give(batch, VC_CUTS, vc_multiply(batch->points.count, leaves), 2 * plan->real_bytes);
+    int64_t cuts =
+        vc_divide_up(vc_max(batch->points.longest, batch->queries.longest), 2 * VC_SMALLEST_PART);
+    give(batch, VC_CUTS, vc_multiply(batch->points.count, cuts), 2 * plan->real_bytes);
     batch->tree_width = INT64_C(1) << vc_log2_up(vc_divide_up(batch->points.longest, leaf));
     int64_t nodes = vc_multiply(batch->points.count, 2 * batch->tree_width);
     give(batch, VC_BOXES, nodes, 2 * plan->pitch * plan->real_bytes);

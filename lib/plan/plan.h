@@ -20,6 +20,9 @@ typedef struct vc_pass {
 
 enum { VC_MAX_PASS_COUNTS = 8, VC_LONGEST_CHAIN = 64 };
 
+/* The fewest rows that a cut of a tree's node leaves in a part. */
+enum { VC_SMALLEST_PART = 8 };
+
 typedef struct vc_plan {
     const vc_job *job;
     const vc_limits *limits;

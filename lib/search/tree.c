@@ -20,7 +20,7 @@ static void order_rows(vc_stage *stage, const vc_program *program, vc_side side,
     const vc_plan *plan = stage->plan;
     const vc_variables *points = &stage->job->points;
     int64_t longest = side.extent->longest;
-    int finest = vc_log2_up(vc_min(plan->tuning.leaf, vc_max(packet_size(plan), 8)));
+    int finest = vc_log2_up(vc_min(plan->tuning.leaf, vc_max(packet_size(plan), VC_SMALLEST_PART)));
     int height = (int)vc_max(vc_log2_up(longest), finest + 1);
 
     for (int order = VC_NO_REGION; height > finest; order = *keys) {
