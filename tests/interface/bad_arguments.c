@@ -250,7 +250,7 @@ static void sizes_that_overflow(UNUSED void **state) {
 }
 
 static void a_memory_limit_that_nothing_fits(UNUSED void **state) {
-    assert_refused(mi_with(OPTIONS(.memory_limit = 100)), VICINAL_OUT_OF_MEMORY, "100");
+    assert_refused(mi_with(OPTIONS(.memory_limit = 100)), VICINAL_OUT_OF_MEMORY, "memory limit");
     assert_context_works();
 }
 
