@@ -42,7 +42,7 @@ def test_re_used_variables_are_shared(monkeypatch, z):
     views = []
     view = _chunks.Chunks.view
     monkeypatch.setattr(_chunks.Chunks, "view", lambda *a: views.append(view(*a)) or views[-1])
-    chunks = [X, X[::-1], -Y]
+    chunks = [X, X[::-1], Y**2]
     var1 = np.vstack(chunks)
     found = CMI().estimate_parallel(3, ["var2", "conditional"], var1=var1, var2=Y, conditional=z)
     assert found == close([oracle.information(x, Y, z) for x in chunks])
