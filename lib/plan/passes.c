@@ -107,6 +107,8 @@ static const char *find_moving(const vc_job *job, int *moving) {
         return "two or three variables, all shared but one";
     if (job->k < 1 || job->k > VC_LONGEST_CHAIN)
         return "a k from 1 to 64";
+    if (job->theiler > 0 && !vc_runs_repeat(&job->trials, job->points.chunks.longest))
+        return "the same trials in every chunk";
     if (vc_has_queries(job) || job->euclidean || job->outputs[VC_DISTANCES].data ||
         job->outputs[VC_ROWS].data)
         return "the max-norm, no separate queries, and no lists of distances or rows as output";

@@ -54,6 +54,14 @@ int64_t vc_run_at(const vc_runs *runs, int64_t row) {
     return low;
 }
 
+bool vc_runs_repeat(const vc_runs *runs, int64_t period) {
+    int64_t in_period = runs->starts ? vc_run_at(runs, period) : runs->count;
+    for (int64_t i = in_period; i < runs->count; i++)
+        if (vc_run_length(runs, i) != vc_run_length(runs, i - in_period))
+            return false;
+    return true;
+}
+
 static bool divide_each_chunk(vc_runs *trials, const vc_runs *chunks, int64_t parts,
                               vc_error *error) {
     for (int64_t chunk = 0; chunk < (chunks->starts ? chunks->count : 1); chunk++)

@@ -32,6 +32,9 @@ static inline int64_t vc_run_length(const vc_runs *runs, int64_t index) {
 /* The run that holds `row`; runs->count for the row after the last. */
 int64_t vc_run_at(const vc_runs *runs, int64_t row);
 
+/* Whether every stretch of `period` rows, each made of whole runs, is divided as the first is. */
+bool vc_runs_repeat(const vc_runs *runs, int64_t period);
+
 /* The trials of all chunks, one after the other, as the options give them. Without any, each chunk
  * is one trial. */
 bool vc_make_trials(vc_runs *trials, const vc_runs *chunks, const vicinal_options *options,

@@ -94,6 +94,23 @@ static void any_set_of_shared_variables(UNUSED void **state) {
     }
 }
 
+/* The walk's lists leave out one chunk's windows, so they cannot serve a chunk with others. */
+static void shared_variables_with_trials(UNUSED void **state) {
+    scenario plan = {.rows = 200, .shared = Y | Z, .data = DATA_SORTED};
+    plan.options = (vicinal_options){
+        .chunks = 2, .theiler = 3, .trials = 2, .trial_lengths = (int64_t[]){50, 150}};
+    check(plain, plan);
+
+    plan.options.trials = 4;
+    plan.options.trial_lengths = (int64_t[]){50, 150, 120, 80};
+    check(plain, plan);
+    plan.widths[0] = plan.widths[1] = 1;
+    plan.options.method = VICINAL_METHOD_WALK;
+    inputs given = make_inputs(&plan);
+    estimates made;
+    assert_refused(try_estimate(&given, false, &made), VICINAL_BAD_ARGUMENT, "walk", "trials");
+}
+
 /* The oracle's moments differ in their last bits, so this data has no ties for that to break. */
 static void normalised(UNUSED void **state) {
     static const data_kind kinds[] = {DATA_GAUSSIAN, DATA_DUPLICATES, DATA_CONSTANT_COLUMN,
@@ -118,6 +135,7 @@ int main(int argc, char **argv) {
         TEST(sizes_around_block_boundaries),
         TEST(chunk_counts_around_block_boundaries),
         TEST(any_set_of_shared_variables),
+        TEST(shared_variables_with_trials),
         TEST(normalised),
     };
     return RUN_TESTS(tests, argc, argv);

@@ -44,11 +44,21 @@ void assert_same_estimates(const estimates *actual, const estimates *expected) {
     assert_same_output("estimates", &actual->values, &expected->values);
 }
 
+/* The tests' trials that cover all chunks differ between them. */
+static bool has_the_same_trials_in_every_chunk(const inputs *given) {
+    int64_t rows = 0;
+    for (int64_t i = 0; given->options.trial_lengths && i < given->options.trials; i++)
+        rows += given->options.trial_lengths[i];
+    return rows * given->chunks <= given->query_count;
+}
+
 vicinal_method last_method(const inputs *given) {
     int64_t unshared = 0;
     for (int64_t v = 0; v < given->variable_count; v++)
         unshared += !(given->variables[v].flags & VICINAL_SHARED);
-    return unshared == 1 ? VICINAL_METHOD_WALK : VICINAL_METHOD_TILES;
+    bool can_walk =
+        unshared == 1 && given->options.k <= 64 && has_the_same_trials_in_every_chunk(given);
+    return can_walk ? VICINAL_METHOD_WALK : VICINAL_METHOD_TILES;
 }
 
 static void assert_all_near(const vicinal_output *actual, const vicinal_output *expected) {

@@ -18,7 +18,7 @@ estimates run_estimate(const inputs *given, bool local);
 double first_estimate(const inputs *given);
 void assert_same_estimates(const estimates *actual, const estimates *expected);
 
-/* The last method that can estimate this: the walk if all variables but one are shared. */
+/* The last method that can estimate this: the walk where it serves, else the tiles. */
 vicinal_method last_method(const inputs *given);
 
 /* The reference is within 1e-12 of the oracle, and every other method gives the reference's bits.
