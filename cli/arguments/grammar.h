@@ -35,7 +35,7 @@ struct option {
     enum value_kind kind;
     size_t offset; /* of its field in the settings */
     size_t size;
-    const char *help;
+    const char *help; /* follows the list of choices, if there is one */
     const struct choice *choices;
     unsigned required; /* a bit for each command that needs it */
 };

@@ -24,10 +24,8 @@ static void print_option(FILE *stream, const struct option *option) {
         fputc('\n', stream);
         width = 0;
     }
-    fprintf(stream, "%*s%s", HELP_COLUMN - width, "", option->help);
-    if (option->choices)
-        fprintf(stream, " %s", list_choices(option->choices).text);
-    fputc('\n', stream);
+    fprintf(stream, "%*s%s%s\n", HELP_COLUMN - width, "",
+            option->choices ? list_choices(option->choices).text : "", option->help);
 }
 
 static void print_usage(FILE *stream, const struct command_text *text) {

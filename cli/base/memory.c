@@ -9,8 +9,8 @@
 static void *or_exit(void *memory, size_t count, size_t size) {
     if (memory)
         return memory;
-    print_error("out of memory: %.3g GiB are needed; use fewer rows or ask for fewer results",
-                (double)count * (double)size / (1 << 30));
+    say_error("out of memory: %.3g GiB are needed; use fewer rows or ask for fewer results",
+              (double)count * (double)size / (1 << 30));
     exit(EXIT_FAILURE);
 }
 

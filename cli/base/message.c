@@ -19,21 +19,21 @@ __attribute__((format(printf, 2, 0))) static void print(const char *kind, const 
     fputc('\n', stream);
 }
 
-void print_error(const char *format, ...) {
+void say_error(const char *format, ...) {
     va_list values;
     va_start(values, format);
     print("error: ", format, values);
     va_end(values);
 }
 
-void print_warning(const char *format, ...) {
+void say_warning(const char *format, ...) {
     va_list values;
     va_start(values, format);
     print("warning: ", format, values);
     va_end(values);
 }
 
-void print_note(const char *format, ...) {
+void say_note(const char *format, ...) {
     va_list values;
     va_start(values, format);
     print("", format, values);

@@ -11,12 +11,12 @@
 /* Messages go to standard error unless a stream is set here. */
 void redirect_messages(FILE *stream);
 
-void print_error(const char *format, ...) PRINTF_LIKE(1);
-void print_warning(const char *format, ...) PRINTF_LIKE(1);
-void print_note(const char *format, ...) PRINTF_LIKE(1);
+void say_error(const char *format, ...) PRINTF_LIKE(1);
+void say_warning(const char *format, ...) PRINTF_LIKE(1);
+void say_note(const char *format, ...) PRINTF_LIKE(1);
 
 /* For `return FAIL("why");` in a function that returns whether it succeeded. */
-#define FAIL(...) (print_error(__VA_ARGS__), false)
+#define FAIL(...) (say_error(__VA_ARGS__), false)
 
 /* The start of a file's text, safe to show on a terminal. */
 struct excerpt {

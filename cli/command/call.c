@@ -35,27 +35,27 @@ void call_begin(struct call *call) {
 
 static void tell_what_ran(const struct call *call) {
     const vicinal_report *report = &call->report;
-    print_note("method %s in %s on device %" PRId64 ", %s (%s)", name_of(METHODS, report->method),
-               name_of(PRECISIONS, report->precision), report->device, report->device_name,
-               report->device_reason);
+    say_note("method %s in %s on device %" PRId64 ", %s (%s)", name_of(METHODS, report->method),
+             name_of(PRECISIONS, report->precision), report->device, report->device_name,
+             report->device_reason);
     if (call->settings->verbose)
-        print_note("%" PRId64 " rows took %.3f s, of which %.3f s compiling, and %.1f MiB of "
-                   "device memory in %" PRId64 " batch%s",
-                   call->table.rows, seconds_now() - call->start_seconds, report->compile_seconds,
-                   (double)report->peak_device_bytes / (1 << 20), report->batches,
-                   report->batches == 1 ? "" : "es");
+        say_note("%" PRId64 " rows took %.3f s, of which %.3f s compiling, and %.1f MiB of "
+                 "device memory in %" PRId64 " batch%s",
+                 call->table.rows, seconds_now() - call->start_seconds, report->compile_seconds,
+                 (double)report->peak_device_bytes / (1 << 20), report->batches,
+                 report->batches == 1 ? "" : "es");
     if (call->settings->validate)
-        print_note("validated: %" PRId64 " queries have the same bits as the reference on PoCL",
-                   report->validated_queries);
+        say_note("validated: %" PRId64 " queries have the same bits as the reference on PoCL",
+                 report->validated_queries);
 }
 
 bool call_end(struct call *call, vicinal_status status) {
     progress_end(&call->bar);
     call->report.size = sizeof call->report;
     if (status != VICINAL_OK || vicinal_last_report(call->context, &call->report) != VICINAL_OK) {
-        print_error("%s", vicinal_error(call->context));
+        say_error("%s", vicinal_error(call->context));
         if (status == VICINAL_NO_DEVICE)
-            print_note("`vicinal devices` lists the devices and checks the install");
+            say_note("`vicinal devices` lists the devices and checks the install");
         return false;
     }
     if (call->settings->verbose || call->settings->validate)

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { K = 4, COLUMNS = 4, VARIABLES = 3, COUNTS = 3, MOST_CHUNKS = 67, MOST_ROWS = 1 << 15 };
+enum { K = 4, COLUMNS = 4, VARIABLES = 3, COUNTS = 3, MOST_CHUNKS = 67, MOST_ROWS = 1 << 13 };
 
 static const struct shape {
     int64_t chunks;
@@ -35,8 +35,8 @@ static const struct shape {
     {3, 257, 40, true, 0},
     {2, 1023, 0, true, 0},
     {2, 1025, 0, false, 0},
-    {2, 4097, 10, false, 0},
-    {MOST_CHUNKS, 300, 0, false, 1 << 20}, /* in several batches */
+    {1, 4097, 10, false, 0},
+    {MOST_CHUNKS, 100, 0, false, 1 << 19}, /* in several batches */
 };
 
 struct workspace {

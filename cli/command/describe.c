@@ -8,7 +8,7 @@
 vicinal_device device_at(vicinal_context *context, int64_t index) {
     vicinal_device device = {.size = sizeof device};
     if (vicinal_describe_device(context, index, &device) != VICINAL_OK) {
-        print_error("%s", vicinal_error(context));
+        say_error("%s", vicinal_error(context));
         exit(EXIT_FAILURE);
     }
     return device;

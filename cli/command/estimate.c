@@ -68,19 +68,19 @@ static vicinal_status estimate(struct call *call, double *estimates,
 static void comment_on_results(const struct call *call) {
     const vicinal_report *report = &call->report;
     if (report->zero_radii)
-        print_warning("%" PRId64 " points coincide with their k-th neighbour, which spoils the "
-                      "estimate; break the ties with %s, or raise -k",
-                      report->zero_radii,
-                      call->options.flags & VICINAL_NO_NOISE ? "noise" : "a larger --noise");
+        say_warning("%" PRId64 " points coincide with their k-th neighbour, which spoils the "
+                    "estimate; break the ties with %s, or raise -k",
+                    report->zero_radii,
+                    call->options.flags & VICINAL_NO_NOISE ? "noise" : "a larger --noise");
     if (report->constant_chunks)
-        print_warning("a variable is constant in %" PRId64 " of %" PRId64
-                      " chunk%s, so the information there is 0",
-                      report->constant_chunks, call->options.chunks,
-                      plural((size_t)call->options.chunks));
+        say_warning("a variable is constant in %" PRId64 " of %" PRId64
+                    " chunk%s, so the information there is 0",
+                    report->constant_chunks, call->options.chunks,
+                    plural((size_t)call->options.chunks));
     if (call->settings->local && report->skipped_rows)
-        print_note("there is no local value for the %s %" PRId64 " row%s of each %s",
-                   call->options.lag < 0 ? "last" : "first", report->skipped_rows,
-                   plural((size_t)report->skipped_rows), call->options.trials ? "trial" : "chunk");
+        say_note("there is no local value for the %s %" PRId64 " row%s of each %s",
+                 call->options.lag < 0 ? "last" : "first", report->skipped_rows,
+                 plural((size_t)report->skipped_rows), call->options.trials ? "trial" : "chunk");
 }
 
 static bool compute(struct call *call, struct field *results) {

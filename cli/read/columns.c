@@ -141,8 +141,8 @@ static bool add_list(struct selection *selection, const struct columns *columns,
 static bool add_all(struct selection *selection, const struct columns *columns, const char *file) {
     const bool labelled = columns->count > 1 && !column_name(columns, 0) && column_name(columns, 1);
     if (labelled)
-        print_note("%s: column 0 has no name and is left out as row labels; --columns 0- keeps it",
-                   file);
+        say_note("%s: column 0 has no name and is left out as row labels; --columns 0- keeps it",
+                 file);
     return add_range(selection, (struct range){labelled, columns->count - 1});
 }
 

@@ -228,8 +228,8 @@ static bool detect_header(struct heading *heading, struct cursor start) {
         return false;
     const size_t passed_over = heading->lines_above_rows - (heading->header.at != NULL);
     if (heading->lines_above_rows > 0 && passed_over > 0)
-        print_note("%s: the rows begin at line %zu, below %zu line%s taken for titles or units",
-                   heading->file_name, heading->first_row.line, passed_over, plural(passed_over));
+        say_note("%s: the rows begin at line %zu, below %zu line%s taken for titles or units",
+                 heading->file_name, heading->first_row.line, passed_over, plural(passed_over));
     if (!heading->header.at)
         take_commented_header(heading);
     return true;

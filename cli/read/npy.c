@@ -79,16 +79,15 @@ static double load(const struct npy_header *header, const char *bytes) {
 /* Gives every array three axes, and checks that the file holds exactly its items. */
 static bool lay_out(struct array *array, const struct file *file) {
     const struct npy_header *header = &array->header;
-    struct axis *const axes[] = {&array->chunks, &array->rows, &array->columns};
+    struct axis axes[NPY_MAX_AXES] = {{1, 0}, {1, 0}, {1, 0}};
     const size_t first = header->axes == NPY_MAX_AXES ? 0 : 1;
-    array->chunks = array->rows = array->columns = (struct axis){1, 0};
     size_t bytes = header->item_size;
     bool overflows = false;
     for (size_t i = 0; i < header->axes; i++) {
         const size_t axis = header->fortran_order ? i : header->axes - 1 - i;
         if (header->shape[axis] == 0)
             return FAIL("%s holds an empty array", file->name);
-        *axes[first + axis] = (struct axis){(size_t)header->shape[axis], bytes};
+        axes[first + axis] = (struct axis){(size_t)header->shape[axis], bytes};
         overflows |= __builtin_mul_overflow(bytes, header->shape[axis], &bytes);
     }
     const size_t present = file->size - header->data_offset;
@@ -98,6 +97,9 @@ static bool lay_out(struct array *array, const struct file *file) {
     if (bytes < present)
         return FAIL("%s has %zu bytes after its array; save one array a file", file->name,
                     present - bytes);
+    array->chunks = axes[0];
+    array->rows = axes[1];
+    array->columns = axes[2];
     array->data = file->bytes + header->data_offset;
     return check_column_count(array->columns.length, file->name);
 }

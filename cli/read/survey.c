@@ -137,8 +137,8 @@ static bool settle_commas(const struct survey *surveys, const struct table_reque
                     "--separator comma or --decimal comma",
                     file_name);
     if (request->list_count <= spaces->width)
-        print_note("%s: the commas are taken to separate columns; if not, give --decimal comma",
-                   file_name);
+        say_note("%s: the commas are taken to separate columns; if not, give --decimal comma",
+                 file_name);
     return true;
 }
 

@@ -8,12 +8,12 @@
 /* What the first lines look like when one separator splits them. A row is a line that holds a
  * number and has the commonest count of cells. */
 struct survey {
-    char separator;
     size_t rows;
     size_t width;
     size_t filled;   /* the width without last columns that are always empty */
     size_t *numbers; /* for each column, the rows that have a number in it */
     size_t *fractions;
+    char separator;
     bool has_names;         /* a line without numbers is as wide as the rows */
     bool has_decimal_comma; /* one that cannot separate thousands */
     bool has_comma_in_word;

@@ -199,12 +199,12 @@ static bool read_rows(struct reader *reader, struct cursor cursor) {
     }
     /* That is how a spreadsheet saves an empty cell of a lone column. */
     if (reader->blank_line && reader->survey->width == 1)
-        print_note("%s: left out blank lines, the first at line %zu; are they missing values?",
-                   reader->file_name, reader->blank_line);
+        say_note("%s: left out blank lines, the first at line %zu; are they missing values?",
+                 reader->file_name, reader->blank_line);
     if (reader->commented_rows)
-        print_note("%s: left out %zu row%s marked as a comment, the first at line %zu",
-                   reader->file_name, reader->commented_rows, plural(reader->commented_rows),
-                   reader->first_commented_row);
+        say_note("%s: left out %zu row%s marked as a comment, the first at line %zu",
+                 reader->file_name, reader->commented_rows, plural(reader->commented_rows),
+                 reader->first_commented_row);
     return true;
 }
 

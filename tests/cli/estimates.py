@@ -20,9 +20,7 @@ class Estimates(ProgramTest):
         self.save("series.csv", SERIES)
 
     def assert_estimates(self, arguments, expected, delta=1e-9):
-        found = self.column(arguments)
-        self.assertEqual(len(found), len(expected))
-        for value, wanted in zip(found, expected):
+        for value, wanted in zip(self.column(arguments), expected, strict=True):
             self.assertAlmostEqual(value, wanted, delta=delta, msg=arguments)
 
     def test_six_points(self):

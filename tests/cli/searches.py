@@ -12,11 +12,11 @@ COUNT = "count six.csv --columns x,y"
 
 
 def chebyshev(a, b):
-    return max(abs(p - q) for p, q in zip(a, b))
+    return max(abs(p - q) for p, q in zip(a, b, strict=True))
 
 
 def euclidean(a, b):
-    return math.sqrt(sum((p - q) ** 2 for p, q in zip(a, b)))
+    return math.sqrt(sum((p - q) ** 2 for p, q in zip(a, b, strict=True)))
 
 
 def nearest(points, k, distance=chebyshev):
@@ -35,7 +35,8 @@ class Searches(ProgramTest):
         self.assertEqual(self.table("knn six.csv -x0-1 -k4 --indices"), expected)
         self.assertEqual(self.column("knn six.csv -x0-1 -k4 --kth"), [row[3] for row in expected])
         report = self.json("knn six.csv -x0-1 -k4 --indices")
-        self.assertEqual([d + i for d, i in zip(report["distances"], report["indices"])], expected)
+        self.assertEqual(report["distances"], [row[:4] for row in expected])
+        self.assertEqual(report["indices"], [row[4:] for row in expected])
 
     def test_euclidean_distances_read_back_exactly(self):
         found = self.table(f"{KNN} --indices --metric=euclidean")
