@@ -49,13 +49,24 @@ static void tell_what_ran(const struct call *call) {
                  report->validated_queries);
 }
 
+static void add_advice(const struct call *call, vicinal_status status) {
+    const struct table *table = &call->table;
+    if (status == VICINAL_NO_DEVICE)
+        say_note("`vicinal devices` lists the devices and checks the install");
+    /* The library has seen the chosen columns alone. */
+    if (status == VICINAL_BAD_ARGUMENT && table->columns.count > (size_t)table->rows &&
+        table->selection.count < table->columns.count)
+        say_note("the file has %" PRId64
+                 " rows and %zu columns; if its points are columns, transpose it",
+                 table->rows, table->columns.count);
+}
+
 bool call_end(struct call *call, vicinal_status status) {
     progress_end(&call->bar);
     call->report.size = sizeof call->report;
     if (status != VICINAL_OK || vicinal_last_report(call->context, &call->report) != VICINAL_OK) {
         say_error("%s", vicinal_error(call->context));
-        if (status == VICINAL_NO_DEVICE)
-            say_note("`vicinal devices` lists the devices and checks the install");
+        add_advice(call, status);
         return false;
     }
     if (call->settings->verbose || call->settings->validate)

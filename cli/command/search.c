@@ -16,6 +16,10 @@ struct search {
     struct field results[2];
 };
 
+static int64_t query_count(const struct search *search) {
+    return search->request.queries ? search->queries.rows : search->points.rows;
+}
+
 static bool read_queries(struct search *search) {
     const struct settings *settings = search->call.settings;
     const struct table_request request = {settings->queries, settings->format, settings->lists, 1};
@@ -40,10 +44,12 @@ static bool read_radii(struct search *search) {
     if (!table_read(&search->radius_table, &request))
         return false;
     search->radii = table_variable(&search->radius_table, 0);
-    return search->radii.columns == 1 ||
-           FAIL("%s has %" PRId64 " columns, but radii are one; `vicinal knn --kth` writes such a "
-                "file",
-                settings->radius_file, search->radii.columns);
+    return (search->radii.columns == 1 &&
+            (search->radii.rows == 1 || search->radii.rows == query_count(search))) ||
+           FAIL("%s has %" PRId64 " rows and %" PRId64 " columns, but must have %" PRId64
+                " and 1: a radius for each point, as `vicinal knn --kth` writes",
+                settings->radius_file, search->radii.rows, search->radii.columns,
+                query_count(search));
 }
 
 static bool read_inputs(struct search *search) {
@@ -86,7 +92,7 @@ static vicinal_status count_neighbours(struct search *search, int64_t queries) {
 
 static bool compute(struct search *search) {
     struct call *call = &search->call;
-    const int64_t queries = search->request.queries ? search->queries.rows : search->points.rows;
+    const int64_t queries = query_count(search);
     call_begin(call);
     if (call->settings->command == COUNT)
         return call_end(call, count_neighbours(search, queries));

@@ -80,6 +80,11 @@ class Usage(ProgramTest):
             with self.subTest(arguments):
                 self.assert_fails(arguments, message)
 
+    def test_file_on_its_side(self):
+        wide = ("1 " * 1000 + "\n") * 3
+        for arguments in ["knn - -k 4", "mi - -x 0 -y 1"]:
+            self.assert_fails(arguments, "3 rows and 1000 columns", stdin=wide)
+
 
 if __name__ == "__main__":
     unittest.main()
