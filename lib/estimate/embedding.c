@@ -84,18 +84,6 @@ static bool shorten(vc_runs *shorter, const vc_runs *runs, const vc_runs *trials
     return ok;
 }
 
-/* Only then does a shared series give every chunk the same points. */
-static bool has_same_trials_in_each_chunk(const vc_job *series) {
-    const vc_runs *trials = &series->trials;
-    if (series->points.chunks.starts)
-        return false;
-    int64_t period = vc_run_at(trials, series->points.chunks.longest);
-    for (int64_t trial = period; trials->starts && trial < trials->count; trial++)
-        if (vc_run_length(trials, trial) != vc_run_length(trials, trial - period))
-            return false;
-    return true;
-}
-
 /* All but the data and its strides. */
 static vicinal_array shape_of(const recipe *parts, const vc_runs *chunks) {
     vicinal_array shape = {.type = VICINAL_FLOAT32, .flags = VICINAL_SHARED};
@@ -106,7 +94,9 @@ static vicinal_array shape_of(const recipe *parts, const vc_runs *chunks) {
         if (array->type == VICINAL_FLOAT64)
             shape.type = VICINAL_FLOAT64;
     }
-    if (shape.flags && !has_same_trials_in_each_chunk(parts->series))
+    /* Other trials make other points of the same series. */
+    if (shape.flags &&
+        !vc_runs_repeat(&parts->series->trials, parts->series->points.chunks.longest))
         shape.flags = 0;
     shape.rows = vc_is_shared(&shape) ? chunks->longest : chunks->rows;
     return shape;

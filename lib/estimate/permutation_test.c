@@ -4,6 +4,7 @@
 
 #include "base/size.h"
 #include "estimate/moments.h"
+#include "estimate/neighbours.h"
 #include "estimate/surrogates.h"
 
 /* Batches are large because each job makes the neighbour lists of Y and Z anew. */
@@ -17,12 +18,15 @@ enum {
 
 typedef struct chunk_test {
     vc_call *call;
+    vc_measure measure;
+    int64_t chunk;
     vc_results results; /* of this chunk */
     vc_progress progress;
 
     int64_t *trial_lengths;
     vc_runs trials;
     vc_scheme scheme;
+    int32_t *neighbours;
     vc_shuffler shuffler;
 
     vc_job job; /* of the chunk alone, with its scalings */
@@ -36,65 +40,60 @@ static void release(chunk_test *test) {
     free(test->scalings);
     free(test->versions);
     vc_free_shuffler(&test->shuffler);
+    free(test->neighbours);
     vc_free_runs(&test->trials);
     free(test->trial_lengths);
 }
 
-static bool choose_scheme(chunk_test *test, const vc_job *job, vc_measure measure, int64_t chunk) {
+static bool read_trials(chunk_test *test, const vc_job *job) {
     vc_error *error = test->call->error;
-    int64_t first = vc_run_at(&job->trials, vc_run_start(&job->points.chunks, chunk));
-    int64_t count = vc_run_at(&job->trials, vc_run_start(&job->points.chunks, chunk + 1)) - first;
+    const vc_runs *chunks = &job->points.chunks;
+    int64_t first = vc_run_at(&job->trials, vc_run_start(chunks, test->chunk));
+    int64_t count = vc_run_at(&job->trials, vc_run_start(chunks, test->chunk + 1)) - first;
     test->trial_lengths = vc_allocate(count, sizeof *test->trial_lengths, error);
     if (!test->trial_lengths)
         return false;
     for (int64_t i = 0; i < count; i++)
         test->trial_lengths[i] = vc_run_length(&job->trials, first + i);
-    return vc_runs_from_lengths(&test->trials, test->trial_lengths, count, "trial_lengths",
-                                error) &&
-           vc_choose_scheme(&test->scheme, &test->call->options, measure, &test->trials, chunk,
-                            error);
+    return vc_runs_from_lengths(&test->trials, test->trial_lengths, count, "trial_lengths", error);
 }
 
-static void isolate_chunk(chunk_test *test, const vc_job *job, int64_t chunk) {
+static void isolate_chunk(chunk_test *test, const vc_job *job) {
     test->job = *job;
     vc_variables *points = &test->job.points;
     for (int i = 0; i < points->count; i++)
-        points->arrays[i] = vc_chunk_of(&job->points.arrays[i], &job->points.chunks, chunk);
+        points->arrays[i] = vc_chunk_of(&job->points.arrays[i], &job->points.chunks, test->chunk);
     points->chunks = vc_equal_runs(1, test->trials.rows);
     test->job.trials = test->trials;
     if (job->preparation.scalings)
-        test->job.preparation.scalings += chunk * points->columns;
+        test->job.preparation.scalings += test->chunk * points->columns;
 }
 
-/* Always with noise: among tied rows, all would have the same few lowest for their neighbours. */
-static bool find_neighbours(chunk_test *test) {
-    vc_call call = *test->call;
-    if (call.options.method == VICINAL_METHOD_WALK)
-        call.options.method = VICINAL_METHOD_AUTO;
-    vicinal_options with_noise = {.flags = call.options.flags & VICINAL_NO_NORMALISE,
-                                  .precision = test->job.precision,
-                                  .seed = call.options.seed};
-    const vc_variables *points = &test->job.points;
-    vc_job job = {.points.chunks = points->chunks, .trials = points->chunks};
-    job.k = test->scheme.size - 1;
-    job.outputs[VC_ROWS] =
-        (vicinal_output){VICINAL_INT32, points->chunks.rows * job.k, test->shuffler.neighbours};
-    if (test->job.preparation.scalings)
-        job.preparation.scalings =
-            test->job.preparation.scalings + points->columns - points->arrays[VC_Z].columns;
-    return vc_add_variable(&job.points, &points->arrays[VC_Z], points->names[VC_Z], call.error) &&
-           vc_settle_arithmetic(&job, &with_noise, true, call.error) &&
-           vc_search(&call, &job, vc_progress_part(test->progress, 0, 0, 1));
+static bool choose_scheme(chunk_test *test, vc_leaning leaning) {
+    return vc_choose_scheme(&test->scheme, &test->call->options, test->measure, leaning,
+                            &test->trials, test->chunk, test->call->error);
+}
+
+static bool find_neighbours(chunk_test *test, int64_t neighbourhood) {
+    test->neighbours = vc_neighbours_in_z(test->call, &test->job, neighbourhood - 1,
+                                          vc_progress_part(test->progress, 0, 0, 1));
+    return test->neighbours != NULL;
+}
+
+/* Where it is the local one, this leaves its neighbours. */
+static bool settle_scheme(chunk_test *test) {
+    if (vc_asks_for_leaning(&test->call->options, test->measure, &test->trials))
+        return find_neighbours(test, VC_NEIGHBOURHOOD) &&
+               choose_scheme(test, vc_leaning_of(&test->job.points.arrays[VC_X], &test->trials,
+                                                 test->neighbours, VC_NEIGHBOURHOOD - 1));
+    return choose_scheme(test, VC_LEANS_NEITHER_WAY) &&
+           (test->scheme.kind != VICINAL_SCHEME_LOCAL || find_neighbours(test, test->scheme.size));
 }
 
 static bool make_shuffler(chunk_test *test) {
-    const vicinal_array *arrays = test->job.points.arrays;
-    /* Noise does not part the rows of a constant Z, which are all each other's neighbours. */
-    if (test->scheme.kind == VICINAL_SCHEME_LOCAL && vc_is_constant(&arrays[VC_Z]))
-        test->scheme = (vc_scheme){VICINAL_SCHEME_SAMPLES, 0};
-    return vc_make_shuffler(&test->shuffler, &arrays[VC_X], &test->trials, test->scheme,
-                            test->call->options.seed, test->call->error) &&
-           (test->scheme.kind != VICINAL_SCHEME_LOCAL || find_neighbours(test));
+    return vc_make_shuffler(&test->shuffler, &test->job.points.arrays[VC_X], &test->trials,
+                            test->scheme, test->neighbours, test->call->options.seed,
+                            test->call->error);
 }
 
 static int64_t version_bytes(const chunk_test *test) {
@@ -194,24 +193,32 @@ static double *element(double *array, int64_t index) {
     return array ? array + index : NULL;
 }
 
+/* What the chunks do not agree in is reported as 0. */
+static void report_scheme(const chunk_test *test) {
+    vicinal_report *report = test->call->report;
+    bool same_kind = test->chunk == 0 || report->scheme == test->scheme.kind;
+    bool same_size = test->chunk == 0 || report->scheme_size == test->scheme.size;
+    report->scheme = same_kind ? test->scheme.kind : VICINAL_SCHEME_AUTO;
+    report->scheme_size = same_kind && same_size ? test->scheme.size : 0;
+}
+
 static void test_chunk(vc_call *call, const vc_job *job, vc_measure measure, vc_results results,
                        int64_t chunk) {
     const vc_runs *chunks = &job->points.chunks;
     int64_t start = vc_run_start(chunks, chunk);
     chunk_test test = {.call = call,
+                       .measure = measure,
+                       .chunk = chunk,
                        .results = {results.estimates + chunk, element(results.local_values, start),
                                    element(results.p_values, chunk),
                                    element(results.null_values, chunk * call->options.surrogates)},
                        .progress = vc_progress_part(vc_whole_call(call), start,
                                                     vc_run_length(chunks, chunk), chunks->rows)};
-    if (choose_scheme(&test, job, measure, chunk)) {
-        isolate_chunk(&test, job, chunk);
-        if (make_shuffler(&test) && make_room(&test))
+    if (read_trials(&test, job)) {
+        isolate_chunk(&test, job);
+        if (settle_scheme(&test) && make_shuffler(&test) && make_room(&test))
             run_batches(&test);
-    }
-    if (chunk == 0) {
-        call->report->scheme = test.scheme.kind;
-        call->report->scheme_size = test.scheme.size;
+        report_scheme(&test);
     }
     release(&test);
 }
@@ -219,8 +226,9 @@ static void test_chunk(vc_call *call, const vc_job *job, vc_measure measure, vc_
 /* So that the last chunk is not refused only after all others have been tested. */
 static bool check_schemes(vc_call *call, const vc_job *job, vc_measure measure) {
     for (int64_t chunk = 0; chunk < job->points.chunks.count && vc_ok(call->error); chunk++) {
-        chunk_test test = {.call = call};
-        choose_scheme(&test, job, measure, chunk);
+        chunk_test test = {.call = call, .measure = measure, .chunk = chunk};
+        if (read_trials(&test, job))
+            choose_scheme(&test, VC_LEANS_NEITHER_WAY);
         release(&test);
     }
     return vc_ok(call->error);

@@ -7,16 +7,26 @@
 enum {
     FEWEST_TRIALS_TO_SHUFFLE = 6, /* which have 720 orders */
     BLOCKS_IN_A_TRIAL = 10,
-    SHIFTS_IN_A_TRIAL = 20,
-    LOCAL_NEIGHBOURS = 5
+    SHIFTS_IN_A_TRIAL = 20
 };
 
+static bool has_z(vc_measure measure) {
+    return measure == VC_CONDITIONAL_INFORMATION || measure == VC_TRANSFER_ENTROPY;
+}
+
+bool vc_asks_for_leaning(const vicinal_options *options, vc_measure measure,
+                         const vc_runs *trials) {
+    return has_z(measure) && !options->scheme && !options->scheme_size && trials->shortest >= 2 &&
+           trials->rows >= VC_NEIGHBOURHOOD;
+}
+
 /* docs/estimators.md has the measured levels behind these choices. */
-static vicinal_scheme default_kind(vc_measure measure, const vc_runs *trials) {
-    if (measure == VC_CONDITIONAL_INFORMATION)
-        return VICINAL_SCHEME_LOCAL;
+static vicinal_scheme default_kind(vc_measure measure, vc_leaning leaning, const vc_runs *trials) {
     if (measure == VC_INFORMATION_STORAGE)
         return VICINAL_SCHEME_SAMPLES;
+    if (leaning == VC_LEANS_ON_Z ||
+        (leaning == VC_LEANS_NEITHER_WAY && measure == VC_CONDITIONAL_INFORMATION))
+        return VICINAL_SCHEME_LOCAL;
     return !trials->starts && trials->count >= FEWEST_TRIALS_TO_SHUFFLE ? VICINAL_SCHEME_TRIALS
                                                                         : VICINAL_SCHEME_SHIFT;
 }
@@ -28,7 +38,7 @@ static int64_t default_size(vicinal_scheme kind, const vc_runs *trials) {
     case VICINAL_SCHEME_SHIFT:
         return vc_divide_up(trials->shortest, SHIFTS_IN_A_TRIAL);
     case VICINAL_SCHEME_LOCAL:
-        return vc_min(LOCAL_NEIGHBOURS, trials->rows);
+        return vc_min(VC_NEIGHBOURHOOD, trials->rows);
     default:
         return 0;
     }
@@ -73,7 +83,7 @@ static bool check_span(const char *action, int64_t size, const vc_runs *trials, 
 
 static bool check_local(int64_t size, vc_measure measure, int64_t rows, int64_t chunk,
                         vc_error *error) {
-    if (measure != VC_CONDITIONAL_INFORMATION && measure != VC_TRANSFER_ENTROPY)
+    if (!has_z(measure))
         return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
                        "the local scheme permutes among neighbours in Z, but this measure has no "
                        "Z; take another scheme");
@@ -87,9 +97,9 @@ static bool check_local(int64_t size, vc_measure measure, int64_t rows, int64_t 
 }
 
 bool vc_choose_scheme(vc_scheme *scheme, const vicinal_options *options, vc_measure measure,
-                      const vc_runs *trials, int64_t chunk, vc_error *error) {
+                      vc_leaning leaning, const vc_runs *trials, int64_t chunk, vc_error *error) {
     scheme->kind =
-        options->scheme ? (vicinal_scheme)options->scheme : default_kind(measure, trials);
+        options->scheme ? (vicinal_scheme)options->scheme : default_kind(measure, leaning, trials);
     scheme->size = options->scheme_size ? options->scheme_size : default_size(scheme->kind, trials);
     switch (scheme->kind) {
     case VICINAL_SCHEME_TRIALS:

@@ -2,7 +2,7 @@
 #ifndef VC_ESTIMATE_SCHEMES_H
 #define VC_ESTIMATE_SCHEMES_H
 
-#include "points/chunks.h"
+#include "estimate/leaning.h"
 
 typedef enum vc_measure {
     VC_MUTUAL_INFORMATION,
@@ -16,8 +16,16 @@ typedef struct vc_scheme {
     int64_t size;        /* 0 if the kind has none */
 } vc_scheme;
 
+/* A row and its two nearest: the local scheme's default, and those that a leaning is found among.
+ * Runge's 5 reject a true null about twice as often where Z has two columns and X follows it
+ * closely. */
+enum { VC_NEIGHBOURHOOD = 3 };
+
+/* Whether the choice depends on the leaning of X. */
+bool vc_asks_for_leaning(const vicinal_options *options, vc_measure measure, const vc_runs *trials);
+
 /* `trials` are the chunk's own, in embedded rows. */
 bool vc_choose_scheme(vc_scheme *scheme, const vicinal_options *options, vc_measure measure,
-                      const vc_runs *trials, int64_t chunk, vc_error *error);
+                      vc_leaning leaning, const vc_runs *trials, int64_t chunk, vc_error *error);
 
 #endif

@@ -6,16 +6,15 @@
 #include "shared/random.h"
 
 bool vc_make_shuffler(vc_shuffler *shuffler, const vicinal_array *x, const vc_runs *trials,
-                      vc_scheme scheme, uint64_t seed, vc_error *error) {
+                      vc_scheme scheme, const int32_t *neighbours, uint64_t seed, vc_error *error) {
     *shuffler = (vc_shuffler){.scheme = scheme,
                               .seed = seed,
                               .trials = trials,
+                              .neighbours = neighbours,
                               .row_bytes = x->columns * vc_type_bytes(x->type)};
     shuffler->original = vc_allocate(x->rows, shuffler->row_bytes, error);
     shuffler->order = vc_allocate(x->rows, sizeof *shuffler->order, error);
     if (scheme.kind == VICINAL_SCHEME_LOCAL) {
-        shuffler->neighbours =
-            vc_allocate(x->rows * (scheme.size - 1), sizeof *shuffler->neighbours, error);
         shuffler->is_taken = vc_allocate(x->rows, sizeof *shuffler->is_taken, error);
         shuffler->open = vc_allocate(scheme.size, sizeof *shuffler->open, error);
     }
@@ -27,7 +26,6 @@ bool vc_make_shuffler(vc_shuffler *shuffler, const vicinal_array *x, const vc_ru
 void vc_free_shuffler(vc_shuffler *shuffler) {
     free(shuffler->open);
     free(shuffler->is_taken);
-    free(shuffler->neighbours);
     free(shuffler->order);
     free(shuffler->original);
 }

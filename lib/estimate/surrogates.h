@@ -10,7 +10,7 @@ typedef struct vc_shuffler {
     const vc_runs *trials;
     char *original; /* dense rows */
     int64_t row_bytes;
-    int32_t *neighbours; /* for the local scheme: [row][size - 1], without the row itself */
+    const int32_t *neighbours; /* for the local scheme: [row][size - 1], without the row itself */
 
     /* Working memory */
     int32_t *order;    /* [row] */
@@ -18,10 +18,10 @@ typedef struct vc_shuffler {
     int32_t *open;     /* [size] */
 } vc_shuffler;
 
-/* Packs `x`, which is one chunk, and keeps the pointer to its trials. The local scheme then needs
- * its neighbours filled in. Release even after a failure. */
+/* Packs `x`, which is one chunk, and keeps the pointers to the trials and the neighbours. Release
+ * even after a failure. */
 bool vc_make_shuffler(vc_shuffler *shuffler, const vicinal_array *x, const vc_runs *trials,
-                      vc_scheme scheme, uint64_t seed, vc_error *error);
+                      vc_scheme scheme, const int32_t *neighbours, uint64_t seed, vc_error *error);
 
 void vc_free_shuffler(vc_shuffler *shuffler);
 

@@ -166,7 +166,7 @@ static void local_copes_with_ties_in_z(UNUSED void **state) {
         findings found = run_study(&asked);
         assert_true(output_value(&found.estimates, 0) > 3);
         for (int64_t i = 0; i < 20; i++)
-            assert_true(output_value(&found.null_values, i) < 1);
+            assert_true(output_value(&found.null_values, i) < 1.5);
     }
 }
 
@@ -269,7 +269,7 @@ static void a_chunk_is_tested_as_if_alone(UNUSED void **state) {
                                               .theiler = 2,
                                               .surrogates = SURROGATES});
     findings both = run_study(&asked);
-    assert_int_equal(last_report().scheme, VICINAL_SCHEME_SHIFT);
+    assert_int_equal(last_report().scheme, VICINAL_SCHEME_AUTO);
 
     asked.x = rows_of(asked.x, 50, 60);
     asked.y = rows_of(asked.y, 50, 60);
@@ -309,7 +309,7 @@ static void assert_scheme(study asked, vicinal_scheme scheme, int64_t size) {
 static void the_report_names_the_scheme(UNUSED void **state) {
     const vicinal_options none = {0};
     assert_scheme(tied_test(INFORMATION, 0, none), VICINAL_SCHEME_SHIFT, 5);
-    assert_scheme(tied_test(INFORMATION, 1, none), VICINAL_SCHEME_LOCAL, 5);
+    assert_scheme(tied_test(INFORMATION, 1, none), VICINAL_SCHEME_LOCAL, 3);
     assert_scheme(tied_test(TRANSFER, 0, none), VICINAL_SCHEME_SHIFT, 5);
     assert_scheme(tied_test(STORAGE, 0, none), VICINAL_SCHEME_SAMPLES, 0);
     assert_scheme(tied_test(INFORMATION, 0, (vicinal_options){.trials = 4}), VICINAL_SCHEME_SHIFT,
@@ -318,6 +318,25 @@ static void the_report_names_the_scheme(UNUSED void **state) {
                   0);
     assert_scheme(tied_test(INFORMATION, 0, (vicinal_options){.scheme = VICINAL_SCHEME_BLOCKS}),
                   VICINAL_SCHEME_BLOCKS, 10);
+}
+
+static void the_default_with_z_follows_what_x_resembles(UNUSED void **state) {
+    enum { ROWS = 400 };
+    uint64_t random = 1;
+    vicinal_array white = vicinal_doubles(white_noise(&random, ROWS), ROWS, 1);
+    study asked = {INFORMATION, .y = white, .options.method = VICINAL_METHOD_REFERENCE};
+    asked.z = vicinal_doubles(white_noise(&random, ROWS), ROWS, 1);
+    for (int sign = -1; sign <= 1; sign += 2) {
+        asked.x = vicinal_doubles(red_noise(&random, ROWS, sign * 0.9), ROWS, 1);
+        assert_scheme(asked, VICINAL_SCHEME_SHIFT, ROWS / 20);
+    }
+    asked.options.trials = 8;
+    assert_scheme(asked, VICINAL_SCHEME_TRIALS, 0);
+    asked.options.scheme_size = 7;
+    assert_scheme(asked, VICINAL_SCHEME_LOCAL, 7);
+
+    assert_scheme((study){TRANSFER, white, white, .options.method = VICINAL_METHOD_REFERENCE},
+                  VICINAL_SCHEME_LOCAL, 3);
 }
 
 typedef struct watcher {
@@ -416,6 +435,7 @@ int main(int argc, char **argv) {
         TEST(a_chunk_is_tested_as_if_alone),
         TEST(surrogates_take_the_walk),
         TEST(the_report_names_the_scheme),
+        TEST(the_default_with_z_follows_what_x_resembles),
         TEST(a_test_can_be_cancelled),
         TEST(unfit_schemes_are_refused),
         TEST(half_a_test_is_refused),

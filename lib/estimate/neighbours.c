@@ -1,0 +1,43 @@
+#include "estimate/neighbours.h"
+
+/* Without noise, all tied rows would have the same few lowest for their neighbours. */
+static bool make_job(vc_job *job, const vc_call *call, const vc_job *chunk) {
+    const vc_variables *points = &chunk->points;
+    job->points.chunks = job->trials = points->chunks;
+    if (chunk->preparation.scalings)
+        job->preparation.scalings =
+            chunk->preparation.scalings + vc_columns_in(points, 1U << VC_X | 1U << VC_Y);
+    vicinal_options with_noise = {.flags = call->options.flags & VICINAL_NO_NORMALISE,
+                                  .precision = chunk->precision,
+                                  .seed = call->options.seed};
+    return vc_add_variable(&job->points, &points->arrays[VC_Z], points->names[VC_Z], call->error) &&
+           vc_settle_arithmetic(job, &with_noise, true, call->error);
+}
+
+/* Constant columns get no noise unless they are said to vary. */
+static const vc_scaling *pretend_to_vary(vc_scaling *scalings, const vicinal_array *z) {
+    for (int64_t column = 0; column < z->columns; column++)
+        scalings[column] = (vc_scaling){vc_value_at(z, 0, column), 1};
+    return scalings;
+}
+
+int32_t *vc_neighbours_in_z(const vc_call *call, const vc_job *chunk, int64_t count,
+                            vc_progress progress) {
+    vc_call unshared = *call;
+    if (unshared.options.method == VICINAL_METHOD_WALK)
+        unshared.options.method = VICINAL_METHOD_AUTO;
+    vc_job job = {.k = count};
+    if (!make_job(&job, call, chunk))
+        return NULL;
+    vc_scaling scalings[VICINAL_MAX_COLUMNS];
+    if (vc_is_constant(job.points.arrays))
+        job.preparation.scalings = pretend_to_vary(scalings, job.points.arrays);
+
+    int64_t total = job.points.chunks.rows * count;
+    int32_t *neighbours = vc_allocate(total, sizeof *neighbours, call->error);
+    job.outputs[VC_ROWS] = (vicinal_output){VICINAL_INT32, total, neighbours};
+    if (neighbours && vc_search(&unshared, &job, progress))
+        return neighbours;
+    free(neighbours);
+    return NULL;
+}

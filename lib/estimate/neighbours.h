@@ -1,0 +1,12 @@
+/* Each row's nearest neighbours in Z, for permutation tests. */
+#ifndef VC_ESTIMATE_NEIGHBOURS_H
+#define VC_ESTIMATE_NEIGHBOURS_H
+
+#include "estimate/ksg.h"
+
+/* Returns [row][count] for a job of one chunk. No window applies, and ties are broken at random
+ * whatever the options say of noise. Release them with free. */
+int32_t *vc_neighbours_in_z(const vc_call *call, const vc_job *chunk, int64_t count,
+                            vc_progress progress);
+
+#endif
