@@ -63,7 +63,6 @@ bool provide_dataset(const workload *work, vicinal_type type, dataset *data) {
     if (holds(data, work, type))
         return true;
     free_dataset(data);
-    *data = (dataset){0};
     sample chunk;
     bool allocated = create_sample(work, &chunk);
     for (int variable = 0; allocated && variable < variable_count(work); variable++)
@@ -77,6 +76,8 @@ bool provide_dataset(const workload *work, vicinal_type type, dataset *data) {
 }
 
 void free_dataset(dataset *data) {
-    for (int variable = 0; variable < MAX_VARIABLES; variable++)
-        free(data->memory[variable]);
+    free(data->memory[VARIABLE_X]);
+    free(data->memory[VARIABLE_Y]);
+    free(data->memory[VARIABLE_Z]);
+    *data = (dataset){0};
 }

@@ -8,13 +8,14 @@ enum { EXIT_USAGE = 2, MAX_WORDS = 128 };
 
 /* What outlives a workload: compiled kernels, and arrays that the next may need again. */
 typedef struct session {
-    vicinal_context *context;
+    vicinal_context *context; /* NULL gives each workload its own, and so its own peak memory */
     dataset data;
 } session;
 
 static bool run_workload(session *kept, const settings *chosen, const workload *work,
                          int *printed) {
-    measurement result = measure(kept->context, chosen, work, &kept->data);
+    vicinal_context *context = kept->context ? kept->context : vicinal_create();
+    measurement result = measure(context, chosen, work, &kept->data);
     if (chosen->json)
         print_json_item(chosen, work, &result, (*printed)++ == 0);
     else if (result.timed)
@@ -24,6 +25,8 @@ static bool run_workload(session *kept, const settings *chosen, const workload *
         fprintf(stderr, "vicinal-bench: %s: %s\n", work->name, result.error);
     if (result.timed_out && !chosen->json)
         fprintf(stderr, "vicinal-bench: %s: over the time limit\n", work->name);
+    if (!kept->context)
+        vicinal_destroy(context);
     return !result.error;
 }
 
@@ -70,10 +73,12 @@ static int run_input(session *kept, char *program) {
     char *line = NULL;
     size_t room = 0;
     int worst = EXIT_SUCCESS;
+    kept->context = vicinal_create();
     while (worst != EXIT_USAGE && getline(&line, &room, stdin) > 0) {
         int status = run_line(kept, program, line);
         worst = status > worst ? status : worst;
     }
+    vicinal_destroy(kept->context);
     free(line);
     return worst;
 }
@@ -82,10 +87,9 @@ int main(int argc, char **argv) {
     settings chosen;
     if (!parse_settings(argc, argv, &chosen))
         return usage_error();
-    session kept = {.context = vicinal_create()};
+    session kept = {0};
     int status =
         chosen.from_input && !chosen.help ? run_input(&kept, argv[0]) : run_command(&kept, &chosen);
     free_dataset(&kept.data);
-    vicinal_destroy(kept.context);
     return status;
 }
