@@ -40,6 +40,8 @@ typedef union {
 #if __has_builtin(__builtin_reduce_or)
 #define HAS_REDUCE 1
 #endif
+#else
+#define NATIVE_CPU 0
 #endif
 
 INLINE bool any_lane(flags set) {

@@ -30,7 +30,7 @@ INLINE bool enters(collector *found, const packet *p, const tree *t, int node, i
 
 INLINE void meet(collector *found, const packet *p, const tree *t, int slot, int count) {
     UNROLL for (int i = 0; i < count; i++) {
-        count_if_within(&found->counts, distances_to(&p->at, t->points + slot + i), 1);
+        count_point(&found->counts, &p->at, t->points + slot + i);
     }
 }
 

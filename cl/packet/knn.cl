@@ -15,7 +15,23 @@ INLINE flags may_matter(const collector *found, reals distance) {
     return ROWS ? distance <= kth : distance < kth;
 }
 
+/* A GPU has no instruction for the greater of two doubles. With many columns most points are out of
+ * reach, which comparisons alone can show. */
+INLINE bool are_out_of_reach(const collector *found, const packet *p, const tree *t, int slot,
+                             int count) {
+    if (!BY_COLUMN || EUCLIDEAN || PRECISION == 32 || COLUMNS < 4)
+        return false;
+    const distances reach = {{kth_distance(&found->best)}};
+    flags within = 0;
+    UNROLL for (int i = 0; i < count; i++) {
+        within |= reaches_point(&p->at, t->points + slot + i, &reach, 1);
+    }
+    return !any_lane(within);
+}
+
 INLINE void meet(collector *found, const packet *p, const tree *t, int slot, int count) {
+    if (are_out_of_reach(found, p, t, slot, count))
+        return;
     reals distance[STRIDE];
     reals least = INFINITY;
     UNROLL for (int i = 0; i < count; i++) {
@@ -45,6 +61,7 @@ kernel void find_nearest(QUERY_PARAMETERS, POINT_PARAMETERS, int k, global real 
     collector found;
     open_nearest(&found.best, &p, k, lists, row_lists);
     traverse_outwards(&found, &p, &t, among_points);
-    store_reals(&p, kth_distance(&found.best), kth_distances, 1, 0);
+    if (kth_distances)
+        store_reals(&p, kth_distance(&found.best), kth_distances, 1, 0);
     close_nearest(&found.best, &p, lists, row_lists);
 }

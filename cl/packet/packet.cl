@@ -3,9 +3,10 @@
 #define QUERY_PARAMETERS                                                                           \
     int first, int end, global const point *queries, global const int *query_starts,               \
         int query_longest, global const ulong *query_order, global const vc_window *windows,       \
-        int among_points
+        int among_points, int queries_are_sorted
 #define QUERY_ARGUMENTS                                                                            \
-    first, end, queries, query_starts, query_longest, query_order, windows, among_points
+    first, end, queries, query_starts, query_longest, query_order, windows, among_points,                 \
+        queries_are_sorted
 
 typedef struct {
     position at;
@@ -30,8 +31,11 @@ INLINE bool take_packet(packet *p, QUERY_PARAMETERS) {
 
     int_lanes window_first;
     int_lanes window_last;
+    int_lanes place;
     FOR_EACH_LANE(lane) {
-        int row = row_at(query_order, t.rows, min(t.index * LANES + lane, t.rows.length - 1));
+        int slot = min(t.index * LANES + lane, t.rows.length - 1);
+        int row = row_at(query_order, t.rows, slot);
+        place.lane[lane] = t.rows.start + (queries_are_sorted ? slot : row);
         vc_window window = window_at(windows, among_points, t.rows, row);
         p->index.lane[lane] = t.rows.start + row;
         window_first.lane[lane] = window.first;
@@ -39,7 +43,7 @@ INLINE bool take_packet(packet *p, QUERY_PARAMETERS) {
     }
     p->window_first = window_first.all;
     p->window_last = window_last.all;
-    load_position(&p->at, queries, &p->index);
+    load_position(&p->at, queries, &place);
     return true;
 }
 

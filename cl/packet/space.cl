@@ -3,7 +3,8 @@
  * A box is measured with the very subtractions that measure its points, and rounding keeps order, so
  * its bounds hold to the last bit. Testing against query +- radius would not.
  *
- * Settings: COLUMNS, PITCH, ROW_ALIGNMENT, VARIABLES, VARIABLE_OF(column), EUCLIDEAN. */
+ * Settings: COLUMNS, PITCH, ROW_ALIGNMENT, VARIABLES, VARIABLE_OF(column), EUCLIDEAN; BY_COLUMN if
+ * comparing each column with a radius is cheaper than taking their greatest. */
 
 typedef struct __attribute__((aligned(ROW_ALIGNMENT))) {
     real at[PITCH];
@@ -50,6 +51,17 @@ INLINE distances distances_to(const position *from, global const point *to) {
         add_column(&sum, c, from->at[c] - to->at[c]);
     }
     return finish(sum);
+}
+
+/* Whether a point is within the max-norm's reach in the variables of a mask. */
+INLINE flags reaches_point(const position *from, global const point *to, const distances *reach,
+                           uint mask) {
+    flags within = (ints)0 == (ints)0;
+    FOR_EACH_COLUMN(c) {
+        if (mask >> VARIABLE_OF(c) & 1)
+            within &= fabs(from->at[c] - to->at[c]) <= reach->in[VARIABLE_OF(c)];
+    }
+    return within;
 }
 
 INLINE distances least_distances_to(const position *from, global const box *to) {

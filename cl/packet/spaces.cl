@@ -1,6 +1,7 @@
 /* Counts in several sub-spaces at once.
  *
- * Settings: SPACES, SPACE_MASK(space): its variables, COUNT_INDEX(space): where its counts go. */
+ * Settings: SPACES, SPACE_MASK(space): its variables, COUNT_INDEX(space): where its counts go,
+ * COMMON_MASK: the variables of all spaces. */
 
 #define FOR_EACH_SPACE(s) UNROLL for (int s = 0; s < SPACES; s++)
 
@@ -29,6 +30,19 @@ INLINE flags is_within(const counters *counts, int space, distances distance) {
 INLINE void count_if_within(counters *counts, distances distance, int weight) {
     FOR_EACH_SPACE(s) {
         counts->in[s] = is_within(counts, s, distance) ? counts->in[s] + weight : counts->in[s];
+    }
+}
+
+/* The same for a point. */
+INLINE void count_point(counters *counts, const position *from, global const point *to) {
+    if (!BY_COLUMN || EUCLIDEAN) {
+        count_if_within(counts, distances_to(from, to), 1);
+        return;
+    }
+    FOR_EACH_SPACE(s) {
+        flags within = reaches_point(from, to, &counts->reach, SPACE_MASK(s) & COMMON_MASK);
+        within &= reaches_point(from, to, &counts->reach, SPACE_MASK(s) & ~COMMON_MASK);
+        counts->in[s] = within ? counts->in[s] + 1 : counts->in[s];
     }
 }
 

@@ -1,146 +1,175 @@
 /* The walk's neighbour lists. The shared variables are the same in all chunks, so a point's distances
- * in them are too: they are measured once, in chunk 0, for a slice of the points at a time.
+ * in them are too. A team of work-items lists one point's neighbours, roughly in order of distance.
  *
- * Settings: MOVING, the variable that differs between chunks, from column MOVING_FIRST and
- * MOVING_COLUMNS wide; LEAD, the shared variable that orders the lists; OTHER, a second shared one
- * or LEAD again; LARGEST_GROUP. */
+ * Settings: TEAM, the most work-items in a team; WALK_STRIDE, the entries that are read at once. */
 
-typedef struct __attribute__((aligned(16))) {
+typedef struct __attribute__((aligned(PRECISION == 32 ? 16 : 8))) {
     real lead, other; /* distances */
     int row;
-    float floor; /* no lead distance from here on is smaller */
 } entry;
 
-/* A list may be cut short, at the end of a bucket. */
-typedef struct {
-    int length;
-    float floor; /* of those left out; infinite if none is */
-} list_end;
-
-/* The moving variable as [row][column][chunk], so that a lane can be a chunk. The lanes past the last
- * chunk repeat it. A task is one row of one lane. */
-kernel void transpose_moving(int first, int end, global const point *points, int rows, int chunks,
-                             int lanes, global real *moving) {
-    task t;
-    if (!take_task(&t, first, end, lanes, 0, 0))
-        return;
-    int row = t.chunk;
-    global const point *from = points + min(t.index, chunks - 1) * rows + row;
-    for (int c = 0; c < MOVING_COLUMNS; c++)
-        moving[((size_t)row * MOVING_COLUMNS + c) * lanes + t.index] = from->at[MOVING_FIRST + c];
-}
-
-/* gaps[point of the slice][row]: the lead distances. A task is LANES rows against `strip` points. */
-kernel void measure_gaps(int first, int end, global const point *points, int rows, int slice_first,
-                         int slice_count, int strip, global reals *gaps) {
-    int vectors = divide_up(rows, LANES);
-    task t;
-    if (!take_task(&t, first, end, vectors, 0, 0))
-        return;
-    int_lanes own;
-    FOR_EACH_LANE(lane) {
-        own.lane[lane] = min(t.index * LANES + lane, rows - 1);
-    }
-    position at;
-    load_position(&at, points, &own);
-    for (int i = t.chunk * strip; i < min((t.chunk + 1) * strip, slice_count); i++)
-        gaps[(size_t)i * vectors + t.index] = distances_to(&at, points + slice_first + i).in[LEAD];
-}
-
-/* A distance's code is the top of its bits: 16 steps to an octave. The buckets are the codes up to a
- * little above a typical distance; the first and the last take all beyond them. */
-enum { BUCKETS = 256, ABOVE_TYPICAL = 32, CODE_SHIFT = PRECISION == 64 ? 48 : 19 };
+/* A distance's code is the top of its bits, which grows by 16 to an octave. A list holds the codes up
+ * to a bound. Its buckets are the last BUCKETS of those; the first takes all below too. */
+enum { BUCKETS = 128, CODE_SHIFT = PRECISION == 64 ? 48 : 19 };
 
 INLINE int code_of(real distance) {
     return (int)(as_whole(distance) >> CODE_SHIFT);
 }
 
-INLINE int lowest_code(global const real *gaps, int rows) {
-    int a = code_of(gaps[rows / 6]);
-    int b = code_of(gaps[rows / 2]);
-    int typical = max(min(a, b), min(max(a, b), code_of(gaps[rows - 1 - rows / 6])));
-    return max(typical + ABOVE_TYPICAL - BUCKETS, 0);
+INLINE real least_with_code(int code) {
+    return as_real((whole)code << CODE_SHIFT);
 }
 
-INLINE int bucket_of(real distance, int lowest) {
-    return clamp(code_of(distance) - lowest, 0, BUCKETS - 1);
-}
+#define LAST_CODE (code_of(INFINITY) - 1)
 
-/* Its few bits make the conversion exact within float's normal range. */
-INLINE float floor_of(int bucket, int lowest) {
-    real floor = as_real((whole)(lowest + bucket) << CODE_SHIFT);
-    return bucket == 0 || floor < FLT_MIN ? 0 : (float)(floor < FLT_MAX ? floor : FLT_MAX);
-}
+/* What a team shares. */
+typedef struct {
+    int sum;
+    int places[BUCKETS + 1];
+} board;
 
-INLINE int take_number(local int *counter) {
-#if LARGEST_GROUP == 1
-    return (*counter)++;
+#define FOR_TEAM(i, count) for (int i = get_local_id(0); i < (count); i += get_local_size(0))
+
+#if TEAM == 1
+#define gather_team()
+#define add_for_team(counter, amount) ((*(counter) += (amount)) - (amount))
+#define raise_for_team(counter, value) (*(counter) = max(*(counter), value))
 #else
-    return atomic_inc(counter);
+#define gather_team() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define add_for_team atomic_add
+#define raise_for_team atomic_max
 #endif
+
+/* Gives every member the sum, and clears it for its next use. */
+INLINE int collect_sum(local board *team) {
+    gather_team();
+    int sum = team->sum;
+    gather_team();
+    if (get_local_id(0) == 0)
+        team->sum = 0;
+    gather_team();
+    return sum;
 }
 
-INLINE real other_distance(global const point *a, global const point *b) {
-    real distance = 0;
+/* The point whose neighbours are listed. */
+typedef struct {
+    global const point *points; /* of chunk 0 */
+    global const reals *lead;
+    int rows, row;
+    vc_window window;
+} centre;
+
+INLINE entry entry_for(const centre *own, int row) {
+    entry e = {0, 0, row};
     FOR_EACH_COLUMN(c) {
-        real size = fabs(a->at[c] - b->at[c]);
-        if (OTHER != LEAD && VARIABLE_OF(c) == OTHER && size > distance)
-            distance = size;
+        if (VARIABLE_OF(c) == MOVING)
+            continue;
+        real size = fabs(own->points[own->row].at[c] - own->points[row].at[c]);
+        if (VARIABLE_OF(c) == LEAD)
+            e.lead = size > e.lead ? size : e.lead;
+        else
+            e.other = size > e.other ? size : e.other;
     }
-    return distance;
+    if (row >= own->window.first && row <= own->window.last)
+        e.lead = INFINITY;
+    return e;
 }
 
-/* A work-group lists one point's neighbours outside its window, by bucket: whole buckets, until there
- * are `wanted`. A retry is only for the points whose shorter list ran out. */
-kernel void list_neighbours(int first, int end, global const point *points, int rows,
-                            global const vc_window *windows, int slice_first,
-                            global const real *gaps, int wanted, int is_retry, global int *unfinished,
-                            global entry *lists, global list_end *ends) {
-    local int places[BUCKETS];
-    local int buckets_listed;
-    int item = get_local_id(0);
-    int items = get_local_size(0);
-    int index = first + (int)get_group_id(0);
-    int own = slice_first + index;
-    bool needed = !is_retry || unfinished[own];
-    int stop = needed ? rows : 0;
-    span all = {0, rows};
-    vc_window window = window_at(windows, true, all, own);
-    gaps += (size_t)index * divide_up(rows, LANES) * LANES;
-    int lowest = lowest_code(gaps, rows);
-
-    for (int bucket = item; bucket < BUCKETS; bucket += items)
-        places[bucket] = 0;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    for (int row = item; row < stop; row += items)
-        if (row < window.first || row > window.last)
-            take_number(places + bucket_of(gaps[row], lowest));
-    barrier(CLK_LOCAL_MEM_FENCE);
-
-    if (item == 0) {
-        int length = 0;
-        int bucket = 0;
-        for (; needed && bucket < BUCKETS && length < wanted; bucket++) {
-            int size = places[bucket];
-            places[bucket] = length;
-            length += size;
+/* A bound that takes in about `wanted` rows: the nearest of rows / wanted random ones lies there. */
+INLINE int guess_bound(local board *team, const centre *own, int wanted) {
+    enum { GUESSES = 32 };
+    FOR_TEAM(guess, GUESSES) {
+        int nearest = LAST_CODE;
+        for (int i = 0; i < (own->rows - 1) / wanted; i++) {
+            uint draw = (uint)(guess + i * GUESSES + 1) * 2654435769U; /* the golden ratio's steps */
+            nearest = min(nearest, code_of(entry_for(own, mul_hi(draw, (uint)own->rows)).lead));
         }
-        bool complete = length == rows - (window.last - window.first + 1);
-        list_end cut_short = {length, complete ? INFINITY : floor_of(bucket, lowest)};
-        buckets_listed = bucket;
-        ends[index] = cut_short;
-        if (!is_retry)
-            unfinished[own] = 0;
+        add_for_team(&team->sum, nearest);
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    return collect_sum(team) / GUESSES;
+}
 
-    int listed = buckets_listed;
-    for (int row = item; row < stop; row += items) {
-        int bucket = bucket_of(gaps[row], lowest);
-        if (bucket >= listed || (row >= window.first && row <= window.last))
-            continue;
-        entry neighbour = {gaps[row], other_distance(points + own, points + row), row,
-                           floor_of(bucket, lowest)};
-        lists[(size_t)index * rows + take_number(places + bucket)] = neighbour;
+/* Gathers the rows whose lead distance is within the bound, in any order, and returns how many. */
+INLINE int pick_rows(local board *team, const centre *own, int bound, global entry *picked) {
+    int vectors = divide_up(own->rows, LANES);
+    real limit = least_with_code(bound + 1);
+    real at[LEAD_COLUMNS];
+    for (int c = 0; c < LEAD_COLUMNS; c++)
+        at[c] = own->points[own->row].at[LEAD_FIRST + c];
+
+    int count = 0;
+    FOR_TEAM(vector, vectors) {
+        real_lanes distance = {fabs(at[0] - own->lead[vector])};
+        for (int c = 1; c < LEAD_COLUMNS; c++)
+            distance.all = farther(distance.all, at[c] - own->lead[(size_t)c * vectors + vector]);
+        FOR_EACH_LANE(lane) {
+            int row = vector * LANES + lane;
+            if (TEAM == 1) { /* without a branch, which would often be mispredicted */
+                picked[count].row = row;
+                count += distance.lane[lane] < limit;
+            } else if (distance.lane[lane] < limit && row < own->rows) {
+                picked[add_for_team(&team->sum, 1)].row = row;
+            }
+        }
     }
+    while (count > 0 && picked[count - 1].row >= own->rows)
+        count--;
+    count += collect_sum(team);
+
+    FOR_TEAM(i, count) {
+        picked[i] = entry_for(own, picked[i].row);
+    }
+    return count;
+}
+
+typedef struct {
+    global entry *entries; /* filled up to a whole stride with infinitely far ones */
+    int length;
+    int bound;
+    bool by_lead; /* or else by the distance in all shared variables */
+} list;
+
+/* BUCKETS if the entry is beyond the bound. */
+INLINE int bucket_of(const list *near, entry e) {
+    int code = code_of(near->by_lead || e.lead > e.other ? e.lead : e.other);
+    return clamp(code - near->bound + BUCKETS - 1, 0, (int)BUCKETS);
+}
+
+/* No entry from this one on is nearer. */
+INLINE real floor_at(const list *near, entry e) {
+    int bucket = bucket_of(near, e);
+    return bucket == 0 ? 0 : least_with_code(near->bound - (BUCKETS - 1) + bucket);
+}
+
+/* A counting sort. Each member reads the picked entries that it wrote itself. */
+INLINE void fill_list(local board *team, list *near, global const entry *picked, int count) {
+    FOR_TEAM(bucket, BUCKETS + 1) {
+        team->places[bucket] = 0;
+    }
+    gather_team();
+    FOR_TEAM(i, count) {
+        int bucket = bucket_of(near, picked[i]);
+        if (TEAM == 1 || bucket < BUCKETS)
+            add_for_team(team->places + bucket, 1);
+    }
+    gather_team();
+    if (get_local_id(0) == 0)
+        for (int bucket = 0, start = 0; bucket <= BUCKETS; bucket++) {
+            int size = team->places[bucket];
+            team->places[bucket] = start;
+            start += size;
+        }
+    gather_team();
+    near->length = team->places[BUCKETS];
+    FOR_TEAM(i, count) {
+        entry e = picked[i];
+        int bucket = bucket_of(near, e);
+        if (TEAM == 1 || bucket < BUCKETS)
+            near->entries[add_for_team(team->places + bucket, 1)] = e;
+    }
+    const entry nobody = {INFINITY, INFINITY, 0};
+    FOR_TEAM(i, WALK_STRIDE) {
+        near->entries[near->length + i] = nobody;
+    }
+    gather_team();
 }

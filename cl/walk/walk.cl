@@ -1,25 +1,44 @@
-/* The walk. Each lane is one chunk's copy of a point, and goes down that point's list until the lead
- * distance passes its k-th distance. All lanes read the same entry, and adjacent words of the moving
- * variable. Every space that is counted here includes the lead variable.
+/* The walk. Each lane is one chunk's copy of a point, and goes down that point's list until the
+ * shared distance passes its radius. All lanes read the same entry, and adjacent words of the moving
+ * variable.
  *
- * Settings: PER_VARIABLE, WALK_STRIDE: how many entries are in flight at once. */
+ * Settings: PER_VARIABLE. */
 
+/* The chunks, and where their results go. */
 typedef struct {
-    global const entry *list;
-    int length;
-    global const reals *moving; /* these lanes' */
-    int vectors;                /* in a column of a row */
+    global const reals *moving;
+    int count, vectors;
+    global real *kth_distances, *variable_radii;
+} chunk_set;
+
+/* LANES of the chunks. */
+typedef struct {
+    packet p;
+    global const reals *moving;
+    int row_step, column_step;
     reals at[MOVING_COLUMNS];
 } walker;
 
+INLINE void start_walker(walker *w, const chunk_set *chunks, const centre *own, int vector) {
+    w->p.lanes = min(chunks->count - vector * LANES, LANES);
+    FOR_EACH_LANE(lane) {
+        w->p.index.lane[lane] = min(vector * LANES + lane, chunks->count - 1) * own->rows + own->row;
+    }
+    w->moving = chunks->moving + vector;
+    w->column_step = chunks->vectors;
+    w->row_step = MOVING_COLUMNS * chunks->vectors;
+    for (int c = 0; c < MOVING_COLUMNS; c++)
+        w->at[c] = w->moving[(size_t)(uint)own->row * (uint)w->row_step + c * w->column_step];
+}
+
 INLINE distances distances_of(const walker *w, entry neighbour) {
-    global const reals *to = w->moving + (size_t)neighbour.row * MOVING_COLUMNS * w->vectors;
+    global const reals *to = w->moving + (size_t)(uint)neighbour.row * (uint)w->row_step;
     distances distance;
     distance.in[OTHER] = neighbour.other;
     distance.in[LEAD] = neighbour.lead;
     distance.in[MOVING] = fabs(w->at[0] - to[0]);
     for (int c = 1; c < MOVING_COLUMNS; c++)
-        distance.in[MOVING] = farther(distance.in[MOVING], w->at[c] - to[c * w->vectors]);
+        distance.in[MOVING] = farther(distance.in[MOVING], w->at[c] - to[c * w->column_step]);
     return distance;
 }
 
@@ -27,17 +46,20 @@ INLINE reals joint(distances distance) {
     return greater(distance.in[MOVING], greater(distance.in[LEAD], distance.in[OTHER]));
 }
 
-/* Runs `step` on each entry `e` until no lane's `radius` reaches the floor. */
-#define WALK(w, radius, step)                                                                      \
-    for (int i = 0; i < (w)->length && any_lane((real)(w)->list[i].floor <= (radius));) {          \
-        if (i + WALK_STRIDE <= (w)->length) {                                                      \
-            UNROLL for (int j = 0; j < WALK_STRIDE; j++) {                                         \
-                entry e = (w)->list[i + j];                                                        \
-                step;                                                                              \
-            }                                                                                      \
-            i += WALK_STRIDE;                                                                      \
-        } else {                                                                                   \
-            entry e = (w)->list[i++];                                                              \
+/* Runs `step` on each entry's `distance` and `row`, while `goes_on` holds for the `floor` of some
+ * lane. A stride's loads all come before its steps, so that they overlap. */
+#define WALK(w, near, goes_on, step)                                                               \
+    for (int i = 0; i < (near)->length; i += WALK_STRIDE) {                                        \
+        entry stride[WALK_STRIDE];                                                                 \
+        distances measured[WALK_STRIDE];                                                           \
+        UNROLL for (int j = 0; j < WALK_STRIDE; j++) stride[j] = (near)->entries[i + j];           \
+        real floor = floor_at(near, stride[0]);                                                    \
+        if (!any_lane(goes_on))                                                                    \
+            break;                                                                                 \
+        UNROLL for (int j = 0; j < WALK_STRIDE; j++) measured[j] = distances_of(w, stride[j]);     \
+        UNROLL for (int j = 0; j < WALK_STRIDE; j++) {                                             \
+            distances distance = measured[j];                                                      \
+            int row = stride[j].row;                                                               \
             step;                                                                                  \
         }                                                                                          \
     }
@@ -49,48 +71,108 @@ INLINE void widen_if_nearest(distances *radii, const nearest *best, distances di
     }
 }
 
-/* A task is LANES chunks of one point. One whose list runs out marks the point as unfinished. */
-kernel void walk_lists(int first, int end, int rows, int chunks, int vectors,
-                       global const reals *moving, int slice_first, global const entry *lists,
-                       global const list_end *ends, int inclusive, global real *kth_distances,
-                       global real *variable_radii, global int *all_counts, int count_stride,
-                       global int *unfinished) {
-    task t;
-    if (!take_task(&t, first, end, vectors, 0, 0) || t.index * LANES >= chunks)
-        return;
-    int own = slice_first + t.chunk;
-    list_end cut_short = ends[t.chunk];
-    if (cut_short.length == 0)
-        return;
-    walker w = {lists + (size_t)t.chunk * rows, cut_short.length, moving + t.index, vectors};
-    for (int c = 0; c < MOVING_COLUMNS; c++)
-        w.at[c] = w.moving[((size_t)own * MOVING_COLUMNS + c) * vectors];
+INLINE int widest_code(reals radii) {
+    real_lanes each = {radii};
+    int widest = 0;
+    FOR_EACH_LANE(lane) {
+        widest = max(widest, code_of(each.lane[lane]));
+    }
+    return widest;
+}
 
+/* Returns the k-th distances. Beyond the list's bound they are only upper limits. */
+INLINE reals find_radii(const walker *w, const chunk_set *chunks, const list *near) {
     nearest best;
     clear_nearest(&best);
-    WALK(&w, kth_distance(&best), keep_if_nearer(&best, joint(distances_of(&w, e)), e.row))
+    WALK(w, near, ROWS ? floor <= kth_distance(&best) : floor < kth_distance(&best),
+         keep_if_nearer(&best, joint(distance), row))
     reals kth = kth_distance(&best);
-    if (any_lane((real)cut_short.floor <= kth)) {
-        atomic_or(unfinished + own, 1);
-        return;
+    store_reals(&w->p, kth, chunks->kth_distances, 1, 0);
+    if (PER_VARIABLE) {
+        distances radii = {0};
+        WALK(w, near, floor <= kth, widen_if_nearest(&radii, &best, distance, row))
+        FOR_EACH_VARIABLE(v) {
+            store_reals(&w->p, radii.in[v], chunks->variable_radii, VARIABLES, v);
+        }
     }
+    return kth;
+}
 
-    packet p;
-    p.lanes = min(chunks - t.index * LANES, LANES);
-    FOR_EACH_LANE(lane) {
-        p.index.lane[lane] = (t.index * LANES + lane) * rows + own;
+/* Finds the radii that are not `settled` by an earlier, shorter list. Returns the widest's code. */
+INLINE int find_all_radii(local board *team, const chunk_set *chunks, const centre *own,
+                          const list *near, int settled) {
+    FOR_TEAM(vector, chunks->vectors) {
+        walker w;
+        start_walker(&w, chunks, own, vector);
+        int widest = settled < 0 ? 0 : widest_code(load_reals(&w.p, chunks->kth_distances, 1, 0));
+        if (widest > settled)
+            widest = widest_code(find_radii(&w, chunks, near));
+        raise_for_team(&team->sum, widest);
     }
-    store_reals(&p, kth, kth_distances, 1, 0);
+    return min(collect_sum(team), LAST_CODE);
+}
 
-    distances radii = {0};
-    if (PER_VARIABLE)
-        WALK(&w, kth, widen_if_nearest(&radii, &best, distances_of(&w, e), e.row))
+INLINE void count_within_radii(const walker *w, const chunk_set *chunks, const list *near,
+                               int inclusive, global int *all_counts, int count_stride) {
     counters counts = {0};
     FOR_EACH_VARIABLE(v) {
-        if (PER_VARIABLE)
-            store_reals(&p, radii.in[v], variable_radii, VARIABLES, v);
-        counts.reach.in[v] = reaches_of(PER_VARIABLE ? radii.in[v] : kth, inclusive);
+        reals radius = PER_VARIABLE ? load_reals(&w->p, chunks->variable_radii, VARIABLES, v)
+                                    : load_reals(&w->p, chunks->kth_distances, 1, 0);
+        counts.reach.in[v] = reaches_of(radius, inclusive);
     }
-    WALK(&w, counts.reach.in[LEAD], count_if_within(&counts, distances_of(&w, e), 1))
-    store_counts(&p, &counts, all_counts, count_stride);
+    WALK(w, near, floor <= counts.reach.in[LEAD], count_if_within(&counts, distance, 1))
+    store_counts(&w->p, &counts, all_counts, count_stride);
+}
+
+/* Points differ widely in their work, so teams draw them from a counter, `run` at a time. */
+INLINE int next_row(local board *team, int row, int run, global int *drawn) {
+    bool run_is_over = (row + 1) % run == 0;
+    if (run_is_over && get_local_id(0) == 0)
+        team->sum = atomic_add(drawn, run);
+    int first_of_run = collect_sum(team);
+    return run_is_over ? first_of_run : row + 1;
+}
+
+/* A task is a team, which has two lists' room in `scratch`. The launch does the rows from `*drawn`, a
+ * multiple of `run`, to `end_row`. */
+kernel void walk(int first, int end, global const point *points, int rows,
+                 global const vc_window *windows, global const reals *lead,
+                 global const reals *moving, int chunk_count, global int *drawn, int end_row,
+                 int run, int wanted, global entry *scratch, int list_room, int inclusive,
+                 global real *kth_distances, global real *variable_radii, global int *all_counts) {
+    local board team;
+    if (get_local_id(0) == 0)
+        team.sum = 0;
+    const span all = {0, rows};
+    const chunk_set chunks = {moving, chunk_count, divide_up(chunk_count, LANES), kth_distances,
+                              variable_radii};
+    global entry *picked = scratch + (first + get_group_id(0)) * 2 * list_room;
+
+    for (int row = next_row(&team, -1, run, drawn); row < end_row;
+         row = next_row(&team, row, run, drawn)) {
+        const centre own = {points, lead, rows, row, window_at(windows, true, all, row)};
+        list near = {picked + list_room, 0, -1, false};
+        int count;
+        /* If the guess is too low, the radii that it gives are a bound that is high enough. */
+        int needed = guess_bound(&team, &own, wanted);
+        do {
+            int settled = near.bound;
+            near.bound = needed;
+            count = pick_rows(&team, &own, near.bound, picked);
+            fill_list(&team, &near, picked, count);
+            needed = find_all_radii(&team, &chunks, &own, &near, settled);
+        } while (needed > near.bound);
+
+        if (OTHER != LEAD) {
+            near.by_lead = true;
+            near.bound = needed;
+            fill_list(&team, &near, picked, count);
+        }
+        FOR_TEAM(vector, SPACES > 0 ? chunks.vectors : 0) {
+            walker w;
+            start_walker(&w, &chunks, &own, vector);
+            count_within_radii(&w, &chunks, &near, inclusive, all_counts, chunk_count * rows);
+        }
+        gather_team(); /* PoCL 3.1 drops the work that follows a loop's last barrier */
+    }
 }

@@ -124,6 +124,14 @@ void vc_write(vc_stream *stream, int region, int64_t offset, const void *data, i
     vc_check_stream(stream, code, "take the input");
 }
 
+void vc_fill(vc_stream *stream, int region, int32_t value) {
+    if (!vc_ok(stream->error))
+        return;
+    cl_int code = clEnqueueFillBuffer(stream->queue, stream->arena.buffers[region], &value,
+                                      sizeof value, 0, sizeof value, 0, NULL, NULL);
+    vc_check_stream(stream, code, "set a counter");
+}
+
 void vc_read(vc_stream *stream, int region, int64_t offset, void *data, int64_t bytes) {
     if (!vc_ok(stream->error))
         return;

@@ -83,6 +83,9 @@ void vc_flush_stream(vc_stream *stream);
 /* `data` must stay as it is until the stream is finished. */
 void vc_write(vc_stream *stream, int region, int64_t offset, const void *data, int64_t bytes);
 
+/* Sets a region that is one int. */
+void vc_fill(vc_stream *stream, int region, int32_t value);
+
 /* Returns when the data has arrived. */
 void vc_read(vc_stream *stream, int region, int64_t offset, void *data, int64_t bytes);
 

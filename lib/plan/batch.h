@@ -36,10 +36,9 @@ enum {
 
     /* The walk */
     VC_MOVING,
-    VC_GAPS,
+    VC_LEAD,
     VC_LISTS,
-    VC_LIST_ENDS,
-    VC_UNFINISHED,
+    VC_DRAWN,
 
     /* Results. The five from VC_RESULTS are in the order of a job's outputs. */
     VC_TERMS,
@@ -67,7 +66,8 @@ typedef struct vc_batch {
     vc_extent points, queries, trials;
     int64_t tree_width; /* a power of two that no chunk's leaves exceed */
     int64_t walk_lanes; /* the chunks, rounded up to whole work-items */
-    int64_t walk_slice; /* points that have their lists at a time */
+    int64_t walk_teams;
+    int64_t list_room; /* entries, in each of a team's two lists */
     int64_t harmonic_count;
     int64_t tally_parts; /* of each chunk */
     vc_region regions[VC_MAX_REGIONS];

@@ -141,8 +141,7 @@ double vc_walk_cost(const vc_plan *plan, const vc_pass *pass) {
                      (step_seconds(plan, tuning->list_cost, rows * rows) +
                       step_seconds(plan, tuning->tile_cost, rows * rows) *
                           vc_columns_in(&job->points, pass->lead));
-    double slices = ceil(rows * rows / (double)vc_max(tuning->walk_entries, (int64_t)rows));
-    return (walking + listing) / queries_of(job) + launches_cost(plan, 5 * slices + 1);
+    return (walking + listing) / queries_of(job) + launches_cost(plan, 4);
 }
 
 double vc_full_scan_cost(const vc_plan *plan) {

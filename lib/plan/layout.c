@@ -80,20 +80,23 @@ static void size_tree(vc_batch *batch, const vc_plan *plan) {
 }
 
 static void size_walk(vc_batch *batch, const vc_plan *plan) {
+    const vc_variables *points = &plan->job->points;
+    const vc_tuning *tuning = &plan->tuning;
     int64_t rows = batch->points.longest;
     int64_t lanes = vc_lanes(plan, VC_BY_WALK);
-    int64_t entry_bytes = 4 * plan->real_bytes;
-    int64_t entries = vc_min(plan->tuning.walk_entries, plan->budget / 4 / entry_bytes);
-    int64_t slices = vc_divide_up(rows, vc_max(entries / rows, 1));
-    batch->walk_slice = vc_divide_up(rows, slices);
     batch->walk_lanes = vc_round_up(batch->points.count, lanes);
-
     give(batch, VC_MOVING, vc_multiply(rows, batch->walk_lanes),
-         plan->job->points.arrays[plan->moving].columns * plan->real_bytes);
-    give(batch, VC_GAPS, batch->walk_slice * vc_round_up(rows, lanes), plan->real_bytes);
-    give(batch, VC_LISTS, batch->walk_slice * rows, entry_bytes);
-    give(batch, VC_LIST_ENDS, batch->walk_slice, sizeof(int32_t) + sizeof(float));
-    give(batch, VC_UNFINISHED, rows, sizeof(int32_t));
+         points->arrays[plan->moving].columns * plan->real_bytes);
+    give(batch, VC_LEAD, vc_round_up(rows, lanes),
+         vc_columns_in(points, plan->passes[0].lead) * plan->real_bytes);
+
+    batch->list_room = vc_round_up(rows, lanes) + tuning->walk_stride;
+    int64_t team_bytes = 2 * batch->list_room * (2 * plan->real_bytes + 8);
+    int64_t teams = vc_min(tuning->walk_teams * plan->limits->compute_units,
+                           vc_divide_up(rows, tuning->walk_run));
+    batch->walk_teams = vc_max(vc_min(teams, plan->budget / 2 / team_bytes), 1);
+    give(batch, VC_LISTS, batch->walk_teams, team_bytes);
+    give(batch, VC_DRAWN, 1, sizeof(int32_t));
 }
 
 static void size_results(vc_batch *batch, const vc_plan *plan) {
@@ -106,7 +109,9 @@ static void size_results(vc_batch *batch, const vc_plan *plan) {
                      (way != VC_BY_WALK && plan->keeper == VC_IN_HEAP);
     give(batch, VC_NEAREST_DISTANCES, has_lists ? neighbours : 0, plan->real_bytes);
     give(batch, VC_NEAREST_ROWS, has_rows ? neighbours : 0, sizeof(int32_t));
-    give(batch, VC_JOINT_RADII, queries, plan->real_bytes);
+    bool has_radii = !has_lists || way == VC_BY_REFERENCE || job->count_count > 0 ||
+                     job->outputs[VC_KTH_DISTANCES].data;
+    give(batch, VC_JOINT_RADII, has_radii ? queries : 0, plan->real_bytes);
     if (vc_needs_variable_radii(job))
         give(batch, VC_SEPARATE_RADII, queries, job->points.count * plan->real_bytes);
     give(batch, VC_ALL_COUNTS, vc_multiply(queries, job->count_count), sizeof(int32_t));

@@ -11,8 +11,7 @@ int64_t vc_lanes(const vc_plan *plan, vc_way way) {
     int64_t lanes = way == VC_BY_TILES  ? tuning->tile_lanes
                     : way == VC_BY_TREE ? tuning->tree_lanes
                                         : tuning->walk_lanes;
-    /* The same registers hold half as many doubles. */
-    return vc_max(lanes * 4 / plan->real_bytes, 1);
+    return tuning->narrows ? vc_max(lanes * 4 / plan->real_bytes, 1) : lanes;
 }
 
 vicinal_method vc_method_of(const vc_plan *plan) {

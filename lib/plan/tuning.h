@@ -13,7 +13,9 @@
     SETTING(tile_lanes)                                                                            \
     SETTING(walk_lanes)                                                                            \
     SETTING(column_lanes)                                                                          \
+    SETTING(narrows)       /* 1 if there are half as many lanes in float64 */                      \
     SETTING(warp)          /* work-items that descend a tree together, where they can vote */      \
+    SETTING(by_column)     /* 1 to compare each column with a radius, not their greatest */        \
     SETTING(leaf)          /* points in a leaf */                                                  \
     SETTING(radius_run)    /* neighbouring queries that are regrouped by radius to count; or 0 */  \
     SETTING(row_alignment) /* bytes; rows are padded so that loads can be this wide */             \
@@ -23,10 +25,12 @@
     SETTING(sort_tile)     /* keys that a team sorts; 0 to sort by quicksort instead */            \
     SETTING(walk_stride)   /* list entries in flight at once */                                    \
     SETTING(walk_reach)    /* a first list has this many times the expected entries */             \
-    SETTING(walk_entries)  /* list entries made at a time */                                       \
-    SETTING(streams)       /* 2 to transfer one batch while another is searched */                 \
-    SETTING(batch_rows)    /* a batch is ended beyond these, for overlap or for the cache */       \
-    SETTING(busy_items)    /* work-items that keep one compute unit busy */                        \
+    SETTING(walk_team)     /* work-items that share a point's lists */                             \
+    SETTING(walk_teams)    /* at work on one compute unit */                                       \
+    SETTING(walk_run) /* consecutive points that a team takes, so that it shares no cache line */  \
+    SETTING(streams)  /* 2 to transfer one batch while another is searched */                      \
+    SETTING(batch_rows) /* a batch is ended beyond these, for overlap or for the cache */          \
+    SETTING(busy_items) /* work-items that keep one compute unit busy */                           \
     /* Costs, in picoseconds of one compute unit, in float32. */                                   \
     SETTING(tile_cost)   /* a column of a pair of points, in the tiled scan */                     \
     SETTING(tree_cost)   /* the same in a tree */                                                  \

@@ -24,9 +24,13 @@ static const char *const KNN_BY_BISECTION[] = {PACKET, vc_cl_packet_traverse, vc
 static const char *const COUNT[] = {PACKET, vc_cl_packet_traverse, vc_cl_packet_spaces,
                                     vc_cl_packet_count, NULL};
 static const char *const COLUMN[] = {COMMON, vc_cl_packet_column, NULL};
-static const char *const WALK[] = {
-    PACKET, vc_cl_packet_nearest_chain, vc_cl_packet_spaces, vc_cl_walk_lists, vc_cl_walk_walk,
-    NULL};
+static const char *const WALK[] = {PACKET,
+                                   vc_cl_packet_nearest_chain,
+                                   vc_cl_packet_spaces,
+                                   vc_cl_walk_columns,
+                                   vc_cl_walk_lists,
+                                   vc_cl_walk_walk,
+                                   NULL};
 
 #define APPEND(program, ...) vc_append((program)->defines, sizeof(program)->defines, __VA_ARGS__)
 
@@ -51,6 +55,7 @@ static void define_space(vc_program *program, const vc_plan *plan, bool by_varia
     int64_t row_bytes = plan->pitch * plan->real_bytes;
     int variables = by_variable ? points->count : 1;
     define(program, "EUCLIDEAN", plan->job->euclidean);
+    define(program, "BY_COLUMN", plan->tuning.by_column);
     define(program, "COLUMNS", points->columns);
     define(program, "PITCH", plan->pitch);
     define(program, "ROW_ALIGNMENT",
@@ -62,8 +67,10 @@ static void define_space(vc_program *program, const vc_plan *plan, bool by_varia
     APPEND(program, ")\n");
 }
 
-static void define_counts(vc_program *program, const vc_job *job, uint64_t counts) {
+static void define_counts(vc_program *program, const vc_job *job, const vc_pass *pass) {
+    uint64_t counts = pass->counts;
     define(program, "SPACES", __builtin_popcountll(counts));
+    define(program, "COMMON_MASK", pass->lead);
     APPEND(program, "#define SPACE_MASK(s) (");
     for (int i = 0, space = 0; i < job->count_count; i++)
         if (counts >> i & 1)
@@ -113,7 +120,7 @@ void vc_count_program(vc_program *program, const vc_plan *plan, const vc_pass *p
         return;
     define_space(program, plan, !job->euclidean);
     define_leaf(program, plan, pass->way);
-    define_counts(program, job, pass->counts);
+    define_counts(program, job, pass);
     define(program, "PER_VARIABLE", job->counts[vc_first_count(pass)].per_variable);
 }
 
@@ -122,7 +129,7 @@ void vc_walk_program(vc_program *program, const vc_plan *plan, const vc_pass *pa
     int lead = __builtin_ctz(pass->lead);
     begin(program, WALK, plan, VC_BY_WALK);
     define_space(program, plan, true);
-    define_counts(program, job, pass->counts);
+    define_counts(program, job, pass);
     define(program, "K", job->k);
     define(program, "ROWS", vc_needs_variable_radii(job));
     define(program, "PER_VARIABLE", vc_needs_variable_radii(job));
@@ -130,7 +137,9 @@ void vc_walk_program(vc_program *program, const vc_plan *plan, const vc_pass *pa
     define(program, "MOVING_FIRST", vc_columns_in(&job->points, (1U << plan->moving) - 1));
     define(program, "MOVING_COLUMNS", job->points.arrays[plan->moving].columns);
     define(program, "LEAD", lead);
+    define(program, "LEAD_FIRST", vc_columns_in(&job->points, pass->lead - 1));
+    define(program, "LEAD_COLUMNS", vc_columns_in(&job->points, pass->lead));
     define(program, "OTHER", job->points.count == 3 ? 0 + 1 + 2 - lead - plan->moving : lead);
     define(program, "WALK_STRIDE", plan->tuning.walk_stride);
-    define(program, "LARGEST_GROUP", plan->tuning.team);
+    define(program, "TEAM", plan->tuning.walk_team);
 }

@@ -13,8 +13,9 @@
 
 /* The arguments for QUERY_PARAMETERS and POINT_PARAMETERS in cl/packet. */
 #define PACKET_ARGUMENTS(stage, has_tree, query_order)                                             \
-    VC_REGION(vc_query_side(stage).table), VC_CHUNKS(vc_query_side(stage)),                        \
-        VC_REGION(query_order), VC_REGION(VC_WINDOWS), VC_INT(!vc_has_queries((stage)->job)),      \
+    VC_REGION((query_order) == (stage)->order ? VC_SORTED : vc_query_side(stage).table),           \
+        VC_CHUNKS(vc_query_side(stage)), VC_REGION(query_order), VC_REGION(VC_WINDOWS),            \
+        VC_INT(!vc_has_queries((stage)->job)), VC_INT((query_order) == (stage)->order),            \
         VC_REGION((has_tree) ? VC_SORTED : VC_TABLE), VC_CHUNKS(vc_point_side(stage)),             \
         VC_REGION((has_tree) ? (stage)->order : VC_NO_REGION), VC_REGION(VC_BOXES),                \
         VC_REGION(VC_LOWEST_ROWS), VC_INT((stage)->batch.tree_width)

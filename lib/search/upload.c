@@ -193,7 +193,7 @@ static int64_t staging_bytes(const vc_stage *stage) {
         bytes += packed_bytes(vc_query_side(stage));
     if (job->k == 0)
         bytes += regions[radii_region(job)].bytes;
-    for (int region = VC_FAULT; region < VC_INPUT; region++)
+    for (int region = VC_SOURCES; region < VC_INPUT; region++)
         bytes += vc_round_up(regions[region].bytes, sizeof(int64_t));
     return bytes;
 }
@@ -206,8 +206,7 @@ void vc_upload(vc_stage *stage, vc_harmonics *harmonics) {
     if (!vc_ok(stream->error))
         return;
 
-    room_for(&up, VC_FAULT);
-    send(&up, VC_FAULT);
+    vc_fill(stream, VC_FAULT, 0);
     send_side(&up, vc_point_side(stage));
     if (vc_has_queries(job))
         send_side(&up, vc_query_side(stage));
