@@ -54,7 +54,12 @@ def timed(solve: Solver, problem: Problem) -> tuple[float, Any]:
     return time.perf_counter() - start, answer
 
 
-def time_solver(solve: Solver, problem: Problem, budget: float) -> tuple[float, int, Any]:
+def time_in_full(solve: Solver, problem: Problem) -> tuple[float, int, Any]:
+    answer = solve(problem)
+    return statistics.median(timed(solve, problem)[0] for _ in range(5)), problem.chunks, answer
+
+
+def time_sample(solve: Solver, problem: Problem, budget: float) -> tuple[float, int, Any]:
     """Take more chunks while they fit the budget, and repeat a call that is quick."""
     solve(Problem([array[:1, : problem.k + 100] for array in problem.variables], problem.k))
     chunks = 1
@@ -77,7 +82,11 @@ def run_peer(name: str, folder: Path, shape: Result, budget: float) -> None:
         print(f"{name} is left out: {error}")
         return
     if solve:
-        seconds, chunks, answer = time_solver(solve, problem, budget)
+        seconds, chunks, answer = (
+            time_in_full(solve, problem)
+            if PEERS[name].in_full
+            else time_sample(solve, problem, budget)
+        )
         ours = np.load(folder / "result.npy").reshape(problem.chunks, -1)[:chunks]
         difference = float(np.abs(np.reshape(answer, ours.shape) - ours).max())
         timing = Timing(seconds * problem.chunks / chunks, chunks < problem.chunks, difference)

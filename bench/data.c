@@ -59,10 +59,7 @@ static bool holds(const dataset *data, const workload *work, vicinal_type type) 
            memcmp(held->widths, work->widths, sizeof work->widths) == 0;
 }
 
-bool provide_dataset(const workload *work, vicinal_type type, dataset *data) {
-    if (holds(data, work, type))
-        return true;
-    free_dataset(data);
+static bool generate(const workload *work, vicinal_type type, dataset *data) {
     sample chunk;
     bool allocated = create_sample(work, &chunk);
     for (int variable = 0; allocated && variable < variable_count(work); variable++)
@@ -75,9 +72,17 @@ bool provide_dataset(const workload *work, vicinal_type type, dataset *data) {
     return allocated;
 }
 
+bool provide_dataset(const workload *work, vicinal_type type, dataset *data) {
+    if (holds(data, work, type))
+        return true;
+    free_dataset(data);
+    dataset fresh = {0};
+    bool generated = generate(work, type, &fresh);
+    *data = fresh;
+    return generated;
+}
+
 void free_dataset(dataset *data) {
-    free(data->memory[VARIABLE_X]);
-    free(data->memory[VARIABLE_Y]);
-    free(data->memory[VARIABLE_Z]);
-    *data = (dataset){0};
+    for (int variable = 0; variable < MAX_VARIABLES; variable++)
+        free(data->memory[variable]);
 }

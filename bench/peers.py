@@ -107,11 +107,12 @@ class Peer:
 
     prepare: Callable[[Problem], Solver | None]
     tolerance: float  # against Vicinal in float64
+    in_full: bool = False  # its time is not proportional to the chunks, and each shape compiles
 
 
 # Rounding to float32, or scikit-learn's scaling and noise, moves a few neighbours across a radius.
 PEERS = {
-    "Vicinal from Python": Peer(vicinal_package, 1e-3),
+    "Vicinal from Python": Peer(vicinal_package, 1e-3, in_full=True),
     "SciPy": Peer(scipy, 1e-9),
     "scikit-learn": Peer(scikit_learn, 1e-3),
     "IDTxl OpenCL": Peer(lambda problem: idtxl(problem, "OpenCL"), 1e-3),
