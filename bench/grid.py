@@ -80,9 +80,11 @@ class Timer:
     def _measure(self, shape: Shape, method: str) -> Result | None:
         if any(method == slow and shape.contains(smaller) for slow, smaller in self._too_slow):
             return None
-        result = self._bench.measure(*shape.arguments(), f"--method={method}", *self._options)
-        if not result.get("timed_out"):
-            return result
+        # These two may be held up by a first large allocation, or by a kernel's first launch.
+        for _ in range(2 if method in ("auto", "tree") else 1):
+            result = self._bench.measure(*shape.arguments(), f"--method={method}", *self._options)
+            if not result.get("timed_out"):
+                return result
         self._too_slow.append((method, shape))
         return None
 
