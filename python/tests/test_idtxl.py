@@ -44,7 +44,7 @@ def recording():
 
 
 def analyse(**settings):
-    results = MultivariateTE().analyse_network({**SETTINGS, **settings}, recording(), [1])
+    results = MultivariateTE().analyse_network({**SETTINGS, **settings}, recording(), [1], [0, 2])
     return results.get_single_target(1, fdr=False)
 
 

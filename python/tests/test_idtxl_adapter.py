@@ -145,9 +145,10 @@ def test_counts_and_first_distances(z, algorithm):
     assert_same(counts, oracle.counts(X, Y, z, algorithm=algorithm))
 
 
-def test_counts_are_those_behind_the_estimate_also_with_noise():
-    estimator = MI({**COUNTS, "normalise": True, "local_values": True})
-    values, _, nx, ny = estimator.estimate(X.round(), Y.round())
+def test_noise_is_in_the_counts_and_not_in_the_distances():
+    estimator = MI({**COUNTS, "local_values": True})
+    values, distances, nx, ny = estimator.estimate(X.round(), Y.round())
+    assert_same(distances, oracle.knn(np.hstack([X, Y]).round(), 1)[0][:, 0])
     psi = oracle.digamma
     assert values == close(psi(4) + psi(90) - psi(nx + 1) - psi(ny + 1))
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from .. import _measures
 from .._chunks import Array, as_floats
-from .._counts import neighbour_counts
+from .._counts import nearest_distances, neighbour_counts
 from .._devices import Device
 from .._job import Job
 from .._options import Common, Fields, estimator_fields
@@ -84,7 +84,9 @@ class Kraskov(Estimator):
         if self._local:  # the rows that an embedding skips are 0, as in JIDT
             values = results["local_values"].reshape(n_chunks, -1)
             values = np.pad(values, ((0, 0), (report.skipped_rows, 0))).ravel()
-        return (values, *neighbour_counts(job, common)) if self._return_counts else values
+        if self._return_counts:
+            return values, nearest_distances(job, common), *neighbour_counts(job, common)
+        return values
 
     def _estimate(self, n_chunks: int | None, **data: Any) -> Any:
         values = self.estimate_parallel(1 if n_chunks is None else n_chunks, **data)
