@@ -47,7 +47,7 @@ def test_workers_spread_over_the_gpus_that_were_asked_for(
     monkeypatch.setattr(_worker, "devices", lambda: MACHINE)
     monkeypatch.setattr(_worker, "chosen_number", lambda *options: best)
     monkeypatch.setattr(_worker, "local_rank", iter(range(4)).__next__)
-    job = Job(None, {}, 1, {"device": named})
+    job = Job(None, {}, 1, "one", {"device": named})
     assert [_worker.on_own_device(job).fields["device"] for _ in range(4)] == expected
 
 

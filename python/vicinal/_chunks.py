@@ -1,13 +1,15 @@
 """The caller's arrays as chunks of points, and results in the same shape."""
 
 import ctypes
+import functools
 from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._library import C
+from ._library import C, address
 
 Array = NDArray[Any]
 Lengths = NDArray[np.int64]
@@ -18,9 +20,11 @@ _TYPES = {
     np.dtype(np.float32): C.FLOAT32,
     np.dtype(np.int64): C.INT64,
 }
+_FLOATS = {np.dtype(np.float64), np.dtype(np.float32)}
 
 
-class Chunks(NamedTuple):
+@dataclass(slots=True)
+class Chunks:
     """One variable. Whatever can be is a view of the caller's memory."""
 
     values: Array  # [chunks, points, dims]; [1, all points, dims] if there are lengths
@@ -42,41 +46,46 @@ class Chunks(NamedTuple):
         """What chunks `start` to `stop` of a call need of this variable."""
         if self.lengths is not None:
             first, last = self.lengths[:start].sum(), self.lengths[:stop].sum()
-            return self._replace(
-                values=self.values[:, first:last], lengths=self.lengths[start:stop]
-            )
+            return Chunks(self.values[:, first:last], self.lengths[start:stop], self.form)
         is_shared = len(self.values) == 1 or self.values.strides[0] == 0
-        return self._replace(values=self.values[:1] if is_shared else self.values[start:stop])
+        return Chunks(self.values[:1] if is_shared else self.values[start:stop], None, self.form)
 
     def view(self, chunks: int) -> ctypes.Structure:
         """The vicinal_array, for a call of `chunks` chunks. It does not keep `self` alive."""
         values = self.values
-        stacked, rows, columns = values.shape
-        chunk_stride, row_stride, column_stride = values.strides
-        flags = 0
-        if chunks > 1 and self.lengths is None and (stacked == 1 or chunk_stride == 0):
-            flags, stacked = C.SHARED, 1
-        if stacked == 1 or chunk_stride == rows * row_stride:
-            chunk_stride = 0
-        view: ctypes.Structure = C.array(
-            type=_TYPES[values.dtype],
-            flags=flags,
-            rows=stacked * rows,
-            columns=columns,
-            row_stride=row_stride,
-            column_stride=column_stride,
-            chunk_stride=chunk_stride,
-            data=values.ctypes.data,
-        )
+        may_be_shared = chunks > 1 and self.lengths is None
+        layout = _layout(values.dtype, values.shape, values.strides, may_be_shared)
+        view: ctypes.Structure = C.array.from_buffer_copy(layout)
+        view.data = address(values)
         return view
 
 
-def into(array: Array | None) -> ctypes.Structure:
-    """The vicinal_output that fills a dense array, or none."""
-    output: ctypes.Structure = (
-        C.output()
-        if array is None
-        else C.output(type=_TYPES[array.dtype], capacity=array.size, data=array.ctypes.data)
+@functools.lru_cache(maxsize=256)
+def _layout(
+    dtype: np.dtype[Any], shape: tuple[int, ...], strides: tuple[int, ...], may_be_shared: bool
+) -> bytes:
+    """A vicinal_array without its data."""
+    chunks, rows, columns = shape
+    chunk_stride, row_stride, column_stride = strides
+    is_shared = may_be_shared and (chunks == 1 or chunk_stride == 0)
+    is_one_run = chunks == 1 or is_shared or chunk_stride == rows * row_stride
+    return bytes(
+        C.array(
+            type=_TYPES[dtype],
+            flags=C.SHARED if is_shared else 0,
+            rows=rows if is_shared else chunks * rows,
+            columns=columns,
+            row_stride=row_stride,
+            column_stride=column_stride,
+            chunk_stride=0 if is_one_run else chunk_stride,
+        )
+    )
+
+
+def into(array: Array) -> ctypes.Structure:
+    """The vicinal_output that fills a dense array."""
+    output: ctypes.Structure = C.output(
+        type=_TYPES[array.dtype], capacity=array.size, data=address(array)
     )
     return output
 
@@ -84,11 +93,11 @@ def into(array: Array | None) -> ctypes.Structure:
 def as_floats(name: str, data: ArrayLike) -> Array:
     """Native float32 or float64, copied only if it is neither."""
     try:
-        if type(data) is not np.ndarray and hasattr(data, "_mask") and np.ma.isMaskedArray(data):
+        if hasattr(data, "_mask") and np.ma.isMaskedArray(data):
             # As NaN, a masked value is refused with its row and not used as if it were data.
             data = np.where(np.ma.getmaskarray(data), np.nan, np.asarray(data))
         array = np.asarray(data)
-        if array.dtype.kind == "f" and array.dtype in _TYPES:
+        if array.dtype in _FLOATS:
             return array
         if array.dtype.kind not in "biufO":
             raise TypeError(f"its type is {array.dtype}")
@@ -106,21 +115,28 @@ def is_chunk_list(data: object) -> bool:
 
 
 def as_chunks(name: str, data: Any) -> Chunks:
-    if is_chunk_list(data):
-        return _join(name, [as_chunks(f"{name}[{i}]", each) for i, each in enumerate(data)])
-    array = as_floats(name, data)
-    if not 1 <= array.ndim <= 3 or array.size == 0:
+    if type(data) is not np.ndarray or data.dtype not in _FLOATS:
+        if is_chunk_list(data):
+            return _join(name, [as_chunks(f"{name}[{i}]", each) for i, each in enumerate(data)])
+        data = as_floats(name, data)
+    axes = data.ndim
+    if not 1 <= axes <= 3 or not data.size:
         raise ValueError(
-            f"{name} has shape {array.shape}; it must be [points], [points, dims] or "
+            f"{name} has shape {data.shape}; it must be [points], [points, dims] or "
             "[chunks, points, dims], and not empty"
         )
-    values = array if array.ndim == 3 else array[None] if array.ndim == 2 else array[None, :, None]
-    _, rows, columns = values.shape
-    _, row_stride, column_stride = values.strides
-    repeats = (rows > 1 and row_stride == 0) or (columns > 1 and column_stride == 0)
-    if repeats or not values.flags.aligned:
-        values = values.copy()
-    return Chunks(values, None, "stack" if array.ndim == 3 else "one")
+    if 0 in data.strides[-2:] or not data.flags.aligned:
+        data = _steppable(data)
+    if axes == 3:
+        return Chunks(data, None, "stack")
+    return Chunks(data[None] if axes == 2 else data[None, :, None], None, "one")
+
+
+def _steppable(array: Array) -> Array:
+    """A copy, if the array is unaligned, or a stride of 0 repeats a row or a column."""
+    steps = zip(array.shape[-2:], array.strides[-2:], strict=True)
+    repeats = any(length > 1 and stride == 0 for length, stride in steps)
+    return array.copy() if repeats or not array.flags.aligned else array
 
 
 def _join(name: str, chunks: list[Chunks]) -> Chunks:
@@ -144,21 +160,23 @@ def broadcast(variables: Mapping[str, Chunks]) -> tuple[int, Form]:
     chunks = 1
     form: Form = "one"
     for variable in variables.values():
+        if variable.form == "one":
+            continue
         number = variable.number
         if number != 1 and chunks not in (1, number):
             numbers = ", ".join(f"{name} has {each.number}" for name, each in variables.items())
             raise ValueError(f"the numbers of chunks must be equal or 1, but {numbers}")
         chunks = max(chunks, number)
-        if form != "list" and variable.form != "one":
+        if form != "list":
             form = variable.form
     return chunks, form
 
 
 def check_same_lengths(variables: Mapping[str, Chunks], chunks: int) -> None:
-    (first_name, first), *others = variables.items()
-    for name, other in others:
-        all_equal = first.lengths is None and other.lengths is None
-        if all_equal and first.values.shape[1] == other.values.shape[1]:
+    pairs = iter(variables.items())
+    first_name, first = next(pairs)
+    for name, other in pairs:
+        if first.lengths is other.lengths and first.values.shape[1] == other.values.shape[1]:
             continue
         expected, found = first.lengths_in(chunks), other.lengths_in(chunks)
         for chunk in np.flatnonzero(expected != found)[:1]:

@@ -21,27 +21,37 @@ _ERRORS: dict[int, type[Exception]] = {
     C.FORKED: ForkedError,
 }
 
+_REPORT_SIZE = ctypes.sizeof(C.report)
+
 # vicinal_progress, less the trailing `data`, which a C function is free to leave unread.
 _Callback = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_double)
 
 
-def _watch(progress: Progress | None, raised: list[BaseException]) -> Generator[int, float, None]:
-    """The progress callback: an exception in it, such as Ctrl-C's, cancels the call.
+class _Watcher:
+    """The progress callback: an exception in it, such as Ctrl-C's, cancels the call."""
 
-    Python runs a pending signal handler as soon as it is entered. In a function that is before any
-    `try`, and ctypes would swallow the exception. A generator resumes inside its `try`.
-    """
-    try:
+    def __init__(self) -> None:
+        self.progress: Progress | None = None
+        self.raised: BaseException | None = None
+        listener = self._listen()
+        next(listener)
+        self._callback = _Callback(listener.send)
+        self.address = ctypes.cast(self._callback, ctypes.c_void_p).value
+
+    def _listen(self) -> Generator[int, float, None]:
+        # Python runs a pending signal handler as soon as it is entered. In a function that is
+        # before any `try`, and ctypes would swallow the exception. A generator resumes inside.
+        try:
+            while True:
+                done = yield 0
+                if self.progress:
+                    self.progress(done)
+        except GeneratorExit:
+            raise
+        except BaseException as error:
+            self.raised = error
         while True:
-            done = yield 0
-            if progress:
-                progress(done)
-    except GeneratorExit:
-        raise
-    except BaseException as error:
-        raised.append(error)
-    while True:
-        yield 1
+            yield 1
 
 
 class Context:
@@ -49,6 +59,8 @@ class Context:
 
     def __init__(self, pool: list["Context"]) -> None:
         self._pool = pool
+        self._watcher = _Watcher()
+        self._last_report = library().last_report
         self.handle = library().create()
         # At exit the driver may already be gone, or another thread still be in a call.
         weakref.finalize(self, library().destroy, self.handle).atexit = False
@@ -56,7 +68,7 @@ class Context:
     def __enter__(self) -> "Context":
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
         self._pool.append(self)
 
     def check(self, status: int) -> None:
@@ -64,20 +76,27 @@ class Context:
             message = library().error(self.handle).decode(errors="replace")
             raise _ERRORS.get(status, DeviceError)(message)
 
-    def call_watched(
-        self, options: Any, progress: Progress | None, call: Callable[[], int]
-    ) -> None:
-        """Makes a call that takes `options`, with progress, and so that signals can stop it."""
-        raised: list[BaseException] = []
-        if progress or threading.current_thread() is threading.main_thread():
-            watcher = _watch(progress, raised)
-            next(watcher)
-            callback = _Callback(watcher.send)
-            options.progress = ctypes.c_void_p.from_buffer(callback).value
-        status = call()
-        if raised:
-            raise raised.pop()
-        self.check(status)
+    def call(
+        self, function: Any, arguments: tuple[object, ...], options: Any, progress: Progress | None
+    ) -> ctypes.Structure:
+        """Makes a call whose arguments include `options`, and returns its vicinal_report."""
+        watcher = self._watcher
+        if progress or threading.current_thread() is threading.main_thread():  # it gets signals
+            options.progress = watcher.address
+        watcher.progress = progress
+        try:
+            status = function(self.handle, *arguments)
+        finally:
+            watcher.progress = None
+            if watcher.raised is not None:
+                self._watcher = _Watcher()
+                raise watcher.raised
+        report: ctypes.Structure = C.report(_REPORT_SIZE)
+        if status := status or self._last_report(self.handle, report):
+            self.check(status)
+        # Reading a string copies it, and the report then owns the copy and outlives the context.
+        report.device_name, report.device_reason = report.device_name, report.device_reason
+        return report
 
 
 # By device. Not by thread: compiled kernels should outlive a short-lived thread.

@@ -1,6 +1,7 @@
 """The counts and distances behind a mutual information, by the library's fused search."""
 
 import ctypes
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,15 +18,15 @@ def neighbour_counts(estimate: Job, common: Common) -> list[Array]:
     """Each point's nx and ny, or nxz, nyz and nz, exactly as the estimate used them."""
     request = estimate.fields["k"], estimate.fields["algorithm"]
     fields = _without(estimate.fields, "k", "algorithm")
-    job = estimate._replace(bind=_bind_counts, fields=fields, request=request)
-    return list(run(job, common).results.values())
+    job = replace(estimate, bind=_bind_counts, fields=fields, request=request)
+    return list(run(job, common)[0].values())
 
 
 def nearest_distances(estimate: Job, common: Common) -> Array:
     """Each point's distance to its nearest neighbour in the joint space, before any noise."""
     fields = _without(estimate.fields, "k", "algorithm", "noise", "seed")
     fields["flags"] |= C.NO_NOISE
-    return run(estimate._replace(bind=_bind_distances, fields=fields), common).results["distances"]
+    return run(replace(estimate, bind=_bind_distances, fields=fields), common)[0]["distances"]
 
 
 def _without(fields: Fields, *names: str) -> Fields:

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 from . import _measures
 from ._chunks import Lengths, per_chunk, per_point
 from ._job import Job
-from ._measures import Conditional, Measure
+from ._measures import Conditional
 from ._options import Common, Trials, estimator_fields
-from ._report import warn_of_constant_data, warn_of_zero_radii
+from ._report import warn_of_data
 from ._run import run
 
 if TYPE_CHECKING:
@@ -79,8 +79,8 @@ def transfer_entropy(
     """
     fields = estimator_fields(common, k, algorithm, theiler, trials, normalise, noise, seed)
     embedding = history, source_history, delay, step, source_step
-    measure = _measures.transfer_entropy(source, target, conditional, fields, local, *embedding)
-    return _estimate(measure, common)
+    job = _measures.transfer_entropy(source, target, conditional, fields, local, *embedding)
+    return _estimate(job, common)
 
 
 def active_information_storage(
@@ -103,8 +103,8 @@ def active_information_storage(
     The other arguments and the result are those of `mutual_information`.
     """
     fields = estimator_fields(common, k, algorithm, theiler, trials, normalise, noise, seed)
-    measure = _measures.active_information_storage(series, fields, local, history, step)
-    return _estimate(measure, common)
+    job = _measures.active_information_storage(series, fields, local, history, step)
+    return _estimate(job, common)
 
 
 def entropy(
@@ -127,15 +127,13 @@ def entropy(
     return _estimate(_measures.entropy(x, fields, local), common)
 
 
-def _estimate(measure: Measure, common: Common) -> Any:
-    job, form = measure
+def _estimate(job: Job, common: Common) -> Any:
     results, report = run(job, common)
-    warn_of_zero_radii(report)
-    warn_of_constant_data(report)
+    warn_of_data(report)
     if "local_values" not in results:
-        return per_chunk(results["estimates"], form)
+        return per_chunk(results["estimates"], job.form)
     lengths = job.points.lengths_in(job.chunks) - report.skipped_rows * _trials_per_chunk(job)
-    return per_point(results["local_values"], form, lengths)
+    return per_point(results["local_values"], job.form, lengths)
 
 
 def _trials_per_chunk(job: Job) -> int | Lengths:

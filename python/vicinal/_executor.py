@@ -4,6 +4,7 @@ import itertools
 import os
 import re
 from concurrent.futures import Executor, Future, as_completed
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from ._chunks import Lengths
 from ._context import Progress
 from ._job import Job, Outcome, run_here
-from ._report import merge_reports
+from ._report import merge_reports, portable
 from ._worker import on_own_device
 
 # Keeps a message well under the 2 GiB that older MPI libraries can send.
@@ -32,16 +33,16 @@ def run_on(executor: Executor, job: Job, progress: Progress | None) -> Outcome:
     by_surrogates = "surrogates" in job.fields
     divide = _divide_surrogates if by_surrogates else _divide_chunks
     outcomes = _gather(executor, divide(job, _count_workers(executor)), progress)
-    report = merge_reports([outcome.report for outcome in outcomes], by_surrogates)
+    report = merge_reports([report for _, report in outcomes], by_surrogates)
 
-    parts = [outcome.results for outcome in outcomes]
+    parts = [results for results, _ in outcomes]
     if not by_surrogates:
-        return Outcome({key: np.concatenate([p[key] for p in parts]) for key in parts[0]}, report)
+        return {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}, report
     estimates = parts[0]["estimates"]
     null_values = np.concatenate([part["null_values"] for part in parts], axis=1)
     reached = (null_values >= estimates[:, None]).sum(axis=1)
     p_values = (1 + reached) / (1 + null_values.shape[1])
-    return Outcome({**parts[0], "null_values": null_values, "p_values": p_values}, report)
+    return {**parts[0], "null_values": null_values, "p_values": p_values}, report
 
 
 def _gather(executor: Executor, batches: list[_Batch], progress: Progress | None) -> list[Outcome]:
@@ -63,13 +64,14 @@ def _gather(executor: Executor, batches: list[_Batch], progress: Progress | None
 def _run_batch(batch: _Batch) -> Outcome:
     """Runs on a worker."""
     try:
-        return run_here(on_own_device(batch.job), None)
+        results, report = run_here(on_own_device(batch.job), None)
     except (ValueError, RuntimeError) as error:
         # The library numbers chunks from the batch's first; the caller, from the call's.
         message = re.sub(
             r"(?<=\bchunk )\d+", lambda number: str(int(number[0]) + batch.first_chunk), str(error)
         )
         raise type(error)(message) from None
+    return results, portable(report)
 
 
 def _count_workers(executor: Any) -> int:
@@ -87,7 +89,8 @@ def _divide_surrogates(job: Job, workers: int) -> list[_Batch]:
     borders = [total * part // parts for part in range(parts + 1)]
     return [
         _Batch(
-            job._replace(
+            replace(
+                job,
                 inputs={name: each.part(0, job.chunks) for name, each in job.inputs.items()},
                 fields={**job.fields, "first_surrogate": start, "surrogates": stop - start},
             ),
@@ -118,7 +121,7 @@ def _divide_chunks(job: Job, workers: int) -> list[_Batch]:
             fields = {**fields, "trial_lengths": own}
         inputs = {name: each.part(start, stop) for name, each in job.inputs.items()}
         batches.append(
-            _Batch(job._replace(inputs=inputs, chunks=stop - start, fields=fields), start)
+            _Batch(replace(job, inputs=inputs, chunks=stop - start, fields=fields), start)
         )
     return batches
 

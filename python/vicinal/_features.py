@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _measures
 from ._chunks import as_floats
 from ._options import Common, estimator_fields, integer
-from ._report import warn_of_zero_radii
+from ._report import warn_of_data
 from ._run import run
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def mutual_info_regression(
         random_state = random_state.randint(2**31)
     seed = 0 if random_state is None else integer("random_state", random_state, 0)
     fields = estimator_fields(common, k=integer("n_neighbors", n_neighbors, 1), seed=seed)
-    job, _ = _measures.mutual_information(features.T[:, :, None], target, None, fields, False)
+    job = _measures.mutual_information(features.T[:, :, None], target, None, fields, False)
     results, report = run(job, common)
-    warn_of_zero_radii(report)  # but not of constant features, for which 0 is the expected score
+    warn_of_data(report, constant_too=False)  # a constant feature is expected to score 0
     return results["estimates"]

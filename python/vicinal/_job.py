@@ -2,25 +2,31 @@
 
 import ctypes
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
-from ._chunks import Array, Chunks
+from ._chunks import Array, Chunks, Form
 from ._context import Progress, borrow
-from ._library import C, sized
+from ._library import C, address
 from ._options import Fields
-from ._report import Report, read_report
+from ._report import RawReport
 
 # A job's results. Each begins with an axis of chunks or of points, along which parts are joined.
 Results = dict[str, Array]
 # A C function, and its arguments after the context.
 Call = tuple[Any, tuple[object, ...]]
+Outcome = tuple[Results, RawReport]
+
+_OPTIONS_SIZE = ctypes.sizeof(C.options)
 
 
-class Job(NamedTuple):
+@dataclass(slots=True)
+class Job:
     # Makes room for the results and names the call that fills it. At module level, for pickle.
     bind: Callable[["Job", ctypes.Structure, Results], Call]
     inputs: dict[str, Chunks]  # the first has the points
     chunks: int
+    form: Form  # of the results
     fields: Fields
     request: Any = None  # whatever else `bind` needs
 
@@ -29,30 +35,26 @@ class Job(NamedTuple):
         return next(iter(self.inputs.values()))
 
 
-class Outcome(NamedTuple):
-    results: Results
-    report: Report
-
-
-def _options(job: Job) -> ctypes.Structure:
-    fields = job.fields
+def _point_to_lengths(job: Job, fields: Fields) -> Fields:
+    fields = dict(fields)
     if (trials := fields.get("trial_lengths")) is not None:
-        fields = {**fields, "trials": len(trials), "trial_lengths": trials.ctypes.data}
-    options = sized(C.options, chunks=job.chunks, **fields)
+        fields.update(trials=len(trials), trial_lengths=address(trials))
     if (lengths := job.points.lengths) is not None:
-        options.chunk_lengths = lengths.ctypes.data
+        fields["chunk_lengths"] = address(lengths)
     if (queries := job.inputs.get("queries")) and queries.lengths is not None:
-        options.query_lengths = queries.lengths.ctypes.data
-    return options
+        fields["query_lengths"] = address(queries.lengths)
+    return fields
 
 
 def run_here(job: Job, progress: Progress | None) -> Outcome:
-    options = _options(job)
+    fields = job.fields
+    if job.form == "list" or "trial_lengths" in fields:
+        fields = _point_to_lengths(job, fields)
+    options = C.options(_OPTIONS_SIZE, chunks=job.chunks, **fields)
     results: Results = {}
     function, arguments = job.bind(job, options, results)
-    with borrow(job.fields.get("device")) as context:
-        context.call_watched(options, progress, lambda: function(context.handle, *arguments))
-        report = read_report(context)
+    with borrow(fields.get("device")) as context:
+        report = context.call(function, arguments, options, progress)
     if "local_values" in results:  # a lag or an embedding leaves fewer points than rows
         results["local_values"] = results["local_values"][: report.points]
-    return Outcome(results, report)
+    return results, report

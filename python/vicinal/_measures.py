@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._chunks import Form, as_chunks, broadcast, check_same_lengths, into
+from ._chunks import as_chunks, broadcast, check_same_lengths, into
 from ._job import Call, Job, Results
-from ._library import C, library, sized
+from ._library import C, address, library, sized
 from ._options import Fields, integer
 
 
@@ -25,22 +25,12 @@ class Condition(NamedTuple):
 Conditional = ArrayLike | Condition | Sequence[Condition] | None
 
 
-class Measure(NamedTuple):
-    job: Job
-    form: Form
-
-
-class _Request(NamedTuple):
-    local: bool
-    conditions: dict[str, Fields]  # the embedding of each input that is one
-
-
 def mutual_information(
     x: ArrayLike, y: ArrayLike, z: ArrayLike | None, fields: Fields, local: bool, lag: int = 0
-) -> Measure:
+) -> Job:
     fields["lag"] = integer("lag", lag)
     data = {"x": x, "y": y} if z is None else {"x": x, "y": y, "z": z}
-    return _measure(_bind_mutual_information, data, fields, _Request(local, {}))
+    return _measure(_bind_mutual_information, data, fields, local)
 
 
 def transfer_entropy(
@@ -54,7 +44,7 @@ def transfer_entropy(
     delay: int = 1,
     step: int = 1,
     source_step: int | None = None,
-) -> Measure:
+) -> Job:
     embedding = _embedding("", history, delay, step)
     fields.update(embedding, flags=fields["flags"] | embedding["flags"])
     fields["source_history"] = integer("source_history", source_history, 1)
@@ -62,23 +52,23 @@ def transfer_entropy(
         fields["source_step"] = integer("source_step", source_step, 1)
 
     data = {"source": source, "target": target}
-    request = _Request(local, {})
+    embeddings = {}
     for i, condition in enumerate(_conditions(conditional)):
         name = f"condition {i}"
         data[name] = condition.series
-        request.conditions[name] = _embedding(f"{name}: ", *condition[1:])
-    return _measure(_bind_transfer_entropy, data, fields, request)
+        embeddings[name] = _embedding(f"{name}: ", *condition[1:])
+    return _measure(_bind_transfer_entropy, data, fields, local, embeddings)
 
 
 def active_information_storage(
     series: ArrayLike, fields: Fields, local: bool, history: int = 1, step: int = 1
-) -> Measure:
+) -> Job:
     fields.update(history=integer("history", history, 1), step=integer("step", step, 1))
-    return _measure(_bind_storage, {"series": series}, fields, _Request(local, {}))
+    return _measure(_bind_storage, {"series": series}, fields, local)
 
 
-def entropy(x: ArrayLike, fields: Fields, local: bool) -> Measure:
-    return _measure(_bind_entropy, {"x": x}, fields, _Request(local, {}))
+def entropy(x: ArrayLike, fields: Fields, local: bool) -> Job:
+    return _measure(_bind_entropy, {"x": x}, fields, local)
 
 
 def _conditions(conditional: Any) -> Sequence[Condition]:
@@ -108,41 +98,47 @@ def _measure(
     bind: Callable[[Job, ctypes.Structure, Results], Call],
     data: dict[str, ArrayLike],
     fields: Fields,
-    request: _Request,
-) -> Measure:
+    local: bool,
+    conditions: dict[str, Fields] | None = None,  # the embedding of each input that is one
+) -> Job:
     inputs = {name: as_chunks(name, each) for name, each in data.items()}
     chunks, form = broadcast(inputs)
     check_same_lengths(inputs, chunks)
-    return Measure(Job(bind, inputs, chunks, fields, request), form)
+    return Job(bind, inputs, chunks, form, fields, (local, conditions))
 
 
 def _outputs(job: Job, results: Results) -> tuple[int, ctypes.Structure | None]:
     """The last two arguments of every estimator: `estimates` and `details`."""
-    if job.request.local:
+    local, _ = job.request
+    if local:
         results["local_values"] = np.empty(job.points.rows_in(job.chunks))
     if surrogates := job.fields.get("surrogates"):
         results["p_values"] = np.empty(job.chunks)
         results["null_values"] = np.empty((job.chunks, surrogates))
-    details = {name: into(array) for name, array in results.items()}
+    details = (
+        sized(C.details, **{n: into(each) for n, each in results.items()}) if results else None
+    )
     estimates = results["estimates"] = np.empty(job.chunks)
-    return estimates.ctypes.data, sized(C.details, **details) if details else None
+    return address(estimates), details
 
 
 def _bind_mutual_information(job: Job, options: ctypes.Structure, results: Results) -> Call:
-    x, y, *z = [each.view(job.chunks) for each in job.inputs.values()]
-    arguments = x, y, z[0] if z else None, options, *_outputs(job, results)
-    return library().mutual_information, arguments
+    inputs, chunks = job.inputs, job.chunks
+    x, y = inputs["x"].view(chunks), inputs["y"].view(chunks)
+    z = inputs["z"].view(chunks) if "z" in inputs else None
+    return library().mutual_information, (x, y, z, options, *_outputs(job, results))
 
 
 def _bind_transfer_entropy(job: Job, options: ctypes.Structure, results: Results) -> Call:
-    views = {name: each.view(job.chunks) for name, each in job.inputs.items()}
+    inputs, chunks = job.inputs, job.chunks
+    _, embeddings = job.request
     conditions = [
-        sized(C.condition, series=views[name], **embedding)
-        for name, embedding in job.request.conditions.items()
+        sized(C.condition, series=inputs[name].view(chunks), **embedding)
+        for name, embedding in embeddings.items()
     ]
     return library().transfer_entropy, (
-        views["source"],
-        views["target"],
+        inputs["source"].view(chunks),
+        inputs["target"].view(chunks),
         (C.condition * len(conditions))(*conditions) if conditions else None,
         len(conditions),
         options,

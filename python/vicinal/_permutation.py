@@ -8,7 +8,7 @@ from . import _measures
 from ._chunks import Array, per_chunk
 from ._measures import Conditional
 from ._options import SCHEMES, Common, Trials, choice, estimator_fields, integer
-from ._report import warn_of_constant_data, warn_of_zero_radii
+from ._report import as_report, warn_of_data
 from ._run import run
 
 _OWN_ARGUMENTS = {
@@ -69,21 +69,20 @@ def permutation_test(
     if measure == "ais":
         if y is not None or z is not None:
             raise ValueError('measure="ais" takes one series')
-        job, form = _measures.active_information_storage(x, fields, False, **own)
+        job = _measures.active_information_storage(x, fields, False, **own)
     elif y is None:
         raise ValueError(f'measure="{measure}" needs both x and y')
     elif measure == "te":
-        job, form = _measures.transfer_entropy(x, y, z, fields, False, **own)
+        job = _measures.transfer_entropy(x, y, z, fields, False, **own)
     else:
-        job, form = _measures.mutual_information(x, y, cast(Any, z), fields, False, **own)
+        job = _measures.mutual_information(x, y, cast(Any, z), fields, False, **own)
 
     results, report = run(job, common)
-    warn_of_zero_radii(report)
-    warn_of_constant_data(report)
+    warn_of_data(report)
     return PermutationTest(
-        per_chunk(results["estimates"], form),
-        per_chunk(results["p_values"], form),
-        per_chunk(results["null_values"], form),
-        report.scheme,
+        per_chunk(results["estimates"], job.form),
+        per_chunk(results["p_values"], job.form),
+        per_chunk(results["null_values"], job.form),
+        as_report(report).scheme,
         report.scheme_size,
     )

@@ -1,16 +1,14 @@
 """What a call did, and the warnings that follow from it."""
 
-import operator
 import sys
 import threading
 import warnings
 from collections.abc import Sequence
-from types import FrameType
+from types import FrameType, SimpleNamespace
 from typing import Any, NamedTuple
 
-from ._context import Context
 from ._errors import ConstantDataWarning, ZeroRadiusWarning
-from ._library import C, library, members, sized
+from ._library import members
 
 
 class Report(NamedTuple):
@@ -34,47 +32,50 @@ class Report(NamedTuple):
     compile_seconds: float
 
 
-_numbers = operator.attrgetter(*Report._fields[5:])
-_PRECISIONS = {value: name for name, value in members("type").items()}
-_METHODS = {value: name for name, value in members("method", "METHOD_").items()}
-_SCHEMES = {value: name for name, value in members("scheme", "SCHEME_").items()}
+# A vicinal_report, or a copy of its fields. Most calls never need it as a Report.
+RawReport = Any
 
-_thread = threading.local()
+_ENUMS = {
+    "precision": {value: name for name, value in members("type").items()},
+    "method": {value: name for name, value in members("method", "METHOD_").items()},
+    "scheme": {value: name for name, value in members("scheme", "SCHEME_").items()},
+}
 
-
-def read_report(context: Context) -> Report:
-    report = sized(C.report)
-    context.check(library().last_report(context.handle, report))
-    return Report(
-        (report.device_name or b"").decode(errors="replace"),
-        (report.device_reason or b"").decode(errors="replace"),
-        _PRECISIONS[report.precision],
-        _METHODS[report.method],
-        _SCHEMES[report.scheme],
-        *_numbers(report),
-    )
+this_thread = threading.local()  # its `report` is the last one
 
 
-def merge_reports(reports: Sequence[Report], same_points: bool) -> Report:
+def as_report(raw: RawReport) -> Report:
+    fields = {name: getattr(raw, name) for name in Report._fields}
+    for name, names in _ENUMS.items():
+        fields[name] = names[fields[name]]
+    for name in ("device_name", "device_reason"):
+        fields[name] = (fields[name] or b"").decode(errors="replace")
+    return Report(**fields)
+
+
+def portable(raw: RawReport) -> RawReport:
+    """A copy that can be pickled."""
+    return SimpleNamespace(**{name: getattr(raw, name) for name in Report._fields})
+
+
+def merge_reports(reports: Sequence[RawReport], same_points: bool) -> RawReport:
     """One report for the batches of a call, which share out either its points or its surrogates."""
     summed = ["batches", "launches", "validated_queries", "compile_seconds"]
     if not same_points:
         summed += ["points", "zero_radii", "constant_chunks"]
-    totals: dict[str, Any] = {name: sum(getattr(each, name) for each in reports) for name in summed}
-    totals["peak_device_bytes"] = max(report.peak_device_bytes for report in reports)
-    return reports[0]._replace(**totals)
-
-
-def remember(report: Report) -> None:
-    _thread.report = report
+    merged = portable(reports[0])
+    for name in summed:
+        setattr(merged, name, sum(getattr(report, name) for report in reports))
+    merged.peak_device_bytes = max(report.peak_device_bytes for report in reports)
+    return merged
 
 
 def last_report() -> Report | None:
     """What this thread's last successful search or estimate did: which device and why, and more."""
-    return getattr(_thread, "report", None)
+    return as_report(this_thread.report) if hasattr(this_thread, "report") else None
 
 
-def warn_of_zero_radii(report: Report) -> None:
+def warn_of_data(report: RawReport, constant_too: bool = True) -> None:
     if report.zero_radii:
         _warn(
             ZeroRadiusWarning(
@@ -82,10 +83,7 @@ def warn_of_zero_radii(report: Report) -> None:
                 "with their k-th neighbour, which spoils the estimate; use noise, or more of it"
             )
         )
-
-
-def warn_of_constant_data(report: Report) -> None:
-    if report.constant_chunks:
+    if report.constant_chunks and constant_too:
         _warn(
             ConstantDataWarning(
                 f"a variable is constant in {report.constant_chunks} of the chunks, so the "

@@ -20,7 +20,7 @@ from ._chunks import (
     per_point,
 )
 from ._job import Call, Job, Results
-from ._library import C, library, sized
+from ._library import C, address, library, sized
 from ._options import METRICS, Common, Trials, choice, common_fields, integer
 from ._run import run
 
@@ -50,12 +50,11 @@ def knn(
     chunks, form = broadcast(inputs)
     fields = common_fields(common, theiler, trials)
     fields["metric"] = choice("metric", metric, METRICS)
-    job = Job(_bind_knn, inputs, chunks, fields, (integer("k", k, 1), indices))
-    results = run(job, common).results
-    lengths = _queries(inputs).lengths_in(chunks)
+    job = Job(_bind_knn, inputs, chunks, form, fields, (integer("k", k, 1), indices))
+    results, _ = run(job, common)
     return (
-        per_point(results["distances"], form, lengths),
-        per_point(results["indices"], form, lengths) if indices else None,
+        _per_query(results["distances"], inputs, chunks, form),
+        _per_query(results["indices"], inputs, chunks, form) if indices else None,
     )
 
 
@@ -82,8 +81,8 @@ def range_count(
     fields["metric"] = choice("metric", metric, METRICS)
     if inclusive:
         fields["flags"] |= C.INCLUSIVE
-    counts = run(Job(_bind_range_count, inputs, chunks, fields), common).results["counts"]
-    return per_point(counts, form, _queries(inputs).lengths_in(chunks))
+    results, _ = run(Job(_bind_range_count, inputs, chunks, form, fields), common)
+    return _per_query(results["counts"], inputs, chunks, form)
 
 
 def _inputs(points: ArrayLike, queries: ArrayLike | None) -> dict[str, Chunks]:
@@ -97,19 +96,22 @@ def _queries(inputs: dict[str, Chunks]) -> Chunks:
     return inputs.get("queries") or inputs["points"]
 
 
+def _per_query(values: Array, inputs: dict[str, Chunks], chunks: int, form: Form) -> Any:
+    return values if form == "one" else per_point(values, form, _queries(inputs).lengths_in(chunks))
+
+
 def _radii(radius: Any, queries: Chunks, chunks: int, form: Form) -> Chunks:
     """One radius in all, or a column with one for each query, divided as the queries are."""
-    lengths = queries.lengths_in(chunks)
     radii: Array
     if is_chunk_list(radius):
-        if [each.shape for each in radius] != [(length,) for length in lengths]:
+        if [each.shape for each in radius] != [(n,) for n in queries.lengths_in(chunks)]:
             raise ValueError("radius must have an array for each chunk, with one value a query")
         radii = as_floats("radius", np.concatenate(radius))
     else:
         radii = as_floats("radius", radius)
         if radii.size == 1:
             return Chunks(radii.reshape(1, 1, 1), None, "one")
-        shape = (chunks, int(lengths[0]))
+        shape = (chunks, queries.values.shape[1])
         try:
             radii = np.broadcast_to(radii, shape if queries.lengths is None else ())
         except ValueError:
@@ -124,22 +126,23 @@ def _radii(radius: Any, queries: Chunks, chunks: int, form: Form) -> Chunks:
 def _bind_knn(job: Job, options: ctypes.Structure, results: Results) -> Call:
     k, indices = job.request
     points, queries = job.points, job.inputs.get("queries")
-    all_float32 = all(each.values.dtype == np.float32 for each in job.inputs.values())
+    all_float32 = points.values.itemsize == (queries or points).values.itemsize == 4
     is_float32 = options.precision == C.FLOAT32 or (not options.precision and all_float32)
     # The library refuses a k beyond the chunk, with the numbers; let it, before memory runs out.
     shape = (queries or points).rows_in(job.chunks), k if k <= points.values.shape[1] else 1
     results["distances"] = np.empty(shape, np.float32 if is_float32 else np.float64)
-    if indices:
-        results["indices"] = np.empty(shape, np.int64)
     request = sized(
         C.request,
         variables=ctypes.pointer(points.view(job.chunks)),
-        queries=ctypes.pointer(queries.view(job.chunks)) if queries else None,
         variable_count=1,
         k=k,
         distances=into(results["distances"]),
-        rows=into(results.get("indices")),
     )
+    if queries:
+        request.queries = ctypes.pointer(queries.view(job.chunks))
+    if indices:
+        results["indices"] = np.empty(shape, np.int64)
+        request.rows = into(results["indices"])
     return library().search, (request, options)
 
 
@@ -151,5 +154,5 @@ def _bind_range_count(job: Job, options: ctypes.Structure, results: Results) -> 
         queries.view(job.chunks) if queries else None,
         radii.view(1),
         options,
-        counts.ctypes.data,
+        address(counts),
     )

@@ -4,6 +4,7 @@ import itertools
 import os
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ._devices import Device, chosen_number, devices
 from ._job import Job
@@ -62,4 +63,4 @@ def on_own_device(job: Job) -> Job:
     if len(choices) < 2:
         return job
     own = choices[local_rank() % len(choices)]
-    return job._replace(fields={**job.fields, "device": b"%d" % own.number})
+    return replace(job, fields={**job.fields, "device": b"%d" % own.number})

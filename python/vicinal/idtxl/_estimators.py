@@ -14,7 +14,7 @@ from .._counts import nearest_distances, neighbour_counts
 from .._devices import Device
 from .._job import Job
 from .._options import Common, Fields, estimator_fields
-from .._report import warn_of_constant_data, warn_of_zero_radii
+from .._report import as_report, warn_of_data
 from .._run import run
 from . import _settings
 from ._errors import RefusedError, ShapeError
@@ -71,14 +71,13 @@ class Kraskov(Estimator):
         common: Common = {**self._common, "executor": executor}
         try:
             job = self._job(estimator_fields(common, **self._arguments), **variables)
-            job = job._replace(chunks=n_chunks)  # also if every variable is re-used
+            job.chunks = n_chunks  # also if every variable is re-used
             results, report = run(job, common)
         except ValueError as error:
             raise RefusedError(str(error)) from None
         if self._debug:
-            _log.debug("%s", report)
-        warn_of_zero_radii(report)
-        warn_of_constant_data(report)
+            _log.debug("%s", as_report(report))
+        warn_of_data(report)
 
         values = results["estimates"]
         if self._local:  # the rows that an embedding skips are 0, as in JIDT
@@ -104,7 +103,7 @@ class Kraskov(Estimator):
                 raise RefusedError(f"lag_mi is {self._lag}, but a chunk has {x.shape[1]} rows")
             early, late = slice(-abs(self._lag)), slice(abs(self._lag), None)
             x, y = (x[:, early], y[:, late]) if self._lag > 0 else (x[:, late], y[:, early])
-        return _measures.mutual_information(x, y, z, fields, self._local).job
+        return _measures.mutual_information(x, y, z, fields, self._local)
 
     def _refuse_lag(self) -> None:
         if self._lag:
@@ -173,7 +172,7 @@ class VicinalKraskovTE(Kraskov):
         self._refuse_lag()
         return _measures.transfer_entropy(
             source, target, None, fields, self._local, **self._embedding
-        ).job
+        )
 
 
 class VicinalKraskovAIS(Kraskov):
@@ -193,7 +192,7 @@ class VicinalKraskovAIS(Kraskov):
         self._refuse_lag()
         return _measures.active_information_storage(
             process, fields, self._local, self._history, self._step
-        ).job
+        )
 
 
 def _divide(
