@@ -73,18 +73,26 @@ static bool is_fused_numbers(struct cell word) {
 static void observe_cell(struct survey *survey, size_t column, struct cell cell) {
     struct number number;
     if (!parse_number(cell.text, cell.length, &number)) {
-        survey->has_comma_in_word |= memchr(cell.text, ',', cell.length) != NULL;
+        survey->has_comma_in_word |= !cell.quoted && memchr(cell.text, ',', cell.length);
         survey->has_fused_numbers |= is_fused_numbers(cell);
         return;
     }
     survey->numbers[column]++;
     survey->fractions[column] += number.mark != 0;
     survey->has_decimal_comma |= number.mark == ',' && !number.may_group;
-    survey->has_zero_padding |= cell.length > 1 && cell.text[0] == '0' && is_digit(cell.text[1]);
+    survey->has_half_number |= (cell.length > 1 && cell.text[0] == '0' && is_digit(cell.text[1])) ||
+                               (cell.length == 2 && memcmp(cell.text, "-0", 2) == 0);
 }
 
-static void observe_row(struct survey *survey, const struct record *row) {
+static void observe_row(struct survey *survey, const struct record *row, size_t numbers) {
     survey->rows++;
+    if (numbers > survey->most_numbers) {
+        survey->most_numbers = numbers;
+        survey->full_rows = 0;
+        survey->first_line = row->start.line;
+        survey->has_comma_in_word = false; /* what came before may be a title */
+    }
+    survey->full_rows += numbers == survey->most_numbers;
     if (filled_cells(row) > survey->filled)
         survey->filled = filled_cells(row);
     for (size_t column = 0; column < row->count; column++)
@@ -97,12 +105,12 @@ static struct survey survey_with(struct cursor start, char separator) {
     survey.fractions = allocate(survey.width, sizeof *survey.fractions);
     struct sample sample = {.cursor = start, .separator = separator};
     while (next_in_sample(&sample)) {
-        if (sample.record.count != survey.width)
-            continue;
-        if (count_cells(&sample.record, CELL_NUMBER) > 0)
-            observe_row(&survey, &sample.record);
-        else
-            survey.has_names |= survey.rows == 0;
+        const bool fits = sample.record.count == survey.width;
+        const size_t numbers = count_cells(&sample.record, CELL_NUMBER);
+        if (fits && numbers > 0)
+            observe_row(&survey, &sample.record, numbers);
+        else if (survey.rows == 0)
+            survey.has_names = fits;
     }
     record_free(&sample.record);
     return survey;
@@ -114,7 +122,8 @@ static bool is_plausible(const struct survey *surveys, size_t candidate) {
         if (2 * survey->rows < surveys[other].rows)
             return false;
     /* Tabs that merely align the numbers are spaces. */
-    if (candidate == TABS && (survey->has_fused_numbers || survey->rows < surveys[SPACES].rows))
+    if (candidate == TABS &&
+        (survey->has_fused_numbers || survey->full_rows < surveys[SPACES].full_rows))
         return false;
     return survey->width > 1;
 }
@@ -124,18 +133,21 @@ static bool settle_commas(const struct survey *surveys, const struct table_reque
                           const char *file_name, size_t *choice) {
     const struct survey *commas = &surveys[COMMAS];
     const struct survey *spaces = &surveys[SPACES];
-    if (spaces->rows < commas->rows || spaces->has_comma_in_word || commas->has_names ||
+    if (spaces->full_rows < commas->full_rows || spaces->has_comma_in_word ||
         request->format.decimal == '.')
+        return true;
+    if (commas->has_names && !commas->has_fused_numbers)
         return true;
     if (request->format.decimal == ',' || commas->has_fused_numbers ||
         (spaces->has_names && request->list_count <= spaces->width)) {
         *choice = SPACES;
         return true;
     }
-    if (commas->has_zero_padding)
-        return FAIL("%s: its commas could separate columns or be decimal commas, as in 1,05; give "
+    if (commas->has_half_number || spaces->width > 1)
+        return FAIL("%s, line %zu, column 0: the commas from here on could separate columns or be "
+                    "decimal commas; give "
                     "--separator comma or --decimal comma",
-                    file_name);
+                    file_name, commas->first_line);
     if (request->list_count <= spaces->width)
         say_note("%s: the commas are taken to separate columns; if not, give --decimal comma",
                  file_name);

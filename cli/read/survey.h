@@ -9,16 +9,19 @@
  * number and has the commonest count of cells. */
 struct survey {
     size_t rows;
+    size_t most_numbers; /* in one row */
+    size_t full_rows;    /* that have so many, which a title with a number in it seldom has */
+    size_t first_line;
     size_t width;
     size_t filled;   /* the width without last columns that are always empty */
     size_t *numbers; /* for each column, the rows that have a number in it */
     size_t *fractions;
     char separator;
-    bool has_names;         /* a line without numbers is as wide as the rows */
+    bool has_names;         /* the line above the rows is as wide as they are */
     bool has_decimal_comma; /* one that cannot separate thousands */
     bool has_comma_in_word;
     bool has_fused_numbers; /* a cell such as "1 2", which another separator would split */
-    bool has_zero_padding;  /* a cell such as "05" */
+    bool has_half_number;   /* a cell such as "05" or "-0", which no one writes for an integer */
 };
 
 bool survey_table(struct survey *survey, struct cursor start, const struct table_request *request,

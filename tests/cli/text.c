@@ -51,6 +51,10 @@ static void headers_titles_and_comments(UNUSED void **state) {
         {.text = "Night 3, bed 2, left\n\na,b\n1.5,-2\n30,4.25\n", "a,b", "begin at line 4"},
         {.text = "Rate,250\na,b\n1.5,-2\n30,4.25\n", "a,b", "begin at line 3"},
         {.text = "Report,\n,\n1.5,-2\n30,4.25\n", NULL, "begin at line 3"},
+        {.text = "Night 3, left\n1,5 -2,0\n30,0 4,25\n", NULL, "begin at line 2"},
+        {.text = "Night 3, left\nr\n1,5\n-2,0\n30,0\n4,25\n", "r", "begin at line 3"},
+        {.text = "Bed left 3\nday\ta\tb\nMon\t1,5\t-2\nTue\t30\t4,25\n", "a,b", "begin at line 3"},
+        {.text = "Left, night 3\na b c\n1,5 -2,0 0,1\n30,0 4,25 0,2\n", "0,1", "begin at line 3"},
         {.text = "sep=;\na;b\n1,5;-2\n30;4,25\n", "a,b", "begin at line 3"},
         {.text = "a,b\nmV,mV\n1.5,-2\n30,4.25\n", "a,b", "begin at line 3"},
         {.text = "1.5,-2\n#7,8\n30,4.25\n", NULL, "left out 1 row marked as a comment"},
@@ -64,6 +68,7 @@ static void columns_that_are_not_chosen_hold_anything(UNUSED void **state) {
         {.text = "day,a,who,b\n2024-03-01,1.5,\"Doe, J\",-2\n2024-03-02,30,,4.25\n", "a,b"},
         {.text = "01.03.2024 12:00;1,5;-2\n02.03.2024 12:00;30;4,25\n", "1,2"},
         {.text = "a,b,note\n1.5,-2,\"two\n\"\"lines\"\"\"\n30,4.25,5\" disk\n", "a-b"},
+        {.text = "\"Doe, J\" 1,5 -2,0\nRoe 30,0 4,25\n", "1,2"},
         {.text = "a b c\n1.5 -2 NaN\n30 4.25 7\n", "0-1"},
     };
     expect_clean(examples, COUNT_OF(examples));
@@ -147,6 +152,8 @@ static void no_row_is_dropped_silently(UNUSED void **state) {
 
 static void ambiguous_and_foreign_files(UNUSED void **state) {
     static const struct example examples[] = {
+        {.text = "7,9\n-0,1\n", NULL, "line 1, column 0: the commas"},
+        {.text = "1,7 rest\n2,5 rest\n", "0", "line 1, column 0: the commas"},
         {.text = "1,05\n2,13\n", NULL, "--separator comma or --decimal comma"},
         {.text = "a;b\n1,234;5\n2,500;6\n", NULL, "line 2, column 0 (a): \"1,234\" could have"},
         {.text = "a;b\n1.234;5,5\n2.500;6,5\n", "a", "line 2, column 0 (a): \"1.234\" could have"},
