@@ -90,7 +90,9 @@ static bool compute(struct call *call, struct field *results) {
         return false;
     results[LOCAL_VALUES].rows = call->report.points;
     if (call->options.surrogates)
-        results[SCHEME].text = name_of(SCHEMES, call->report.scheme);
+        results[SCHEME].text = call->report.scheme == VICINAL_SCHEME_AUTO
+                                   ? "mixed"
+                                   : name_of(SCHEMES, call->report.scheme);
     comment_on_results(call);
     return true;
 }

@@ -106,6 +106,13 @@ class Estimates(ProgramTest):
         sized = self.json(f"{TE} --surrogates 5 --scheme blocks --scheme-size 23")
         self.assertEqual(sized["scheme_size"], 23)
 
+    def test_chunks_that_get_different_schemes(self):
+        follows_z = [(x, z, y) for (x, _, z), (_, y, _) in zip(SERIES, SERIES[2:], strict=False)]
+        wanders = [(math.sin(t / 9), y, z) for t, (_, y, z) in enumerate(SERIES)]
+        self.save("both.csv", follows_z + wanders)
+        report = self.json("mi both.csv -x x -y y -z z --chunks 298,300 --surrogates 5")
+        self.assertEqual(report["scheme"], "mixed")
+
     def test_warnings(self):
         self.save("ties.csv", [(t % 2, t % 3, 7) for t in range(60)])
         self.assertEqual(self.call("mi ties.csv -x x -y y")[1], "")
