@@ -60,7 +60,7 @@ $(VENV)/ready: pyproject.toml
 
 test-python: test-packages $(VENV)/ready
 	$(PIP) install --config-settings build-dir=$(BUILD)/wheel .
-	$(VENV)/bin/python -m pytest $(PYTEST_FLAGS)
+	$(VENV)/bin/python -m pytest --numprocesses $(JOBS) --maxprocesses 4 $(PYTEST_FLAGS)
 
 lint: lint-c lint-python
 

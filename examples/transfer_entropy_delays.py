@@ -17,7 +17,7 @@ import vicinal
 TRUE_DELAY = 5
 
 
-def simulate(samples: int = 2000) -> NDArray[np.float64]:
+def simulate(samples: int = 1000) -> NDArray[np.float64]:
     """The target follows the square of the source, a coupling that correlation cannot see."""
     recording = np.random.default_rng(0).standard_normal((samples, 2))
     source, target = recording.T

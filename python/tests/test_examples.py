@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pytest
 from matplotlib.image import imread
-from support import MPIEXEC, ROOT, run
+from support import MPIEXEC, ROOT, run, run_python
 
 import vicinal
 
@@ -40,3 +40,10 @@ def test_the_slurm_script_with_mpiexec_for_srun(tmp_path, recording):
     test = vicinal.permutation_test(*recording.T, measure="te", history=2, surrogates=99)
     assert output.splitlines()[1] == f"0,1,{test.estimate},0.01"
     assert len(output.splitlines()) == 3
+
+
+def test_the_code_in_the_manual():
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    nats, p_value, shape, selected = run_python("".join(blocks)).splitlines()
+    assert float(nats) == pytest.approx(0.347, abs=0.05)
+    assert (p_value, shape, selected) == ("0.01", "(200,)", "[ True False]")

@@ -24,8 +24,8 @@ class PermutationTest(NamedTuple):
     estimate: Any
     p_value: Any  # (1 + b) / (1 + surrogates), where b null values are at or above the estimate
     null_values: Array
-    scheme: str
-    scheme_size: int
+    scheme: str  # "auto" if the chunks got different ones
+    scheme_size: int  # 0 if they got different sizes
 
 
 def permutation_test(
