@@ -14,17 +14,13 @@ bool vc_make_shuffler(vc_shuffler *shuffler, const vicinal_array *x, const vc_ru
                               .row_bytes = x->columns * vc_type_bytes(x->type)};
     shuffler->original = vc_allocate(x->rows, shuffler->row_bytes, error);
     shuffler->order = vc_allocate(x->rows, sizeof *shuffler->order, error);
-    if (scheme.kind == VICINAL_SCHEME_LOCAL) {
-        shuffler->is_taken = vc_allocate(x->rows, sizeof *shuffler->is_taken, error);
-        shuffler->open = vc_allocate(scheme.size, sizeof *shuffler->open, error);
-    }
+    shuffler->is_taken = vc_allocate(x->rows, sizeof *shuffler->is_taken, error);
     if (vc_ok(error))
         vc_pack(shuffler->original, x);
     return vc_ok(error);
 }
 
 void vc_free_shuffler(vc_shuffler *shuffler) {
-    free(shuffler->open);
     free(shuffler->is_taken);
     free(shuffler->order);
     free(shuffler->original);
@@ -34,7 +30,7 @@ typedef struct draws {
     uint64_t key, position;
 } draws;
 
-/* The upper 64 bits of a random number times `count`, which is below 2^32. */
+/* floor(count * u) for a uniform u of 64 bits. `count` is below 2^32. */
 static inline int64_t draw_below(draws *random, int64_t count) {
     uint64_t bits = vc_random(random->key, random->position++);
     uint64_t carry = (bits & UINT32_MAX) * (uint64_t)count >> 32;
@@ -49,14 +45,23 @@ static void draw_order(draws *random, int32_t *order, int64_t count) {
     }
 }
 
-/* The commonest rows are of one number, and with a constant size memcpy is one move. */
+/* The commonest rows are of one number, and with a constant size a copy is one move. */
 static inline void copy_row(char *to, const char *from, int64_t bytes) {
     if (bytes == sizeof(double))
-        memcpy(to, from, sizeof(double));
+        memmove(to, from, sizeof(double));
     else if (bytes == sizeof(float))
-        memcpy(to, from, sizeof(float));
+        memmove(to, from, sizeof(float));
     else
-        memcpy(to, from, (size_t)bytes);
+        memmove(to, from, (size_t)bytes);
+}
+
+/* As draw_order, but on the rows themselves, which saves a pass. */
+static void shuffle_rows(draws random, char *to, const char *from, int64_t rows, int64_t bytes) {
+    for (int64_t row = 0; row < rows; row++) {
+        char *place = to + draw_below(&random, row + 1) * bytes;
+        copy_row(to + row * bytes, place, bytes);
+        copy_row(place, from + row * bytes, bytes);
+    }
 }
 
 /* Shuffles the pieces that `bytes` divide into. The last may be shorter. */
@@ -67,7 +72,7 @@ static void shuffle_pieces(draws *random, int32_t *order, char *to, const char *
     for (int64_t i = 0; i < count; i++) {
         int64_t start = order[i] * piece_bytes;
         int64_t length = vc_min(piece_bytes, bytes - start);
-        copy_row(to, from + start, length);
+        memcpy(to, from + start, (size_t)length);
         to += length;
     }
 }
@@ -95,32 +100,36 @@ static void reorder_each_trial(draws *random, const vc_shuffler *shuffler, char 
     }
 }
 
-/* One of the row and its neighbours that is not taken yet, or any of them if all are. */
+/* The highest ticket wins: a row that is not taken yet before any that is, and then by lot. */
+static inline uint64_t ticket(const uint8_t *is_taken, int32_t row, uint64_t lot) {
+    return (uint64_t)(is_taken[row] ^ 1U) << 63 | lot >> 32 << 31 | (uint64_t)row;
+}
+
+/* Among the row and its neighbours, without a branch that could be mispredicted. */
 static inline int32_t draw_neighbour(draws *random, const uint8_t *is_taken, int32_t row,
-                                     const int32_t *neighbours, int64_t count, int32_t *open) {
-    open[0] = row;
-    int64_t open_count = !is_taken[row];
+                                     const int32_t *neighbours, int64_t count) {
+    const uint64_t next_lot = 0xd1342543de82ef95; /* a congruential generator's multiplier */
+    uint64_t lot = vc_random(random->key, random->position++);
+    uint64_t best = ticket(is_taken, row, lot);
     for (int64_t i = 0; i < count; i++) {
-        open[open_count] = neighbours[i];
-        open_count += !is_taken[neighbours[i]];
+        lot *= next_lot;
+        uint64_t other = ticket(is_taken, neighbours[i], lot);
+        best = other > best ? other : best;
     }
-    if (open_count > 0)
-        return open[draw_below(random, open_count)];
-    int64_t any = draw_below(random, count + 1);
-    return any < count ? neighbours[any] : row;
+    return (int32_t)(best & INT32_MAX);
 }
 
 /* Runge (2018): the rows take turns, in random order, to draw from their neighbours in Z. */
-static void permute_locally(draws *random, const vc_shuffler *shuffler, char *surrogate) {
+static void permute_locally(draws random, const vc_shuffler *shuffler, char *surrogate) {
     const vc_shuffler own = *shuffler; /* the stores cannot alias it */
     int64_t rows = own.trials->rows;
     int64_t count = own.scheme.size - 1;
     memset(own.is_taken, 0, (size_t)rows);
-    draw_order(random, own.order, rows);
+    draw_order(&random, own.order, rows);
     for (int64_t turn = 0; turn < rows; turn++) {
         int32_t row = own.order[turn];
-        int32_t drawn = draw_neighbour(random, own.is_taken, row, own.neighbours + row * count,
-                                       count, own.open);
+        int32_t drawn =
+            draw_neighbour(&random, own.is_taken, row, own.neighbours + row * count, count);
         own.is_taken[drawn] = 1;
         copy_row(surrogate + row * own.row_bytes, own.original + drawn * own.row_bytes,
                  own.row_bytes);
@@ -133,11 +142,12 @@ void vc_make_surrogate(const vc_shuffler *shuffler, int64_t number, char *surrog
     const vc_runs *trials = shuffler->trials;
     vicinal_scheme kind = shuffler->scheme.kind;
     if (kind == VICINAL_SCHEME_LOCAL)
-        permute_locally(&random, shuffler, surrogate);
+        permute_locally(random, shuffler, surrogate);
     else if (kind == VICINAL_SCHEME_SHIFT || kind == VICINAL_SCHEME_BLOCKS)
         reorder_each_trial(&random, shuffler, surrogate);
-    else
+    else if (kind == VICINAL_SCHEME_TRIALS)
         shuffle_pieces(&random, shuffler->order, surrogate, shuffler->original,
-                       trials->rows * shuffler->row_bytes,
-                       (kind == VICINAL_SCHEME_TRIALS ? trials->longest : 1) * shuffler->row_bytes);
+                       trials->rows * shuffler->row_bytes, trials->longest * shuffler->row_bytes);
+    else
+        shuffle_rows(random, surrogate, shuffler->original, trials->rows, shuffler->row_bytes);
 }

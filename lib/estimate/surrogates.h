@@ -12,10 +12,9 @@ typedef struct vc_shuffler {
     int64_t row_bytes;
     const int32_t *neighbours; /* for the local scheme: [row][size - 1], without the row itself */
 
-    /* Working memory */
-    int32_t *order;    /* [row] */
-    uint8_t *is_taken; /* [row] */
-    int32_t *open;     /* [size] */
+    /* Working memory, [row] each. */
+    int32_t *order;
+    uint8_t *is_taken;
 } vc_shuffler;
 
 /* Packs `x`, which is one chunk, and keeps the pointers to the trials and the neighbours. Release
