@@ -17,8 +17,7 @@ typedef struct vc_scheme {
 } vc_scheme;
 
 /* A row and its two nearest: the local scheme's default, and those that a leaning is found among.
- * Runge's 5 reject a true null about twice as often where Z has two columns and X follows it
- * closely. */
+ * Runge's 5 reject a true null up to twice as often where X follows a Z of several columns. */
 enum { VC_NEIGHBOURHOOD = 3 };
 
 /* Whether the choice depends on the leaning of X. */
