@@ -15,23 +15,7 @@ INLINE flags may_matter(const collector *found, reals distance) {
     return ROWS ? distance <= kth : distance < kth;
 }
 
-/* A GPU has no instruction for the greater of two doubles. With many columns most points are out of
- * reach, which comparisons alone can show. */
-INLINE bool are_out_of_reach(const collector *found, const packet *p, const tree *t, int slot,
-                             int count) {
-    if (!BY_COLUMN || EUCLIDEAN || PRECISION == 32 || COLUMNS < 4)
-        return false;
-    const distances reach = {{kth_distance(&found->best)}};
-    flags within = 0;
-    UNROLL for (int i = 0; i < count; i++) {
-        within |= reaches_point(&p->at, t->points + slot + i, &reach, 1);
-    }
-    return !any_lane(within);
-}
-
-INLINE void meet(collector *found, const packet *p, const tree *t, int slot, int count) {
-    if (are_out_of_reach(found, p, t, slot, count))
-        return;
+INLINE void offer(collector *found, const packet *p, const tree *t, int slot, int count) {
     reals distance[STRIDE];
     reals least = INFINITY;
     UNROLL for (int i = 0; i < count; i++) {
@@ -49,6 +33,22 @@ INLINE void meet(collector *found, const packet *p, const tree *t, int slot, int
         int row = row_in(t, slot + i);
         keep_if_nearer(&found->best, in_window(p, row) ? (reals)INFINITY : distance[i], row);
     }
+}
+
+/* A GPU has no instruction for the greater of two doubles. With many columns most points are out of
+ * reach, which comparisons alone can show. */
+INLINE void meet(collector *found, const packet *p, const tree *t, int slot, int count) {
+    if (!BY_COLUMN || EUCLIDEAN || PRECISION == 32 || COLUMNS < BY_COLUMN) {
+        offer(found, p, t, slot, count);
+        return;
+    }
+    const distances reach = {{kth_distance(&found->best)}};
+    int reached = 0;
+    UNROLL for (int i = 0; i < count; i++) {
+        reached |= any_lane(reaches_point(&p->at, t->points + slot + i, &reach, 1)) << i;
+    }
+    for (; reached; reached &= reached - 1)
+        offer(found, p, t, slot + 31 - clz(reached & -reached), 1);
 }
 
 /* Where there are fewer than k neighbours, the last distances are infinite. */

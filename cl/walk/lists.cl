@@ -1,31 +1,15 @@
-/* The walk's neighbour lists. The shared variables are the same in all chunks, so a point's distances
- * in them are too. A team of work-items lists one point's neighbours, roughly in order of distance.
+/* A team of work-items lists one point's neighbours in the shared variables, in buckets by distance.
  *
  * Settings: TEAM, the most work-items in a team; WALK_STRIDE, the entries that are read at once. */
 
-typedef struct __attribute__((aligned(PRECISION == 32 ? 16 : 8))) {
-    real lead, other; /* distances */
-    int row;
-} entry;
-
-/* A distance's code is the top of its bits, which grows by 16 to an octave. A list holds the codes up
- * to a bound. Its buckets are the last BUCKETS of those; the first takes all below too. */
-enum { BUCKETS = 128, CODE_SHIFT = PRECISION == 64 ? 48 : 19 };
-
-INLINE int code_of(real distance) {
-    return (int)(as_whole(distance) >> CODE_SHIFT);
-}
-
-INLINE real least_with_code(int code) {
-    return as_real((whole)code << CODE_SHIFT);
-}
-
-#define LAST_CODE (code_of(INFINITY) - 1)
+/* A list holds the codes up to a bound. Its buckets are the last BUCKETS of those; the first takes
+ * all below too. */
+enum { BUCKETS = 96 };
 
 /* What a team shares. */
 typedef struct {
     int sum;
-    int places[BUCKETS + 1];
+    int sizes[BUCKETS + 1], ends[BUCKETS + 1]; /* the last is for what is beyond the bound */
 } board;
 
 #define FOR_TEAM(i, count) for (int i = get_local_id(0); i < (count); i += get_local_size(0))
@@ -54,122 +38,101 @@ INLINE int collect_sum(local board *team) {
 /* The point whose neighbours are listed. */
 typedef struct {
     global const point *points; /* of chunk 0 */
-    global const reals *lead;
     int rows, row;
     vc_window window;
 } centre;
 
-INLINE entry entry_for(const centre *own, int row) {
-    entry e = {0, 0, row};
-    FOR_EACH_COLUMN(c) {
-        if (VARIABLE_OF(c) == MOVING)
-            continue;
-        real size = fabs(own->points[own->row].at[c] - own->points[row].at[c]);
-        if (VARIABLE_OF(c) == LEAD)
-            e.lead = size > e.lead ? size : e.lead;
-        else
-            e.other = size > e.other ? size : e.other;
-    }
+INLINE entry entry_for(const centre *own, const point *at, int row) {
+    entry e = entry_between(at, own->points, row);
     if (row >= own->window.first && row <= own->window.last)
         e.lead = INFINITY;
     return e;
 }
 
-/* A bound that takes in about `wanted` rows: the nearest of rows / wanted random ones lies there. */
-INLINE int guess_bound(local board *team, const centre *own, int wanted) {
-    enum { GUESSES = 32 };
-    FOR_TEAM(guess, GUESSES) {
-        int nearest = LAST_CODE;
-        for (int i = 0; i < (own->rows - 1) / wanted; i++) {
-            uint draw = (uint)(guess + i * GUESSES + 1) * 2654435769U; /* the golden ratio's steps */
-            nearest = min(nearest, code_of(entry_for(own, mul_hi(draw, (uint)own->rows)).lead));
-        }
-        add_for_team(&team->sum, nearest);
+/* Gathers entries in any order, and returns how many. Without `marks`, all rows are
+ * measured, and those within the bound kept. */
+INLINE int pick_rows(local board *team, const centre *own, global const uint *marks, int bound,
+                     global entry *picked) {
+    const point at = own->points[own->row];
+    FOR_TEAM(word, marks ? divide_up(own->rows, 32) : 0) {
+        uint bits = marks[word];
+        int place = add_for_team(&team->sum, (int)popcount(bits));
+        for (; bits; bits &= bits - 1)
+            picked[place++].row = 32 * word + 31 - clz(bits & -bits);
     }
-    return collect_sum(team) / GUESSES;
-}
-
-/* Gathers the rows whose lead distance is within the bound, in any order, and returns how many. */
-INLINE int pick_rows(local board *team, const centre *own, int bound, global entry *picked) {
-    int vectors = divide_up(own->rows, LANES);
-    real limit = least_with_code(bound + 1);
-    real at[LEAD_COLUMNS];
-    for (int c = 0; c < LEAD_COLUMNS; c++)
-        at[c] = own->points[own->row].at[LEAD_FIRST + c];
-
-    int count = 0;
-    FOR_TEAM(vector, vectors) {
-        real_lanes distance = {fabs(at[0] - own->lead[vector])};
-        for (int c = 1; c < LEAD_COLUMNS; c++)
-            distance.all = farther(distance.all, at[c] - own->lead[(size_t)c * vectors + vector]);
-        FOR_EACH_LANE(lane) {
-            int row = vector * LANES + lane;
-            if (TEAM == 1) { /* without a branch, which would often be mispredicted */
-                picked[count].row = row;
-                count += distance.lane[lane] < limit;
-            } else if (distance.lane[lane] < limit && row < own->rows) {
-                picked[add_for_team(&team->sum, 1)].row = row;
-            }
-        }
+    FOR_TEAM(row, marks ? 0 : own->rows) {
+        entry e = entry_for(own, &at, row);
+        if (code_of(e.lead) <= bound)
+            picked[add_for_team(&team->sum, 1)] = e;
     }
-    while (count > 0 && picked[count - 1].row >= own->rows)
-        count--;
-    count += collect_sum(team);
-
-    FOR_TEAM(i, count) {
-        picked[i] = entry_for(own, picked[i].row);
+    int count = collect_sum(team);
+    FOR_TEAM(i, marks ? count : 0) {
+        picked[i] = entry_for(own, &at, picked[i].row);
     }
     return count;
 }
 
+typedef struct __attribute__((aligned(16))) {
+    real lead[WALK_STRIDE], other[WALK_STRIDE];
+    int row[WALK_STRIDE];
+} stride;
+
 typedef struct {
-    global entry *entries; /* filled up to a whole stride with infinitely far ones */
-    int length;
+    global stride *strides; /* filled up, and followed by one more, with infinitely far entries */
     int bound;
     bool by_lead; /* or else by the distance in all shared variables */
 } list;
 
-/* BUCKETS if the entry is beyond the bound. */
-INLINE int bucket_of(const list *near, entry e) {
-    int code = code_of(near->by_lead || e.lead > e.other ? e.lead : e.other);
+INLINE int bucket_at(const list *near, int code) {
     return clamp(code - near->bound + BUCKETS - 1, 0, (int)BUCKETS);
 }
 
-/* No entry from this one on is nearer. */
-INLINE real floor_at(const list *near, entry e) {
-    int bucket = bucket_of(near, e);
-    return bucket == 0 ? 0 : least_with_code(near->bound - (BUCKETS - 1) + bucket);
+INLINE int bucket_of(const list *near, entry e) {
+    return bucket_at(near, code_of(near->by_lead ? e.lead : shared_distance(e)));
 }
 
-/* A counting sort. Each member reads the picked entries that it wrote itself. */
-INLINE void fill_list(local board *team, list *near, global const entry *picked, int count) {
+/* How many entries hold all that the list has of a code and below. */
+INLINE int entries_through(local const board *team, const list *near, int code) {
+    return code < 0 ? 0 : team->ends[min(bucket_at(near, code), BUCKETS - 1)];
+}
+
+INLINE void put_entry(const list *near, uint place, entry e) {
+    global stride *into = near->strides + place / WALK_STRIDE;
+    into->lead[place % WALK_STRIDE] = e.lead;
+    into->other[place % WALK_STRIDE] = e.other;
+    into->row[place % WALK_STRIDE] = e.row;
+}
+
+/* A counting sort. A member reads only the picked entries that it wrote, or that a barrier follows. */
+INLINE void fill_list(local board *team, const list *near, global const entry *picked, int count) {
     FOR_TEAM(bucket, BUCKETS + 1) {
-        team->places[bucket] = 0;
+        team->sizes[bucket] = 0;
     }
     gather_team();
     FOR_TEAM(i, count) {
         int bucket = bucket_of(near, picked[i]);
-        if (TEAM == 1 || bucket < BUCKETS)
-            add_for_team(team->places + bucket, 1);
+        if (TEAM == 1 || bucket < BUCKETS) /* alone, a branch would cost more than it saves */
+            add_for_team(team->sizes + bucket, 1);
     }
     gather_team();
-    if (get_local_id(0) == 0)
-        for (int bucket = 0, start = 0; bucket <= BUCKETS; bucket++) {
-            int size = team->places[bucket];
-            team->places[bucket] = start;
-            start += size;
+    if (get_local_id(0) == 0) {
+        int start = 0;
+        UNROLL for (int bucket = 0; bucket <= BUCKETS; bucket++) {
+            team->ends[bucket] = start;
+            start += team->sizes[bucket];
         }
+    }
     gather_team();
-    near->length = team->places[BUCKETS];
+    int length = team->ends[BUCKETS];
     FOR_TEAM(i, count) {
         entry e = picked[i];
         int bucket = bucket_of(near, e);
-        if (TEAM == 1 || bucket < BUCKETS)
-            near->entries[add_for_team(team->places + bucket, 1)] = e;
+        if (bucket < BUCKETS)
+            put_entry(near, add_for_team(team->ends + bucket, 1), e);
     }
     const entry nobody = {INFINITY, INFINITY, 0};
-    FOR_TEAM(i, WALK_STRIDE) {
-        near->entries[near->length + i] = nobody;
+    FOR_TEAM(i, 2 * WALK_STRIDE) {
+        put_entry(near, length + i, nobody);
     }
     gather_team();
 }

@@ -13,13 +13,16 @@ typedef struct {
 
 /* LANES of the chunks. */
 typedef struct {
+    local const board *team;
     packet p;
     global const reals *moving;
     int row_step, column_step;
     reals at[MOVING_COLUMNS];
 } walker;
 
-INLINE void start_walker(walker *w, const chunk_set *chunks, const centre *own, int vector) {
+INLINE void start_walker(walker *w, local const board *team, const chunk_set *chunks,
+                         const centre *own, int vector) {
+    w->team = team;
     w->p.lanes = min(chunks->count - vector * LANES, LANES);
     FOR_EACH_LANE(lane) {
         w->p.index.lane[lane] = min(vector * LANES + lane, chunks->count - 1) * own->rows + own->row;
@@ -46,21 +49,39 @@ INLINE reals joint(distances distance) {
     return greater(distance.in[MOVING], greater(distance.in[LEAD], distance.in[OTHER]));
 }
 
-/* Runs `step` on each entry's `distance` and `row`, while `goes_on` holds for the `floor` of some
- * lane. A stride's loads all come before its steps, so that they overlap. */
-#define WALK(w, near, goes_on, step)                                                               \
-    for (int i = 0; i < (near)->length; i += WALK_STRIDE) {                                        \
-        entry stride[WALK_STRIDE];                                                                 \
-        distances measured[WALK_STRIDE];                                                           \
-        UNROLL for (int j = 0; j < WALK_STRIDE; j++) stride[j] = (near)->entries[i + j];           \
-        real floor = floor_at(near, stride[0]);                                                    \
-        if (!any_lane(goes_on))                                                                    \
-            break;                                                                                 \
-        UNROLL for (int j = 0; j < WALK_STRIDE; j++) measured[j] = distances_of(w, stride[j]);     \
-        UNROLL for (int j = 0; j < WALK_STRIDE; j++) {                                             \
-            distances distance = measured[j];                                                      \
-            int row = stride[j].row;                                                               \
-            step;                                                                                  \
+/* Negative if all radii are. */
+INLINE int widest_code(reals radii) {
+    real_lanes each = {radii};
+    int widest = -1;
+    FOR_EACH_LANE(lane) {
+        widest = max(widest, code_of(each.lane[lane]));
+    }
+    return widest;
+}
+
+INLINE int entries_within(const walker *w, const list *near, reals reach) {
+    return entries_through(w->team, near, widest_code(reach));
+}
+
+/* Runs `step` on each entry's `distance` and `row`, up to `length`, which may shrink meanwhile. Rows
+ * are read a stride ahead, so that all of a stride's loads can go out at once. */
+#define WALK(w, near, length, step)                                                                \
+    {                                                                                              \
+        global const stride *next = (near)->strides;                                               \
+        int ahead[WALK_STRIDE];                                                                    \
+        UNROLL for (int j = 0; j < WALK_STRIDE; j++) ahead[j] = next->row[j];                      \
+        for (int i = 0; i < (length); i += WALK_STRIDE, next++) {                                  \
+            distances measured[WALK_STRIDE];                                                       \
+            UNROLL for (int j = 0; j < WALK_STRIDE; j++) {                                         \
+                entry e = {next->lead[j], next->other[j], ahead[j]};                               \
+                measured[j] = distances_of(w, e);                                                  \
+                ahead[j] = next[1].row[j];                                                         \
+            }                                                                                      \
+            UNROLL for (int j = 0; j < WALK_STRIDE; j++) {                                         \
+                distances distance = measured[j];                                                  \
+                int row = next->row[j];                                                            \
+                step;                                                                              \
+            }                                                                                      \
         }                                                                                          \
     }
 
@@ -71,26 +92,18 @@ INLINE void widen_if_nearest(distances *radii, const nearest *best, distances di
     }
 }
 
-INLINE int widest_code(reals radii) {
-    real_lanes each = {radii};
-    int widest = 0;
-    FOR_EACH_LANE(lane) {
-        widest = max(widest, code_of(each.lane[lane]));
-    }
-    return widest;
-}
-
 /* Returns the k-th distances. Beyond the list's bound they are only upper limits. */
 INLINE reals find_radii(const walker *w, const chunk_set *chunks, const list *near) {
     nearest best;
     clear_nearest(&best);
-    WALK(w, near, ROWS ? floor <= kth_distance(&best) : floor < kth_distance(&best),
+    WALK(w, near, entries_within(w, near, reaches_of(kth_distance(&best), ROWS)),
          keep_if_nearer(&best, joint(distance), row))
     reals kth = kth_distance(&best);
     store_reals(&w->p, kth, chunks->kth_distances, 1, 0);
     if (PER_VARIABLE) {
         distances radii = {0};
-        WALK(w, near, floor <= kth, widen_if_nearest(&radii, &best, distance, row))
+        int length = entries_within(w, near, kth);
+        WALK(w, near, length, widen_if_nearest(&radii, &best, distance, row))
         FOR_EACH_VARIABLE(v) {
             store_reals(&w->p, radii.in[v], chunks->variable_radii, VARIABLES, v);
         }
@@ -103,7 +116,7 @@ INLINE int find_all_radii(local board *team, const chunk_set *chunks, const cent
                           const list *near, int settled) {
     FOR_TEAM(vector, chunks->vectors) {
         walker w;
-        start_walker(&w, chunks, own, vector);
+        start_walker(&w, team, chunks, own, vector);
         int widest = settled < 0 ? 0 : widest_code(load_reals(&w.p, chunks->kth_distances, 1, 0));
         if (widest > settled)
             widest = widest_code(find_radii(&w, chunks, near));
@@ -120,7 +133,8 @@ INLINE void count_within_radii(const walker *w, const chunk_set *chunks, const l
                                     : load_reals(&w->p, chunks->kth_distances, 1, 0);
         counts.reach.in[v] = reaches_of(radius, inclusive);
     }
-    WALK(w, near, floor <= counts.reach.in[LEAD], count_if_within(&counts, distance, 1))
+    int length = entries_within(w, near, counts.reach.in[LEAD]);
+    WALK(w, near, length, count_if_within(&counts, distance, 1))
     store_counts(&w->p, &counts, all_counts, count_stride);
 }
 
@@ -133,12 +147,12 @@ INLINE int next_row(local board *team, int row, int run, global int *drawn) {
     return run_is_over ? first_of_run : row + 1;
 }
 
-/* A task is a team, which has two lists' room in `scratch`. The launch does the rows from `*drawn`, a
- * multiple of `run`, to `end_row`. */
-kernel void walk(int first, int end, global const point *points, int rows,
-                 global const vc_window *windows, global const reals *lead,
-                 global const reals *moving, int chunk_count, global int *drawn, int end_row,
-                 int run, int wanted, global entry *scratch, int list_room, int inclusive,
+/* A task is a team, which has `team_bytes` of `scratch`: a list, then the picked entries. The launch
+ * does a slice of the rows; `*drawn` starts at its first, which is a multiple of `run`. */
+kernel void walk(int first, int end, global const point *points, int rows, int slice_first,
+                 int slice_rows, global const int *guesses, global const uint *marks,
+                 global const vc_window *windows, global const reals *moving, int chunk_count,
+                 global int *drawn, int run, global uchar *scratch, long team_bytes, int inclusive,
                  global real *kth_distances, global real *variable_radii, global int *all_counts) {
     local board team;
     if (get_local_id(0) == 0)
@@ -146,19 +160,21 @@ kernel void walk(int first, int end, global const point *points, int rows,
     const span all = {0, rows};
     const chunk_set chunks = {moving, chunk_count, divide_up(chunk_count, LANES), kth_distances,
                               variable_radii};
-    global entry *picked = scratch + (first + get_group_id(0)) * 2 * list_room;
+    scratch += (first + get_group_id(0)) * team_bytes;
+    global entry *picked = (global entry *)(scratch + team_bytes) - rows;
 
-    for (int row = next_row(&team, -1, run, drawn); row < end_row;
+    for (int row = next_row(&team, -1, run, drawn); row < slice_first + slice_rows;
          row = next_row(&team, row, run, drawn)) {
-        const centre own = {points, lead, rows, row, window_at(windows, true, all, row)};
-        list near = {picked + list_room, 0, -1, false};
+        const centre own = {points, rows, row, window_at(windows, true, all, row)};
+        global const uint *own_marks = marks + (size_t)(row - slice_first) * divide_up(rows, 32);
+        list near = {(global stride *)scratch, -1, false};
         int count;
         /* If the guess is too low, the radii that it gives are a bound that is high enough. */
-        int needed = guess_bound(&team, &own, wanted);
+        int needed = guessed_bound(guesses, rows, row);
         do {
             int settled = near.bound;
             near.bound = needed;
-            count = pick_rows(&team, &own, near.bound, picked);
+            count = pick_rows(&team, &own, settled < 0 ? own_marks : 0, near.bound, picked);
             fill_list(&team, &near, picked, count);
             needed = find_all_radii(&team, &chunks, &own, &near, settled);
         } while (needed > near.bound);
@@ -170,7 +186,7 @@ kernel void walk(int first, int end, global const point *points, int rows,
         }
         FOR_TEAM(vector, SPACES > 0 ? chunks.vectors : 0) {
             walker w;
-            start_walker(&w, &chunks, &own, vector);
+            start_walker(&w, &team, &chunks, &own, vector);
             count_within_radii(&w, &chunks, &near, inclusive, all_counts, chunk_count * rows);
         }
         gather_team(); /* PoCL 3.1 drops the work that follows a loop's last barrier */

@@ -36,7 +36,8 @@ enum {
 
     /* The walk */
     VC_MOVING,
-    VC_LEAD,
+    VC_GUESSES,
+    VC_MARKS,
     VC_LISTS,
     VC_DRAWN,
 
@@ -67,14 +68,14 @@ typedef struct vc_batch {
     int64_t tree_width; /* a power of two that no chunk's leaves exceed */
     int64_t walk_lanes; /* the chunks, rounded up to whole work-items */
     int64_t walk_teams;
-    int64_t list_room; /* entries, in each of a team's two lists */
+    int64_t walk_slice; /* the most rows that one launch walks */
     int64_t harmonic_count;
     int64_t tally_parts; /* of each chunk */
     vc_region regions[VC_MAX_REGIONS];
     int64_t bytes;
 } vc_batch;
 
-enum { VC_TALLY_ROWS = 4096 };
+enum { VC_TALLY_ROWS = 4096, VC_GUESSES_EACH = 16 };
 
 /* The batch that begins at a chunk. False if that chunk does not fit even alone. */
 bool vc_plan_batch(vc_batch *batch, const vc_plan *plan, int64_t first_chunk);

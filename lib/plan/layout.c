@@ -6,6 +6,9 @@
 /* The widest vector that a kernel loads, whatever the device would let pass. */
 enum { LEAST_ALIGNMENT = 128 };
 
+/* Keeps the walk's memory linear in the rows. */
+enum { MOST_MARK_BYTES = 1 << 26 };
+
 static void give(vc_batch *batch, int region, int64_t count, int64_t bytes_each) {
     batch->regions[region].bytes = vc_multiply(count, bytes_each);
 }
@@ -87,11 +90,16 @@ static void size_walk(vc_batch *batch, const vc_plan *plan) {
     batch->walk_lanes = vc_round_up(batch->points.count, lanes);
     give(batch, VC_MOVING, vc_multiply(rows, batch->walk_lanes),
          points->arrays[plan->moving].columns * plan->real_bytes);
-    give(batch, VC_LEAD, vc_round_up(rows, lanes),
-         vc_columns_in(points, plan->passes[0].lead) * plan->real_bytes);
+    give(batch, VC_GUESSES, rows * VC_GUESSES_EACH, sizeof(int32_t));
 
-    batch->list_room = vc_round_up(rows, lanes) + tuning->walk_stride;
-    int64_t team_bytes = 2 * batch->list_room * (2 * plan->real_bytes + 8);
+    int64_t mark_bytes = vc_divide_up(rows, 32) * (int64_t)sizeof(uint32_t);
+    int64_t slice = vc_min(MOST_MARK_BYTES, plan->budget / 8) / mark_bytes;
+    batch->walk_slice = vc_round_up(vc_max(vc_min(slice, rows), 1), tuning->walk_run);
+    give(batch, VC_MARKS, vc_min(batch->walk_slice, rows), mark_bytes);
+
+    int64_t listed = vc_round_up(rows, tuning->walk_stride) + 2 * tuning->walk_stride;
+    int64_t team_bytes = vc_round_up(
+        listed * (2 * plan->real_bytes + 4) + rows * (2 * plan->real_bytes + 8), LEAST_ALIGNMENT);
     int64_t teams = vc_min(tuning->walk_teams * plan->limits->compute_units,
                            vc_divide_up(rows, tuning->walk_run));
     batch->walk_teams = vc_max(vc_min(teams, plan->budget / 2 / team_bytes), 1);

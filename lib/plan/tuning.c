@@ -16,11 +16,11 @@ typedef struct row {
 /* Measured on an NVIDIA H100; `bench/grid.py` shows how well the costs pick. */
 #define GPU_SETTINGS                                                                               \
     .tree_lanes = 1, .tile_lanes = 2, .walk_lanes = 1, .column_lanes = 1, .by_column = 1,          \
-    .leaf = 32, .radius_run = 256, .row_alignment = 16, .group = 256, .search_group = 64,          \
-    .team = 256, .sort_tile = 2048, .walk_stride = 8, .walk_reach = 12, .walk_team = 256,          \
-    .walk_teams = 8, .walk_run = 1, .streams = 2, .batch_rows = 1 << 19, .busy_items = 512,        \
-    .tile_cost = 10, .tree_cost = 16, .scalar_cost = 60, .walk_cost = 16, .list_cost = 100,        \
-    .sort_cost = 1000, .launch_cost = 6000000
+    .leaf = 32, .row_alignment = 16, .group = 256, .search_group = 64, .team = 256,                \
+    .sort_tile = 2048, .walk_stride = 8, .walk_reach = 12, .walk_team = 256, .walk_teams = 8,      \
+    .walk_run = 1, .streams = 2, .batch_rows = 1 << 19, .busy_items = 512, .tile_cost = 10,        \
+    .tree_cost = 16, .scalar_cost = 60, .walk_cost = 16, .list_cost = 100, .sort_cost = 1000,      \
+    .launch_cost = 6000000
 
 /* The first row that fits a device is its own. */
 static const row TABLE[] = {
@@ -122,7 +122,7 @@ static void fit(vc_tuning *tuning, const vc_limits *limits) {
         power_within(tuning->team, 1, vc_min(limits->work_group, limits->local_memory / 48));
     if (tuning->sort_tile)
         tuning->sort_tile = power_within(tuning->sort_tile, 64, limits->local_memory / 12);
-    tuning->walk_stride = power_within(tuning->walk_stride, 1, 16);
+    tuning->walk_stride = power_within(tuning->walk_stride, 4, 32);
     tuning->walk_team = power_within(tuning->walk_team, 1, limits->work_group);
     tuning->walk_run = power_within(tuning->walk_run, 1, 256);
     tuning->streams = power_within(tuning->streams, 1, 2);

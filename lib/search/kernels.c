@@ -3,6 +3,7 @@
 #include "base/size.h"
 #include "base/text.h"
 #include "embedded_kernels.h"
+#include "plan/batch.h"
 
 #include <inttypes.h>
 
@@ -27,7 +28,7 @@ static const char *const COLUMN[] = {COMMON, vc_cl_packet_column, NULL};
 static const char *const WALK[] = {PACKET,
                                    vc_cl_packet_nearest_chain,
                                    vc_cl_packet_spaces,
-                                   vc_cl_walk_columns,
+                                   vc_cl_walk_survey,
                                    vc_cl_walk_lists,
                                    vc_cl_walk_walk,
                                    NULL};
@@ -137,8 +138,8 @@ void vc_walk_program(vc_program *program, const vc_plan *plan, const vc_pass *pa
     define(program, "MOVING_FIRST", vc_columns_in(&job->points, (1U << plan->moving) - 1));
     define(program, "MOVING_COLUMNS", job->points.arrays[plan->moving].columns);
     define(program, "LEAD", lead);
-    define(program, "LEAD_FIRST", vc_columns_in(&job->points, pass->lead - 1));
-    define(program, "LEAD_COLUMNS", vc_columns_in(&job->points, pass->lead));
+    define(program, "GUESSES", VC_GUESSES_EACH);
+    define(program, "MARK_WORDS", VC_MARK_WORDS);
     define(program, "OTHER", job->points.count == 3 ? 0 + 1 + 2 - lead - plan->moving : lead);
     define(program, "WALK_STRIDE", plan->tuning.walk_stride);
     define(program, "TEAM", plan->tuning.walk_team);

@@ -6,7 +6,7 @@
 #include "device/programs.h"
 #include "plan/plan.h"
 
-enum { VC_MERGE_STEPS = 4 };
+enum { VC_MERGE_STEPS = 4, VC_MARK_WORDS = 8 };
 
 /* These serve every shape. */
 void vc_plain_program(vc_program *program, const vc_plan *plan);

@@ -6,46 +6,71 @@
 /* The teams of one launch go on until its rows are done, so it is the rows that must be few. */
 static const double LAUNCH_SECONDS = 0.04;
 
-static void transpose(const vc_stage *stage, const vc_program *program) {
+typedef struct walk {
+    const vc_stage *stage;
+    const vc_pass *pass;
+    vc_program program;
+    int64_t rows, lanes;
+    double row_seconds;
+} walk;
+
+static vc_launch surveying(const walk *w, const char *kernel, int64_t tasks) {
+    vc_launch launch = vc_streaming(w->stage, &w->program, kernel, VC_PHASE_BUILD, 0);
+    launch.tasks = tasks;
+    launch.work_group = w->stage->plan->tuning.search_group;
+    return launch;
+}
+
+static void survey(const walk *w) {
+    const vc_stage *stage = w->stage;
     const vc_batch *batch = &stage->batch;
-    int64_t rows = batch->points.longest;
-    vc_launch launch = vc_streaming(stage, program, "transpose_lead", VC_PHASE_BUILD, 0);
-    launch.tasks = vc_round_up(rows, vc_lanes(stage->plan, VC_BY_WALK));
-    VC_LAUNCH(stage->stream, &launch, VC_REGION(VC_TABLE), VC_INT(rows), VC_REGION(VC_LEAD));
-    launch.kernel = "transpose_moving";
-    launch.tasks = rows * batch->walk_lanes;
-    VC_LAUNCH(stage->stream, &launch, VC_REGION(VC_TABLE), VC_INT(rows),
+    vc_launch launch = surveying(w, "transpose_moving", w->rows * batch->walk_lanes);
+    launch.work_group = stage->plan->tuning.group;
+    VC_LAUNCH(stage->stream, &launch, VC_REGION(VC_TABLE), VC_INT(w->rows),
               VC_INT(batch->points.count), VC_INT(batch->walk_lanes), VC_REGION(VC_MOVING));
+    launch = surveying(w, "guess_bounds", vc_divide_up(w->rows, w->lanes) * VC_GUESSES_EACH);
+    VC_LAUNCH(stage->stream, &launch, VC_REGION(VC_TABLE), VC_INT(w->rows),
+              VC_INT(w->rows / stage->plan->list_length / 2), VC_REGION(VC_GUESSES));
+}
+
+static void walk_slice(const walk *w, int64_t first, int64_t count) {
+#define SLICE                                                                                      \
+    VC_REGION(VC_TABLE), VC_INT(w->rows), VC_INT(first), VC_INT(count), VC_REGION(VC_GUESSES),     \
+        VC_REGION(VC_MARKS)
+    const vc_stage *stage = w->stage;
+    const vc_batch *batch = &stage->batch;
+    const vc_tuning *tuning = &stage->plan->tuning;
+    int64_t strips = vc_divide_up(vc_divide_up(w->rows, 32), VC_MARK_WORDS);
+    vc_launch launch = surveying(w, "mark_near_rows", vc_divide_up(count, w->lanes) * strips);
+    VC_LAUNCH(stage->stream, &launch, SLICE);
+
+    bool inclusive = w->pass->counts && stage->job->counts[vc_first_count(w->pass)].inclusive;
+    cl_long team_bytes = batch->regions[VC_LISTS].bytes / batch->walk_teams;
+    launch = (vc_launch){.program = &w->program,
+                         .kernel = "walk",
+                         .phase = VC_PHASE_KNN,
+                         .tasks = batch->walk_teams,
+                         .work_group = tuning->walk_team,
+                         .group_per_task = true,
+                         .seconds = fmin(w->row_seconds * (double)count, 2 * LAUNCH_SECONDS)};
+    vc_fill(stage->stream, VC_DRAWN, (int32_t)first);
+    VC_LAUNCH(stage->stream, &launch, SLICE, VC_REGION(VC_WINDOWS), VC_REGION(VC_MOVING),
+              VC_INT(batch->points.count), VC_REGION(VC_DRAWN), VC_INT(tuning->walk_run),
+              VC_REGION(VC_LISTS), VC_VALUE(team_bytes), VC_INT(inclusive),
+              VC_REGION(VC_JOINT_RADII), VC_REGION(VC_SEPARATE_RADII), VC_REGION(VC_ALL_COUNTS));
+#undef SLICE
 }
 
 void vc_walk(vc_stage *stage, const vc_pass *pass) {
-    const vc_plan *plan = stage->plan;
     const vc_batch *batch = &stage->batch;
-    vc_program program;
-    vc_walk_program(&program, plan, pass);
-    transpose(stage, &program);
-
-    int64_t rows = batch->points.longest;
-    int64_t run = plan->tuning.walk_run;
-    double row_seconds = pass->seconds * (double)batch->points.count;
-    int64_t slice =
-        vc_round_up((int64_t)(LAUNCH_SECONDS / row_seconds) + 1, run * batch->walk_teams);
-    bool inclusive = pass->counts && stage->job->counts[vc_first_count(pass)].inclusive;
-    vc_launch launch = {.program = &program,
-                        .kernel = "walk",
-                        .phase = VC_PHASE_KNN,
-                        .tasks = batch->walk_teams,
-                        .work_group = plan->tuning.walk_team,
-                        .group_per_task = true};
-    for (int64_t first = 0; first < rows && vc_ok(stage->stream->error); first += slice) {
-        int64_t end = vc_min(first + slice, rows);
-        launch.seconds = fmin(row_seconds * (double)(end - first), 2 * LAUNCH_SECONDS);
-        vc_fill(stage->stream, VC_DRAWN, (int32_t)first);
-        VC_LAUNCH(stage->stream, &launch, VC_REGION(VC_TABLE), VC_INT(rows), VC_REGION(VC_WINDOWS),
-                  VC_REGION(VC_LEAD), VC_REGION(VC_MOVING), VC_INT(batch->points.count),
-                  VC_REGION(VC_DRAWN), VC_INT(end), VC_INT(run), VC_INT(plan->list_length),
-                  VC_REGION(VC_LISTS), VC_INT(batch->list_room), VC_INT(inclusive),
-                  VC_REGION(VC_JOINT_RADII), VC_REGION(VC_SEPARATE_RADII),
-                  VC_REGION(VC_ALL_COUNTS));
-    }
+    walk w = {stage, pass, .rows = batch->points.longest,
+              .lanes = vc_lanes(stage->plan, VC_BY_WALK),
+              .row_seconds = pass->seconds * (double)batch->points.count};
+    vc_walk_program(&w.program, stage->plan, pass);
+    survey(&w);
+    int64_t slice = vc_round_up((int64_t)(LAUNCH_SECONDS / w.row_seconds) + 1,
+                                stage->plan->tuning.walk_run * batch->walk_teams);
+    slice = vc_min(slice, batch->walk_slice);
+    for (int64_t first = 0; first < w.rows && vc_ok(stage->stream->error); first += slice)
+        walk_slice(&w, first, vc_min(slice, w.rows - first));
 }
