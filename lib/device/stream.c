@@ -1,5 +1,7 @@
 #include "device/stream.h"
 
+#include "device/transfer.h"
+
 bool vc_check_stream(vc_stream *stream, cl_int code, const char *action) {
     return vc_check_opencl(code, stream->device->description->name, action, stream->error);
 }
@@ -11,6 +13,7 @@ static void release_queue(vc_stream *stream) {
 }
 
 void vc_close_device(vc_device *device) {
+    vc_release_dock(&device->dock, device->streams[0].queue);
     for (int i = 0; i < VC_STREAMS; i++) {
         release_queue(&device->streams[i]);
         vc_release_arena(&device->streams[i].arena);
@@ -64,6 +67,7 @@ vc_stream *vc_start_stream(vc_device *device, int index, const vc_work *work) {
     stream->device = device;
     stream->error = work->error;
     stream->activity = work->activity;
+    stream->copiers = work->copiers;
     stream->progress = work->progress;
     stream->expected_seconds = work->expected_seconds;
     stream->enqueued_seconds = stream->awaited_seconds = 0;
@@ -113,30 +117,4 @@ cl_event *vc_next_event(vc_stream *stream, vc_phase phase) {
     stream->event_phases[stream->event_count] = phase;
     stream->events[stream->event_count] = NULL;
     return &stream->events[stream->event_count++];
-}
-
-void vc_write(vc_stream *stream, int region, int64_t offset, const void *data, int64_t bytes) {
-    if (!vc_ok(stream->error))
-        return;
-    cl_int code =
-        clEnqueueWriteBuffer(stream->queue, stream->arena.buffers[region], CL_FALSE, (size_t)offset,
-                             (size_t)bytes, data, 0, NULL, vc_next_event(stream, VC_PHASE_UPLOAD));
-    vc_check_stream(stream, code, "take the input");
-}
-
-void vc_fill(vc_stream *stream, int region, int32_t value) {
-    if (!vc_ok(stream->error))
-        return;
-    cl_int code = clEnqueueFillBuffer(stream->queue, stream->arena.buffers[region], &value,
-                                      sizeof value, 0, sizeof value, 0, NULL, NULL);
-    vc_check_stream(stream, code, "set a counter");
-}
-
-void vc_read(vc_stream *stream, int region, int64_t offset, void *data, int64_t bytes) {
-    if (!vc_ok(stream->error))
-        return;
-    cl_int code =
-        clEnqueueReadBuffer(stream->queue, stream->arena.buffers[region], CL_TRUE, (size_t)offset,
-                            (size_t)bytes, data, 0, NULL, vc_next_event(stream, VC_PHASE_DOWNLOAD));
-    vc_check_stream(stream, code, "return the results");
 }

@@ -38,6 +38,7 @@ typedef struct vc_stream {
     vc_arena arena;
     vc_scratch staging; /* host memory that pending uploads may read */
 
+    int copiers;
     vc_error *error;
     vc_activity *activity;
     vc_progress progress;
@@ -48,11 +49,22 @@ typedef struct vc_stream {
     vc_phase event_phases[VC_MAX_EVENTS];
 } vc_stream;
 
+enum { VC_DOCK_BLOCKS = 2 };
+
+/* Pinned host memory, for transfer.c. */
+typedef struct vc_dock {
+    cl_mem buffer;
+    char *memory;
+    cl_event in_flight[VC_DOCK_BLOCKS];
+    int last_block;
+} vc_dock;
+
 /* Zero but for its description, a device is closed. Starting a stream opens it. */
 typedef struct vc_device {
     const vc_description *description;
     cl_context context;
     vc_programs programs;
+    vc_dock dock;
     vc_stream streams[VC_STREAMS]; /* one transfers while the other computes */
 } vc_device;
 
@@ -65,6 +77,7 @@ int64_t vc_device_bytes(const vc_device *device);
 
 typedef struct vc_work {
     const vc_region *regions; /* VC_MAX_REGIONS of them */
+    int copiers;              /* threads that fill pinned memory; 0 to use none */
     double expected_seconds;
     vc_progress progress;
     vc_activity *activity;
@@ -80,16 +93,7 @@ bool vc_finish_stream(vc_stream *stream);
 /* Has the device begin on the work while the host goes on. */
 void vc_flush_stream(vc_stream *stream);
 
-/* `data` must stay as it is until the stream is finished. */
-void vc_write(vc_stream *stream, int region, int64_t offset, const void *data, int64_t bytes);
-
-/* Sets a region that is one int. */
-void vc_fill(vc_stream *stream, int region, int32_t value);
-
-/* Returns when the data has arrived. */
-void vc_read(vc_stream *stream, int region, int64_t offset, void *data, int64_t bytes);
-
-/* For launch.c */
+/* For launch.c and transfer.c */
 bool vc_check_stream(vc_stream *stream, cl_int code, const char *action);
 cl_event *vc_next_event(vc_stream *stream, vc_phase phase);
 

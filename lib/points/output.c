@@ -66,26 +66,3 @@ void vc_put(const vicinal_output *output, int64_t index, double value) {
         ((int32_t *)output->data)[index] = (int32_t)value;
     }
 }
-
-void vc_widen(const vicinal_output *output, int64_t first, int64_t count, vicinal_type stored) {
-    if (output->type == stored)
-        return;
-    /* From the end, and through a copy, so that no number is overwritten before it is read. */
-    enum { BLOCK = 1024 };
-    union {
-        float reals[BLOCK];
-        int32_t integers[BLOCK];
-    } block;
-    void *start = vc_output_at(output, first);
-    while (count > 0) {
-        int64_t length = vc_min(count, BLOCK);
-        count -= length;
-        memcpy(&block, (const int32_t *)start + count, (size_t)length * sizeof(int32_t));
-        if (stored == VICINAL_FLOAT32)
-            for (int64_t i = 0; i < length; i++)
-                ((double *)start)[count + i] = block.reals[i];
-        else
-            for (int64_t i = 0; i < length; i++)
-                ((int64_t *)start)[count + i] = block.integers[i];
-    }
-}

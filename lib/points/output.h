@@ -14,8 +14,4 @@ void *vc_output_at(const vicinal_output *output, int64_t index);
 double vc_get(const vicinal_output *output, int64_t index);
 void vc_put(const vicinal_output *output, int64_t index, double value);
 
-/* Turns `count` numbers of type `stored`, which lie packed at element `first`, into the output's
- * own type in place. */
-void vc_widen(const vicinal_output *output, int64_t first, int64_t count, vicinal_type stored);
-
 #endif

@@ -17,7 +17,6 @@ void vc_tally_terms(vc_stage *stage) {
               VC_REGION(VC_TERMS), VC_REGION(VC_TALLIES));
 }
 
-/* Straight into the caller's memory, where it is widened if need be. */
 static void download_output(const vc_stage *stage, int index) {
     const vc_job *job = stage->job;
     const vc_extent *queries = &stage->batch.queries;
@@ -26,11 +25,11 @@ static void download_output(const vc_stage *stage, int index) {
     int64_t first = queries->first_row * vc_output_width(job, index);
     int64_t count = queries->rows * vc_output_width(job, index);
     int64_t bytes = count * vc_type_bytes(stored);
+    vc_conversion widening = stored == VICINAL_INT32 ? VC_WIDEN_INTEGERS : VC_WIDEN_FLOATS;
     bool is_count = index >= VC_COUNTS;
     vc_read(stage->stream, is_count ? VC_ALL_COUNTS : VC_RESULTS + index,
-            is_count ? (index - VC_COUNTS) * bytes : 0, vc_output_at(output, first), bytes);
-    if (vc_ok(stage->stream->error))
-        vc_widen(output, first, count, stored);
+            is_count ? (index - VC_COUNTS) * bytes : 0, vc_output_at(output, first), bytes,
+            output->type == stored ? VC_AS_THEY_ARE : widening);
 }
 
 static void download_tallies(const vc_stage *stage) {
@@ -38,7 +37,7 @@ static void download_tallies(const vc_stage *stage) {
     vc_stream *stream = stage->stream;
     int64_t bytes = batch->regions[VC_TALLIES].bytes;
     vc_tally *part = vc_reserve(&stream->staging, bytes, stream->error);
-    vc_read(stream, VC_TALLIES, 0, part, bytes);
+    vc_read(stream, VC_TALLIES, 0, part, bytes, VC_AS_THEY_ARE);
     for (int64_t chunk = 0; chunk < batch->points.count && vc_ok(stream->error); chunk++) {
         vc_tally sum = {0};
         for (int64_t i = 0; i < batch->tally_parts; i++, part++) {
@@ -60,7 +59,7 @@ void vc_download(vc_stage *stage) {
             download_output(stage, i);
     if (job->terms)
         vc_read(stage->stream, VC_TERMS, 0, (int64_t *)job->terms + stage->batch.points.first_row,
-                stage->batch.regions[VC_TERMS].bytes);
+                stage->batch.regions[VC_TERMS].bytes, VC_AS_THEY_ARE);
     if (job->tallies)
         download_tallies(stage);
 }

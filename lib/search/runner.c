@@ -27,9 +27,11 @@ static void start_batch(vc_runner *runner, vc_stage *stage, int stream, vc_progr
     const vc_plan *plan = stage->plan;
     const vc_extent *points = &stage->batch.points;
     vc_work work = {stage->batch.regions,
+                    (int)plan->tuning.copiers,
                     vc_seconds_per_query(plan) * (double)stage->batch.queries.rows,
                     vc_progress_of_chunks(stage->job, progress, points->first, points->count),
-                    &runner->activity, runner->error};
+                    &runner->activity,
+                    runner->error};
     stage->stream = vc_start_stream(runner->device, stream, &work);
     runner->batches++;
     runner->peak_bytes =

@@ -4,6 +4,7 @@
 #define VC_SEARCH_STAGE_H
 
 #include "device/launch.h"
+#include "device/transfer.h"
 #include "plan/batch.h"
 #include "search/harmonics.h"
 

@@ -85,7 +85,7 @@ static void name_bad_value(const vc_job *job, vc_side side, vc_error *error) {
 void vc_check_tables(vc_stage *stage) {
     vc_stream *stream = stage->stream;
     int32_t fault = 0;
-    vc_read(stream, VC_FAULT, 0, &fault, sizeof fault);
+    vc_read(stream, VC_FAULT, 0, &fault, sizeof fault, VC_AS_THEY_ARE);
     if (!fault)
         return;
     name_bad_value(stage->job, vc_point_side(stage), stream->error);

@@ -1,0 +1,68 @@
+#include "base/copy.h"
+
+#include "base/size.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <string.h>
+
+enum {
+    MOST_THREADS = 16,
+    SHARE_BYTES = 1 << 17,
+    LEAST_THREAD_BYTES = 1 << 20 /* less does not repay a thread's start */
+};
+
+typedef struct copy {
+    char *to;
+    const char *from;
+    int64_t bytes;
+    vc_conversion conversion;
+    _Atomic int64_t taken;
+} copy;
+
+static void convert(void *to, const void *from, int64_t bytes, vc_conversion conversion) {
+    if (conversion == VC_WIDEN_FLOATS)
+        for (int64_t i = 0; i < bytes / 4; i++)
+            ((double *)to)[i] = ((const float *)from)[i];
+    else if (conversion == VC_WIDEN_INTEGERS)
+        for (int64_t i = 0; i < bytes / 4; i++)
+            ((int64_t *)to)[i] = ((const int32_t *)from)[i];
+    else
+        memcpy(to, from, (size_t)bytes);
+}
+
+/* Threads take shares as they come, so that a late one holds nobody up. */
+static void *copy_shares(void *argument) {
+    copy *work = argument;
+    for (int64_t at; (at = atomic_fetch_add(&work->taken, SHARE_BYTES)) < work->bytes;)
+        convert(work->to + vc_converted_bytes(work->conversion, at), work->from + at,
+                vc_min(SHARE_BYTES, work->bytes - at), work->conversion);
+    return NULL;
+}
+
+void vc_copy(void *to, const void *from, int64_t bytes, vc_conversion conversion, int threads) {
+    copy work = {to, from, bytes, conversion, 0};
+    pthread_t helpers[MOST_THREADS];
+    int64_t wanted = vc_min(vc_min(threads, MOST_THREADS), bytes / LEAST_THREAD_BYTES) - 1;
+    int started = 0;
+    while (started < wanted && pthread_create(&helpers[started], NULL, copy_shares, &work) == 0)
+        started++;
+    copy_shares(&work);
+    while (started > 0)
+        pthread_join(helpers[--started], NULL);
+}
+
+/* From the end, and through a copy, so that no number is overwritten before it is read. */
+void vc_convert_in_place(void *data, int64_t bytes, vc_conversion conversion) {
+    union {
+        float reals[1024];
+        int32_t integers[1024];
+    } block;
+    while (conversion != VC_AS_THEY_ARE && bytes > 0) {
+        int64_t length = vc_min(bytes, sizeof block);
+        bytes -= length;
+        memcpy(&block, (char *)data + bytes, (size_t)length);
+        convert((char *)data + 2 * bytes, &block, length, conversion);
+    }
+}
