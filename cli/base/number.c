@@ -132,7 +132,7 @@ static size_t minus_size(const char *text, size_t length) {
     return text[0] == '-';
 }
 
-bool parse_number(const char *text, size_t length, struct number *number) {
+bool parse_any_number(const char *text, size_t length, struct number *number) {
     if (length == 0)
         return false;
     const char *end = text + length;
