@@ -162,9 +162,9 @@ typedef enum vicinal_scheme {
     VICINAL_SCHEME_AUTO = 0,    /* the one that is valid for the measure; the report names it */
     VICINAL_SCHEME_SAMPLES = 1, /* shuffle single rows */
     VICINAL_SCHEME_TRIALS = 2,  /* shuffle whole trials, which must be of equal length */
-    VICINAL_SCHEME_BLOCKS = 3,  /* shuffle blocks of scheme_size rows */
-    VICINAL_SCHEME_SHIFT = 4,   /* shift circularly, by at least scheme_size rows */
-    VICINAL_SCHEME_LOCAL = 5    /* permute among each row's scheme_size nearest neighbours in Z */
+    VICINAL_SCHEME_BLOCKS = 3,  /* shuffle blocks of scheme_size rows within each trial */
+    VICINAL_SCHEME_SHIFT = 4,   /* shift each trial circularly, by at least scheme_size rows */
+    VICINAL_SCHEME_LOCAL = 5    /* permute among scheme_size rows: each and its nearest in Z */
 } vicinal_scheme;
 
 /* Runs on the calling thread between launches, with the part of the call that is done, from 0 to 1.
@@ -316,8 +316,8 @@ typedef struct vicinal_condition {
 } vicinal_condition;
 
 /* I(X;Y|Z) with X = source[t - delay - j * source_step] for j < source_history, Y = target[t], and
- * Z = target[t - 1 - i * step] for i < history, joined by the conditions (all of one size; may be
- * NULL). Each whole series of a chunk is normalised, then embedded. */
+ * Z = target[t - 1 - i * step] for i < history, joined by the conditions (at most 30, all of one
+ * size; may be NULL). Each whole series of a chunk is normalised, then embedded. */
 VICINAL_API vicinal_status vicinal_transfer_entropy(
     vicinal_context *context, const vicinal_array *source, const vicinal_array *target,
     const vicinal_condition *conditions, int64_t condition_count, const vicinal_options *options,
@@ -355,21 +355,19 @@ typedef struct vicinal_report {
 
     int64_t points;       /* queries, or local values, of all chunks together */
     int64_t skipped_rows; /* how many rows each trial lost to a lag or an embedding */
-    /* Points whose k-th distance is 0 even after the noise. They spoil an estimate: warn of them.
-     */
+    /* Points whose k-th distance is 0 even after the noise. They spoil an estimate. */
     int64_t zero_radii;
-    int64_t
-        constant_chunks; /* chunks whose information is 0 because all of X or of Y is constant */
-    int64_t scheme;      /* the vicinal_scheme of a permutation test */
-    int64_t scheme_size;
+    /* Chunks whose information is 0 because all of X or of Y is constant. */
+    int64_t constant_chunks;
+    int64_t scheme;      /* of a permutation test; VICINAL_SCHEME_AUTO if the chunks' differ */
+    int64_t scheme_size; /* 0 if it has none, or the chunks' differ */
 
     double compile_seconds;
-    /* With VICINAL_PROFILE, on the device's clock. Batches overlap, so the sum can exceed the call.
-     */
+    /* With VICINAL_PROFILE. Batches overlap, so the sum can exceed the call. */
     double upload_seconds;
     double prepare_seconds; /* checking, normalising, noise */
     double build_seconds;   /* trees, sorted columns, neighbour lists */
-    double knn_seconds;
+    double knn_seconds;     /* for a walk, its counts too */
     double count_seconds;
     double sum_seconds; /* digamma terms */
     double download_seconds;

@@ -2,7 +2,7 @@
  * or a few on a GPU. Where WARP is more than 1, that many work-items take their decisions together.
  * The LANES * WARP queries are a packet.
  *
- * Settings: LANES, WARP, EXACT_SQRT. */
+ * Settings: LANES, WARP, EXACT_SQRT, HAS_PTX. */
 
 #if LANES == 1
 typedef real reals;
@@ -65,6 +65,24 @@ INLINE bool any_in_packet(flags set) {
                      : "=r"(vote)
                      : "r"((int)any_lane(set)));
     return vote;
+#endif
+}
+
+/* Left to itself, NVIDIA's compiler makes two instructions of this. */
+INLINE void add_where(ints *sums, flags set, int amount) {
+#if HAS_PTX
+    int_lanes sum = {*sums};
+    int_lanes where = {set};
+    FOR_EACH_LANE(lane) {
+        int narrow = sum.lane[lane];
+        __asm__("{ .reg .pred p; setp.ne.s32 p, %1, 0; @p add.s32 %0, %0, %2; }"
+                : "+r"(narrow)
+                : "r"((int)where.lane[lane]), "r"(amount));
+        sum.lane[lane] = narrow;
+    }
+    *sums = sum.all;
+#else
+    *sums = set ? *sums + amount : *sums;
 #endif
 }
 

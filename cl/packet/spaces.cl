@@ -29,7 +29,7 @@ INLINE flags is_within(const counters *counts, int space, distances distance) {
 
 INLINE void count_if_within(counters *counts, distances distance, int weight) {
     FOR_EACH_SPACE(s) {
-        counts->in[s] = is_within(counts, s, distance) ? counts->in[s] + weight : counts->in[s];
+        add_where(&counts->in[s], is_within(counts, s, distance), weight);
     }
 }
 
@@ -42,7 +42,7 @@ INLINE void count_point(counters *counts, const position *from, global const poi
     FOR_EACH_SPACE(s) {
         flags within = reaches_point(from, to, &counts->reach, SPACE_MASK(s) & COMMON_MASK);
         within &= reaches_point(from, to, &counts->reach, SPACE_MASK(s) & ~COMMON_MASK);
-        counts->in[s] = within ? counts->in[s] + 1 : counts->in[s];
+        add_where(&counts->in[s], within, 1);
     }
 }
 

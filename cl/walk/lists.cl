@@ -73,12 +73,16 @@ INLINE int pick_rows(local board *team, const centre *own, global const uint *ma
 }
 
 typedef struct __attribute__((aligned(16))) {
+    int at[WALK_STRIDE];
+} stride_rows;
+
+typedef struct {
     real lead[WALK_STRIDE], other[WALK_STRIDE];
-    int row[WALK_STRIDE];
+    stride_rows rows;
 } stride;
 
 typedef struct {
-    global stride *strides; /* filled up, and followed by one more, with infinitely far entries */
+    global stride *strides; /* filled up, and followed by two more, with infinitely far entries */
     int bound;
     bool by_lead; /* or else by the distance in all shared variables */
 } list;
@@ -100,7 +104,7 @@ INLINE void put_entry(const list *near, uint place, entry e) {
     global stride *into = near->strides + place / WALK_STRIDE;
     into->lead[place % WALK_STRIDE] = e.lead;
     into->other[place % WALK_STRIDE] = e.other;
-    into->row[place % WALK_STRIDE] = e.row;
+    into->rows.at[place % WALK_STRIDE] = e.row;
 }
 
 /* A counting sort. A member reads only the picked entries that it wrote, or that a barrier follows. */
@@ -131,7 +135,7 @@ INLINE void fill_list(local board *team, const list *near, global const entry *p
             put_entry(near, add_for_team(team->ends + bucket, 1), e);
     }
     const entry nobody = {INFINITY, INFINITY, 0};
-    FOR_TEAM(i, 2 * WALK_STRIDE) {
+    FOR_TEAM(i, 3 * WALK_STRIDE) {
         put_entry(near, length + i, nobody);
     }
     gather_team();

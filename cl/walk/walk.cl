@@ -2,23 +2,37 @@
  * shared distance passes its radius. All lanes read the same entry, and adjacent words of the moving
  * variable.
  *
- * Settings: PER_VARIABLE. */
+ * Settings: PER_VARIABLE, WALK_AHEAD. */
 
 /* The chunks, and where their results go. */
 typedef struct {
     global const reals *moving;
     int count, vectors;
+    uint row_bytes;
     global real *kth_distances, *variable_radii;
 } chunk_set;
 
-/* LANES of the chunks. */
+/* The moving variable of one row, in LANES of the chunks. */
+typedef struct {
+    reals at[MOVING_COLUMNS];
+} moved;
+
 typedef struct {
     local const board *team;
     packet p;
-    global const reals *moving;
-    int row_step, column_step;
-    reals at[MOVING_COLUMNS];
+    global const uchar *moving;
+    uint row_bytes;
+    int vectors;
+    moved own;
 } walker;
+
+INLINE moved moved_at(const walker *w, uint row) {
+    global const reals *from = (global const reals *)(w->moving + (size_t)row * w->row_bytes);
+    moved values;
+    for (int c = 0; c < MOVING_COLUMNS; c++)
+        values.at[c] = from[c * w->vectors];
+    return values;
+}
 
 INLINE void start_walker(walker *w, local const board *team, const chunk_set *chunks,
                          const centre *own, int vector) {
@@ -27,21 +41,19 @@ INLINE void start_walker(walker *w, local const board *team, const chunk_set *ch
     FOR_EACH_LANE(lane) {
         w->p.index.lane[lane] = min(vector * LANES + lane, chunks->count - 1) * own->rows + own->row;
     }
-    w->moving = chunks->moving + vector;
-    w->column_step = chunks->vectors;
-    w->row_step = MOVING_COLUMNS * chunks->vectors;
-    for (int c = 0; c < MOVING_COLUMNS; c++)
-        w->at[c] = w->moving[(size_t)(uint)own->row * (uint)w->row_step + c * w->column_step];
+    w->moving = (global const uchar *)(chunks->moving + vector);
+    w->row_bytes = chunks->row_bytes;
+    w->vectors = chunks->vectors;
+    w->own = moved_at(w, own->row);
 }
 
-INLINE distances distances_of(const walker *w, entry neighbour) {
-    global const reals *to = w->moving + (size_t)(uint)neighbour.row * (uint)w->row_step;
+INLINE distances distances_of(const walker *w, real lead, real other, const moved *to) {
     distances distance;
-    distance.in[OTHER] = neighbour.other;
-    distance.in[LEAD] = neighbour.lead;
-    distance.in[MOVING] = fabs(w->at[0] - to[0]);
+    distance.in[OTHER] = other;
+    distance.in[LEAD] = lead;
+    distance.in[MOVING] = fabs(w->own.at[0] - to->at[0]);
     for (int c = 1; c < MOVING_COLUMNS; c++)
-        distance.in[MOVING] = farther(distance.in[MOVING], w->at[c] - to[c * w->column_step]);
+        distance.in[MOVING] = farther(distance.in[MOVING], w->own.at[c] - to->at[c]);
     return distance;
 }
 
@@ -63,23 +75,29 @@ INLINE int entries_within(const walker *w, const list *near, reals reach) {
     return entries_through(w->team, near, widest_code(reach));
 }
 
-/* Runs `step` on each entry's `distance` and `row`, up to `length`, which may shrink meanwhile. Rows
- * are read a stride ahead, so that all of a stride's loads can go out at once. */
+#define FOR_STRIDE(j) UNROLL for (int j = 0; j < WALK_STRIDE; j++)
+
+/* Runs `step` on each entry's `distance` and `row`, up to `length`, which may shrink meanwhile.
+ * With WALK_AHEAD the moving variable is loaded a stride before its use, and its rows a stride before
+ * that: a GPU would otherwise wait for each load in turn. */
 #define WALK(w, near, length, step)                                                                \
     {                                                                                              \
         global const stride *next = (near)->strides;                                               \
-        int ahead[WALK_STRIDE];                                                                    \
-        UNROLL for (int j = 0; j < WALK_STRIDE; j++) ahead[j] = next->row[j];                      \
+        stride_rows later = next[1].rows;                                                          \
+        moved loaded[WALK_STRIDE];                                                                 \
+        FOR_STRIDE(j) loaded[j] = moved_at(w, next->rows.at[j]);                                   \
         for (int i = 0; i < (length); i += WALK_STRIDE, next++) {                                  \
+            const stride now = *next;                                                              \
             distances measured[WALK_STRIDE];                                                       \
-            UNROLL for (int j = 0; j < WALK_STRIDE; j++) {                                         \
-                entry e = {next->lead[j], next->other[j], ahead[j]};                               \
-                measured[j] = distances_of(w, e);                                                  \
-                ahead[j] = next[1].row[j];                                                         \
+            FOR_STRIDE(j) {                                                                        \
+                moved to = WALK_AHEAD ? loaded[j] : moved_at(w, now.rows.at[j]);                   \
+                measured[j] = distances_of(w, now.lead[j], now.other[j], &to);                     \
             }                                                                                      \
-            UNROLL for (int j = 0; j < WALK_STRIDE; j++) {                                         \
+            FOR_STRIDE(j) loaded[j] = moved_at(w, later.at[j]);                                    \
+            later = next[2].rows;                                                                  \
+            FOR_STRIDE(j) {                                                                        \
                 distances distance = measured[j];                                                  \
-                int row = next->row[j];                                                            \
+                int row = now.rows.at[j];                                                          \
                 step;                                                                              \
             }                                                                                      \
         }                                                                                          \
@@ -151,14 +169,13 @@ INLINE int next_row(local board *team, int row, int run, global int *drawn) {
  * does a slice of the rows; `*drawn` starts at its first, which is a multiple of `run`. */
 kernel void walk(int first, int end, global const point *points, int rows, int slice_first,
                  int slice_rows, global const int *guesses, global const uint *marks,
-                 global const vc_window *windows, global const reals *moving, int chunk_count,
-                 global int *drawn, int run, global uchar *scratch, long team_bytes, int inclusive,
+                 global const vc_window *windows, global const reals *moving, int chunk_count, uint row_bytes, global int *drawn, int run, global uchar *scratch, long team_bytes, int inclusive,
                  global real *kth_distances, global real *variable_radii, global int *all_counts) {
     local board team;
     if (get_local_id(0) == 0)
         team.sum = 0;
     const span all = {0, rows};
-    const chunk_set chunks = {moving, chunk_count, divide_up(chunk_count, LANES), kth_distances,
+    const chunk_set chunks = {moving, chunk_count, divide_up(chunk_count, LANES), row_bytes, kth_distances,
                               variable_radii};
     scratch += (first + get_group_id(0)) * team_bytes;
     global entry *picked = (global entry *)(scratch + team_bytes) - rows;

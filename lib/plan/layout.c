@@ -97,7 +97,7 @@ static void size_walk(vc_batch *batch, const vc_plan *plan) {
     batch->walk_slice = vc_round_up(vc_max(vc_min(slice, rows), 1), tuning->walk_run);
     give(batch, VC_MARKS, vc_min(batch->walk_slice, rows), mark_bytes);
 
-    int64_t listed = vc_round_up(rows, tuning->walk_stride) + 2 * tuning->walk_stride;
+    int64_t listed = vc_round_up(rows, tuning->walk_stride) + 3 * tuning->walk_stride;
     int64_t team_bytes = vc_round_up(
         listed * (2 * plan->real_bytes + 4) + rows * (2 * plan->real_bytes + 8), LEAST_ALIGNMENT);
     int64_t teams = vc_min(tuning->walk_teams * plan->limits->compute_units,

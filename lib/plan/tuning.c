@@ -17,10 +17,10 @@ typedef struct row {
 #define GPU_SETTINGS                                                                               \
     .tree_lanes = 1, .tile_lanes = 2, .walk_lanes = 1, .column_lanes = 1, .by_column = 1,          \
     .leaf = 32, .row_alignment = 16, .group = 256, .search_group = 64, .team = 256,                \
-    .sort_tile = 2048, .walk_stride = 8, .walk_reach = 12, .walk_team = 256, .walk_teams = 8,      \
-    .walk_run = 1, .streams = 2, .copiers = 4, .batch_rows = 1 << 19, .busy_items = 512,           \
-    .tile_cost = 10, .tree_cost = 16, .scalar_cost = 60, .walk_cost = 16, .list_cost = 100,        \
-    .sort_cost = 1000, .launch_cost = 6000000
+    .sort_tile = 2048, .walk_stride = 8, .walk_ahead = 1, .walk_reach = 12, .walk_team = 256,      \
+    .walk_teams = 8, .walk_run = 1, .streams = 2, .copiers = 4, .batch_rows = 1 << 19,             \
+    .busy_items = 512, .tile_cost = 10, .tree_cost = 16, .scalar_cost = 60, .walk_cost = 16,       \
+    .list_cost = 100, .sort_cost = 1000, .launch_cost = 6000000
 
 /* The first row that fits a device is its own. */
 static const row TABLE[] = {

@@ -24,6 +24,7 @@
     SETTING(team)          /* in kernels whose groups work together in local memory */             \
     SETTING(sort_tile)     /* keys that a team sorts; 0 to sort by quicksort instead */            \
     SETTING(walk_stride)   /* list entries in flight at once */                                    \
+    SETTING(walk_ahead)    /* 1 to load a stride before its use */                                 \
     SETTING(walk_reach)    /* a first list has this many times the expected entries */             \
     SETTING(walk_team)     /* work-items that share a point's lists */                             \
     SETTING(walk_teams)    /* at work on one compute unit */                                       \

@@ -46,6 +46,7 @@ static void begin(vc_program *program, const char *const *sources, const vc_plan
     define(program, "PRECISION", 8 * plan->real_bytes);
     define(program, "HAS_FLOAT64", plan->limits->has_float64);
     define(program, "EXACT_SQRT", plan->limits->has_exact_sqrt);
+    define(program, "HAS_PTX", plan->limits->has_warp_vote);
     define(program, "LANES", vc_lanes(plan, way));
     define(program, "WARP", vc_warp(plan, way));
 }
@@ -142,5 +143,6 @@ void vc_walk_program(vc_program *program, const vc_plan *plan, const vc_pass *pa
     define(program, "MARK_WORDS", VC_MARK_WORDS);
     define(program, "OTHER", job->points.count == 3 ? 0 + 1 + 2 - lead - plan->moving : lead);
     define(program, "WALK_STRIDE", plan->tuning.walk_stride);
+    define(program, "WALK_AHEAD", plan->tuning.walk_ahead);
     define(program, "TEAM", plan->tuning.walk_team);
 }

@@ -55,9 +55,10 @@ static void walk_slice(const walk *w, int64_t first, int64_t count) {
                          .seconds = fmin(w->row_seconds * (double)count, 2 * LAUNCH_SECONDS)};
     vc_fill(stage->stream, VC_DRAWN, (int32_t)first);
     VC_LAUNCH(stage->stream, &launch, SLICE, VC_REGION(VC_WINDOWS), VC_REGION(VC_MOVING),
-              VC_INT(batch->points.count), VC_REGION(VC_DRAWN), VC_INT(tuning->walk_run),
-              VC_REGION(VC_LISTS), VC_VALUE(team_bytes), VC_INT(inclusive),
-              VC_REGION(VC_JOINT_RADII), VC_REGION(VC_SEPARATE_RADII), VC_REGION(VC_ALL_COUNTS));
+              VC_INT(batch->points.count), VC_INT(batch->regions[VC_MOVING].bytes / w->rows),
+              VC_REGION(VC_DRAWN), VC_INT(tuning->walk_run), VC_REGION(VC_LISTS),
+              VC_VALUE(team_bytes), VC_INT(inclusive), VC_REGION(VC_JOINT_RADII),
+              VC_REGION(VC_SEPARATE_RADII), VC_REGION(VC_ALL_COUNTS));
 #undef SLICE
 }
 
