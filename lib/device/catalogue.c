@@ -3,6 +3,7 @@
 #include "base/size.h"
 #include "base/text.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -164,7 +165,11 @@ static void discover_platform(vc_catalogue *catalogue, cl_platform_id platform) 
     }
 }
 
+/* While one thread starts PoCL up, PoCL tells any other that it has no devices. */
+static pthread_mutex_t discovering = PTHREAD_MUTEX_INITIALIZER;
+
 void vc_discover(vc_catalogue *catalogue) {
+    pthread_mutex_lock(&discovering);
     catalogue->count = 0;
     catalogue->notes[0] = '\0';
     cl_platform_id platforms[MAX_PLATFORMS];
@@ -175,4 +180,5 @@ void vc_discover(vc_catalogue *catalogue) {
              vc_opencl_error_name(code), (int)code);
     for (int i = 0; code == CL_SUCCESS && i < vc_min(count, MAX_PLATFORMS); i++)
         discover_platform(catalogue, platforms[i]);
+    pthread_mutex_unlock(&discovering);
 }

@@ -49,7 +49,7 @@ bool vc_check_opencl(cl_int code, const char *device, const char *action, vc_err
                    device, action, vc_opencl_error_name(code), (int)code);
 }
 
-/* The library's one global: a driver's threads belong to the process, not to a context, so a new
+/* A global, since a driver's threads belong to the process, not to a context, so a new
  * context in a forked child would hang just as an inherited one does. */
 static atomic_long first_user;
 
