@@ -9,8 +9,9 @@
 
 enum {
     MAX_PLATFORMS = 32,
-    PLATFORM_NOT_FOUND = -1001,        /* cl_khr_icd: the loader knows no driver */
-    NVIDIA_COMPUTE_CAPABILITY = 0x4000 /* cl_nv_device_attribute_query: its major number */
+    PLATFORM_NOT_FOUND = -1001,         /* cl_khr_icd: the loader knows no driver */
+    NVIDIA_COMPUTE_CAPABILITY = 0x4000, /* cl_nv_device_attribute_query: its major number */
+    NVIDIA_HAS_TIMEOUT = 0x4005
 };
 
 /* Questions to one device, and the first error among those that it must answer. */
@@ -60,6 +61,14 @@ static vc_vendor vendor_named(const char *name) {
     return vc_contains(name, "apple") ? VC_APPLE : VC_OTHER_VENDOR;
 }
 
+/* Only NVIDIA's driver tells. */
+static bool may_have_watchdog(const vc_description *device) {
+    questions optional = {device->id, CL_SUCCESS};
+    return device->limits.is_gpu &&
+           (!vc_contains(device->platform, "NVIDIA CUDA") ||
+            ask_uint(&optional, NVIDIA_HAS_TIMEOUT) != 0 || optional.failure != CL_SUCCESS);
+}
+
 static void ask_limits(questions *needed, vc_description *device) {
     vc_limits *limits = &device->limits;
     int64_t type = ask_ulong(needed, CL_DEVICE_TYPE);
@@ -84,6 +93,7 @@ static void ask_limits(questions *needed, vc_description *device) {
                               CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
     limits->has_warp_vote = vc_contains(device->platform, "NVIDIA CUDA") &&
                             ask_uint(&optional, NVIDIA_COMPUTE_CAPABILITY) >= 7;
+    limits->has_watchdog = may_have_watchdog(device);
     device->is_integrated = ask_uint(&optional, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
     device->is_pocl = limits->is_cpu && vc_contains(device->platform, "Portable Computing");
 }

@@ -7,10 +7,16 @@
 /* The host waits, and reports progress, after about this much work. */
 static const double PAUSE_SECONDS = 0.1;
 
-/* A display's watchdog ends a launch after about two seconds. */
-static const double WATCHDOG_SECONDS = 1.0;
+/* The worst data may make a GPU's launch this many times as long as it is planned. */
+static const double WORST_CASE = 10;
 
 enum { RANGE_ARGUMENTS = 2 };
+
+/* The estimates are those of a fast card. A small one takes up to 90 times as long, and must still
+ * finish before its watchdog ends the launch. */
+double vc_untimed_seconds(const vc_limits *limits) {
+    return limits->has_watchdog ? PAUSE_SECONDS / 8 : PAUSE_SECONDS;
+}
 
 static bool set_argument(vc_stream *stream, cl_kernel kernel, size_t index, vc_argument argument) {
     cl_mem buffer = NULL;
@@ -56,10 +62,11 @@ static void run_in_slices(vc_stream *stream, const vc_launch *launch, cl_kernel 
      * counted in an int. */
     int64_t unit = limits->compute_units * (launch->group_per_task ? 1 : group);
     double most = launch->group_per_task ? 0x1p30 / (double)group : 0x1p30;
+    double untimed = vc_untimed_seconds(limits);
     if (limits->is_gpu)
-        most = fmin(most, tasks_within(launch, WATCHDOG_SECONDS, launch->longest_seconds));
+        most = fmin(most, tasks_within(launch, WORST_CASE * untimed, launch->longest_seconds));
 
-    double slice = tasks_within(launch, PAUSE_SECONDS, launch->seconds);
+    double slice = tasks_within(launch, untimed, launch->seconds);
     bool paced = slice < (double)launch->tasks;
     for (int64_t first = 0; first < launch->tasks && vc_ok(stream->error);) {
         int64_t count = vc_round_up(vc_max((int64_t)fmin(slice, most), 1), unit);

@@ -29,6 +29,9 @@ enum { VC_NO_REGION = -1 };
 #define VC_INT(number) ((vc_argument){&(cl_int){(cl_int)(number)}, sizeof(cl_int), 0})
 #define VC_VALUE(variable) ((vc_argument){&(variable), sizeof(variable), 0})
 
+/* The expected seconds of work that one launch may have before any has been timed. */
+double vc_untimed_seconds(const vc_limits *limits);
+
 void vc_launch_kernel(vc_stream *stream, const vc_launch *launch, const vc_argument *arguments,
                       size_t count);
 

@@ -13,6 +13,7 @@ typedef struct vc_limits {
     bool has_float64;
     bool has_exact_sqrt; /* can round a float32 root correctly */
     bool has_warp_vote;  /* takes inline PTX */
+    bool has_watchdog;   /* may drive a display, and then ends a launch after about two seconds */
     int64_t compute_units;
     int64_t vector_width; /* float32 lanes of one instruction */
     int64_t address_bits;

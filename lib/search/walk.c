@@ -4,7 +4,9 @@
 #include "search/stage.h"
 
 /* The teams of one launch go on until its rows are done, so it is the rows that must be few. */
-static const double LAUNCH_SECONDS = 0.04;
+static double launch_seconds(const vc_plan *plan) {
+    return 0.4 * vc_untimed_seconds(plan->limits);
+}
 
 typedef struct walk {
     const vc_stage *stage;
@@ -52,7 +54,8 @@ static void walk_slice(const walk *w, int64_t first, int64_t count) {
                          .tasks = batch->walk_teams,
                          .work_group = tuning->walk_team,
                          .group_per_task = true,
-                         .seconds = fmin(w->row_seconds * (double)count, 2 * LAUNCH_SECONDS)};
+                         .seconds =
+                             fmin(w->row_seconds * (double)count, 2 * launch_seconds(stage->plan))};
     vc_fill(stage->stream, VC_DRAWN, (int32_t)first);
     VC_LAUNCH(stage->stream, &launch, SLICE, VC_REGION(VC_WINDOWS), VC_REGION(VC_MOVING),
               VC_INT(batch->points.count), VC_INT(batch->regions[VC_MOVING].bytes / w->rows),
@@ -69,7 +72,7 @@ void vc_walk(vc_stage *stage, const vc_pass *pass) {
               .row_seconds = pass->seconds * (double)batch->points.count};
     vc_walk_program(&w.program, stage->plan, pass);
     survey(&w);
-    int64_t slice = vc_round_up((int64_t)(LAUNCH_SECONDS / w.row_seconds) + 1,
+    int64_t slice = vc_round_up((int64_t)(launch_seconds(stage->plan) / w.row_seconds) + 1,
                                 stage->plan->tuning.walk_run * batch->walk_teams);
     slice = vc_min(slice, batch->walk_slice);
     for (int64_t first = 0; first < w.rows && vc_ok(stage->stream->error); first += slice)
