@@ -68,6 +68,7 @@ vc_stream *vc_start_stream(vc_device *device, int index, const vc_work *work) {
     stream->error = work->error;
     stream->activity = work->activity;
     stream->copiers = work->copiers;
+    stream->block_bytes = work->block_bytes;
     stream->progress = work->progress;
     stream->expected_seconds = work->expected_seconds;
     stream->enqueued_seconds = stream->awaited_seconds = 0;

@@ -39,6 +39,7 @@ typedef struct vc_stream {
     vc_scratch staging; /* host memory that pending uploads may read */
 
     int copiers;
+    int64_t block_bytes;
     vc_error *error;
     vc_activity *activity;
     vc_progress progress;
@@ -78,6 +79,7 @@ int64_t vc_device_bytes(const vc_device *device);
 typedef struct vc_work {
     const vc_region *regions; /* VC_MAX_REGIONS of them */
     int copiers;              /* threads that fill pinned memory; 0 to use none */
+    int64_t block_bytes;      /* that they fill at a time */
     double expected_seconds;
     vc_progress progress;
     vc_activity *activity;

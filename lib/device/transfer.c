@@ -2,8 +2,6 @@
 
 #include "base/size.h"
 
-enum { BLOCK_BYTES = 8 << 20, LEAST_DOCKED_BYTES = 4 << 20 };
-
 /* Also after a failure: the bus may still be using the block. */
 static void await_block(vc_dock *dock, int block, vc_stream *stream) {
     if (!dock->in_flight[block])
@@ -31,8 +29,8 @@ void vc_release_dock(vc_dock *dock, cl_command_queue queue) {
 static vc_dock *dock_for(vc_stream *stream, int64_t bytes) {
     vc_device *device = stream->device;
     vc_dock *dock = &device->dock;
-    const size_t size = (size_t)VC_DOCK_BLOCKS * BLOCK_BYTES;
-    if (stream->copiers == 0 || bytes < LEAST_DOCKED_BYTES)
+    const size_t size = (size_t)VC_DOCK_BLOCKS * VC_LARGEST_BLOCK;
+    if (stream->copiers == 0 || bytes < stream->block_bytes / 2)
         return NULL;
     if (!dock->buffer) {
         dock->buffer = clCreateBuffer(device->context, CL_MEM_ALLOC_HOST_PTR, size, NULL, NULL);
@@ -45,7 +43,7 @@ static vc_dock *dock_for(vc_stream *stream, int64_t bytes) {
 }
 
 static char *memory_of(const vc_dock *dock, int block) {
-    return dock->memory + (size_t)block * BLOCK_BYTES;
+    return dock->memory + (size_t)block * VC_LARGEST_BLOCK;
 }
 
 static int next_block(vc_dock *dock, vc_stream *stream) {
@@ -83,9 +81,11 @@ void vc_write(vc_stream *stream, int region, int64_t offset, const void *data, i
         return;
     }
     double start = vc_seconds();
-    for (int64_t done = 0; done < bytes && vc_ok(stream->error); done += BLOCK_BYTES) {
-        int64_t length = vc_min(bytes - done, BLOCK_BYTES);
+    for (int64_t done = 0; done < bytes && vc_ok(stream->error); done += stream->block_bytes) {
+        int64_t length = vc_min(bytes - done, stream->block_bytes);
         int block = next_block(dock, stream);
+        if (!vc_ok(stream->error))
+            break;
         vc_copy(memory_of(dock, block), (const char *)data + done, length, VC_AS_THEY_ARE,
                 stream->copiers);
         enqueue_write(stream, region, offset + done, memory_of(dock, block), length,
@@ -108,7 +108,7 @@ static int request_block(vc_dock *dock, vc_stream *stream, int region, int64_t o
     int block = next_block(dock, stream);
     if (bytes_left > 0 && vc_ok(stream->error))
         enqueue_read(stream, region, offset, memory_of(dock, block),
-                     vc_min(bytes_left, BLOCK_BYTES), false, &dock->in_flight[block]);
+                     vc_min(bytes_left, stream->block_bytes), false, &dock->in_flight[block]);
     vc_flush_stream(stream);
     return block;
 }
@@ -127,13 +127,13 @@ void vc_read(vc_stream *stream, int region, int64_t offset, void *data, int64_t 
     }
     double start = vc_seconds();
     int block = request_block(dock, stream, region, offset, bytes);
-    for (int64_t done = 0; done < bytes && vc_ok(stream->error); done += BLOCK_BYTES) {
-        int64_t after = done + BLOCK_BYTES;
+    for (int64_t done = 0; done < bytes && vc_ok(stream->error); done += stream->block_bytes) {
+        int64_t after = done + stream->block_bytes;
         int following = request_block(dock, stream, region, offset + after, bytes - after);
         await_block(dock, block, stream);
         if (vc_ok(stream->error))
             vc_copy((char *)data + vc_converted_bytes(conversion, done), memory_of(dock, block),
-                    vc_min(bytes - done, BLOCK_BYTES), conversion, stream->copiers);
+                    vc_min(bytes - done, stream->block_bytes), conversion, stream->copiers);
         block = following;
     }
     time_by_host(stream, VC_PHASE_DOWNLOAD, start);

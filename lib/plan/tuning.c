@@ -18,9 +18,9 @@ typedef struct row {
     .tree_lanes = 1, .tile_lanes = 2, .walk_lanes = 1, .column_lanes = 1, .by_column = 1,          \
     .leaf = 32, .row_alignment = 16, .group = 256, .search_group = 64, .team = 256,                \
     .sort_tile = 2048, .walk_stride = 8, .walk_ahead = 1, .walk_reach = 12, .walk_team = 256,      \
-    .walk_teams = 8, .walk_run = 1, .streams = 2, .copiers = 4, .batch_rows = 1 << 19,             \
-    .busy_items = 512, .tile_cost = 10, .tree_cost = 16, .scalar_cost = 60, .walk_cost = 16,       \
-    .list_cost = 100, .sort_cost = 1000, .launch_cost = 6000000
+    .walk_teams = 8, .walk_run = 1, .streams = 2, .copiers = 4, .block_bytes = 8 << 20,            \
+    .batch_rows = 1 << 19, .busy_items = 512, .tile_cost = 10, .tree_cost = 16, .scalar_cost = 60, \
+    .walk_cost = 16, .list_cost = 100, .sort_cost = 1000, .launch_cost = 6000000
 
 /* The first row that fits a device is its own. */
 static const row TABLE[] = {
@@ -126,6 +126,7 @@ static void fit(vc_tuning *tuning, const vc_limits *limits) {
     tuning->walk_team = power_within(tuning->walk_team, 1, limits->work_group);
     tuning->walk_run = power_within(tuning->walk_run, 1, 256);
     tuning->streams = power_within(tuning->streams, 1, 2);
+    tuning->block_bytes = power_within(tuning->block_bytes, 64, VC_LARGEST_BLOCK);
     tuning->batch_rows = vc_max(tuning->batch_rows, 1);
 }
 

@@ -31,8 +31,9 @@
     SETTING(walk_run) /* consecutive points that a team takes, so that it shares no cache line */  \
     SETTING(streams)  /* 2 to transfer one batch while another is searched */                      \
     SETTING(copiers)  /* host threads that fill pinned memory; 0 to transfer directly */           \
-    SETTING(batch_rows) /* a batch is ended beyond these, for overlap or for the cache */          \
-    SETTING(busy_items) /* work-items that keep one compute unit busy */                           \
+    SETTING(block_bytes) /* that go through pinned memory at a time */                             \
+    SETTING(batch_rows)  /* a batch is ended beyond these, for overlap or for the cache */         \
+    SETTING(busy_items)  /* work-items that keep one compute unit busy */                          \
     /* Costs, in picoseconds of one compute unit, in float32. */                                   \
     SETTING(tile_cost)   /* a column of a pair of points, in the tiled scan */                     \
     SETTING(tree_cost)   /* the same in a tree */                                                  \

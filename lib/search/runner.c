@@ -28,6 +28,7 @@ static void start_batch(vc_runner *runner, vc_stage *stage, int stream, vc_progr
     const vc_extent *points = &stage->batch.points;
     vc_work work = {stage->batch.regions,
                     (int)plan->tuning.copiers,
+                    plan->tuning.block_bytes,
                     vc_seconds_per_query(plan) * (double)stage->batch.queries.rows,
                     vc_progress_of_chunks(stage->job, progress, points->first, points->count),
                     &runner->activity,
