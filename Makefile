@@ -9,7 +9,7 @@ MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 
 BUILD_PACKAGES = gcc libc6-dev cmake ocl-icd-opencl-dev pocl-opencl-icd clinfo
-TEST_PACKAGES = libcmocka-dev pkg-config g++ python3
+TEST_PACKAGES = libcmocka-dev pkg-config g++ python3 oclgrind
 LINT_PACKAGES = clang-format clang-tidy git
 
 CTEST = ctest --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)

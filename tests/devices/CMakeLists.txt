@@ -1,0 +1,56 @@
+# These tests bring their own devices, so they lie apart from those that run on any.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+add_library(test_cards OBJECT cards.c)
+set_target_properties(test_cards PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(test_cards PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+
+vicinal_add_test(fork fork.c errands.c)
+vicinal_add_test(endurance endurance.c LABELS unsanitized)
+
+if(NOT VICINAL_SANITIZE)
+  get_target_property(library_sources vicinal_objects SOURCES)
+  list(FILTER library_sources INCLUDE REGEX "\\.c$")
+  add_executable(test_threads threads.c errands.c ${library_sources})
+  add_dependencies(test_threads vicinal_objects)
+  target_include_directories(test_threads PRIVATE
+    $<TARGET_PROPERTY:vicinal_objects,INCLUDE_DIRECTORIES>)
+  target_compile_options(test_threads PRIVATE -O1 -g -fsanitize=thread)
+  target_link_options(test_threads PRIVATE -fsanitize=thread)
+  target_link_libraries(test_threads PRIVATE test_support OpenCL::OpenCL)
+  # ThreadSanitizer cannot start under the widest address randomisation.
+  vicinal_add_run(threads COMMAND setarch -R $<TARGET_FILE:test_threads>)
+  vicinal_add_run(threads_racing COMMAND setarch -R $<TARGET_FILE:test_threads> ENVIRONMENT RACE=1)
+  set_tests_properties(threads_racing PROPERTIES PASS_REGULAR_EXPRESSION "data race.*vc_")
+endif()
+
+find_file(OPENCL_LAYER_HEADER CL/cl_layer.h HINTS ${OpenCL_INCLUDE_DIRS})
+if(NOT OPENCL_LAYER_HEADER)
+  vicinal_add_run(emulated COMMAND sh -c "echo These OpenCL headers know no layers && exit 77")
+  return()
+endif()
+
+file(GLOB layer_sources CONFIGURE_DEPENDS layer/*.c)
+add_library(test_layer SHARED ${layer_sources} $<TARGET_OBJECTS:test_cards>)
+target_include_directories(test_layer PRIVATE ${OpenCL_INCLUDE_DIRS})
+
+add_library(test_layered STATIC errands.c layered.c plain_opencl.c tour.c)
+target_compile_definitions(test_layered PRIVATE LAYER_PATH="$<TARGET_FILE:test_layer>")
+target_link_libraries(test_layered PUBLIC test_support test_layer OpenCL::OpenCL)
+
+vicinal_add_test(enforcement enforcement.c LIBRARIES test_layered LABELS unsanitized)
+vicinal_add_test(emulated emulated.c LIBRARIES test_layered LABELS unsanitized)
+vicinal_add_test(sizes sizes.c LIBRARIES test_layered LABELS unsanitized)
+vicinal_add_test(corruption corruption.c LIBRARIES test_layered)
+vicinal_add_test(failures failures.c allocations.c LIBRARIES vicinal_objects test_layered)
+target_link_options(test_failures PRIVATE LINKER:--wrap=calloc,--wrap=malloc,--wrap=free)
+
+find_library(OCLGRIND_DRIVER oclgrind-rt-icd PATH_SUFFIXES oclgrind)
+if(OCLGRIND_DRIVER)
+  vicinal_add_test(oclgrind oclgrind.c LIBRARIES test_layered LABELS unsanitized)
+  target_compile_definitions(test_oclgrind PRIVATE
+    KERNEL_FOLDER="${PROJECT_SOURCE_DIR}/cl" OCLGRIND_DRIVER="${OCLGRIND_DRIVER}")
+else()
+  vicinal_add_run(oclgrind COMMAND sh -c "echo Oclgrind is not installed && exit 77")
+endif()

@@ -1,0 +1,98 @@
+/* Every kernel gives the same bits on each card, within its limits and whatever its memory held. */
+#include "estimates.h"
+#include "layered.h"
+#include "searches.h"
+#include "tour.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void check_and_spoil(void) {
+    assert_rules_kept();
+    assert_string_equal(last_report().device_name, layer.set.card->name);
+    layer_spoil_memory();
+}
+
+static void tour_with(layer_settings settings) {
+    start_afresh(settings);
+    take_tour(&(tour){settings.card->name, has_float64(settings.card), "pocl", check_and_spoil, 0});
+    assert_true(layer.seen.launches > 0);
+}
+
+static void every_kernel_on_every_card(UNUSED void **state) {
+    for (int i = 0; i < CARDS; i++) {
+        print_message("%s\n", cards[i].name);
+        tour_with((layer_settings){.card = &cards[i]});
+    }
+}
+
+/* As numbers these are 0, NaN or -1, a huge one, and a small one that would be a near neighbour. */
+static void whatever_memory_holds(UNUSED void **state) {
+    static const unsigned char bytes[] = {0x00, 0xff, 0x7f, 0x01};
+    static card like_the_real_cpu;
+    like_the_real_cpu = wide_cpu;
+    like_the_real_cpu.cpu_lanes = REAL_LANES;
+    for (int64_t i = 0; i < COUNT_OF(bytes); i++) {
+        layer_settings settings = {
+            .card = &cards[CARD_HAWAII], .has_plain_garbage = true, .garbage = bytes[i]};
+        tour_with(settings);
+        settings.card = &like_the_real_cpu;
+        tour_with(settings);
+    }
+}
+
+static void through_pinned_memory(UNUSED void **state) {
+    setenv("VICINAL_TUNING", "block_bytes=256", 1);
+    tour_with((layer_settings){.card = &cards[CARD_HAWAII]});
+    unsetenv("VICINAL_TUNING");
+}
+
+static void each_card_is_described_and_chosen(UNUSED void **state) {
+    for (const card *each = cards; each < cards + CARDS; each++) {
+        start_afresh((layer_settings){.card = each});
+        int64_t index;
+        vicinal_options options = {.size = sizeof options, .precision = VICINAL_FLOAT32};
+        assert_ok(vicinal_choose_device(context, &options, &index));
+        vicinal_device device = {.size = sizeof device};
+        assert_ok(vicinal_describe_device(context, index, &device));
+        assert_string_equal(device.name, each->name);
+        assert_string_equal(device.vendor, each->vendor);
+        assert_int_equal(device.flags,
+                         VICINAL_DEVICE_GPU | (has_float64(each) ? VICINAL_DEVICE_FLOAT64 : 0));
+        assert_int_equal(device.alignment_bytes * 8, each->alignment_bits);
+        assert_int_equal(device.largest_allocation_bytes, each->largest_allocation);
+        assert_int_equal(device.local_memory_bytes, each->local_memory);
+        assert_int_equal(device.work_group_limit, each->work_group);
+        assert_int_equal(device.address_bits, each->has_32_bit_addresses ? 32 : 64);
+    }
+}
+
+static void float64_is_never_narrowed(UNUSED void **state) {
+    inputs given = make_inputs(&(scenario){.widths = {1, 1, 2}, .rows = 50});
+    given.options.method = VICINAL_METHOD_REFERENCE;
+    estimates expected = run_estimate(&given, true);
+
+    start_afresh((layer_settings){.card = &cards[CARD_M1_MAX]});
+    estimates made = run_estimate(&given, true);
+    assert_same_estimates(&made, &expected);
+    assert_int_equal(last_report().precision, VICINAL_FLOAT64);
+    assert_non_null(strstr(last_report().device_reason, "float64"));
+    assert_int_equal(layer.seen.launches, 0);
+    given.options.device = "M1";
+    assert_refused(try_estimate(&given, true, &made), VICINAL_UNSUPPORTED, "M1 Max", "float32");
+
+    start_afresh((layer_settings){.card = &cards[CARD_M1_MAX], .hides_real_devices = true});
+    given.options.device = NULL;
+    assert_refused(try_estimate(&given, true, &made), VICINAL_UNSUPPORTED, "float32", "PoCL");
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        LAYERED_TEST(each_card_is_described_and_chosen),
+        LAYERED_TEST(every_kernel_on_every_card),
+        LAYERED_TEST(whatever_memory_holds),
+        LAYERED_TEST(through_pinned_memory),
+        LAYERED_TEST(float64_is_never_narrowed),
+    };
+    return RUN_TESTS(tests, argc, argv);
+}

@@ -1,0 +1,60 @@
+/* Drivers do not survive a fork. A child gets an error or a working context, never a hang. */
+#include "errands.h"
+
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static errand job;
+
+static void in_a_child(bool (*check)(void)) {
+    enum { PATIENCE_SECONDS = 120 };
+    pid_t child = fork();
+    if (child == 0) {
+        alarm(PATIENCE_SECONDS);
+        _exit(!check());
+    }
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+}
+
+static bool searches(void) {
+    static const float values[] = {0, 1, 3};
+    vicinal_array points = vicinal_floats(values, 3, 1);
+    vicinal_options options = {.size = sizeof options, .method = VICINAL_METHOD_REFERENCE};
+    double distances[3];
+    return vicinal_knn(context, &points, NULL, 1, &options, distances, NULL) == VICINAL_OK &&
+           distances[0] == 1 && distances[1] == 1 && distances[2] == 2;
+}
+
+static void before_the_first_call_a_child_works(UNUSED void **state) {
+    in_a_child(searches);
+}
+
+static bool is_refused_by(vicinal_context *own) {
+    int64_t count;
+    bool refused = vicinal_count_devices(own, &count) == VICINAL_FORKED &&
+                   run_errand(own, &job) == VICINAL_FORKED && strstr(vicinal_error(own), "spawn");
+    vicinal_destroy(own);
+    return refused;
+}
+
+static bool is_refused(void) {
+    return is_refused_by(context) && is_refused_by(vicinal_create());
+}
+
+static void afterwards_a_child_is_refused_and_the_parent_goes_on(UNUSED void **state) {
+    job = prepare_errand(ERRAND_VALIDATED_KNN);
+    in_a_child(is_refused);
+    assert_ok(run_errand(context, &job));
+    assert_true(has_expected_results(&job));
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        TEST(before_the_first_call_a_child_works),
+        TEST(afterwards_a_child_is_refused_and_the_parent_goes_on),
+    };
+    return RUN_TESTS(tests, argc, argv);
+}

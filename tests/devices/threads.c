@@ -1,0 +1,94 @@
+/* Contexts on several threads at once, from the first OpenCL call of the process on. This program
+ * and its copy of the library are built with ThreadSanitizer. */
+#include "errands.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+enum { THREADS = 4, ROUNDS = 5 };
+
+/* The drivers are not instrumented, so their own locking cannot be followed. */
+const char *sanitizer_options(void) __asm__("__tsan_default_options");
+const char *sanitizer_options(void) {
+    return "ignore_noninstrumented_modules=1:halt_on_error=1:detect_deadlocks=0";
+}
+
+typedef struct worker {
+    pthread_t thread;
+    vicinal_context *own;
+    errand jobs[2];
+    int64_t result;
+} worker;
+
+static pthread_barrier_t start;
+
+static void run_together(worker *workers, void *(*work)(void *)) {
+    pthread_barrier_init(&start, NULL, THREADS);
+    for (int i = 0; i < THREADS; i++)
+        assert_int_equal(pthread_create(&workers[i].thread, NULL, work, &workers[i]), 0);
+    for (int i = 0; i < THREADS; i++)
+        pthread_join(workers[i].thread, NULL);
+    pthread_barrier_destroy(&start);
+}
+
+static void *count_devices(void *argument) {
+    worker *self = argument;
+    pthread_barrier_wait(&start);
+    vicinal_count_devices(self->own, &self->result);
+    return NULL;
+}
+
+static void every_thread_finds_the_devices(UNUSED void **state) {
+    worker workers[THREADS];
+    for (int i = 0; i < THREADS; i++)
+        workers[i] = (worker){.own = vicinal_create()};
+    run_together(workers, count_devices);
+    int64_t count;
+    assert_ok(vicinal_count_devices(context, &count));
+    assert_true(count > 0);
+    for (int i = 0; i < THREADS; i++) {
+        assert_int_equal(workers[i].result, count);
+        vicinal_destroy(workers[i].own);
+    }
+}
+
+static void *run_errands(void *argument) {
+    worker *self = argument;
+    pthread_barrier_wait(&start);
+    vicinal_context *own = vicinal_create();
+    for (int round = 0; round < ROUNDS; round++)
+        for (const errand *job = self->jobs; job < self->jobs + COUNT_OF(self->jobs); job++)
+            self->result += run_errand(own, job) == VICINAL_OK && has_expected_results(job);
+    vicinal_destroy(own);
+    return NULL;
+}
+
+static void contexts_work_at_once(UNUSED void **state) {
+    static const errand_kind own_kinds[THREADS] = {ERRAND_PROFILED_TREE, ERRAND_WALK, ERRAND_PIECES,
+                                                   ERRAND_TRANSFER_ENTROPY};
+    worker *workers = scratch(THREADS, sizeof *workers);
+    for (int i = 0; i < THREADS; i++) {
+        workers[i].jobs[0] = prepare_errand(ERRAND_VALIDATED_KNN);
+        workers[i].jobs[1] = prepare_errand(own_kinds[i]);
+    }
+    run_together(workers, run_errands);
+    for (int i = 0; i < THREADS; i++)
+        assert_int_equal(workers[i].result, 2 * ROUNDS);
+}
+
+/* Against the rules, for the test that ThreadSanitizer sees into the library. */
+static void share_a_context(UNUSED void **state) {
+    worker workers[THREADS];
+    for (int i = 0; i < THREADS; i++)
+        workers[i] = (worker){.own = context};
+    run_together(workers, count_devices);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        TEST(every_thread_finds_the_devices),
+        TEST(contexts_work_at_once),
+    };
+    const struct CMUnitTest race[] = {TEST(share_a_context)};
+    return getenv("RACE") ? RUN_TESTS(race, argc, argv) : RUN_TESTS(tests, argc, argv);
+}

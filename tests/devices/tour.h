@@ -1,0 +1,20 @@
+/* A few small calls at awkward sizes that between them reach every kernel, each checked. Their
+ * shapes are among those of the other tests, whose compiled kernels they share. */
+#ifndef TESTS_TOUR_H
+#define TESTS_TOUR_H
+
+#include "fixture.h"
+
+typedef struct tour {
+    const char *device;
+    bool has_float64;
+    /* The device whose bits the estimates must have. Without one they get no noise, and are
+     * compared with the oracle as the searches are. */
+    const char *model;
+    void (*after_each_call)(void); /* may be NULL */
+    int64_t most_rows;             /* leaves out the longer chunks, unless it is 0 */
+} tour;
+
+void take_tour(const tour *route);
+
+#endif
