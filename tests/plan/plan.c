@@ -1,0 +1,233 @@
+/* The planner on every card, at sizes up to far more than any of them holds. */
+#include "shapes.h"
+
+#include <inttypes.h>
+
+#define MILLION INT64_C(1000000)
+#define CHECK(condition) ((condition) ? (void)0 : FAIL("not so: %s", #condition))
+
+typedef struct summary {
+    int64_t batches;
+    int64_t chunks_in_pieces;
+    int64_t highest_origin, largest_region;
+    vicinal_method method;
+} summary;
+
+static int64_t larger(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+static void check_regions(const vc_batch *batch, const card *of, summary *seen) {
+    int64_t end = 0;
+    for (const vc_region *region = batch->regions; region < batch->regions + VC_MAX_REGIONS;
+         region++) {
+        CHECK(region->bytes >= 0);
+        if (region->bytes == 0)
+            continue;
+        CHECK(region->origin >= end);
+        CHECK(region->origin * 8 % of->alignment_bits == 0);
+        end = region->origin + region->bytes;
+        seen->highest_origin = larger(seen->highest_origin, region->origin);
+        seen->largest_region = larger(seen->largest_region, region->bytes);
+    }
+    CHECK(end == batch->bytes);
+    CHECK(end <= of->largest_allocation);
+    CHECK(end <= INT32_MAX || !of->has_32_bit_addresses);
+}
+
+/* Padding is never data: a region holds its rows and no more. Kernels count rows in an int. */
+static void check_contents(const vc_batch *batch, const vc_plan *plan) {
+    const vc_job *job = plan->job;
+    const vc_runs *chunks = &job->points.chunks;
+    const vc_extent *points = &batch->points;
+    const vc_region *regions = batch->regions;
+    int64_t real_bytes = job->precision == VICINAL_FLOAT32 ? 4 : 8;
+    CHECK(points->first_row == vc_run_start(chunks, points->first));
+    CHECK(points->first_row + points->rows == vc_run_start(chunks, points->first + points->count));
+    CHECK(points->count * larger(points->longest, batch->queries.longest) <= INT32_MAX);
+    CHECK(plan->pitch >= job->points.columns);
+    CHECK(regions[VC_TABLE].bytes == points->rows * plan->pitch * real_bytes);
+    CHECK(regions[VC_ALL_COUNTS].bytes == batch->queries.rows * job->count_count * 4);
+    if (job->outputs[VC_DISTANCES].data) {
+        CHECK(regions[VC_NEAREST_DISTANCES].bytes == batch->queries.rows * job->k * real_bytes);
+        CHECK(regions[VC_NEAREST_ROWS].bytes == batch->queries.rows * job->k * 4);
+    }
+    if (vc_uses_way(plan, VC_BY_WALK)) {
+        CHECK(regions[VC_MOVING].bytes / points->longest <= INT32_MAX);
+        CHECK(regions[VC_GUESSES].bytes / 4 <= INT32_MAX);
+    }
+}
+
+static summary check_plan(const card *of, shape size, vicinal_type precision, vc_terms terms) {
+    describe_case("%s: %" PRId64 " chunks of %" PRId64 " rows, widths %" PRId64 ",%" PRId64
+                  ", k = %" PRId64 ", precision %d, method %d, limit %" PRId64,
+                  of->name, size.chunks, size.rows, size.widths[0], size.widths[1], size.k,
+                  precision, terms.method, terms.memory_limit);
+    vc_plan plan;
+    vc_error error = {0};
+    if (!vc_make_plan(&plan, job_of(size, precision), limits_of(of), terms, &error))
+        FAIL("%s", error.message);
+    summary seen = {.method = vc_method_of(&plan)};
+    CHECK(terms.method == VICINAL_METHOD_AUTO || seen.method == terms.method);
+
+    /* Among very many batches, the first and the last stand for all. */
+    const int64_t enough = 40;
+    for (int64_t first = 0, step = 1; first < size.chunks; first += step) {
+        if (seen.batches + seen.chunks_in_pieces == enough)
+            first = larger(first, size.chunks - 3 * step);
+        vc_batch batch;
+        bool fits = vc_plan_batch(&batch, &plan, first);
+        step = batch.points.count;
+        CHECK(batch.points.first == first && step >= 1 && first + step <= size.chunks);
+        CHECK(fits || step == 1);
+        seen.chunks_in_pieces += !fits;
+        seen.batches += fits;
+        if (!fits)
+            continue;
+        check_regions(&batch, of, &seen);
+        check_contents(&batch, &plan);
+        CHECK(plan.streams * batch.bytes <= of->memory);
+        CHECK(plan.streams * batch.bytes <= terms.memory_limit || !terms.memory_limit);
+    }
+    return seen;
+}
+
+static summary plan_for(int row, shape size) {
+    return check_plan(&cards[row], size, VICINAL_FLOAT32, (vc_terms){0});
+}
+
+static void check_everywhere(shape size) {
+    static const int64_t limits[] = {0, 100000, 3 * GIB};
+    vicinal_method last = size.is_shared ? VICINAL_METHOD_WALK : VICINAL_METHOD_TILES;
+    for (int row = 0; row <= CARDS; row++) {
+        const card *of = row < CARDS ? &cards[row] : &wide_cpu;
+        for (vicinal_method method = VICINAL_METHOD_AUTO; method <= last; method++)
+            for (int i = 0; i < COUNT_OF(limits); i++) {
+                vc_terms terms = {method, limits[i], NULL};
+                check_plan(of, size, VICINAL_FLOAT32, terms);
+                if (has_float64(of))
+                    check_plan(of, size, VICINAL_FLOAT64, terms);
+            }
+    }
+    finish_test(NULL);
+}
+
+static void every_shape_on_every_card(UNUSED void **state) {
+    static const int64_t rows[] = {6, 1025, 3670018, 140 * MILLION, VICINAL_MAX_CHUNK_ROWS};
+    static const int64_t chunks[] = {1, 2, 683, MILLION};
+    static const shape kinds[] = {
+        {.widths = {1}, .k = 1},
+        {.widths = {3}, .k = 5, .query_rows = 70001},
+        {.widths = {VICINAL_MAX_COLUMNS}, .k = 2},
+        {.widths = {1, 1}, .k = 2, .theiler = 1},
+        {.widths = {1, 1, 2}, .k = 4, .is_shared = true},
+        {.widths = {1000, 2}, .k = 4, .is_shared = true},
+    };
+    for (int r = 0; r < COUNT_OF(rows); r++)
+        for (int c = 0; c < COUNT_OF(chunks); c++)
+            for (int kind = 0; kind < COUNT_OF(kinds); kind++) {
+                shape size = kinds[kind];
+                size.rows = rows[r];
+                size.chunks = chunks[c];
+                check_everywhere(size);
+            }
+}
+
+static void the_most_neighbours(UNUSED void **state) {
+    for (int64_t rows = 100; rows <= VICINAL_MAX_CHUNK_ROWS; rows = rows * 46 + 1)
+        check_everywhere((shape){2, rows, {2}, .k = rows - 1});
+    check_everywhere((shape){1, VICINAL_MAX_CHUNK_ROWS, {2}, .k = VICINAL_MAX_CHUNK_ROWS - 1});
+}
+
+static void unequal_chunks(UNUSED void **state) {
+    static int64_t lengths[3000];
+    for (int64_t i = 0; i < COUNT_OF(lengths); i++)
+        lengths[i] = i == 2 ? 2000 * MILLION : i % 1000 == 7 ? 3 * MILLION : 9 + i * i % 700;
+    shape size = {COUNT_OF(lengths), .widths = {1, 1}, .k = 4, .theiler = 2, .lengths = lengths};
+    check_everywhere(size);
+    assert_int_equal(plan_for(CARD_GTX_1080, size).chunks_in_pieces, 1);
+}
+
+/* The search that ended in a memory fault with the code that Vicinal replaces. */
+static void two_long_chunks_fit_every_real_card(UNUSED void **state) {
+    for (int row = 0; row < CARD_HOSTILE; row++) {
+        summary seen = plan_for(row, (shape){2, 3670018, {2}, .k = 2});
+        assert_int_equal(seen.method, VICINAL_METHOD_TREE);
+        assert_int_equal(seen.chunks_in_pieces, 0);
+    }
+}
+
+static void more_elements_than_an_int_counts(UNUSED void **state) {
+    for (int row = 0; row < CARD_HOSTILE; row++) {
+        summary seen = plan_for(row, (shape){50000, 100003, {3}, .k = 4});
+        assert_true(seen.batches > 1);
+        assert_int_equal(seen.chunks_in_pieces, 0);
+    }
+}
+
+static void regions_and_origins_above_four_gibibytes(UNUSED void **state) {
+    shape size = {1, 70 * MILLION + 1, {2}, .k = 32};
+    summary seen = plan_for(CARD_H200, size);
+    assert_int_equal(seen.batches, 1);
+    assert_true(seen.largest_region / 4 > INT32_MAX);
+    assert_true(seen.highest_origin > 8 * GIB);
+    assert_int_equal(plan_for(CARD_RADEON_VII, size).chunks_in_pieces, 1);
+}
+
+/* A driver with 32-bit addresses may still claim a larger allocation. */
+static void addresses_bound_an_allocation(UNUSED void **state) {
+    card boastful = cards[CARD_HASWELL];
+    boastful.memory = boastful.largest_allocation = 16 * GIB;
+    shape size = {1, 100 * MILLION, {2}, .k = 4};
+    assert_int_equal(check_plan(&boastful, size, VICINAL_FLOAT32, (vc_terms){0}).batches, 0);
+    boastful.has_32_bit_addresses = false;
+    assert_int_equal(check_plan(&boastful, size, VICINAL_FLOAT32, (vc_terms){0}).batches, 1);
+}
+
+static void a_million_tiny_chunks_take_few_batches(UNUSED void **state) {
+    for (int row = 0; row < CARD_HOSTILE; row++)
+        assert_in_range(plan_for(row, (shape){MILLION, 6, {1, 1}, .k = 1}).batches, 1, 30);
+}
+
+static void the_method_suits_the_shape(UNUSED void **state) {
+    for (int row = 0; row < CARD_HOSTILE; row++) {
+        shape long_chunk = {1, MILLION, {1, 1}, .k = 4};
+        shape many_columns = {500, 300, {30}, .k = 4};
+        shape surrogates = {500, 2000, {1, 1, 6}, .k = 4, .is_shared = true};
+        assert_int_equal(plan_for(row, long_chunk).method, VICINAL_METHOD_TREE);
+        assert_int_equal(plan_for(row, many_columns).method, VICINAL_METHOD_TILES);
+        assert_int_equal(plan_for(row, surrogates).method, VICINAL_METHOD_WALK);
+    }
+}
+
+static void tuning_keeps_to_the_card(UNUSED void **state) {
+    static const char *const overrides[] = {
+        NULL,
+        "profile=nvidia,group=9999,search_group=9999,team=9999,walk_team=9999,sort_tile=99999"};
+    for (const card *of = cards; of < cards + CARDS; of++)
+        for (int i = 0; i < COUNT_OF(overrides); i++) {
+            describe_case("%s", of->name);
+            vc_tuning tuning;
+            CHECK(vc_tune(&tuning, limits_of(of), overrides[i], &(vc_error){0}));
+            CHECK(larger(tuning.group, tuning.search_group) <= of->work_group);
+            CHECK(larger(tuning.team, tuning.walk_team) <= of->work_group);
+            CHECK(tuning.sort_tile * (int64_t)sizeof(uint64_t) < of->local_memory);
+            CHECK(tuning.warp == (of == &cards[CARD_H200] ? 32 : 1));
+        }
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        TEST(every_shape_on_every_card),
+        TEST(the_most_neighbours),
+        TEST(unequal_chunks),
+        TEST(two_long_chunks_fit_every_real_card),
+        TEST(more_elements_than_an_int_counts),
+        TEST(regions_and_origins_above_four_gibibytes),
+        TEST(addresses_bound_an_allocation),
+        TEST(a_million_tiny_chunks_take_few_batches),
+        TEST(the_method_suits_the_shape),
+        TEST(tuning_keeps_to_the_card),
+    };
+    return RUN_TESTS(tests, argc, argv);
+}
