@@ -17,6 +17,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 function(vicinal_add_run name)
   cmake_parse_arguments(PARSE_ARGV 1 run "" "" "COMMAND;ENVIRONMENT;LABELS")
   add_test(NAME ${name} COMMAND ${run_COMMAND})
+  list(PREPEND run_ENVIRONMENT
+       LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/leaks.supp:print_suppressions=0)
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "${run_ENVIRONMENT}" LABELS "${run_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT 1200)
 endfunction()

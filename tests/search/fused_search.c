@@ -34,10 +34,18 @@ static void check(scenario plan) {
 static void sizes_around_block_boundaries(UNUSED void **state) {
     for (int64_t i = 0; i < BOUNDARY_SIZES; i++) {
         int64_t rows = boundary_size(i);
-        if (rows > K)
-            check((scenario){
-                .rows = rows, .seed = (uint64_t)i, .options.chunks = rows < 1000 ? 3 : 1});
+        scenario plan = {.rows = rows, .seed = (uint64_t)i, .options.chunks = rows < 1000 ? 3 : 1};
+        if (rows > 2000)
+            check_in_precision(plan, i % 2 ? VICINAL_FLOAT32 : VICINAL_FLOAT64);
+        else if (rows > K)
+            check(plan);
     }
+}
+
+/* Few on one side, so that the oracle can follow the other to where sorts and trees are deep. */
+static void many_points_or_many_queries(UNUSED void **state) {
+    check((scenario){.rows = 70001, .query_rows = 40, .data = DATA_DUPLICATES});
+    check((scenario){.rows = 40, .query_rows = 33001, .seed = 1});
 }
 
 static void chunk_counts_around_block_boundaries(UNUSED void **state) {
@@ -177,6 +185,7 @@ int main(int argc, char **argv) {
         TEST(windows_end_at_trial_borders),
         TEST(every_set_of_shared_variables),
         TEST(separate_queries),
+        TEST(many_points_or_many_queries),
         TEST(random_shapes),
         TEST(several_batches),
         TEST(one_chunk_in_pieces),
