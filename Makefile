@@ -19,12 +19,14 @@ VENV = $(BUILD)/venv
 PIP = $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
 
 .PHONY: help build demo test test-c test-sanitized test-packages lint lint-c format clean
-.PHONY: test-python lint-python
+.PHONY: test-python lint-python test-devices test-runtimes
 
 help:
 	@echo 'make demo            build, and estimate a mutual information whose true value is known'
 	@echo 'make test            build, and run the tests'
 	@echo 'make test-sanitized  run the C tests under AddressSanitizer and UBSan'
+	@echo 'make test-devices    run the search and estimator tests on each emulated card; slow'
+	@echo 'make test-runtimes   run them on other OpenCL runtimes, from conda-forge and Debian; slow'
 	@echo 'make lint            check format and style'
 	@echo 'make format          reformat the C and OpenCL sources'
 	@echo 'make clean           remove $(BUILD)/'
@@ -49,6 +51,14 @@ test-c: test-packages build
 test-sanitized:
 	@$(MAKE) test-c BUILD=$(BUILD)/sanitized CTEST_FLAGS='--label-exclude unsanitized $(CTEST_FLAGS)' \
 	    CMAKE_FLAGS='-DVICINAL_SANITIZE=address,undefined $(CMAKE_FLAGS)'
+
+# CARDS and RUNTIMES pick some, as in CARDS='Hawaii "M1 Max"' or RUNTIMES=intel.
+test-devices: test-packages build
+	python3 tests/devices/suites.py $(BUILD) cards $(CARDS)
+	AT_LENGTH=1 $(BUILD)/tests/devices/test_oclgrind
+
+test-runtimes: test-packages build
+	python3 tests/devices/suites.py $(BUILD) runtimes $(RUNTIMES)
 
 $(VENV)/ready: pyproject.toml
 	@scripts/install-packages python3 python3-venv

@@ -6,6 +6,10 @@ add_library(test_cards OBJECT cards.c)
 set_target_properties(test_cards PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(test_cards PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 
+# For suites.py.
+add_executable(test_any_device any_device.c tour.c)
+target_link_libraries(test_any_device PRIVATE test_support)
+
 vicinal_add_test(fork fork.c errands.c)
 vicinal_add_test(endurance endurance.c LABELS unsanitized)
 

@@ -1,0 +1,162 @@
+"""Runs the search and estimator tests on emulated cards or on other OpenCL runtimes.
+
+usage: suites.py BUILD cards [NAME...]
+       suites.py BUILD runtimes [NAME...]
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parent.parent
+BUILD = Path(sys.argv[1]).resolve()
+RUNTIMES = BUILD / "runtimes"
+SYSTEM_POCL = Path("/etc/OpenCL/vendors/pocl.icd")
+TOUR = BUILD / "tests/devices/test_any_device"
+
+# It runs thousands of permutation tests for their statistics, which no device changes.
+LEFT_OUT = {"levels"}
+
+
+def programs_of(*folders):
+    names = sorted(path.stem for folder in folders for path in (TESTS / folder).glob("*.c"))
+    programs = [BUILD / "tests" / f"test_{name}" for name in names if name not in LEFT_OUT]
+    return [program for program in programs if program.exists()]
+
+
+def run(title, program, environment, expected=""):
+    """Whether the program passes and prints what is expected."""
+    start = time.monotonic()
+    done = subprocess.run(
+        [program],
+        env=os.environ | environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+        check=False,
+    )
+    passed = done.returncode == 0 and re.search(expected, done.stdout) is not None
+    if not passed:
+        print(f"{done.stdout}exit status {done.returncode}; expected to print {expected!r}")
+    verdict = "passed" if passed else "FAILED"
+    print(f"{title}: {program.name} {verdict} in {time.monotonic() - start:.0f} s", flush=True)
+    return passed
+
+
+def on_card(name):
+    """The card is the best GPU, so it gets every call that it has the precision for."""
+    environment = {
+        "OPENCL_LAYERS": str(BUILD / "tests/devices/libtest_layer.so"),
+        "LAYER_CARD": name,
+        "VICINAL_DEVICE": "",
+    }
+    yield run(name, TOUR, environment, f"on {name},")
+    for program in programs_of("search", "estimate"):
+        yield run(name, program, environment, r"layer: \d+ launches")
+
+
+def from_conda(package):
+    prefix = RUNTIMES / package.split("=")[0]
+    if not (prefix / "conda-meta").exists():
+        conda = shutil.which("micromamba") or shutil.which("mamba") or shutil.which("conda")
+        if not conda:
+            sys.exit(f"{package} comes from conda-forge: install micromamba, mamba or conda")
+        print(f"Installing {package} from conda-forge into {prefix}", flush=True)
+        options = ["--quiet", "--yes", "--override-channels", "--channel", "conda-forge"]
+        subprocess.run([conda, "create", *options, "--prefix", prefix, package], check=True)
+    return prefix
+
+
+def from_debian(package):
+    """Unpacked and not installed, so that the system's list of drivers stays as it is."""
+    prefix = RUNTIMES / package
+    if not (prefix / "usr").exists():
+        prefix.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["apt-get", "download", "-qq", package], cwd=prefix, check=True)
+        archive = next(prefix.glob("*.deb"))
+        needs = subprocess.check_output(["dpkg-deb", "--field", archive, "Depends"], text=True)
+        names = [need.split()[0] for need in needs.split(",")]
+        subprocess.run([TESTS.parent / "scripts/install-packages", *names], check=True)
+        subprocess.run(["dpkg-deb", "--extract", archive, prefix], check=True)
+    return prefix
+
+
+def driver_of(prefix):
+    return next(prefix.glob("etc/OpenCL/vendors/*.icd")).read_text()
+
+
+def with_drivers(name, *drivers):
+    folder = RUNTIMES / "vendors" / name
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, driver in enumerate(drivers):
+        (folder / f"{number}.icd").write_text(f"{str(driver).strip()}\n")
+    return {"OCL_ICD_VENDORS": f"{folder}/", "VICINAL_DEVICE": ""}
+
+
+def on_cpu_runtime(title, environment, device, folders=("search", "estimate")):
+    yield run(title, TOUR, environment, device)
+    yield run(f"{title}, GPU form", TOUR, environment | {"VICINAL_TUNING": "profile=gpu"}, device)
+    for program in programs_of(*folders):
+        yield run(title, program, environment)
+
+
+def on_pocl_7():
+    """It crashes beside another PoCL."""
+    environment = with_drivers("pocl", driver_of(from_conda("pocl=7")))
+    return on_cpu_runtime("PoCL 7", environment, r"Portable Computing Language, driver 7\.")
+
+
+def on_intel():
+    prefix = from_conda("intel-opencl-rt")
+    environment = with_drivers("intel", driver_of(prefix), SYSTEM_POCL.read_text())
+    environment["VICINAL_DEVICE"] = "Intel(R) OpenCL"
+    environment["LD_LIBRARY_PATH"] = str(prefix / "lib")
+    return on_cpu_runtime("Intel", environment, r", Intel\(R\) OpenCL, ")
+
+
+def on_rusticl():
+    """It has no float64. Posing as a GPU, it gets the float32 calls and leaves the rest to PoCL."""
+    driver = next(from_debian("mesa-opencl-icd").glob("usr/lib/*/libRusticlOpenCL.so.1"))
+    environment = with_drivers("rusticl", driver, SYSTEM_POCL.read_text())
+    environment["RUSTICL_ENABLE"] = "llvmpipe"
+    yield run("rusticl as a CPU", TOUR, environment | {"VICINAL_DEVICE": "llvmpipe"}, "on llvmpipe")
+    environment["RUSTICL_DEVICE_TYPE"] = "gpu"
+    yield run("rusticl", TOUR, environment, "on llvmpipe")
+    for program in programs_of("search", "estimate"):
+        yield run("rusticl", program, environment)
+
+
+def through_khronos_loader():
+    """PoCL is named in a way that ocl-icd ignores, so only this loader can find it."""
+    loader = next(from_conda("cuda-opencl").glob("targets/*/lib"))
+    environment = with_drivers("none")
+    environment["LD_LIBRARY_PATH"] = str(loader)
+    environment["OCL_ICD_FILENAMES"] = SYSTEM_POCL.read_text().strip()
+    folders = ("search", "estimate", "interface")
+    return on_cpu_runtime("Khronos-style loader", environment, "Portable Computing", folders)
+
+
+def main():
+    if sys.argv[2] == "cards":
+        table = (TESTS / "devices/cards.c").read_text().split("};")[0]
+        names = sys.argv[3:] or re.findall(r'^ +{"([^"]+)"', table, re.MULTILINE)
+        verdicts = [verdict for name in names for verdict in on_card(name)]
+    else:
+        runtimes = {
+            "pocl": on_pocl_7,
+            "intel": on_intel,
+            "rusticl": on_rusticl,
+            "loader": through_khronos_loader,
+        }
+        verdicts = [verdict for name in sys.argv[3:] or runtimes for verdict in runtimes[name]()]
+    print(f"{sum(verdicts)} of {len(verdicts)} passed")
+    return 0 if verdicts and all(verdicts) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
