@@ -12,7 +12,14 @@ typedef struct {
     int sizes[BUCKETS + 1], ends[BUCKETS + 1]; /* the last is for what is beyond the bound */
 } board;
 
+#if TEAM > 1 && NATIVE_CPU /* between barriers, PoCL 7 skips a loop that not all members enter */
+#define FOR_TEAM(i, count)                                                                         \
+    for (int i = get_local_id(0), lap = 0; lap < (count);                                          \
+         i += get_local_size(0), lap += get_local_size(0))                                         \
+        if (i < (count))
+#else
 #define FOR_TEAM(i, count) for (int i = get_local_id(0); i < (count); i += get_local_size(0))
+#endif
 
 #if TEAM == 1
 #define gather_team()
