@@ -1,4 +1,5 @@
-/* Work that is too large for a card: for its allocations, its launches or its watchdog. */
+/* Work that is too large for a card: for its allocations, its watchdog, or its store of programs.
+ */
 #include "estimates.h"
 #include "layered.h"
 #include "oracle.h"
@@ -105,6 +106,20 @@ static void launches_are_short_enough_for_a_watchdog(UNUSED void **state) {
     unsetenv("VICINAL_TUNING");
 }
 
+/* Each number of columns is a program of its own. */
+static void compiled_programs_do_not_pile_up(UNUSED void **state) {
+    start_afresh((layer_settings){.card = &cards[CARD_VEGA], .skips_kernels = true});
+    int64_t halfway = 0;
+    for (int64_t columns = 1; columns <= VICINAL_MAX_COLUMNS; columns++) {
+        inputs given =
+            make_inputs(&(scenario){{columns}, .rows = 3, .options.method = VICINAL_METHOD_TILES});
+        run_search(&given, &(question){.k = 2, .outputs = DISTANCES});
+        if (columns == VICINAL_MAX_COLUMNS / 2)
+            halfway = layer_live_objects();
+    }
+    assert_int_equal(layer_live_objects(), halfway);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         LAYERED_TEST(points_beyond_the_largest_allocation),
@@ -112,6 +127,7 @@ int main(int argc, char **argv) {
         LAYERED_TEST(an_estimate_beyond_the_largest_allocation),
         LAYERED_TEST(a_million_tiny_chunks),
         LAYERED_TEST(launches_are_short_enough_for_a_watchdog),
+        LAYERED_TEST(compiled_programs_do_not_pile_up),
     };
     return RUN_TESTS(tests, argc, argv);
 }

@@ -8,8 +8,8 @@ static cl_kernel create_kernel(cl_program handle, const char *name, cl_int *resu
     const object *program = object_of(handle, PROGRAM);
     if (fails_with(count_call("clCreateKernel"), result))
         return NULL;
-    cl_kernel real = driver->clCreateKernel(program->real, name, result);
-    if (!real)
+    cl_kernel real = program->real ? driver->clCreateKernel(program->real, name, result) : NULL;
+    if (!real && !layer.set.skips_kernels)
         return NULL;
     object *made = new_object(KERNEL, real, program);
     snprintf(made->name, sizeof made->name, "%s", name);
@@ -18,7 +18,8 @@ static cl_kernel create_kernel(cl_program handle, const char *name, cl_int *resu
 
 static cl_int release_kernel(cl_kernel handle) {
     object *kernel = object_of(handle, KERNEL);
-    driver->clReleaseKernel(kernel->real);
+    if (kernel->real)
+        driver->clReleaseKernel(kernel->real);
     delete_object(kernel);
     return count_call("clReleaseKernel");
 }
@@ -49,8 +50,9 @@ static cl_int set_argument(cl_kernel handle, cl_uint index, size_t bytes, const 
     if (value && bytes == sizeof buffer)
         memcpy(&buffer, value, bytes);
     kernel->arguments[index] = find_object(buffer, BUFFER);
-    return kernel->arguments[index] ? CL_SUCCESS
-                                    : driver->clSetKernelArg(kernel->real, index, bytes, value);
+    if (kernel->arguments[index] || !kernel->real)
+        return CL_SUCCESS;
+    return driver->clSetKernelArg(kernel->real, index, bytes, value);
 }
 
 static cl_int pass_buffers(const object *kernel) {
@@ -66,9 +68,10 @@ static cl_int pass_buffers(const object *kernel) {
 static cl_int check_launch(const object *kernel, size_t items, size_t group) {
     const card *of = kernel->card;
     cl_ulong local_bytes = 0;
-    driver->clGetKernelWorkGroupInfo(kernel->real, kernel->machine->device,
-                                     CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes,
-                                     NULL);
+    if (kernel->real)
+        driver->clGetKernelWorkGroupInfo(kernel->real, kernel->machine->device,
+                                         CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes,
+                                         NULL);
     if (items == 0 || (of->has_32_bit_addresses && items > UINT32_MAX))
         return break_rule(CL_INVALID_GLOBAL_WORK_SIZE, "%s has %zu work-items", kernel->name,
                           items);
@@ -109,10 +112,9 @@ static cl_int launch(cl_command_queue queue_handle, cl_kernel handle, cl_uint di
 
     await_events(waits, awaited);
     cl_event real = NULL;
-    code = pass_buffers(kernel);
-    if (!code && layer.set.skips_kernels)
-        code = driver->clEnqueueMarkerWithWaitList(queue->real, 0, NULL, &real);
-    else if (!code)
+    code = kernel->real ? pass_buffers(kernel)
+                        : driver->clEnqueueMarkerWithWaitList(queue->real, 0, NULL, &real);
+    if (kernel->real && !code)
         code = driver->clEnqueueNDRangeKernel(queue->real, kernel->real, 1, offset, items, group, 0,
                                               NULL, &real);
     return finish_enqueue(code, queue, real, event);

@@ -21,7 +21,7 @@ enum { MAX_KERNEL_RECORDS = 128 };
 typedef struct layer_settings {
     const card *card; /* NULL for none */
     bool hides_real_devices;
-    bool skips_kernels;
+    bool skips_kernels; /* they are neither compiled nor run */
 
     /* New memory is filled with this byte, or else with random ones. */
     bool has_plain_garbage;
