@@ -1,15 +1,26 @@
 /* A team of work-items lists one point's neighbours in the shared variables, in buckets by distance.
  *
- * Settings: TEAM, the most work-items in a team; WALK_STRIDE, the entries that are read at once. */
+ * Settings: TEAM, the most work-items in a team; WALK_STRIDE, the entries that are read at once;
+ * RUN, the most points that a team has lists for. */
 
 /* A list holds the codes up to a bound. Its buckets are the last BUCKETS of those; the first takes
  * all below too. */
 enum { BUCKETS = 96 };
 
+/* The state of one point's list. */
+typedef struct {
+    int bound;
+    int settled; /* the bound of the list before; -1 if this is the first */
+    int needed;  /* the code of the widest radius */
+    int picked;
+    int ends[BUCKETS + 1]; /* the last is for what is beyond the bound */
+} notes;
+
 /* What a team shares. */
 typedef struct {
     int sum;
-    int sizes[BUCKETS + 1], ends[BUCKETS + 1]; /* the last is for what is beyond the bound */
+    int sizes[BUCKETS + 1];
+    notes of[RUN];
 } board;
 
 #if TEAM > 1 && NATIVE_CPU /* between barriers, PoCL 7 skips a loop that not all members enter */
@@ -56,9 +67,9 @@ INLINE entry entry_for(const centre *own, const point *at, int row) {
     return e;
 }
 
-/* Gathers entries in any order, and returns how many. Without `marks`, all rows are
- * measured, and those within the bound kept. */
-INLINE int pick_rows(local board *team, const centre *own, global const uint *marks, int bound,
+/* Gathers entries in any order, and returns how many. They are the marked rows, or with `scans`
+ * those of all rows that are within the bound. */
+INLINE int pick_rows(local board *team, const centre *own, global const uint *marks, bool scans, int bound,
                      global entry *picked) {
     const point at = own->points[own->row];
     FOR_TEAM(word, marks ? divide_up(own->rows, 32) : 0) {
@@ -67,10 +78,11 @@ INLINE int pick_rows(local board *team, const centre *own, global const uint *ma
         for (; bits; bits &= bits - 1)
             picked[place++].row = 32 * word + 31 - clz(bits & -bits);
     }
-    FOR_TEAM(row, marks ? 0 : own->rows) {
+    FOR_TEAM(row, scans ? own->rows : 0) {
         entry e = entry_for(own, &at, row);
-        if (code_of(e.lead) <= bound)
-            picked[add_for_team(&team->sum, 1)] = e;
+        bool is_within = code_of(e.lead) <= bound;
+        if (TEAM == 1 || is_within) /* alone, a branch would cost more than it saves */
+            picked[add_for_team(&team->sum, is_within)] = e;
     }
     int count = collect_sum(team);
     FOR_TEAM(i, marks ? count : 0) {
@@ -90,6 +102,7 @@ typedef struct {
 
 typedef struct {
     global stride *strides; /* filled up, and followed by two more, with infinitely far entries */
+    local int *ends;
     int bound;
     bool by_lead; /* or else by the distance in all shared variables */
 } list;
@@ -103,8 +116,8 @@ INLINE int bucket_of(const list *near, entry e) {
 }
 
 /* How many entries hold all that the list has of a code and below. */
-INLINE int entries_through(local const board *team, const list *near, int code) {
-    return code < 0 ? 0 : team->ends[min(bucket_at(near, code), BUCKETS - 1)];
+INLINE int entries_through(const list *near, int code) {
+    return code < 0 ? 0 : near->ends[min(bucket_at(near, code), BUCKETS - 1)];
 }
 
 INLINE void put_entry(const list *near, uint place, entry e) {
@@ -122,24 +135,24 @@ INLINE void fill_list(local board *team, const list *near, global const entry *p
     gather_team();
     FOR_TEAM(i, count) {
         int bucket = bucket_of(near, picked[i]);
-        if (TEAM == 1 || bucket < BUCKETS) /* alone, a branch would cost more than it saves */
+        if (TEAM == 1 || bucket < BUCKETS)
             add_for_team(team->sizes + bucket, 1);
     }
     gather_team();
     if (get_local_id(0) == 0) {
         int start = 0;
-        UNROLL for (int bucket = 0; bucket <= BUCKETS; bucket++) {
-            team->ends[bucket] = start;
+        _Pragma("unroll 4") for (int bucket = 0; bucket <= BUCKETS; bucket++) {
+            near->ends[bucket] = start;
             start += team->sizes[bucket];
         }
     }
     gather_team();
-    int length = team->ends[BUCKETS];
+    int length = near->ends[BUCKETS];
     FOR_TEAM(i, count) {
         entry e = picked[i];
         int bucket = bucket_of(near, e);
         if (bucket < BUCKETS)
-            put_entry(near, add_for_team(team->ends + bucket, 1), e);
+            put_entry(near, add_for_team(near->ends + bucket, 1), e);
     }
     const entry nobody = {INFINITY, INFINITY, 0};
     FOR_TEAM(i, 3 * WALK_STRIDE) {

@@ -3,19 +3,30 @@
  *
  * Settings: MOVING, the variable that differs between chunks, from column MOVING_FIRST and
  * MOVING_COLUMNS wide; LEAD, the shared variable that all counts include; OTHER, a second shared
- * variable or LEAD again; GUESSES; MARK_WORDS. */
+ * variable or LEAD again; SLAB; GUESSES; MARK_WORDS. */
 
-/* The moving variable as [row][column][chunk], so that a lane can be a chunk. The lanes past the last
- * chunk repeat it. A task is one row of one lane. */
+/* The moving variable as [slab][row][column][SLAB vectors], so that a lane can be a chunk. A slab is
+ * what a warp loads at once, or what a core keeps in its cache. */
+INLINE size_t vector_at(int rows, int vector) {
+    return (size_t)(vector / SLAB) * rows * MOVING_COLUMNS * SLAB + vector % SLAB;
+}
+
+/* A task is one vector of one row. The lanes past the last chunk repeat it. */
 kernel void transpose_moving(int first, int end, global const point *points, int rows, int chunks,
-                             int lanes, global real *moving) {
+                             global reals *moving) {
     task t;
-    if (!take_task(&t, first, end, lanes, 0, 0))
+    if (!take_task(&t, first, end, rows * SLAB, 0, 0))
         return;
-    int row = t.chunk;
-    global const point *from = points + min(t.index, chunks - 1) * rows + row;
-    for (int c = 0; c < MOVING_COLUMNS; c++)
-        moving[((size_t)row * MOVING_COLUMNS + c) * lanes + t.index] = from->at[MOVING_FIRST + c];
+    int row = t.index / SLAB;
+    int vector = t.chunk * SLAB + t.index % SLAB;
+    for (int c = 0; c < MOVING_COLUMNS && vector * LANES < chunks; c++) {
+        real_lanes values;
+        FOR_EACH_LANE(lane) {
+            int chunk = min(vector * LANES + lane, chunks - 1);
+            values.lane[lane] = points[chunk * rows + row].at[MOVING_FIRST + c];
+        }
+        moving[vector_at(rows, vector) + ((size_t)row * MOVING_COLUMNS + c) * SLAB] = values.all;
+    }
 }
 
 /* A distance's code is the top of its bits, which grows by 16 to an octave. */

@@ -39,19 +39,30 @@ static bool check_regions(const vc_description *device, const vc_region *regions
     return true;
 }
 
-bool vc_lay_out_arena(vc_arena *arena, cl_context context, const vc_description *device,
-                      const vc_region regions[VC_MAX_REGIONS], vc_error *error) {
+/* Until the parent has been used, NVIDIA's driver gives each sub-buffer memory of its own, and
+ * copies it to the host when it is released: a millisecond a megabyte. */
+static bool allocate(vc_arena *arena, cl_context context, cl_command_queue queue, int64_t bytes,
+                     const char *device, vc_error *error) {
+    const cl_uchar zero = 0;
+    cl_int code;
+    vc_release_arena(arena);
+    arena->parent = clCreateBuffer(context, CL_MEM_READ_WRITE, (size_t)bytes, NULL, &code);
+    if (code == CL_SUCCESS)
+        code = clEnqueueFillBuffer(queue, arena->parent, &zero, 1, 0, 1, 0, NULL, NULL);
+    if (code == CL_SUCCESS)
+        code = clFinish(queue);
+    arena->bytes = code == CL_SUCCESS ? bytes : 0;
+    return vc_check_opencl(code, device, "allocate memory", error);
+}
+
+bool vc_lay_out_arena(vc_arena *arena, cl_context context, cl_command_queue queue,
+                      const vc_description *device, const vc_region regions[VC_MAX_REGIONS],
+                      vc_error *error) {
     int64_t bytes;
     if (!check_regions(device, regions, &bytes, error))
         return false;
-    cl_int code = CL_SUCCESS;
-    if (bytes > arena->bytes) {
-        vc_release_arena(arena);
-        arena->parent = clCreateBuffer(context, CL_MEM_READ_WRITE, (size_t)bytes, NULL, &code);
-        if (!vc_check_opencl(code, device->name, "allocate memory", error))
-            return false;
-        arena->bytes = bytes;
-    }
+    if (bytes > arena->bytes && !allocate(arena, context, queue, bytes, device->name, error))
+        return false;
 
     /* All that move go first, so that no two sub-buffers ever overlap. */
     for (int i = 0; i < VC_MAX_REGIONS; i++)
@@ -61,6 +72,7 @@ bool vc_lay_out_arena(vc_arena *arena, cl_context context, const vc_description 
     for (int i = 0; i < VC_MAX_REGIONS; i++) {
         if (regions[i].bytes == 0 || arena->buffers[i])
             continue;
+        cl_int code;
         cl_buffer_region region = {(size_t)regions[i].origin, (size_t)regions[i].bytes};
         arena->buffers[i] = clCreateSubBuffer(arena->parent, CL_MEM_READ_WRITE,
                                               CL_BUFFER_CREATE_TYPE_REGION, &region, &code);

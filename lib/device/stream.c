@@ -73,8 +73,8 @@ vc_stream *vc_start_stream(vc_device *device, int index, const vc_work *work) {
     stream->expected_seconds = work->expected_seconds;
     stream->enqueued_seconds = stream->awaited_seconds = 0;
     if (vc_ok(work->error) && open_context(device, work->error) && open_queue(stream))
-        vc_lay_out_arena(&stream->arena, device->context, device->description, work->regions,
-                         work->error);
+        vc_lay_out_arena(&stream->arena, device->context, stream->queue, device->description,
+                         work->regions, work->error);
     return stream;
 }
 

@@ -68,6 +68,7 @@ typedef struct vc_batch {
     int64_t tree_width; /* a power of two that no chunk's leaves exceed */
     int64_t walk_lanes; /* the chunks, rounded up to whole work-items */
     int64_t walk_teams;
+    int64_t walk_run;   /* points that a team has lists for */
     int64_t walk_slice; /* the most rows that one launch walks */
     int64_t harmonic_count;
     int64_t tally_parts; /* of each chunk */

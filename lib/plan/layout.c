@@ -9,6 +9,9 @@ enum { LEAST_ALIGNMENT = 128 };
 /* Keeps the walk's memory linear in the rows. */
 enum { MOST_MARK_BYTES = 1 << 26 };
 
+/* With fewer runs for each team, some would stand idle at the end. */
+enum { RUNS_EACH = 8 };
+
 static void give(vc_batch *batch, int region, int64_t count, int64_t bytes_each) {
     batch->regions[region].bytes = vc_multiply(count, bytes_each);
 }
@@ -87,23 +90,23 @@ static void size_walk(vc_batch *batch, const vc_plan *plan) {
     const vc_tuning *tuning = &plan->tuning;
     int64_t rows = batch->points.longest;
     int64_t lanes = vc_lanes(plan, VC_BY_WALK);
-    batch->walk_lanes = vc_round_up(batch->points.count, lanes);
+    batch->walk_lanes = vc_round_up(batch->points.count, lanes * tuning->walk_slab);
     give(batch, VC_MOVING, vc_multiply(rows, batch->walk_lanes),
          points->arrays[plan->moving].columns * plan->real_bytes);
     give(batch, VC_GUESSES, rows * VC_GUESSES_EACH, sizeof(int32_t));
 
     int64_t mark_bytes = vc_divide_up(rows, 32) * (int64_t)sizeof(uint32_t);
     int64_t slice = vc_min(MOST_MARK_BYTES, plan->budget / 8) / mark_bytes;
-    batch->walk_slice = vc_round_up(vc_max(vc_min(slice, rows), 1), tuning->walk_run);
-    give(batch, VC_MARKS, vc_min(batch->walk_slice, rows), mark_bytes);
+    batch->walk_slice = vc_max(vc_min(slice, rows), 1);
+    give(batch, VC_MARKS, batch->walk_slice, mark_bytes);
 
     int64_t listed = vc_round_up(rows, tuning->walk_stride) + 3 * tuning->walk_stride;
-    int64_t team_bytes = vc_round_up(
+    int64_t point_bytes = vc_round_up(
         listed * (2 * plan->real_bytes + 4) + rows * (2 * plan->real_bytes + 8), LEAST_ALIGNMENT);
-    int64_t teams = vc_min(tuning->walk_teams * plan->limits->compute_units,
-                           vc_divide_up(rows, tuning->walk_run));
-    batch->walk_teams = vc_max(vc_min(teams, plan->budget / 2 / team_bytes), 1);
-    give(batch, VC_LISTS, batch->walk_teams, team_bytes);
+    int64_t lists = vc_max(vc_min(plan->budget / 2 / point_bytes, rows), 1);
+    batch->walk_teams = vc_min(tuning->walk_teams * plan->limits->compute_units, lists);
+    batch->walk_run = vc_max(vc_min(tuning->walk_run, lists / batch->walk_teams / RUNS_EACH), 1);
+    give(batch, VC_LISTS, batch->walk_teams * batch->walk_run, point_bytes);
     give(batch, VC_DRAWN, 1, sizeof(int32_t));
 }
 

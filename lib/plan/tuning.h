@@ -28,12 +28,13 @@
     SETTING(walk_reach)    /* a first list has this many times the expected entries */             \
     SETTING(walk_team)     /* work-items that share a point's lists */                             \
     SETTING(walk_teams)    /* at work on one compute unit */                                       \
-    SETTING(walk_run) /* consecutive points that a team takes, so that it shares no cache line */  \
-    SETTING(streams)  /* 2 to transfer one batch while another is searched */                      \
-    SETTING(copiers)  /* host threads that fill pinned memory; 0 to transfer directly */           \
-    SETTING(block_bytes) /* that go through pinned memory at a time */                             \
-    SETTING(batch_rows)  /* a batch is ended beyond these, for overlap or for the cache */         \
-    SETTING(busy_items)  /* work-items that keep one compute unit busy */                          \
+    SETTING(walk_run)      /* points whose lists a team walks together */                          \
+    SETTING(walk_slab)     /* vectors of chunks whose rows lie together */                         \
+    SETTING(streams)       /* 2 to transfer one batch while another is searched */                 \
+    SETTING(copiers)       /* host threads that fill pinned memory; 0 to transfer directly */      \
+    SETTING(block_bytes)   /* that go through pinned memory at a time */                           \
+    SETTING(batch_rows)    /* a batch is ended beyond these, for overlap or for the cache */       \
+    SETTING(busy_items)    /* work-items that keep one compute unit busy */                        \
     /* Costs, in picoseconds of one compute unit, in float32. */                                   \
     SETTING(tile_cost)   /* a column of a pair of points, in the tiled scan */                     \
     SETTING(tree_cost)   /* the same in a tree */                                                  \

@@ -31,6 +31,7 @@ static const char *const WALK[] = {PACKET,
                                    vc_cl_walk_survey,
                                    vc_cl_walk_lists,
                                    vc_cl_walk_walk,
+                                   vc_cl_walk_turns,
                                    NULL};
 
 #define APPEND(program, ...) vc_append((program)->defines, sizeof(program)->defines, __VA_ARGS__)
@@ -144,5 +145,7 @@ void vc_walk_program(vc_program *program, const vc_plan *plan, const vc_pass *pa
     define(program, "OTHER", job->points.count == 3 ? 0 + 1 + 2 - lead - plan->moving : lead);
     define(program, "WALK_STRIDE", plan->tuning.walk_stride);
     define(program, "WALK_AHEAD", plan->tuning.walk_ahead);
+    define(program, "SLAB", plan->tuning.walk_slab);
+    define(program, "RUN", plan->tuning.walk_run);
     define(program, "TEAM", plan->tuning.walk_team);
 }

@@ -26,10 +26,10 @@ static vc_launch surveying(const walk *w, const char *kernel, int64_t tasks) {
 static void survey(const walk *w) {
     const vc_stage *stage = w->stage;
     const vc_batch *batch = &stage->batch;
-    vc_launch launch = surveying(w, "transpose_moving", w->rows * batch->walk_lanes);
+    vc_launch launch = surveying(w, "transpose_moving", w->rows * batch->walk_lanes / w->lanes);
     launch.work_group = stage->plan->tuning.group;
     VC_LAUNCH(stage->stream, &launch, VC_REGION(VC_TABLE), VC_INT(w->rows),
-              VC_INT(batch->points.count), VC_INT(batch->walk_lanes), VC_REGION(VC_MOVING));
+              VC_INT(batch->points.count), VC_REGION(VC_MOVING));
     launch = surveying(w, "guess_bounds", vc_divide_up(w->rows, w->lanes) * VC_GUESSES_EACH);
     VC_LAUNCH(stage->stream, &launch, VC_REGION(VC_TABLE), VC_INT(w->rows),
               VC_INT(w->rows / stage->plan->list_length / 2), VC_REGION(VC_GUESSES));
@@ -47,7 +47,7 @@ static void walk_slice(const walk *w, int64_t first, int64_t count) {
     VC_LAUNCH(stage->stream, &launch, SLICE);
 
     bool inclusive = w->pass->counts && stage->job->counts[vc_first_count(w->pass)].inclusive;
-    cl_long team_bytes = batch->regions[VC_LISTS].bytes / batch->walk_teams;
+    cl_long point_bytes = batch->regions[VC_LISTS].bytes / batch->walk_teams / batch->walk_run;
     launch = (vc_launch){.program = &w->program,
                          .kernel = "walk",
                          .phase = VC_PHASE_KNN,
@@ -58,10 +58,9 @@ static void walk_slice(const walk *w, int64_t first, int64_t count) {
                              fmin(w->row_seconds * (double)count, 2 * launch_seconds(stage->plan))};
     vc_fill(stage->stream, VC_DRAWN, (int32_t)first);
     VC_LAUNCH(stage->stream, &launch, SLICE, VC_REGION(VC_WINDOWS), VC_REGION(VC_MOVING),
-              VC_INT(batch->points.count), VC_INT(batch->regions[VC_MOVING].bytes / w->rows),
-              VC_REGION(VC_DRAWN), VC_INT(tuning->walk_run), VC_REGION(VC_LISTS),
-              VC_VALUE(team_bytes), VC_INT(inclusive), VC_REGION(VC_JOINT_RADII),
-              VC_REGION(VC_SEPARATE_RADII), VC_REGION(VC_ALL_COUNTS));
+              VC_INT(batch->points.count), VC_REGION(VC_DRAWN), VC_INT(batch->walk_run),
+              VC_REGION(VC_LISTS), VC_VALUE(point_bytes), VC_INT(inclusive),
+              VC_REGION(VC_JOINT_RADII), VC_REGION(VC_SEPARATE_RADII), VC_REGION(VC_ALL_COUNTS));
 #undef SLICE
 }
 
@@ -73,7 +72,7 @@ void vc_walk(vc_stage *stage, const vc_pass *pass) {
     vc_walk_program(&w.program, stage->plan, pass);
     survey(&w);
     int64_t slice = vc_round_up((int64_t)(launch_seconds(stage->plan) / w.row_seconds) + 1,
-                                stage->plan->tuning.walk_run * batch->walk_teams);
+                                4 * batch->walk_run * batch->walk_teams);
     slice = vc_min(slice, batch->walk_slice);
     for (int64_t first = 0; first < w.rows && vc_ok(stage->stream->error); first += slice)
         walk_slice(&w, first, vc_min(slice, w.rows - first));

@@ -1,0 +1,111 @@
+/* The walk's kernel. A team takes a run of points through three turns, each of which makes lists and
+ * then walks them. */
+
+enum {
+    GUESSING, /* the radii, from a list up to the guessed bound */
+    /* Again, where the guess was too low. The radii that it gave are a bound that is high enough. */
+    RETRYING,
+    COUNTING /* along the lead variable, as far as the widest radius */
+};
+
+/* A run of points, each with `point_bytes` of scratch memory: its list, then its picked entries. */
+typedef struct {
+    int first, count;
+    global uchar *scratch;
+    long point_bytes;
+} run;
+
+INLINE list list_of(local board *team, const run *points, int i, int turn) {
+    list near = {(global stride *)(points->scratch + i * points->point_bytes), team->of[i].ends,
+                 team->of[i].bound, turn == COUNTING};
+    return near;
+}
+
+/* The next point after `i` that needs a list in this turn. */
+INLINE int next_to_list(local const board *team, const run *points, int i, int turn) {
+    if (turn == COUNTING && OTHER == LEAD) /* it has the right one */
+        return points->count;
+    for (i++; turn == RETRYING && i < points->count; i++)
+        if (team->of[i].needed > team->of[i].bound)
+            break;
+    return i;
+}
+
+INLINE void make_list(local board *team, const run *points, int i, int turn, const centre *own,
+                      global const uint *marks) {
+    local notes *noted = team->of + i;
+    global entry *picked = (global entry *)(points->scratch + (i + 1) * points->point_bytes) - own->rows;
+    list near = list_of(team, points, i, turn);
+    int settled = near.bound;
+    near.bound = noted->needed;
+    int count = turn == COUNTING ? noted->picked : 0;
+    count += pick_rows(team, own, turn == GUESSING ? marks : 0, turn == RETRYING, near.bound, picked);
+    if (get_local_id(0) == 0) {
+        noted->settled = settled;
+        noted->bound = near.bound;
+        noted->needed = 0;
+        noted->picked = count;
+    }
+    fill_list(team, &near, picked, count);
+}
+
+/* A vector's slab of the moving variable serves all the points while it is in the cache. */
+INLINE void walk_lists(local board *team, const run *points, int turn, const chunk_set *chunks) {
+    FOR_TEAM(vector, divide_up(chunks->count, LANES)) {
+        for (int i = 0; i < points->count; i++) {
+            if (turn == RETRYING && team->of[i].settled < 0)
+                continue;
+            list near = list_of(team, points, i, turn);
+            walker w;
+            start_walker(&w, chunks, points->first + i, vector);
+            if (turn == COUNTING)
+                count_within_radii(&w, chunks, &near);
+            else
+                settle_radii(&w, chunks, &near, team->of + i);
+        }
+    }
+    gather_team();
+}
+
+/* Points differ widely in their work, so teams draw them from a counter. */
+INLINE int draw(local board *team, global int *drawn, int count) {
+    if (get_local_id(0) == 0)
+        team->sum = atomic_add(drawn, count);
+    return collect_sum(team);
+}
+
+/* A task is a team. The launch does a slice of the rows, at whose first `*drawn` starts. */
+kernel void walk(int first, int end, global const point *table, int rows, int slice_first,
+                 int slice_rows, global const int *guesses, global const uint *marks,
+                 global const vc_window *windows, global const reals *moving, int chunk_count,
+                 global int *drawn, int run_length, global uchar *scratch, long point_bytes,
+                 int inclusive, global real *kth_distances, global real *variable_radii,
+                 global int *all_counts) {
+    local board team;
+    const span all = {0, rows};
+    const chunk_set chunks = {moving,         chunk_count, rows,     kth_distances,
+                              variable_radii, all_counts,  inclusive};
+    const int slice_end = slice_first + slice_rows;
+    run points = {0, 0, scratch + (first + get_group_id(0)) * run_length * point_bytes, point_bytes};
+
+    for (points.first = draw(&team, drawn, run_length); points.first < slice_end;
+         points.first = draw(&team, drawn, run_length)) {
+        points.count = RUN == 1 ? 1 : min(run_length, slice_end - points.first);
+        FOR_TEAM(i, points.count) {
+            team.of[i].bound = -1;
+            team.of[i].needed = guessed_bound(guesses, rows, points.first + i);
+        }
+        gather_team();
+        _Pragma("unroll 1") for (int turn = GUESSING; turn <= COUNTING; turn++) {
+            for (int i = next_to_list(&team, &points, -1, turn); i < points.count;
+                 i = next_to_list(&team, &points, i, turn)) {
+                int row = points.first + i;
+                const centre own = {table, rows, row, window_at(windows, true, all, row)};
+                make_list(&team, &points, i, turn, &own,
+                          marks + (size_t)(row - slice_first) * divide_up(rows, 32));
+            }
+            gather_team();
+            walk_lists(&team, &points, turn, &chunks);
+        }
+    }
+}
