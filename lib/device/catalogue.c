@@ -9,6 +9,7 @@
 
 enum {
     MAX_PLATFORMS = 32,
+    LLVMPIPE_ROUNDS = 65535,            /* measured in Mesa 22.3 */
     PLATFORM_NOT_FOUND = -1001,         /* cl_khr_icd: the loader knows no driver */
     NVIDIA_COMPUTE_CAPABILITY = 0x4000, /* cl_nv_device_attribute_query: its major number */
     NVIDIA_HAS_TIMEOUT = 0x4005
@@ -94,6 +95,7 @@ static void ask_limits(questions *needed, vc_description *device) {
     limits->has_warp_vote = vc_contains(device->platform, "NVIDIA CUDA") &&
                             ask_uint(&optional, NVIDIA_COMPUTE_CAPABILITY) >= 7;
     limits->has_watchdog = may_have_watchdog(device);
+    limits->most_rounds = vc_contains(device->name, "llvmpipe") ? LLVMPIPE_ROUNDS : 0;
     device->is_integrated = ask_uint(&optional, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
     device->is_pocl = limits->is_cpu && vc_contains(device->platform, "Portable Computing");
 }

@@ -22,6 +22,7 @@ typedef struct vc_limits {
     int64_t largest_allocation;
     int64_t local_memory;
     int64_t work_group;
+    int64_t most_rounds; /* after which a work-item's loops are silently ended; 0 if never */
 } vc_limits;
 
 /* A part of a stream's memory, which a kernel gets as a sub-buffer. Without bytes it is absent. */

@@ -41,8 +41,22 @@ static int64_t most_tasks(const vc_plan *plan, const vc_batch *batch) {
     return vc_multiply(vc_max(batch->points.count, walked), per_chunk);
 }
 
+/* No work-item's loops go round more often, all together, on the worst data. */
+static double most_rounds(const vc_plan *plan, const vc_batch *batch) {
+    const double sorting = 32;
+    double k = (double)plan->job->k;
+    double longest = (double)vc_max(batch->points.longest, batch->queries.longest);
+    double scan = longest * (2 * plan->job->points.columns + k + sorting) + k * sorting;
+    if (vc_uses_way(plan, VC_BY_WALK))
+        return scan * (double)(batch->walk_lanes * batch->walk_slice);
+    return plan->keeper == VC_BY_BISECTION ? scan * 8 * (double)plan->real_bytes : scan;
+}
+
 /* By how much a batch is too large; at most 1 if it fits. */
 static double excess(const vc_plan *plan, const vc_batch *batch) {
+    double allowed_rounds = (double)plan->limits->most_rounds;
+    if (allowed_rounds > 0 && most_rounds(plan, batch) > allowed_rounds)
+        return 2;
     if (batch->bytes <= plan->budget && most_tasks(plan, batch) <= MOST_TASKS)
         return 1;
     return fmax(fmax((double)batch->bytes / (double)plan->budget, 1.001),

@@ -97,7 +97,7 @@ static void size_walk(vc_batch *batch, const vc_plan *plan) {
 
     int64_t mark_bytes = vc_divide_up(rows, 32) * (int64_t)sizeof(uint32_t);
     int64_t slice = vc_min(MOST_MARK_BYTES, plan->budget / 8) / mark_bytes;
-    batch->walk_slice = vc_max(vc_min(slice, rows), 1);
+    batch->walk_slice = plan->limits->most_rounds ? 1 : vc_max(vc_min(slice, rows), 1);
     give(batch, VC_MARKS, batch->walk_slice, mark_bytes);
 
     int64_t listed = vc_round_up(rows, tuning->walk_stride) + 3 * tuning->walk_stride;

@@ -1,8 +1,6 @@
 /* The tour on whichever device the environment picks for float32, with PoCL's bits if it is there.
- * MOST_ROWS leaves out the longer chunks. */
+ */
 #include "tour.h"
-
-#include <stdlib.h>
 
 static void every_kernel(UNUSED void **state) {
     int64_t index;
@@ -14,9 +12,7 @@ static void every_kernel(UNUSED void **state) {
 
     options.device = "pocl";
     bool has_pocl = vicinal_choose_device(context, &options, &index) == VICINAL_OK;
-    const char *most_rows = getenv("MOST_ROWS");
-    take_tour(&(tour){.most_rows = most_rows ? strtol(most_rows, NULL, 10) : 0,
-                      .has_float64 = (device.flags & VICINAL_DEVICE_FLOAT64) != 0,
+    take_tour(&(tour){.has_float64 = (device.flags & VICINAL_DEVICE_FLOAT64) != 0,
                       .model = has_pocl && !(device.flags & VICINAL_DEVICE_POCL) ? "pocl" : NULL});
 }
 

@@ -124,9 +124,7 @@ def on_rusticl():
     driver = next(from_debian("mesa-opencl-icd").glob("usr/lib/*/libRusticlOpenCL.so.1"))
     environment = with_drivers("rusticl", driver, SYSTEM_POCL.read_text())
     environment["RUSTICL_ENABLE"] = "llvmpipe"
-    # llvmpipe ends a work-item's loops after 65,535 rounds, and on a CPU one sorts a whole chunk.
-    as_cpu = {"VICINAL_DEVICE": "llvmpipe", "MOST_ROWS": "1000"}
-    yield run("rusticl as a CPU", TOUR, environment | as_cpu, "on llvmpipe")
+    yield run("rusticl as a CPU", TOUR, environment | {"VICINAL_DEVICE": "llvmpipe"}, "on llvmpipe")
     environment["RUSTICL_DEVICE_TYPE"] = "gpu"
     yield run("rusticl", TOUR, environment, "on llvmpipe")
     for program in programs_of("search", "estimate"):

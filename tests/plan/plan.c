@@ -184,6 +184,17 @@ static void addresses_bound_an_allocation(UNUSED void **state) {
     assert_int_equal(check_plan(&boastful, size, VICINAL_FLOAT32, (vc_terms){0}).batches, 1);
 }
 
+static void a_limit_on_loops_forces_pieces(UNUSED void **state) {
+    vc_limits limits = *limits_of(&wide_cpu);
+    limits.most_rounds = 65535;
+    for (int64_t rows = 100; rows <= 100000; rows *= 1000) {
+        vc_plan plan;
+        const vc_job *job = job_of((shape){3, rows, {2}, .k = 4}, VICINAL_FLOAT32);
+        assert_true(vc_make_plan(&plan, job, &limits, (vc_terms){0}, &(vc_error){0}));
+        assert_int_equal(vc_longest_chunk_fits(&plan), rows < limits.most_rounds);
+    }
+}
+
 static void a_million_tiny_chunks_take_few_batches(UNUSED void **state) {
     for (int row = 0; row < CARD_HOSTILE; row++)
         assert_in_range(plan_for(row, (shape){MILLION, 6, {1, 1}, .k = 1}).batches, 1, 30);
@@ -225,6 +236,7 @@ int main(int argc, char **argv) {
         TEST(more_elements_than_an_int_counts),
         TEST(regions_and_origins_above_four_gibibytes),
         TEST(addresses_bound_an_allocation),
+        TEST(a_limit_on_loops_forces_pieces),
         TEST(a_million_tiny_chunks_take_few_batches),
         TEST(the_method_suits_the_shape),
         TEST(tuning_keeps_to_the_card),

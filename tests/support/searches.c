@@ -37,7 +37,10 @@ vicinal_request make_request(const inputs *given, const question *asked) {
 
 void assert_options_obeyed(const vicinal_options *options) {
     vicinal_report report = last_report();
-    if (options->method != VICINAL_METHOD_AUTO && report.method != options->method)
+    bool in_pieces = report.batches > (options->chunks ? options->chunks : 1);
+    bool may_differ = options->method == VICINAL_METHOD_AUTO ||
+                      (options->method == VICINAL_METHOD_WALK && in_pieces);
+    if (!may_differ && report.method != options->method)
         FAIL("method %" PRId64 " ran", report.method);
     if (options->memory_limit && report.peak_device_bytes > options->memory_limit)
         FAIL("%" PRId64 " bytes were used", report.peak_device_bytes);

@@ -26,7 +26,8 @@ vicinal_request make_request(const inputs *given, const question *asked);
 vicinal_request run_search(const inputs *given, const question *asked);
 void assert_same_results(const vicinal_request *actual, const vicinal_request *expected);
 
-/* The last call used this method, unless it is automatic, and kept to the memory limit. */
+/* The last call used this method, unless it is automatic, and kept to the memory limit. A chunk
+ * that the device can only take in pieces is not walked. */
 void assert_options_obeyed(const vicinal_options *options);
 
 /* The reference, the tree and the tiles each give the oracle's bits. Returns the least number of
