@@ -37,23 +37,19 @@ typedef struct {
 
 enum { CUT_SAMPLES = 32 };
 
-/* Chooses the column in which a sample of the node is widest. The columns of the variables outside
- * `mask` count for less: they are cut only where the others no longer tell points apart. */
-kernel void choose_cuts(int first, int end, global const int *starts, int longest, int node_size,
-                        global const real *table, global const vc_source *sources, int columns,
-                        int pitch, uint mask, global const ulong *order, global cut *cuts) {
-    int nodes = (longest - 1) / node_size + 1;
-    task t;
-    if (!take_task(&t, first, end, nodes, starts, longest))
-        return;
-    int slot = t.index * node_size;
-    int count = min(t.rows.length - slot, node_size);
-    if (count <= 0)
-        return;
+/* What cuts are chosen from. The columns of the variables outside `mask` count for less: they are
+ * cut only where the others no longer tell points apart. */
+#define CUT_PARAMETERS                                                                             \
+    global const real *table, global const vc_source *sources, int columns, int pitch, uint mask
+#define CUT_ARGUMENTS(table) table, sources, columns, pitch, mask
+
+/* The column in which a sample of a node is widest. `table` and `order` are one chunk's. */
+INLINE cut choose_cut(CUT_PARAMETERS, global const ulong *order, span node) {
+    const span chunk = {0, 0};
     global const real *sample[CUT_SAMPLES];
     UNROLL for (int i = 0; i < CUT_SAMPLES; i++) {
-        int row = row_at(order, t.rows, slot + (int)((long)(2 * i + 1) * count / CUT_SAMPLES / 2));
-        sample[i] = table + (size_t)(t.rows.start + row) * pitch;
+        int slot = node.start + (int)((ulong)(2 * i + 1) * node.length / CUT_SAMPLES / 2);
+        sample[i] = table + (size_t)row_at(order, chunk, slot) * pitch;
     }
 
     cut best = {0, 0};
@@ -74,21 +70,41 @@ kernel void choose_cuts(int first, int end, global const int *starts, int longes
             best.origin = greater(lesser(a, b), lesser(greater(a, b), sample[CUT_SAMPLES - 1][c]));
         }
     }
-    cuts[t.chunk * nodes + t.index] = best;
+    return best;
 }
 
-/* Keys that order each node by its cut, and equal points by row; without cuts, by column 0.
- * `order` may be `keys` itself. */
-kernel void cut_keys(int first, int end, global const int *starts, int longest, int node_height,
+/* Orders a node by its cut, and equal points by row. */
+INLINE ulong cut_key(global const real *table, int pitch, cut chosen, uint row) {
+    return (key_of(table[(size_t)row * pitch + chosen.column] - chosen.origin) & ~0xffffffffUL) | row;
+}
+
+/* A task is a node of 2^height slots. False if its chunk has none such. */
+INLINE bool take_node(task *t, span *node, int first, int end, global const int *starts, int longest,
+                      int height) {
+    if (!take_task(t, first, end, ((longest - 1) >> height) + 1, starts, longest))
+        return false;
+    node->start = t->index << height;
+    node->length = min(t->rows.length - node->start, 1 << height);
+    return node->length > 0;
+}
+
+kernel void choose_cuts(int first, int end, global const int *starts, int longest, int height,
+                        CUT_PARAMETERS, global const ulong *order, global cut *cuts) {
+    task t;
+    span node;
+    if (take_node(&t, &node, first, end, starts, longest, height))
+        cuts[first + get_global_id(0)] = choose_cut(CUT_ARGUMENTS(table + (size_t)t.rows.start * pitch),
+                                                    order ? order + t.rows.start : 0, node);
+}
+
+/* `order` may be `keys` itself. */
+kernel void cut_keys(int first, int end, global const int *starts, int longest, int height,
                      global const real *table, int pitch, global const cut *cuts,
                      global const ulong *order, global ulong *keys) {
     task t;
     if (!take_row(&t, first, end, starts, longest))
         return;
-    cut chosen = {0, 0};
-    if (cuts)
-        chosen = cuts[t.chunk * (((longest - 1) >> node_height) + 1) + (t.index >> node_height)];
-    int row = row_at(order, t.rows, t.index);
-    real value = table[(size_t)(t.rows.start + row) * pitch + chosen.column];
-    keys[t.rows.start + t.index] = (key_of(value - chosen.origin) & ~0xffffffffUL) | (uint)row;
+    cut chosen = cuts[t.chunk * (((longest - 1) >> height) + 1) + (t.index >> height)];
+    keys[t.rows.start + t.index] = cut_key(table + (size_t)t.rows.start * pitch, pitch, chosen,
+                                           row_at(order, t.rows, t.index));
 }

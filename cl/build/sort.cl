@@ -1,5 +1,5 @@
-/* Sorts 64-bit keys within segments: runs of a power-of-two length, counted from each chunk's start.
- * A GPU sorts tiles in local memory and merges them; a CPU gives each segment to one work-item.
+/* Sorts 64-bit keys within segments: runs of a power-of-two length, counted from each chunk's
+ * start. This is the form for GPUs, which sort tiles in local memory and merge them.
  *
  * Settings: LARGEST_TILE, MERGE_STEPS. */
 
@@ -78,82 +78,5 @@ kernel void merge_sorted(int first, int end, global const int *starts, int longe
         merged[t.rows.start + slot] = from_left ? left[i] : right[j];
         i += from_left;
         j += !from_left;
-    }
-}
-
-/* Moves the keys below the pivot to the front, without a branch, and returns their end. */
-INLINE int partition(global ulong *keys, int low, int high, ulong pivot) {
-    global ulong *border = keys + low;
-    for (global ulong *next = border; next < keys + high; next++) {
-        ulong key = *next;
-        *next = *border;
-        *border = key;
-        border += key < pivot;
-    }
-    return border - keys;
-}
-
-INLINE ulong median(ulong a, ulong b, ulong c) {
-    return max(min(a, b), min(max(a, b), c));
-}
-
-/* Drawn at random, so that no order of the input is slow. */
-INLINE ulong median_of_three(global const ulong *keys, int low, int high, int draw) {
-    ulong bits = vc_random((ulong)low << 32 | (uint)high, draw);
-    ulong count = high - low;
-    return median(keys[low + ((bits & 0x1fffff) * count >> 21)],
-                  keys[low + ((bits >> 21 & 0x1fffff) * count >> 21)],
-                  keys[low + ((bits >> 43) * count >> 21)]);
-}
-
-INLINE ulong choose_pivot(global const ulong *keys, int low, int high) {
-    ulong pivot = median_of_three(keys, low, high, 0);
-    if (high - low < 128)
-        return pivot;
-    return median(pivot, median_of_three(keys, low, high, 1), median_of_three(keys, low, high, 2));
-}
-
-/* An insertion sort that never stops early, and so never mispredicts. */
-INLINE void sort_few(global ulong *keys, int low, int high) {
-    for (int i = low + 1; i < high; i++) {
-        ulong key = keys[i];
-        for (int j = low; j < i; j++) {
-            ulong other = keys[j];
-            keys[j] = min(key, other);
-            key = max(key, other);
-        }
-        keys[i] = key;
-    }
-}
-
-/* Quicksort that stops at parts of `part` keys: each gets the right keys, in any order. */
-kernel void sort_to_parts(int first, int end, global const int *starts, int longest, int segment,
-                          int part, global ulong *keys) {
-    task t;
-    if (!take_task(&t, first, end, (longest - 1) / segment + 1, starts, longest))
-        return;
-    keys += t.rows.start;
-    int2 pending[32]; /* the larger side waits, so this is deep enough */
-    int depth = 0;
-    int low = t.index * segment;
-    pending[depth++] = (int2)(low, low + min(t.rows.length - low, segment));
-
-    while (depth > 0) {
-        int2 range = pending[--depth];
-        while (range.y > range.x && (range.x ^ (range.y - 1)) >= part) {
-            if (range.y - range.x <= 8) {
-                sort_few(keys, range.x, range.y);
-                break;
-            }
-            ulong pivot = choose_pivot(keys, range.x, range.y);
-            int border = partition(keys, range.x, range.y, pivot);
-            if (border == range.x) { /* the pivot is the least key: all that equal it are done */
-                range.x = partition(keys, range.x, range.y, pivot + 1);
-                continue;
-            }
-            bool left_waits = border - range.x > range.y - border;
-            pending[depth++] = left_waits ? (int2)(range.x, border) : (int2)(border, range.y);
-            range = left_waits ? (int2)(border, range.y) : (int2)(range.x, border);
-        }
     }
 }

@@ -1,12 +1,12 @@
-/* A work-item's queries: consecutive ones in the queries' order, and so near one another. */
+/* A work-item's queries: consecutive ones of `queries`. For a tree those are sorted, and so near one
+ * another; `query_order` then has their rows. */
 
 #define QUERY_PARAMETERS                                                                           \
     int first, int end, global const point *queries, global const int *query_starts,               \
         int query_longest, global const ulong *query_order, global const vc_window *windows,       \
-        int among_points, int queries_are_sorted
+        int among_points
 #define QUERY_ARGUMENTS                                                                            \
-    first, end, queries, query_starts, query_longest, query_order, windows, among_points,                 \
-        queries_are_sorted
+    first, end, queries, query_starts, query_longest, query_order, windows, among_points
 
 typedef struct {
     position at;
@@ -35,7 +35,7 @@ INLINE bool take_packet(packet *p, QUERY_PARAMETERS) {
     FOR_EACH_LANE(lane) {
         int slot = min(t.index * LANES + lane, t.rows.length - 1);
         int row = row_at(query_order, t.rows, slot);
-        place.lane[lane] = t.rows.start + (queries_are_sorted ? slot : row);
+        place.lane[lane] = t.rows.start + slot;
         vc_window window = window_at(windows, among_points, t.rows, row);
         p->index.lane[lane] = t.rows.start + row;
         window_first.lane[lane] = window.first;

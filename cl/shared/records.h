@@ -1,4 +1,5 @@
-/* The records that pass between host and kernels. None has hidden padding. */
+/* The records that pass between host and kernels, none with hidden padding, and the rules that both
+ * follow. */
 #ifndef VC_SHARED_RECORDS_H
 #define VC_SHARED_RECORDS_H
 
@@ -33,6 +34,12 @@ typedef struct vc_tally {
 
 /* Digamma terms and harmonic numbers are integers in units of 2^-VC_FRACTION_BITS. */
 #define VC_FRACTION_BITS 52
+
+/* How many levels of a tree one round of sorting makes, when `levels` are still to be made. Cutting
+ * several at once saves rounds, and leaves enough for the other columns to catch up. */
+static inline int vc_levels_in_round(int levels, int columns) {
+    return (levels + columns) / (columns + 1);
+}
 
 #define VC_MAX_TERMS 3
 

@@ -30,6 +30,7 @@ enum {
     VC_KEYS_B,
     VC_KEYS_C,
     VC_SORTED,
+    VC_SORTED_QUERIES,
     VC_CUTS,
     VC_BOXES,
     VC_LOWEST_ROWS,

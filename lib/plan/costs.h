@@ -22,10 +22,4 @@ double vc_window_cost(const vc_plan *plan);
 /* The neighbours that a query's radius takes in, in the space of some variables. */
 double vc_expected_count(const vc_job *job, uint32_t variables);
 
-/* How many levels of a tree one round of sorting makes, when `levels` are still to be made. Cutting
- * several at once saves rounds, and leaves enough for the other columns to catch up. */
-static inline int vc_levels_in_round(int levels, int columns) {
-    return (levels + columns) / (columns + 1);
-}
-
 #endif

@@ -72,8 +72,11 @@ static void size_tree(vc_batch *batch, const vc_plan *plan) {
     int64_t leaf = plan->tuning.leaf;
     int64_t keys = vc_max(batch->points.rows, batch->queries.rows);
     give(batch, VC_KEYS_A, keys, sizeof(uint64_t));
-    give(batch, VC_KEYS_B, plan->tuning.sort_tile ? keys : 0, sizeof(uint64_t));
-    give(batch, VC_KEYS_C, vc_has_queries(job) || job->count_count ? keys : 0, sizeof(uint64_t));
+    give(batch, VC_KEYS_B, keys, sizeof(uint64_t));
+    if (vc_has_queries(job)) {
+        give(batch, VC_KEYS_C, keys, sizeof(uint64_t));
+        give(batch, VC_SORTED_QUERIES, batch->queries.rows, plan->pitch * plan->real_bytes);
+    }
     give(batch, VC_SORTED, batch->points.rows, plan->pitch * plan->real_bytes);
 
     int64_t cuts =

@@ -34,7 +34,7 @@ static const row TABLE[] = {
       .column_lanes = 16,
       .warp = 1,
       .leaf = 32,
-      .radius_run = 256,
+      .subtree_bytes = 1 << 19,
       .group = 64,
       .search_group = 1,
       .team = 1,
@@ -42,7 +42,7 @@ static const row TABLE[] = {
       .walk_reach = 12,
       .walk_team = 1,
       .walk_teams = 1,
-      .walk_run = 32,
+      .walk_run = 128,
       .walk_slab = 1,
       .narrows = 1,
       .streams = 1,
@@ -115,7 +115,6 @@ static void fit(vc_tuning *tuning, const vc_limits *limits) {
 
     tuning->warp = limits->has_warp_vote && tuning->warp == 32 ? 32 : 1;
     tuning->leaf = power_within(tuning->leaf, 8, 256);
-    tuning->radius_run = tuning->radius_run ? power_within(tuning->radius_run, 32, 1 << 20) : 0;
     tuning->row_alignment = power_within(tuning->row_alignment, 1, 64);
     tuning->group = power_within(tuning->group, 1, limits->work_group);
     tuning->search_group = power_within(tuning->search_group, tuning->warp, limits->work_group);

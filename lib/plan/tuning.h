@@ -17,12 +17,12 @@
     SETTING(warp)          /* work-items that descend a tree together, where they can vote */      \
     SETTING(by_column)     /* 1 to compare each column with a radius, not their greatest */        \
     SETTING(leaf)          /* points in a leaf */                                                  \
-    SETTING(radius_run)    /* neighbouring queries that are regrouped by radius to count; or 0 */  \
     SETTING(row_alignment) /* bytes; rows are padded so that loads can be this wide */             \
     SETTING(group)         /* work-items in a group, in kernels that stream through memory */      \
     SETTING(search_group)  /* in kernels that search */                                            \
     SETTING(team)          /* in kernels whose groups work together in local memory */             \
     SETTING(sort_tile)     /* keys that a team sorts; 0 to sort by quicksort instead */            \
+    SETTING(subtree_bytes) /* without sort_tile, of a node that one core finishes alone */         \
     SETTING(walk_stride)   /* list entries in flight at once */                                    \
     SETTING(walk_ahead)    /* 1 to load a stride before its use */                                 \
     SETTING(walk_reach)    /* a first list has this many times the expected entries */             \

@@ -14,8 +14,15 @@ static const char *const PLAIN[] = {
     COMMON, vc_cl_shared_random, vc_cl_shared_scaling, vc_cl_plain_prepare, vc_cl_plain_tally,
     NULL};
 static const char *const REFERENCE[] = {COMMON, vc_cl_plain_reference, NULL};
-static const char *const BUILD[] = {COMMON,           vc_cl_shared_random, vc_cl_build_keys,
-                                    vc_cl_build_sort, vc_cl_build_boxes,   NULL};
+static const char *const BUILD_IN_TEAMS[] = {COMMON, vc_cl_build_keys, vc_cl_build_sort,
+                                             vc_cl_build_boxes, NULL};
+static const char *const BUILD_ON_CORES[] = {COMMON,
+                                             vc_cl_shared_random,
+                                             vc_cl_build_keys,
+                                             vc_cl_build_quicksort,
+                                             vc_cl_build_subtrees,
+                                             vc_cl_build_boxes,
+                                             NULL};
 static const char *const KNN_IN_REGISTERS[] = {PACKET, vc_cl_packet_traverse,
                                                vc_cl_packet_nearest_chain, vc_cl_packet_knn, NULL};
 static const char *const KNN_IN_HEAP[] = {PACKET, vc_cl_packet_traverse, vc_cl_packet_nearest_heap,
@@ -100,8 +107,8 @@ void vc_reference_program(vc_program *program, const vc_plan *plan) {
 }
 
 void vc_build_program(vc_program *program, const vc_plan *plan) {
-    begin(program, BUILD, plan, VC_BY_REFERENCE);
-    define(program, "LARGEST_TILE", vc_max(plan->tuning.sort_tile, 1));
+    begin(program, plan->tuning.sort_tile ? BUILD_IN_TEAMS : BUILD_ON_CORES, plan, VC_BY_REFERENCE);
+    define(program, "LARGEST_TILE", plan->tuning.sort_tile);
     define(program, "MERGE_STEPS", VC_MERGE_STEPS);
 }
 

@@ -7,7 +7,7 @@ static void quicksort(const vc_stage *stage, const vc_program *program, vc_side 
     vc_launch launch = vc_streaming(stage, program, "sort_to_parts", VC_PHASE_BUILD,
                                     vc_divide_up(side.extent->longest, segment));
     launch.work_group = 1;
-    VC_LAUNCH(stage->stream, &launch, VC_CHUNKS(side), VC_INT(segment), VC_INT(part),
+    VC_LAUNCH(stage->stream, &launch, VC_CHUNKS(side), VC_INT(vc_log2_up(segment)), VC_INT(part),
               VC_REGION(keys));
 }
 

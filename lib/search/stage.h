@@ -23,18 +23,19 @@ typedef struct vc_stage {
 typedef struct vc_side {
     const vc_variables *variables;
     const vc_extent *extent;
-    int sources, starts, table;
+    int sources, starts, table, sorted;
 } vc_side;
 
 static inline vc_side vc_point_side(const vc_stage *stage) {
-    return (vc_side){&stage->job->points, &stage->batch.points, VC_SOURCES, VC_STARTS, VC_TABLE};
+    return (vc_side){
+        &stage->job->points, &stage->batch.points, VC_SOURCES, VC_STARTS, VC_TABLE, VC_SORTED};
 }
 
 static inline vc_side vc_query_side(const vc_stage *stage) {
     if (!vc_has_queries(stage->job))
         return vc_point_side(stage);
-    return (vc_side){&stage->job->queries, &stage->batch.queries, VC_QUERY_SOURCES, VC_QUERY_STARTS,
-                     VC_QUERY_TABLE};
+    return (vc_side){&stage->job->queries, &stage->batch.queries, VC_QUERY_SOURCES,
+                     VC_QUERY_STARTS,      VC_QUERY_TABLE,        VC_SORTED_QUERIES};
 }
 
 /* The two arguments by which a kernel finds a side's chunks. */
@@ -66,9 +67,6 @@ void vc_sort_keys(vc_stage *stage, vc_side side, int *keys, int64_t segment, int
 /* tree.c */
 void vc_build_tree(vc_stage *stage, uint32_t lead);
 void vc_sort_column(vc_stage *stage, int column);
-
-/* The region of the order in which queries are to go through the tree. */
-int vc_order_queries(vc_stage *stage, bool by_radius);
 
 /* sweep.c */
 void vc_find_neighbours(vc_stage *stage, const vc_pass *pass);

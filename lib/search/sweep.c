@@ -12,13 +12,22 @@
         VC_INT((stage)->job->points.columns), VC_INT((stage)->plan->pitch)
 
 /* The arguments for QUERY_PARAMETERS and POINT_PARAMETERS in cl/packet. */
-#define PACKET_ARGUMENTS(stage, has_tree, query_order)                                             \
-    VC_REGION((query_order) == (stage)->order ? VC_SORTED : vc_query_side(stage).table),           \
-        VC_CHUNKS(vc_query_side(stage)), VC_REGION(query_order), VC_REGION(VC_WINDOWS),            \
-        VC_INT(!vc_has_queries((stage)->job)), VC_INT((query_order) == (stage)->order),            \
-        VC_REGION((has_tree) ? VC_SORTED : VC_TABLE), VC_CHUNKS(vc_point_side(stage)),             \
-        VC_REGION((has_tree) ? (stage)->order : VC_NO_REGION), VC_REGION(VC_BOXES),                \
+#define PACKET_ARGUMENTS(stage, pass)                                                              \
+    VC_REGION(points_for(pass, vc_query_side(stage))), VC_CHUNKS(vc_query_side(stage)),            \
+        VC_REGION(order_for(pass, vc_has_queries((stage)->job) ? (stage)->query_order              \
+                                                               : (stage)->order)),                 \
+        VC_REGION(VC_WINDOWS), VC_INT(!vc_has_queries((stage)->job)),                              \
+        VC_REGION(points_for(pass, vc_point_side(stage))), VC_CHUNKS(vc_point_side(stage)),        \
+        VC_REGION(order_for(pass, (stage)->order)), VC_REGION(VC_BOXES),                           \
         VC_REGION(VC_LOWEST_ROWS), VC_INT((stage)->batch.tree_width)
+
+static int points_for(const vc_pass *pass, vc_side side) {
+    return pass->way == VC_BY_TREE ? side.sorted : side.table;
+}
+
+static int order_for(const vc_pass *pass, int order) {
+    return pass->way == VC_BY_TREE ? order : VC_NO_REGION;
+}
 
 static vc_launch sweeping(const vc_stage *stage, const vc_program *program, const char *kernel,
                           vc_phase phase, const vc_pass *pass) {
@@ -54,14 +63,12 @@ void vc_find_neighbours(vc_stage *stage, const vc_pass *pass) {
         vc_launch launch = sweeping(stage, &program, "reference_knn", VC_PHASE_KNN, pass);
         VC_LAUNCH(stage->stream, &launch, SCAN_ARGUMENTS(stage), RESULTS);
     } else {
-        bool has_tree = pass->way == VC_BY_TREE;
-        if (has_tree)
+        if (pass->way == VC_BY_TREE)
             vc_build_tree(stage, pass->lead);
-        int query_order = has_tree ? vc_order_queries(stage, false) : VC_NO_REGION;
         vc_knn_program(&program, stage->plan, pass);
         const char *kernel = stage->plan->keeper == VC_BY_BISECTION ? "select_kth" : "find_nearest";
         vc_launch launch = sweeping(stage, &program, kernel, VC_PHASE_KNN, pass);
-        VC_LAUNCH(stage->stream, &launch, PACKET_ARGUMENTS(stage, has_tree, query_order), RESULTS);
+        VC_LAUNCH(stage->stream, &launch, PACKET_ARGUMENTS(stage, pass), RESULTS);
     }
 #undef RESULTS
     if (vc_needs_variable_radii(stage->job))
@@ -113,17 +120,14 @@ static void count_in_column(vc_stage *stage, const vc_pass *pass) {
 static void count_in_packets(vc_stage *stage, const vc_pass *pass) {
     const vc_job *job = stage->job;
     const vc_count *count = &job->counts[vc_first_count(pass)];
-    bool has_tree = pass->way == VC_BY_TREE;
-    bool radii_differ = job->k > 0 || (job->radii.rows > 1 && !count->per_variable);
-    if (has_tree)
+    if (pass->way == VC_BY_TREE)
         vc_build_tree(stage, pass->lead);
-    int query_order = has_tree ? vc_order_queries(stage, radii_differ) : VC_NO_REGION;
 
     vc_program program;
     vc_count_program(&program, stage->plan, pass);
     vc_launch launch = sweeping(stage, &program, "count_in_range", VC_PHASE_COUNT, pass);
-    VC_LAUNCH(stage->stream, &launch, PACKET_ARGUMENTS(stage, has_tree, query_order),
-              VC_REGION(radii_of(count)), VC_INT(count->inclusive), VC_REGION(VC_ALL_COUNTS),
+    VC_LAUNCH(stage->stream, &launch, PACKET_ARGUMENTS(stage, pass), VC_REGION(radii_of(count)),
+              VC_INT(count->inclusive), VC_REGION(VC_ALL_COUNTS),
               VC_INT(stage->batch.queries.rows));
 }
 

@@ -1,7 +1,6 @@
 /* Builds the trees of all of a batch's chunks in the same launches. cl/build/boxes.cl describes
  * them. */
 #include "base/size.h"
-#include "plan/costs.h"
 #include "search/kernels.h"
 #include "search/stage.h"
 
@@ -13,29 +12,53 @@ static int64_t packet_size(const vc_plan *plan) {
     return plan->tuning.sort_tile ? 32 : vc_lanes(plan, VC_BY_TREE);
 }
 
-/* Orders a side's rows so that each node, down to a leaf or a packet, is compact. A round picks a
- * column for each node, and cuts along it into 2, 4, 8 ... equal parts. */
+/* The height of the nodes that one core finishes alone; 0 on a GPU. */
+static int subtree_height(const vc_plan *plan) {
+    int64_t point_bytes = plan->pitch * plan->real_bytes + (int64_t)sizeof(uint64_t);
+    return plan->tuning.sort_tile ? 0
+                                  : vc_log2_up(plan->tuning.subtree_bytes / point_bytes + 1) - 1;
+}
+
+/* Gathers a side's points in an order in which each node, down to a leaf or a packet, is compact. A
+ * round picks a column for each node, and cuts along it into 2, 4, 8 ... equal parts. */
 static void order_rows(vc_stage *stage, const vc_program *program, vc_side side, uint32_t lead,
                        int *keys) {
+#define CUT_ARGUMENTS                                                                              \
+    VC_CHUNKS(side), VC_INT(height), VC_REGION(side.table), VC_REGION(VC_SOURCES),                 \
+        VC_INT(columns), VC_INT(plan->pitch), VC_INT(lead)
     const vc_plan *plan = stage->plan;
-    const vc_variables *points = &stage->job->points;
+    int columns = stage->job->points.columns;
+    int lead_columns = vc_columns_in(&stage->job->points, lead);
     int64_t longest = side.extent->longest;
     int finest = vc_log2_up(vc_min(plan->tuning.leaf, vc_max(packet_size(plan), VC_SMALLEST_PART)));
     int height = (int)vc_max(vc_log2_up(longest), finest + 1);
 
-    for (int order = VC_NO_REGION; height > finest; order = *keys) {
+    int order = VC_NO_REGION;
+    for (; height > vc_max(finest, subtree_height(plan)); order = *keys) {
         int64_t node_size = INT64_C(1) << height;
         vc_launch launch = vc_streaming(stage, program, "choose_cuts", VC_PHASE_BUILD,
                                         vc_divide_up(longest, node_size));
-        VC_LAUNCH(stage->stream, &launch, VC_CHUNKS(side), VC_INT(node_size), VC_REGION(side.table),
-                  VC_REGION(VC_SOURCES), VC_INT(points->columns), VC_INT(plan->pitch), VC_INT(lead),
-                  VC_REGION(order), VC_REGION(VC_CUTS));
+        VC_LAUNCH(stage->stream, &launch, CUT_ARGUMENTS, VC_REGION(order), VC_REGION(VC_CUTS));
         launch = vc_streaming(stage, program, "cut_keys", VC_PHASE_BUILD, longest);
         VC_LAUNCH(stage->stream, &launch, VC_CHUNKS(side), VC_INT(height), VC_REGION(side.table),
                   VC_INT(plan->pitch), VC_REGION(VC_CUTS), VC_REGION(order), VC_REGION(*keys));
-        height -= vc_levels_in_round(height - finest, vc_columns_in(points, lead));
+        height -= vc_levels_in_round(height - finest, lead_columns);
         vc_sort_keys(stage, side, keys, node_size, INT64_C(1) << height);
     }
+
+    if (plan->tuning.sort_tile) {
+        vc_launch launch = vc_streaming(stage, program, "gather_points", VC_PHASE_BUILD, longest);
+        VC_LAUNCH(stage->stream, &launch, VC_CHUNKS(side), VC_REGION(side.table), VC_INT(columns),
+                  VC_INT(plan->pitch), VC_REGION(*keys), VC_REGION(side.sorted));
+        return;
+    }
+    vc_launch launch = vc_streaming(stage, program, "finish_subtrees", VC_PHASE_BUILD,
+                                    vc_divide_up(longest, INT64_C(1) << height));
+    launch.work_group = 1;
+    VC_LAUNCH(stage->stream, &launch, CUT_ARGUMENTS, VC_INT(lead_columns), VC_INT(finest),
+              VC_REGION(order), VC_REGION(*keys), VC_REGION(stage->spare_keys),
+              VC_REGION(side.sorted));
+#undef CUT_ARGUMENTS
 }
 
 static void measure_boxes(const vc_stage *stage, const vc_program *program) {
@@ -67,33 +90,10 @@ void vc_build_tree(vc_stage *stage, uint32_t lead) {
     vc_build_program(&program, stage->plan);
     vc_side side = vc_point_side(stage);
     order_rows(stage, &program, side, lead, &stage->order);
-    vc_launch launch =
-        vc_streaming(stage, &program, "gather_points", VC_PHASE_BUILD, side.extent->longest);
-    VC_LAUNCH(stage->stream, &launch, VC_CHUNKS(side), VC_REGION(VC_TABLE),
-              VC_INT(stage->job->points.columns), VC_INT(stage->plan->pitch),
-              VC_REGION(stage->order), VC_REGION(VC_SORTED));
     measure_boxes(stage, &program);
     if (vc_has_queries(stage->job))
         order_rows(stage, &program, vc_query_side(stage), lead, &stage->query_order);
     stage->tree_lead = lead;
-}
-
-/* A packet goes as far as its widest radius, so it pays to trade some nearness for like radii. */
-int vc_order_queries(vc_stage *stage, bool by_radius) {
-    int near_ones = vc_has_queries(stage->job) ? stage->query_order : stage->order;
-    int64_t run = stage->plan->tuning.radius_run;
-    if (!by_radius || run == 0)
-        return near_ones;
-    vc_program program;
-    vc_build_program(&program, stage->plan);
-    vc_side side = vc_query_side(stage);
-    vc_launch launch =
-        vc_streaming(stage, &program, "cut_keys", VC_PHASE_BUILD, side.extent->longest);
-    VC_LAUNCH(stage->stream, &launch, VC_CHUNKS(side), VC_INT(0), VC_REGION(VC_JOINT_RADII),
-              VC_INT(1), VC_REGION(VC_NO_REGION), VC_REGION(near_ones),
-              VC_REGION(stage->query_order));
-    vc_sort_keys(stage, side, &stage->query_order, run, packet_size(stage->plan));
-    return stage->query_order;
 }
 
 void vc_sort_column(vc_stage *stage, int column) {

@@ -1,0 +1,48 @@
+/* On a CPU, one work-item finishes a node that fits in its core's cache: all the remaining rounds of
+ * cutting, and the gathering of its points. */
+
+INLINE void gather(global real *to, global const real *table, int columns, int pitch,
+                   global const ulong *order, int count) {
+    for (int i = 0; i < count; i++) {
+        global const real *from = table + (size_t)(uint)order[i] * pitch;
+        _Pragma("clang loop vectorize(disable) unroll(disable)") for (int c = 0; c < columns; c++)
+            to[(size_t)i * pitch + c] = from[c];
+    }
+}
+
+/* The rounds work on a copy of the node's points in `sorted`, with keys that count from its start;
+ * meanwhile `rows` keeps the true ones. `order` may be `keys` itself. */
+kernel void finish_subtrees(int first, int end, global const int *starts, int longest, int height,
+                            CUT_PARAMETERS, int lead_columns, int finest, global const ulong *order,
+                            global ulong *keys, global ulong *rows, global real *sorted) {
+    task t;
+    span whole_node;
+    if (!take_node(&t, &whole_node, first, end, starts, longest, height))
+        return;
+    int count = whole_node.length;
+    table += (size_t)t.rows.start * pitch;
+    keys += t.rows.start + whole_node.start;
+    rows += t.rows.start + whole_node.start;
+    sorted += (size_t)(t.rows.start + whole_node.start) * pitch;
+    for (int i = 0; i < count; i++) {
+        rows[i] = row_at(order, t.rows, whole_node.start + i);
+        keys[i] = i;
+    }
+    gather(sorted, table, columns, pitch, rows, count);
+
+    while (height > finest) {
+        int size = 1 << height;
+        height -= vc_levels_in_round(height - finest, lead_columns);
+        for (span node = {0, 0}; node.start < count; node.start += size) {
+            node.length = min(count - node.start, size);
+            cut chosen = choose_cut(CUT_ARGUMENTS(sorted), keys, node);
+            for (int i = node.start; i < node.start + node.length; i++)
+                keys[i] = cut_key(sorted, pitch, chosen, (uint)keys[i]);
+            quicksort(keys, node, 1 << height);
+        }
+    }
+
+    for (int i = 0; i < count; i++)
+        keys[i] = rows[(uint)keys[i]];
+    gather(sorted, table, columns, pitch, keys, count);
+}
