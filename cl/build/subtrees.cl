@@ -2,11 +2,23 @@
  * cutting, and the gathering of its points. */
 
 INLINE void gather(global real *to, global const real *table, int columns, int pitch,
-                   global const ulong *order, int count) {
+                   global const ulong *rows, int count) {
+    enum { AHEAD = 24 };
     for (int i = 0; i < count; i++) {
-        global const real *from = table + (size_t)(uint)order[i] * pitch;
+        fetch_early(table + rows[min(i + AHEAD, count - 1)] * pitch);
         _Pragma("clang loop vectorize(disable) unroll(disable)") for (int c = 0; c < columns; c++)
-            to[(size_t)i * pitch + c] = from[c];
+            to[(size_t)i * pitch + c] = table[rows[i] * pitch + c];
+    }
+}
+
+/* Point i becomes the one at the high half of key i, a column at a time. */
+INLINE void permute(global real *points, int columns, int pitch, global const ulong *keys, int count,
+                    global ulong *spare) {
+    for (int c = 0; c < columns; c++) {
+        for (int i = 0; i < count; i++)
+            spare[i] = as_whole(points[(keys[i] >> 32) * pitch + c]);
+        for (int i = 0; i < count; i++)
+            points[(size_t)i * pitch + c] = as_real((whole)spare[i]);
     }
 }
 
@@ -43,6 +55,6 @@ kernel void finish_subtrees(int first, int end, global const int *starts, int lo
     }
 
     for (int i = 0; i < count; i++)
-        keys[i] = rows[(uint)keys[i]];
-    gather(sorted, table, columns, pitch, keys, count);
+        keys[i] = keys[i] << 32 | rows[(uint)keys[i]];
+    permute(sorted, columns, pitch, keys, count, rows);
 }

@@ -44,6 +44,13 @@ typedef union {
 #define NATIVE_CPU 0
 #endif
 
+/* Has a CPU fetch memory that will soon be used. PoCL's prefetch() does nothing. */
+INLINE void fetch_early(global const void *address) {
+#if NATIVE_CPU
+    __builtin_prefetch((const void *)(size_t)address);
+#endif
+}
+
 INLINE bool any_lane(flags set) {
 #if LANES == 1
     return set;

@@ -59,6 +59,12 @@ kernel void find_nearest(QUERY_PARAMETERS, POINT_PARAMETERS, int k, global real 
         return;
     tree t = tree_of(p.chunk, POINT_ARGUMENTS);
     collector found;
+    if (lists)
+        fetch_rows_early(&p, lists, k * sizeof *lists);
+    if (ROWS)
+        fetch_rows_early(&p, row_lists, k * sizeof *row_lists);
+    if (kth_distances)
+        fetch_rows_early(&p, kth_distances, sizeof *kth_distances);
     open_nearest(&found.best, &p, k, lists, row_lists);
     traverse_outwards(&found, &p, &t, among_points);
     if (kth_distances)

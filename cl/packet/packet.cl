@@ -51,6 +51,13 @@ INLINE flags in_window(const packet *p, int row) {
     return (p->window_first <= (ints)row) & ((ints)row <= p->window_last);
 }
 
+/* A tree's queries have their results all over the memory. */
+INLINE void fetch_rows_early(const packet *p, global const void *table, size_t row_bytes) {
+    FOR_EACH_LANE(lane) {
+        fetch_early((global const uchar *)table + p->index.lane[lane] * row_bytes);
+    }
+}
+
 /* These three move column `column` of a table with a row of `columns` for each query. */
 
 INLINE reals load_reals(const packet *p, global const real *table, int columns, int column) {
