@@ -116,7 +116,7 @@ def test_device_settings_are_honoured(caplog):
         {"return_counts": True},
         {"num_threads": 2},
         {"base": 2},
-        {"executor": object(), "cmi_estimator": "VicinalKraskovCMI"},
+        {"executor": "any", "cmi_estimator": "VicinalKraskovCMI"},
     ],
     ids=str,
 )
