@@ -86,6 +86,16 @@ static void chunk_counts_around_block_boundaries(UNUSED void **state) {
     }
 }
 
+/* Long enough that the walk begins with a part of each list, which hard data then outruns. */
+static void long_shared_chunks_of_every_kind(UNUSED void **state) {
+    for (data_kind data = 0; data < DATA_KINDS; data++) {
+        scenario plan = {.rows = 1300, .shared = Y | Z, .data = data, .seed = data};
+        plan.options = (vicinal_options){.chunks = 2, .theiler = data % 3};
+        check(plain, plan);
+        check(conditional, plan);
+    }
+}
+
 static void any_set_of_shared_variables(UNUSED void **state) {
     for (uint32_t shared = 1; shared <= (X | Y | Z); shared++) {
         scenario plan = {.rows = 90, .shared = shared, .options = {.chunks = 5, .theiler = 2}};
@@ -134,6 +144,7 @@ int main(int argc, char **argv) {
         TEST(a_fifth_of_the_points_are_neighbours),
         TEST(sizes_around_block_boundaries),
         TEST(chunk_counts_around_block_boundaries),
+        TEST(long_shared_chunks_of_every_kind),
         TEST(any_set_of_shared_variables),
         TEST(shared_variables_with_trials),
         TEST(normalised),
