@@ -1,5 +1,6 @@
 vicinal_add_test(known_answers known_answers.c)
 vicinal_add_test(mutual_information BOTH_FORMS mutual_information.c)
+set_property(TEST mutual_information_gpu_form APPEND PROPERTY LABELS unsanitized)
 vicinal_add_test(invariant BOTH_FORMS invariant.c)
 vicinal_add_test(time_series time_series.c study.c)
 vicinal_add_test(entropy entropy.c study.c)
