@@ -1,7 +1,7 @@
 /* Distances from a work-item's queries to a point or a box, in each variable.
  *
- * A box is measured with the very subtractions that measure its points, and rounding keeps order, so
- * its bounds hold to the last bit. Testing against query +- radius would not.
+ * A box is measured with the very subtractions that measure its points, and rounding keeps order,
+ * so its bounds hold to the last bit. Testing against query +- radius would not.
  *
  * Settings: COLUMNS, PITCH, ROW_ALIGNMENT, VARIABLES, VARIABLE_OF(column), EUCLIDEAN; BY_COLUMN if
  * comparing each column with a radius is cheaper than taking their greatest. */
@@ -25,7 +25,7 @@ typedef struct {
 #if COLUMNS <= 64
 #define FOR_EACH_COLUMN(c) UNROLL for (int c = 0; c < COLUMNS; c++)
 #else
-#define FOR_EACH_COLUMN(c) _Pragma("unroll 4") for (int c = 0; c < COLUMNS; c++)
+#define FOR_EACH_COLUMN(c) VC_IN_ORDER _Pragma("unroll 4") for (int c = 0; c < COLUMNS; c++)
 #endif
 #define FOR_EACH_VARIABLE(v) UNROLL for (int v = 0; v < VARIABLES; v++)
 

@@ -12,6 +12,7 @@
 INLINE real distance_between(global const real *a, global const real *b, int columns) {
     real largest = 0;
     real squares = 0;
+    VC_IN_ORDER
     for (int c = 0; c < columns; c++) {
         real difference = a[c] - b[c];
         largest = greater(largest, fabs(difference));
@@ -40,8 +41,8 @@ kernel void reference_knn(SCAN_PARAMETERS, int k, global real *distances, global
     }
 
     for (int row = 0; row < candidates.length; row++) {
-        real distance = distance_between(queries + query * pitch,
-                                         points + (size_t)(candidates.start + row) * pitch, columns);
+        real distance = distance_between(
+            queries + query * pitch, points + (size_t)(candidates.start + row) * pitch, columns);
         if (distance >= distances[k - 1] || (row >= window.first && row <= window.last))
             continue;
         int place = k - 1;
@@ -73,7 +74,9 @@ INLINE bool is_neighbour(global const real *a, global const real *b,
 
 /* Counts the neighbours outside the window. With `discount`, counts those inside it instead, and
  * takes them off a count that a faster method made without regard to windows. */
-kernel void reference_count(SCAN_PARAMETERS, uint mask, int inclusive, global const real *radii, int radii_per_query, global int *counts, int count_index, int count_stride, int discount) {
+kernel void reference_count(SCAN_PARAMETERS, uint mask, int inclusive, global const real *radii,
+                            int radii_per_query, global int *counts, int count_index,
+                            int count_stride, int discount) {
     task t;
     if (!take_row(&t, first, end, query_starts, query_longest))
         return;
@@ -85,10 +88,9 @@ kernel void reference_count(SCAN_PARAMETERS, uint mask, int inclusive, global co
     int count = 0;
     for (int row = discount ? max(window.first, 0) : 0; row < stop; row++)
         if (discount || row < window.first || row > window.last)
-            count += is_neighbour(queries + query * pitch,
-                                  points + (size_t)(candidates.start + row) * pitch, sources,
-                                  columns, mask, inclusive, radii + query * radii_per_query,
-                                  radii_per_query);
+            count += is_neighbour(
+                queries + query * pitch, points + (size_t)(candidates.start + row) * pitch, sources,
+                columns, mask, inclusive, radii + query * radii_per_query, radii_per_query);
     counts += (size_t)count_index * count_stride;
     counts[query] = discount ? counts[query] - count : count;
 }

@@ -20,4 +20,12 @@ typedef ulong uint64_t;
 #define HAS_FLOAT64 1
 #endif
 
+/* Goes before a loop that adds up reals. Intel's CPU runtime would vectorise it in another order.
+ */
+#ifdef __SPIR__
+#define VC_IN_ORDER _Pragma("clang loop vectorize(disable)")
+#else
+#define VC_IN_ORDER
+#endif
+
 #endif

@@ -30,11 +30,13 @@ typedef struct vc_scaling {
 static inline vc_moments vc_run_moments(const double *values, int count) {
     vc_moments run = {count, 0, 0, 0};
     double sum = 0;
+    VC_IN_ORDER
     for (int i = 0; i < count; i++) {
         sum += values[i] - values[0];
         run.varies = values[i] != values[0] ? 1 : run.varies;
     }
     run.mean = values[0] + sum / run.count;
+    VC_IN_ORDER
     for (int i = 0; i < count; i++)
         run.squares += (values[i] - run.mean) * (values[i] - run.mean);
     return run;
@@ -44,12 +46,14 @@ static inline vc_moments vc_run_moments(const double *values, int count) {
 static inline vc_moments vc_merge_moments(VC_GLOBAL const vc_moments *parts, int count) {
     vc_moments whole = {0, 0, 0, 0};
     double sum = 0;
+    VC_IN_ORDER
     for (int i = 0; i < count; i++) {
         whole.count += parts[i].count;
         sum += parts[i].count * (parts[i].mean - parts[0].mean);
         whole.varies = parts[i].varies != 0 || parts[i].mean != parts[0].mean ? 1 : whole.varies;
     }
     whole.mean = parts[0].mean + sum / whole.count;
+    VC_IN_ORDER
     for (int i = 0; i < count; i++) {
         double shift = parts[i].mean - whole.mean;
         whole.squares += parts[i].squares + parts[i].count * (shift * shift);

@@ -41,6 +41,10 @@ static const stop stops[] = {
     {TREE,
      {{2}, .rows = 301, .query_rows = 19, .options = {FLOAT32, .memory_limit = 6 << 10}},
      {.k = 33, .outputs = ROWS}},
+    /* A long sum, which a compiler must not reorder. */
+    {REFERENCE,
+     {{37}, .rows = 5, .options = {FLOAT32, .metric = VICINAL_EUCLIDEAN}},
+     {.k = 4, .outputs = DISTANCES}},
     {TREE,
      {{3}, .rows = 66, .query_rows = 3, .options = {FLOAT32, .metric = VICINAL_EUCLIDEAN}},
      {.k = 65, .outputs = KTH_DISTANCES}},
