@@ -7,7 +7,7 @@ Every result is validated. ">" marks a call that was given up.
 from driver import WORKLOADS, Bench, argument_parser, duration, markdown_head, markdown_row
 
 KINDS = ("heavy-tails", "outlier", "clusters", "quantised", "collinear", "sorted", "identical")
-OPTIONS = ("--no-profile", "--budget=0.3")
+OPTIONS = ("--no-profile", "--budget=0.1")
 
 
 def row_of(bench: Bench, workload: str, give_up: float) -> list[str]:
