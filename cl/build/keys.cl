@@ -75,12 +75,13 @@ INLINE cut choose_cut(CUT_PARAMETERS, global const ulong *order, span node) {
 
 /* Orders a node by its cut, and equal points by row. */
 INLINE ulong cut_key(global const real *table, int pitch, cut chosen, uint row) {
-    return (key_of(table[(size_t)row * pitch + chosen.column] - chosen.origin) & ~0xffffffffUL) | row;
+    return (key_of(table[(size_t)row * pitch + chosen.column] - chosen.origin) & ~0xffffffffUL) |
+           row;
 }
 
 /* A task is a node of 2^height slots. False if its chunk has none such. */
-INLINE bool take_node(task *t, span *node, int first, int end, global const int *starts, int longest,
-                      int height) {
+INLINE bool take_node(task *t, span *node, int first, int end, global const int *starts,
+                      int longest, int height) {
     if (!take_task(t, first, end, ((longest - 1) >> height) + 1, starts, longest))
         return false;
     node->start = t->index << height;
@@ -93,8 +94,9 @@ kernel void choose_cuts(int first, int end, global const int *starts, int longes
     task t;
     span node;
     if (take_node(&t, &node, first, end, starts, longest, height))
-        cuts[first + get_global_id(0)] = choose_cut(CUT_ARGUMENTS(table + (size_t)t.rows.start * pitch),
-                                                    order ? order + t.rows.start : 0, node);
+        cuts[first + get_global_id(0)] =
+            choose_cut(CUT_ARGUMENTS(table + (size_t)t.rows.start * pitch),
+                       order ? order + t.rows.start : 0, node);
 }
 
 /* `order` may be `keys` itself. */

@@ -1,5 +1,5 @@
-/* On a CPU, one work-item finishes a node that fits in its core's cache: all the remaining rounds of
- * cutting, and the gathering of its points. */
+/* On a CPU, one work-item finishes a node that fits in its core's cache: all the remaining rounds
+ * of cutting, and the gathering of its points. */
 
 INLINE void gather(global real *to, global const real *table, int columns, int pitch,
                    global const ulong *rows, int count) {
@@ -12,8 +12,8 @@ INLINE void gather(global real *to, global const real *table, int columns, int p
 }
 
 /* Point i becomes the one at the high half of key i, a column at a time. */
-INLINE void permute(global real *points, int columns, int pitch, global const ulong *keys, int count,
-                    global ulong *spare) {
+INLINE void permute(global real *points, int columns, int pitch, global const ulong *keys,
+                    int count, global ulong *spare) {
     for (int c = 0; c < columns; c++) {
         for (int i = 0; i < count; i++)
             spare[i] = as_whole(points[(keys[i] >> 32) * pitch + c]);

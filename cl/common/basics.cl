@@ -2,8 +2,8 @@
  *
  * Settings: PRECISION (32 or 64), HAS_FLOAT64.
  *
- * Every kernel takes its launch's tasks as [first, end). A launch is rounded up to whole work-groups,
- * and chunks to the longest; the work-items that this adds touch no memory. */
+ * Every kernel takes its launch's tasks as [first, end). A launch is rounded up to whole
+ * work-groups, and chunks to the longest; the work-items that this adds touch no memory. */
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
@@ -71,7 +71,8 @@ INLINE int divide_up(int a, int b) {
     return (a + b - 1) / b;
 }
 
-/* An order is a list of sort keys whose low halves are rows. Without one, rows keep their places. */
+/* An order is a list of sort keys whose low halves are rows. Without one, rows keep their places.
+ */
 INLINE int row_at(global const ulong *order, span rows, int slot) {
     return order ? (int)(uint)order[rows.start + slot] : slot;
 }

@@ -1,6 +1,6 @@
-/* One work-item carries LANES queries as the lanes of vectors: a SIMD register's worth on a CPU, one
- * or a few on a GPU. Where WARP is more than 1, that many work-items take their decisions together.
- * The LANES * WARP queries are a packet.
+/* One work-item carries LANES queries as the lanes of vectors: a SIMD register's worth on a CPU,
+ * one or a few on a GPU. Where WARP is more than 1, that many work-items take their decisions
+ * together. The LANES * WARP queries are a packet.
  *
  * Settings: LANES, WARP, EXACT_SQRT, HAS_PTX. */
 

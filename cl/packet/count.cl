@@ -1,6 +1,4 @@
-/* Range counts. They leave out a point itself; a wider window is taken off afterwards.
- *
- * Settings: PER_VARIABLE if each variable has its own radius. */
+/* Range counts. They leave out a point itself; a wider window is taken off afterwards. */
 
 struct collector {
     counters counts;
@@ -40,16 +38,7 @@ kernel void count_in_range(QUERY_PARAMETERS, POINT_PARAMETERS, global const real
     if (!take_packet(&p, QUERY_ARGUMENTS))
         return;
     tree t = tree_of(p.chunk, POINT_ARGUMENTS);
-    collector found = {0};
-    FOR_EACH_VARIABLE(v) {
-        reals radius =
-            PER_VARIABLE ? load_reals(&p, radii, VARIABLES, v) : load_reals(&p, radii, 1, 0);
-        found.counts.reach.in[v] = reaches_of(radius, inclusive);
-    }
-
-    const distances to_itself = {0};
-    if (among_points && !windows)
-        count_if_within(&found.counts, to_itself, -1);
+    collector found = {open_counters(&p, radii, inclusive, among_points && !windows)};
     traverse(&found, &p, &t);
     store_counts(&p, &found.counts, all_counts, count_stride);
 }

@@ -32,8 +32,8 @@ INLINE reals kth_distance(const nearest *best) {
     return best->distance[K - 1];
 }
 
-/* From the far end, each place takes its predecessor, the newcomer, or keeps its own. No place waits
- * for another, and there is no branch. */
+/* From the far end, each place takes its predecessor, the newcomer, or keeps its own. No place
+ * waits for another, and there is no branch. */
 INLINE void keep_if_nearer(nearest *best, reals distance, int row) {
     flags here = beats_kth(best, distance, row);
     UNROLL for (int i = K - 1; i > 0; i--) {

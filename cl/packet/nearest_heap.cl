@@ -1,5 +1,5 @@
-/* Each lane's k nearest so far, for any k: a max-heap in the very place of its results. It stands in
- * for nearest_chain.cl.
+/* Each lane's k nearest so far, for any k: a max-heap in the very place of its results. It stands
+ * in for nearest_chain.cl.
  *
  * Settings: ROWS. */
 

@@ -1,5 +1,5 @@
-/* A work-item's queries: consecutive ones of `queries`. For a tree those are sorted, and so near one
- * another; `query_order` then has their rows. */
+/* A work-item's queries: consecutive ones of `queries`. For a tree those are sorted, and so near
+ * one another; `query_order` then has their rows. */
 
 #define QUERY_PARAMETERS                                                                           \
     int first, int end, global const point *queries, global const int *query_starts,               \

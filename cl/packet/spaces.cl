@@ -1,7 +1,7 @@
 /* Counts in several sub-spaces at once.
  *
  * Settings: SPACES, SPACE_MASK(space): its variables, COUNT_INDEX(space): where its counts go,
- * COMMON_MASK: the variables of all spaces. */
+ * COMMON_MASK: the variables of all spaces, PER_VARIABLE if each has its own radius. */
 
 #define FOR_EACH_SPACE(s) UNROLL for (int s = 0; s < SPACES; s++)
 
@@ -33,7 +33,20 @@ INLINE void count_if_within(counters *counts, distances distance, int weight) {
     }
 }
 
-/* The same for a point. */
+/* A query that will meet itself starts one short. */
+INLINE counters open_counters(const packet *p, global const real *radii, int inclusive,
+                              bool meets_itself) {
+    counters counts = {0};
+    FOR_EACH_VARIABLE(v) {
+        reals radius =
+            PER_VARIABLE ? load_reals(p, radii, VARIABLES, v) : load_reals(p, radii, 1, 0);
+        counts.reach.in[v] = reaches_of(radius, inclusive);
+    }
+    const distances to_itself = {0};
+    if (meets_itself)
+        count_if_within(&counts, to_itself, -1);
+    return counts;
+}
 INLINE void count_point(counters *counts, const position *from, global const point *to) {
     if (!BY_COLUMN || EUCLIDEAN) {
         count_if_within(counts, distances_to(from, to), 1);

@@ -21,7 +21,8 @@ typedef struct {
 INLINE tree tree_of(int chunk, POINT_PARAMETERS) {
     span rows = chunk_span(starts, longest, chunk);
     size_t first_node = (size_t)chunk * 2 * width;
-    tree t = {points + rows.start, order, rows, boxes + first_node, lowest_rows + first_node, width};
+    tree t = {points + rows.start,      order, rows, boxes + first_node,
+              lowest_rows + first_node, width};
     return t;
 }
 

@@ -85,8 +85,9 @@ kernel void measure_runs(int first, int end, global const int *starts, int longe
 
 /* Each of a column's `parts` covers `part_rows` rows. The last level gives the scalings. */
 kernel void merge_runs(int first, int end, global const int *starts, int longest,
-                       global const vc_source *sources, int columns, int parts, int part_rows, global const vc_moments *moments,
-                       global vc_moments *merged, global vc_scaling *scalings) {
+                       global const vc_source *sources, int columns, int parts, int part_rows,
+                       global const vc_moments *moments, global vc_moments *merged,
+                       global vc_scaling *scalings) {
     int groups = divide_up(parts, VC_MOMENT_FAN);
     task t;
     if (!take_task(&t, first, end, groups * columns, starts, longest))

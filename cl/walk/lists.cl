@@ -1,4 +1,5 @@
-/* A team of work-items lists one point's neighbours in the shared variables, in buckets by distance.
+/* A team of work-items lists one point's neighbours in the shared variables, in buckets by
+ * distance.
  *
  * Settings: TEAM, the most work-items in a team; WALK_STRIDE, the entries that are read at once;
  * RUN, the most points that a team has lists for. */
@@ -69,8 +70,8 @@ INLINE entry entry_for(const centre *own, const point *at, int row) {
 
 /* Gathers entries in any order, and returns how many. They are the marked rows, or with `scans`
  * those of all rows that are within the bound. */
-INLINE int pick_rows(local board *team, const centre *own, global const uint *marks, bool scans, int bound,
-                     global entry *picked) {
+INLINE int pick_rows(local board *team, const centre *own, global const uint *marks, bool scans,
+                     int bound, global entry *picked) {
     const point at = own->points[own->row];
     FOR_TEAM(word, marks ? divide_up(own->rows, 32) : 0) {
         uint bits = marks[word];
@@ -127,7 +128,8 @@ INLINE void put_entry(const list *near, uint place, entry e) {
     into->rows.at[place % WALK_STRIDE] = e.row;
 }
 
-/* A counting sort. A member reads only the picked entries that it wrote, or that a barrier follows. */
+/* A counting sort. A member reads only the picked entries that it wrote, or that a barrier follows.
+ */
 INLINE void fill_list(local board *team, const list *near, global const entry *picked, int count) {
     FOR_TEAM(bucket, BUCKETS + 1) {
         team->sizes[bucket] = 0;

@@ -1,12 +1,12 @@
-/* What the walk needs before it starts. The shared variables are the same in all chunks, so a point's
- * distances in them are too, and are measured in chunk 0 alone.
+/* What the walk needs before it starts. The shared variables are the same in all chunks, so a
+ * point's distances in them are too, and are measured in chunk 0 alone.
  *
  * Settings: MOVING, the variable that differs between chunks, from column MOVING_FIRST and
  * MOVING_COLUMNS wide; LEAD, the shared variable that all counts include; OTHER, a second shared
  * variable or LEAD again; SLAB; GUESSES; MARK_WORDS. */
 
-/* The moving variable as [slab][row][column][SLAB vectors], so that a lane can be a chunk. A slab is
- * what a warp loads at once, or what a core keeps in its cache. */
+/* The moving variable as [slab][row][column][SLAB vectors], so that a lane can be a chunk. A slab
+ * is what a warp loads at once, or what a core keeps in its cache. */
 INLINE size_t vector_at(int rows, int vector) {
     return (size_t)(vector / SLAB) * rows * MOVING_COLUMNS * SLAB + vector % SLAB;
 }
@@ -59,8 +59,9 @@ INLINE real shared_distance(entry e) {
     return e.lead > e.other ? e.lead : e.other;
 }
 
-/* The nearest of `draws` random rows is about as far as the (rows / draws / 2)-th nearest of all. A task
- * makes one such guess for a packet; the mean of a point's guesses is the bound of its first list. */
+/* The nearest of `draws` random rows is about as far as the (rows / draws / 2)-th nearest of all. A
+ * task makes one such guess for a packet; the mean of a point's guesses is the bound of its first
+ * list. */
 kernel void guess_bounds(int first, int end, global const point *points, int rows, int draws,
                          global int *guesses) {
     task t;
@@ -77,8 +78,9 @@ kernel void guess_bounds(int first, int end, global const point *points, int row
         uint draw = (uint)(t.chunk * draws + i + 1) * 2654435769U; /* steps of the golden ratio */
         int row = mul_hi(draw, (uint)rows);
         distances to = distances_to(&at, points + row);
-        nearest.all = own.all == (ints)row ? nearest.all
-                                           : lesser(nearest.all, greater(to.in[LEAD], to.in[OTHER]));
+        nearest.all = own.all == (ints)row
+                          ? nearest.all
+                          : lesser(nearest.all, greater(to.in[LEAD], to.in[OTHER]));
     }
     FOR_EACH_LANE(lane) {
         if (t.index * LANES + lane < rows)

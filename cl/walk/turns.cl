@@ -1,9 +1,10 @@
-/* The walk's kernel. A team takes a run of points through three turns, each of which makes lists and
- * then walks them. */
+/* The walk's kernel. A team takes a run of points through three turns, each of which makes lists
+ * and then walks them. */
 
 enum {
     GUESSING, /* the radii, from a list up to the guessed bound */
-    /* Again, where the guess was too low. The radii that it gave are a bound that is high enough. */
+    /* Again, where the guess was too low. The radii that it gave are a bound that is high enough.
+     */
     RETRYING,
     COUNTING /* along the lead variable, as far as the widest radius */
 };
@@ -34,12 +35,14 @@ INLINE int next_to_list(local const board *team, const run *points, int i, int t
 INLINE void make_list(local board *team, const run *points, int i, int turn, const centre *own,
                       global const uint *marks) {
     local notes *noted = team->of + i;
-    global entry *picked = (global entry *)(points->scratch + (i + 1) * points->point_bytes) - own->rows;
+    global entry *picked =
+        (global entry *)(points->scratch + (i + 1) * points->point_bytes) - own->rows;
     list near = list_of(team, points, i, turn);
     int settled = near.bound;
     near.bound = noted->needed;
     int count = turn == COUNTING ? noted->picked : 0;
-    count += pick_rows(team, own, turn == GUESSING ? marks : 0, turn == RETRYING, near.bound, picked);
+    count +=
+        pick_rows(team, own, turn == GUESSING ? marks : 0, turn == RETRYING, near.bound, picked);
     if (get_local_id(0) == 0) {
         noted->settled = settled;
         noted->bound = near.bound;
@@ -86,7 +89,8 @@ kernel void walk(int first, int end, global const point *table, int rows, int sl
     const chunk_set chunks = {moving,         chunk_count, rows,     kth_distances,
                               variable_radii, all_counts,  inclusive};
     const int slice_end = slice_first + slice_rows;
-    run points = {0, 0, scratch + (first + get_group_id(0)) * run_length * point_bytes, point_bytes};
+    run points = {0, 0, scratch + (first + get_group_id(0)) * run_length * point_bytes,
+                  point_bytes};
 
     for (points.first = draw(&team, drawn, run_length); points.first < slice_end;
          points.first = draw(&team, drawn, run_length)) {

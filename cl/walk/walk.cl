@@ -1,6 +1,6 @@
 /* The walk. Each lane is one chunk's copy of a point, and goes down that point's list until the
- * shared distance passes its radius. All lanes read the same entry, and adjacent words of the moving
- * variable.
+ * shared distance passes its radius. All lanes read the same entry, and adjacent words of the
+ * moving variable.
  *
  * Settings: PER_VARIABLE, WALK_AHEAD. */
 
@@ -76,8 +76,8 @@ INLINE int entries_within(const list *near, reals reach) {
 #define FOR_STRIDE(j) UNROLL for (int j = 0; j < WALK_STRIDE; j++)
 
 /* Runs `step` on each entry's `distance` and `row`, up to `length`, which may shrink meanwhile.
- * With WALK_AHEAD the moving variable is loaded a stride before its use, and its rows a stride before
- * that: a GPU would otherwise wait for each load in turn. */
+ * With WALK_AHEAD the moving variable is loaded a stride before its use, and its rows a stride
+ * before that: a GPU would otherwise wait for each load in turn. */
 #define WALK(w, near, length, step)                                                                \
     {                                                                                              \
         global const stride *next = (near)->strides;                                               \
@@ -130,21 +130,18 @@ INLINE reals find_radii(const walker *w, const chunk_set *chunks, const list *ne
 /* Finds the radii, unless an earlier and shorter list has settled them, and notes the widest. */
 INLINE void settle_radii(const walker *w, const chunk_set *chunks, const list *near,
                          local notes *noted) {
-    int widest = noted->settled < 0 ? 0 : widest_code(load_reals(&w->p, chunks->kth_distances, 1, 0));
+    int widest =
+        noted->settled < 0 ? 0 : widest_code(load_reals(&w->p, chunks->kth_distances, 1, 0));
     if (widest > noted->settled)
         widest = widest_code(find_radii(w, chunks, near));
     raise_for_team(&noted->needed, min(widest, LAST_CODE));
 }
 
 INLINE void count_within_radii(const walker *w, const chunk_set *chunks, const list *near) {
-    counters counts = {0};
-    FOR_EACH_VARIABLE(v) {
-        reals radius = PER_VARIABLE ? load_reals(&w->p, chunks->variable_radii, VARIABLES, v)
-                                    : load_reals(&w->p, chunks->kth_distances, 1, 0);
-        counts.reach.in[v] = reaches_of(radius, chunks->inclusive);
-    }
+    counters counts =
+        open_counters(&w->p, PER_VARIABLE ? chunks->variable_radii : chunks->kth_distances,
+                      chunks->inclusive, false);
     int length = entries_within(near, counts.reach.in[LEAD]);
     WALK(w, near, length, count_if_within(&counts, distance, 1))
     store_counts(&w->p, &counts, chunks->all_counts, chunks->count * chunks->rows);
 }
-

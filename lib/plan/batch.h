@@ -35,6 +35,10 @@ enum {
     VC_BOXES,
     VC_LOWEST_ROWS,
 
+    /* The sieve */
+    VC_LEVELS,
+    VC_SIEVES,
+
     /* The walk */
     VC_MOVING,
     VC_GUESSES,

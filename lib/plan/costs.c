@@ -25,7 +25,8 @@ static double k_of(const vc_job *job) {
 static double step_seconds(const vc_plan *plan, int64_t picoseconds, double items) {
     double units = (double)plan->limits->compute_units;
     double busy_units = fmin(units, items / (double)vc_max(plan->tuning.busy_items, 1));
-    return 1e-12 * (double)picoseconds * (double)plan->real_bytes / 4 / busy_units;
+    double width = plan->tuning.narrows ? 1 : (double)plan->real_bytes / 4;
+    return 1e-12 * (double)picoseconds * width / busy_units;
 }
 
 static double launches_cost(const vc_plan *plan, double launches) {
@@ -37,7 +38,8 @@ static double pair_seconds(const vc_plan *plan, vc_way way) {
     int64_t cost = way == VC_BY_TILES  ? tuning->tile_cost
                    : way == VC_BY_TREE ? tuning->tree_cost
                                        : tuning->scalar_cost;
-    return step_seconds(plan, cost, ceil(queries_of(plan->job) / (double)vc_lanes(plan, way)));
+    double lanes = (double)vc_lanes(plan, way);
+    return step_seconds(plan, cost, ceil(queries_of(plan->job) / lanes)) / lanes;
 }
 
 /* The width of a query's ball, as a part of the data's. */
@@ -86,10 +88,28 @@ static double build_cost(const vc_plan *plan, vc_way way, uint32_t lead) {
     return sort_cost(plan, levels + job->points.columns, 4.0 * rounds + 5);
 }
 
+/* In steps of two bitmaps. A point that passes takes a few, and so does a level's search. */
+static double sieve_cost(const vc_plan *plan, uint32_t lead, double passing, double meshes) {
+    const vc_job *job = plan->job;
+    double columns = job->points.columns;
+    double blocks = ceil(rows_of(job) / VC_SIEVE_ROWS);
+    double indexing = (double)job->points.chunks.count * columns * (4 * rows_of(job) + 8000);
+    double steps = blocks * (vc_columns_in(&job->points, lead) + 8) +
+                   fmin(passing, rows_of(job)) * (2 + columns / 8) * (double)plan->real_bytes / 4 +
+                   meshes * 6 * columns + indexing / queries_of(job);
+    double runs = ceil(queries_of(job) / VC_SIEVE_ROWS);
+    return steps * step_seconds(plan, plan->tuning.sieve_cost, runs) + launches_cost(plan, 3);
+}
+
 double vc_knn_cost(const vc_plan *plan, vc_way way) {
     const vc_job *job = plan->job;
     uint32_t all = vc_all_variables(&job->points);
     double k = k_of(job);
+    if (way == VC_BY_SIEVE) {
+        double doublings = log2(ceil(rows_of(job) / VC_SIEVE_ROWS));
+        return sieve_cost(plan, all, fmin(32 * k, VC_SIEVE_ROWS) + k * (5 * doublings + k),
+                          doublings / 2 + 2);
+    }
     double met = points_met(plan, way, all);
     double pair = pair_seconds(plan, way);
     double scan = met * (job->points.columns + 2) * pair;
@@ -116,6 +136,8 @@ static uint32_t variables_of(const vc_job *job, uint64_t counts) {
 
 double vc_count_cost(const vc_plan *plan, const vc_pass *pass) {
     const vc_job *job = plan->job;
+    if (pass->way == VC_BY_SIEVE)
+        return sieve_cost(plan, pass->lead, 2 * vc_expected_count(job, pass->lead), 1);
     if (pass->way == VC_BY_COLUMN) {
         double levels = log2(rows_of(job) + 1);
         return sort_cost(plan, 2 * levels, 4 + fmax(levels - 11, 0));
@@ -136,11 +158,12 @@ double vc_walk_cost(const vc_plan *plan, const vc_pass *pass) {
     double entries = fmin(3 * vc_expected_count(job, pass->lead) + 16, rows);
     double steps = 4.0 * (double)job->points.arrays[plan->moving].columns + 2 * k_of(job) + 10;
     double items = rows * ceil(chunks / lanes);
-    double walking = entries * steps * step_seconds(plan, tuning->walk_cost, items) * items * lanes;
-    double listing = rows * rows *
-                     (step_seconds(plan, tuning->list_cost, rows * rows) +
-                      step_seconds(plan, tuning->tile_cost, rows * rows) *
-                          vc_columns_in(&job->points, pass->lead));
+    double walking = entries * steps * step_seconds(plan, tuning->walk_cost, items) * items;
+    double listing =
+        rows * rows *
+        (step_seconds(plan, tuning->list_cost, rows * rows) +
+         step_seconds(plan, tuning->tile_cost, rows * rows) / (double)vc_lanes(plan, VC_BY_TILES) *
+             vc_columns_in(&job->points, pass->lead));
     return (walking + listing) / queries_of(job) + launches_cost(plan, 4);
 }
 

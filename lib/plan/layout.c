@@ -88,6 +88,13 @@ static void size_tree(vc_batch *batch, const vc_plan *plan) {
     give(batch, VC_LOWEST_ROWS, vc_needs_rows(job) ? nodes : 0, sizeof(int32_t));
 }
 
+static void size_sieve(vc_batch *batch, const vc_plan *plan) {
+    int64_t columns = vc_multiply(batch->points.count, plan->job->points.columns);
+    give(batch, VC_LEVELS, columns, VC_SIEVE_LEVELS * plan->real_bytes);
+    give(batch, VC_SIEVES, vc_multiply(columns, vc_divide_up(batch->points.longest, VC_SIEVE_ROWS)),
+         (VC_SIEVE_LEVELS + 1) * VC_SIEVE_ROWS / 8);
+}
+
 static void size_walk(vc_batch *batch, const vc_plan *plan) {
     const vc_variables *points = &plan->job->points;
     const vc_tuning *tuning = &plan->tuning;
@@ -159,6 +166,8 @@ void vc_lay_out(vc_batch *batch, const vc_plan *plan) {
         size_tree(batch, plan);
     else if (vc_uses_way(plan, VC_BY_COLUMN))
         size_sorted_column(batch, plan);
+    if (vc_uses_way(plan, VC_BY_SIEVE))
+        size_sieve(batch, plan);
     if (vc_uses_way(plan, VC_BY_WALK))
         size_walk(batch, plan);
     size_results(batch, plan);

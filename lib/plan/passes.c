@@ -8,7 +8,7 @@ static bool allows(vicinal_method method, vc_way way) {
     case VICINAL_METHOD_REFERENCE:
         return way == VC_BY_REFERENCE;
     case VICINAL_METHOD_TILES:
-        return way == VC_BY_TILES;
+        return way == VC_BY_TILES || way == VC_BY_SIEVE;
     case VICINAL_METHOD_TREE:
         return way == VC_BY_TREE || way == VC_BY_COLUMN;
     default:
@@ -22,9 +22,15 @@ static vc_keeper keeper_for(const vc_job *job) {
     return vc_needs_rows(job) || job->outputs[VC_DISTANCES].data ? VC_IN_HEAP : VC_BY_BISECTION;
 }
 
+static bool can_sift(const vc_plan *plan) {
+    return plan->tuning.sieve_cost > 0 && !plan->job->euclidean &&
+           plan->job->points.columns <= VC_SIEVE_COLUMNS;
+}
+
 static vc_pass cheapest_knn(const vc_plan *plan, vicinal_method method) {
     vc_pass best = {.lead = vc_all_variables(&plan->job->points), .seconds = INFINITY};
-    for (vc_way way = VC_BY_REFERENCE; way <= VC_BY_TREE; way++) {
+    vc_way last = can_sift(plan) && plan->keeper == VC_IN_REGISTERS ? VC_BY_SIEVE : VC_BY_TREE;
+    for (vc_way way = VC_BY_REFERENCE; way <= last; way++) {
         double seconds = allows(method, way) ? vc_knn_cost(plan, way) : INFINITY;
         if (seconds < best.seconds)
             best = (vc_pass){way, best.lead, 0, seconds};
@@ -43,6 +49,7 @@ static vc_pass cheapest_count(const vc_plan *plan, vicinal_method method, uint64
     const bool is_possible[] = {[VC_BY_REFERENCE] = is_alone,
                                 [VC_BY_TILES] = true,
                                 [VC_BY_TREE] = common != 0,
+                                [VC_BY_SIEVE] = common != 0 && can_sift(plan),
                                 [VC_BY_COLUMN] = is_alone && !job->euclidean &&
                                                  vc_columns_in(&job->points, common) == 1};
 

@@ -6,7 +6,7 @@
 
 int64_t vc_lanes(const vc_plan *plan, vc_way way) {
     const vc_tuning *tuning = &plan->tuning;
-    if (way == VC_BY_REFERENCE || way == VC_BY_COLUMN)
+    if (way == VC_BY_REFERENCE || way == VC_BY_SIEVE || way == VC_BY_COLUMN)
         return way == VC_BY_COLUMN ? tuning->column_lanes : 1;
     int64_t lanes = way == VC_BY_TILES  ? tuning->tile_lanes
                     : way == VC_BY_TREE ? tuning->tree_lanes
@@ -15,11 +15,10 @@ int64_t vc_lanes(const vc_plan *plan, vc_way way) {
 }
 
 vicinal_method vc_method_of(const vc_plan *plan) {
-    static const vicinal_method methods[] = {[VC_BY_REFERENCE] = VICINAL_METHOD_REFERENCE,
-                                             [VC_BY_TILES] = VICINAL_METHOD_TILES,
-                                             [VC_BY_TREE] = VICINAL_METHOD_TREE,
-                                             [VC_BY_COLUMN] = VICINAL_METHOD_TREE,
-                                             [VC_BY_WALK] = VICINAL_METHOD_WALK};
+    static const vicinal_method methods[] = {
+        [VC_BY_REFERENCE] = VICINAL_METHOD_REFERENCE, [VC_BY_TILES] = VICINAL_METHOD_TILES,
+        [VC_BY_TREE] = VICINAL_METHOD_TREE,           [VC_BY_SIEVE] = VICINAL_METHOD_TILES,
+        [VC_BY_COLUMN] = VICINAL_METHOD_TREE,         [VC_BY_WALK] = VICINAL_METHOD_WALK};
     return methods[plan->passes[0].way];
 }
 

@@ -5,7 +5,14 @@
 #include "plan/tuning.h"
 #include "points/job.h"
 
-typedef enum vc_way { VC_BY_REFERENCE, VC_BY_TILES, VC_BY_TREE, VC_BY_COLUMN, VC_BY_WALK } vc_way;
+typedef enum vc_way {
+    VC_BY_REFERENCE,
+    VC_BY_TILES,
+    VC_BY_TREE,
+    VC_BY_SIEVE,
+    VC_BY_COLUMN,
+    VC_BY_WALK
+} vc_way;
 
 /* How the k nearest are kept. */
 typedef enum vc_keeper { VC_IN_REGISTERS, VC_IN_HEAP, VC_BY_BISECTION } vc_keeper;
@@ -13,10 +20,12 @@ typedef enum vc_keeper { VC_IN_REGISTERS, VC_IN_HEAP, VC_BY_BISECTION } vc_keepe
 /* One sweep over the queries: the kNN search, or some of the counts. A walk is both at once. */
 typedef struct vc_pass {
     vc_way way;
-    uint32_t lead;   /* the variables that a tree is cut along, or that order the walk */
+    uint32_t lead;   /* the variables that a tree or a sieve prunes by, or that order the walk */
     uint64_t counts; /* a bit each; they agree in being inclusive and per variable */
     double seconds;  /* expected for one query */
 } vc_pass;
+
+enum { VC_SIEVE_COLUMNS = 64, VC_SIEVE_LEVELS = 64, VC_SIEVE_ROWS = 512 };
 
 enum { VC_MAX_PASS_COUNTS = 8, VC_LONGEST_CHAIN = 64 };
 

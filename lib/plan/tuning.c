@@ -19,7 +19,7 @@ typedef struct row {
     .leaf = 32, .row_alignment = 16, .group = 256, .search_group = 64, .team = 256,                \
     .sort_tile = 2048, .walk_stride = 8, .walk_ahead = 1, .walk_reach = 12, .walk_team = 256,      \
     .walk_teams = 8, .walk_run = 1, .walk_slab = 32, .streams = 2, .copiers = 4,                   \
-    .block_bytes = 8 << 20, .batch_rows = 1 << 19, .busy_items = 512, .tile_cost = 10,             \
+    .block_bytes = 8 << 20, .batch_rows = 1 << 19, .busy_items = 512, .tile_cost = 20,             \
     .tree_cost = 16, .scalar_cost = 60, .walk_cost = 16, .list_cost = 100, .sort_cost = 1000,      \
     .launch_cost = 6000000
 
@@ -27,7 +27,7 @@ typedef struct row {
 static const row TABLE[] = {
     {VC_NVIDIA, false, {"nvidia", .warp = 32, GPU_SETTINGS}},
     {ANY_VENDOR, false, {"gpu", .warp = 1, GPU_SETTINGS}},
-    /* Measured with PoCL 3.1 on a Zen 5 core. */
+    /* Measured with PoCL 3.1 on AMD EPYC cores. */
     {ANY_VENDOR,
      true,
      {"cpu",
@@ -48,10 +48,11 @@ static const row TABLE[] = {
       .streams = 1,
       .batch_rows = 1 << 20,
       .busy_items = 1,
-      .tile_cost = 16,
-      .tree_cost = 20,
+      .tile_cost = 300,
+      .tree_cost = 330,
       .scalar_cost = 700,
-      .walk_cost = 25,
+      .walk_cost = 300,
+      .sieve_cost = 2000,
       .list_cost = 500,
       .sort_cost = 1200,
       .launch_cost = 15000000}},

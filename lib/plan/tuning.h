@@ -35,11 +35,12 @@
     SETTING(block_bytes)   /* that go through pinned memory at a time */                           \
     SETTING(batch_rows)    /* a batch is ended beyond these, for overlap or for the cache */       \
     SETTING(busy_items)    /* work-items that keep one compute unit busy */                        \
-    /* Costs, in picoseconds of one compute unit, in float32. */                                   \
-    SETTING(tile_cost)   /* a column of a pair of points, in the tiled scan */                     \
+    /* Costs, in picoseconds of one compute unit. Without `narrows` they double in float64. */     \
+    SETTING(tile_cost)   /* a column of a point, for all lanes, in the tiled scan */               \
     SETTING(tree_cost)   /* the same in a tree */                                                  \
     SETTING(scalar_cost) /* the same in the reference, and a step of a heap */                     \
     SETTING(walk_cost)   /* the same in the walk */                                                \
+    SETTING(sieve_cost)  /* a column of a block of the sieve; 0 never to use it */                 \
     SETTING(list_cost)   /* a pair of points, in making the walk's lists */                        \
     SETTING(sort_cost)   /* a level of sorting a key, or of a binary search */                     \
     SETTING(launch_cost) /* of the whole device */

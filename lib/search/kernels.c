@@ -9,6 +9,7 @@
 
 #define COMMON vc_cl_shared_portable, vc_cl_shared_records, vc_cl_common_basics, vc_cl_common_lanes
 #define PACKET COMMON, vc_cl_packet_space, vc_cl_packet_packet
+#define SIEVE PACKET, vc_cl_sieve_levels, vc_cl_sieve_sift
 
 static const char *const PLAIN[] = {
     COMMON, vc_cl_shared_random, vc_cl_shared_scaling, vc_cl_plain_prepare, vc_cl_plain_tally,
@@ -32,6 +33,9 @@ static const char *const KNN_BY_BISECTION[] = {PACKET, vc_cl_packet_traverse, vc
 static const char *const COUNT[] = {PACKET, vc_cl_packet_traverse, vc_cl_packet_spaces,
                                     vc_cl_packet_count, NULL};
 static const char *const COLUMN[] = {COMMON, vc_cl_packet_column, NULL};
+static const char *const SIEVE_INDEX[] = {COMMON, vc_cl_sieve_levels, vc_cl_sieve_index, NULL};
+static const char *const SIEVE_KNN[] = {SIEVE, vc_cl_packet_nearest_chain, vc_cl_sieve_knn, NULL};
+static const char *const SIEVE_COUNT[] = {SIEVE, vc_cl_packet_spaces, vc_cl_sieve_count, NULL};
 static const char *const WALK[] = {PACKET,
                                    vc_cl_packet_nearest_chain,
                                    vc_cl_packet_spaces,
@@ -92,8 +96,13 @@ static void define_counts(vc_program *program, const vc_job *job, const vc_pass 
     APPEND(program, "0)\n");
 }
 
-static void define_leaf(vc_program *program, const vc_plan *plan, vc_way way) {
-    define(program, "LEAF", way == VC_BY_TREE ? plan->tuning.leaf : 0);
+static void define_pruning(vc_program *program, const vc_plan *plan, const vc_pass *pass) {
+    define(program, "LEAF", pass->way == VC_BY_TREE ? plan->tuning.leaf : 0);
+    if (pass->way != VC_BY_SIEVE)
+        return;
+    define(program, "LEVELS", VC_SIEVE_LEVELS);
+    define(program, "SIFT_RUN", VC_SIEVE_ROWS);
+    define(program, "SIFTED_MASK", pass->counts ? pass->lead : 1);
 }
 
 void vc_plain_program(vc_program *program, const vc_plan *plan) {
@@ -112,24 +121,33 @@ void vc_build_program(vc_program *program, const vc_plan *plan) {
     define(program, "MERGE_STEPS", VC_MERGE_STEPS);
 }
 
+void vc_sieve_program(vc_program *program, const vc_plan *plan) {
+    begin(program, SIEVE_INDEX, plan, VC_BY_SIEVE);
+    define(program, "LEVELS", VC_SIEVE_LEVELS);
+}
+
 void vc_knn_program(vc_program *program, const vc_plan *plan, const vc_pass *pass) {
     static const char *const *const sources[] = {[VC_IN_REGISTERS] = KNN_IN_REGISTERS,
                                                  [VC_IN_HEAP] = KNN_IN_HEAP,
                                                  [VC_BY_BISECTION] = KNN_BY_BISECTION};
-    begin(program, sources[plan->keeper], plan, pass->way);
+    begin(program, pass->way == VC_BY_SIEVE ? SIEVE_KNN : sources[plan->keeper], plan, pass->way);
     define_space(program, plan, false);
-    define_leaf(program, plan, pass->way);
+    define_pruning(program, plan, pass);
     define(program, "K", plan->keeper == VC_IN_REGISTERS ? plan->job->k : 0);
     define(program, "ROWS", vc_needs_rows(plan->job));
 }
 
 void vc_count_program(vc_program *program, const vc_plan *plan, const vc_pass *pass) {
     const vc_job *job = plan->job;
-    begin(program, pass->way == VC_BY_COLUMN ? COLUMN : COUNT, plan, pass->way);
+    begin(program,
+          pass->way == VC_BY_COLUMN  ? COLUMN
+          : pass->way == VC_BY_SIEVE ? SIEVE_COUNT
+                                     : COUNT,
+          plan, pass->way);
     if (pass->way == VC_BY_COLUMN)
         return;
     define_space(program, plan, !job->euclidean);
-    define_leaf(program, plan, pass->way);
+    define_pruning(program, plan, pass);
     define_counts(program, job, pass);
     define(program, "PER_VARIABLE", job->counts[vc_first_count(pass)].per_variable);
 }

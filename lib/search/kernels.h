@@ -11,6 +11,7 @@ enum { VC_MERGE_STEPS = 4, VC_MARK_WORDS = 8 };
 /* These serve every shape. */
 void vc_plain_program(vc_program *program, const vc_plan *plan);
 void vc_reference_program(vc_program *program, const vc_plan *plan);
+void vc_sieve_program(vc_program *program, const vc_plan *plan);
 void vc_build_program(vc_program *program, const vc_plan *plan);
 
 void vc_knn_program(vc_program *program, const vc_plan *plan, const vc_pass *pass);

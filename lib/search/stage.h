@@ -17,6 +17,7 @@ typedef struct vc_stage {
     /* Which region of keys has which role. */
     int order, spare_keys, query_order;
     uint32_t tree_lead; /* of the tree that stands; 0 if none does */
+    bool has_sieves;
 } vc_stage;
 
 /* The points or the queries, with the regions that hold them. */
@@ -67,6 +68,9 @@ void vc_sort_keys(vc_stage *stage, vc_side side, int *keys, int64_t segment, int
 /* tree.c */
 void vc_build_tree(vc_stage *stage, uint32_t lead);
 void vc_sort_column(vc_stage *stage, int column);
+
+/* sieve.c */
+void vc_build_sieves(vc_stage *stage);
 
 /* sweep.c */
 void vc_find_neighbours(vc_stage *stage, const vc_pass *pass);

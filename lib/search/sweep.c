@@ -1,4 +1,4 @@
-/* The passes that take each query through its chunk: by tree, tiles, sorted column or reference. */
+/* The passes that take each query through its chunk: all but the walk. */
 #include "base/size.h"
 #include "plan/costs.h"
 #include "search/kernels.h"
@@ -21,6 +21,12 @@
         VC_REGION(order_for(pass, (stage)->order)), VC_REGION(VC_BOXES),                           \
         VC_REGION(VC_LOWEST_ROWS), VC_INT((stage)->batch.tree_width)
 
+/* The arguments for SIFT_PARAMETERS in cl/sieve. */
+#define SIFT_ARGUMENTS(stage)                                                                      \
+    VC_REGION(vc_query_side(stage).table), VC_CHUNKS(vc_query_side(stage)), VC_REGION(VC_WINDOWS), \
+        VC_INT(!vc_has_queries((stage)->job)), VC_REGION(VC_TABLE),                                \
+        VC_CHUNKS(vc_point_side(stage)), VC_REGION(VC_LEVELS), VC_REGION(VC_SIEVES)
+
 static int points_for(const vc_pass *pass, vc_side side) {
     return pass->way == VC_BY_TREE ? side.sorted : side.table;
 }
@@ -34,7 +40,8 @@ static vc_launch sweeping(const vc_stage *stage, const vc_program *program, cons
     const vc_plan *plan = stage->plan;
     const vc_extent *queries = &stage->batch.queries;
     int64_t warp = vc_warp(plan, pass->way);
-    int64_t packets = vc_divide_up(queries->longest, vc_lanes(plan, pass->way) * warp);
+    int64_t packet = pass->way == VC_BY_SIEVE ? VC_SIEVE_ROWS : vc_lanes(plan, pass->way) * warp;
+    int64_t packets = vc_divide_up(queries->longest, packet);
     vc_launch launch = vc_streaming(stage, program, kernel, phase, packets * warp);
     launch.work_group = plan->tuning.search_group;
     launch.seconds = pass->seconds * (double)queries->rows;
@@ -62,6 +69,11 @@ void vc_find_neighbours(vc_stage *stage, const vc_pass *pass) {
         vc_reference_program(&program, stage->plan);
         vc_launch launch = sweeping(stage, &program, "reference_knn", VC_PHASE_KNN, pass);
         VC_LAUNCH(stage->stream, &launch, SCAN_ARGUMENTS(stage), RESULTS);
+    } else if (pass->way == VC_BY_SIEVE) {
+        vc_build_sieves(stage);
+        vc_knn_program(&program, stage->plan, pass);
+        vc_launch launch = sweeping(stage, &program, "sift_nearest", VC_PHASE_KNN, pass);
+        VC_LAUNCH(stage->stream, &launch, SIFT_ARGUMENTS(stage), RESULTS);
     } else {
         if (pass->way == VC_BY_TREE)
             vc_build_tree(stage, pass->lead);
@@ -117,25 +129,31 @@ static void count_in_column(vc_stage *stage, const vc_pass *pass) {
               VC_REGION(VC_ALL_COUNTS), VC_INT(vc_first_count(pass)), VC_INT(queries.extent->rows));
 }
 
-static void count_in_packets(vc_stage *stage, const vc_pass *pass) {
-    const vc_job *job = stage->job;
-    const vc_count *count = &job->counts[vc_first_count(pass)];
-    if (pass->way == VC_BY_TREE)
-        vc_build_tree(stage, pass->lead);
-
+static void count_in_spaces(vc_stage *stage, const vc_pass *pass) {
+#define RADII_AND_COUNTS                                                                           \
+    VC_REGION(radii_of(count)), VC_INT(count->inclusive), VC_REGION(VC_ALL_COUNTS),                \
+        VC_INT(stage->batch.queries.rows)
+    const vc_count *count = &stage->job->counts[vc_first_count(pass)];
     vc_program program;
     vc_count_program(&program, stage->plan, pass);
+    if (pass->way == VC_BY_SIEVE) {
+        vc_build_sieves(stage);
+        vc_launch launch = sweeping(stage, &program, "sift_counts", VC_PHASE_COUNT, pass);
+        VC_LAUNCH(stage->stream, &launch, SIFT_ARGUMENTS(stage), RADII_AND_COUNTS);
+        return;
+    }
+    if (pass->way == VC_BY_TREE)
+        vc_build_tree(stage, pass->lead);
     vc_launch launch = sweeping(stage, &program, "count_in_range", VC_PHASE_COUNT, pass);
-    VC_LAUNCH(stage->stream, &launch, PACKET_ARGUMENTS(stage, pass), VC_REGION(radii_of(count)),
-              VC_INT(count->inclusive), VC_REGION(VC_ALL_COUNTS),
-              VC_INT(stage->batch.queries.rows));
+    VC_LAUNCH(stage->stream, &launch, PACKET_ARGUMENTS(stage, pass), RADII_AND_COUNTS);
+#undef RADII_AND_COUNTS
 }
 
 void vc_count_neighbours(vc_stage *stage, const vc_pass *pass) {
     if (pass->way == VC_BY_COLUMN)
         count_in_column(stage, pass);
     else if (pass->way != VC_BY_REFERENCE)
-        count_in_packets(stage, pass);
+        count_in_spaces(stage, pass);
     for (int i = 0; i < stage->job->count_count; i++)
         if ((pass->counts >> i & 1) && (pass->way == VC_BY_REFERENCE || vc_has_windows(stage->job)))
             count_by_reference(stage, pass, i);

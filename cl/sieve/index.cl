@@ -1,0 +1,47 @@
+/* Makes the levels and sieves of levels.cl. */
+
+/* Quantiles of a sample. A task is a column. */
+kernel void choose_levels(int first, int end, global const int *starts, int longest,
+                          global const real *table, int columns, int pitch, global levels *chosen) {
+    enum { SAMPLES = 4 * LEVELS };
+    task t;
+    if (!take_task(&t, first, end, columns, starts, longest))
+        return;
+    real sorted[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++) {
+        size_t row = t.rows.start + (long)i * t.rows.length / SAMPLES;
+        real value = table[row * pitch + t.index];
+        int place = i;
+        for (; place > 0 && sorted[place - 1] > value; place--)
+            sorted[place] = sorted[place - 1];
+        sorted[place] = value;
+    }
+    for (int level = 0; level < LEVELS; level++)
+        chosen[first + get_global_id(0)].floor[level] = sorted[level * SAMPLES / LEVELS];
+}
+
+/* Sieves lie as [chunk][block][column]. A task makes one. */
+kernel void fill_sieves(int first, int end, global const int *starts, int longest,
+                        global const real *table, int columns, int pitch,
+                        global const levels *chosen, global sieve *sieves) {
+    task t;
+    if (!take_task(&t, first, end, divide_up(longest, BLOCK_ROWS) * columns, starts, longest))
+        return;
+    int column = t.index % columns;
+    int first_row = t.index / columns * BLOCK_ROWS;
+    global const real *floors = chosen[t.chunk * columns + column].floor;
+    global bitmap *from = sieves[first + get_global_id(0)].from;
+    for (int level = 0; level <= LEVELS; level++)
+        from[level].all = 0;
+
+    for (int i = 0; i < min(t.rows.length - first_row, BLOCK_ROWS); i++) {
+        real value = table[(size_t)(t.rows.start + first_row + i) * pitch + column];
+        int level = 0;
+        UNROLL for (int step = LEVELS / 2; step > 0; step /= 2) {
+            level += floors[level + step] <= value ? step : 0;
+        }
+        from[level].word[i / 64] |= 1UL << i % 64;
+    }
+    for (int level = LEVELS - 1; level > 0; level--)
+        from[level - 1].all |= from[level].all;
+}
