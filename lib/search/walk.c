@@ -30,9 +30,11 @@ static void survey(const walk *w) {
     launch.work_group = stage->plan->tuning.group;
     VC_LAUNCH(stage->stream, &launch, VC_REGION(VC_TABLE), VC_INT(w->rows),
               VC_INT(batch->points.count), VC_REGION(VC_MOVING));
+    /* Without a draw the bound is infinite, and a list is all one bucket. */
+    int64_t draws = vc_max(w->rows / stage->plan->list_length / 2, 1);
     launch = surveying(w, "guess_bounds", vc_divide_up(w->rows, w->lanes) * VC_GUESSES_EACH);
-    VC_LAUNCH(stage->stream, &launch, VC_REGION(VC_TABLE), VC_INT(w->rows),
-              VC_INT(w->rows / stage->plan->list_length / 2), VC_REGION(VC_GUESSES));
+    VC_LAUNCH(stage->stream, &launch, VC_REGION(VC_TABLE), VC_INT(w->rows), VC_INT(draws),
+              VC_REGION(VC_GUESSES));
 }
 
 static void walk_slice(const walk *w, int64_t first, int64_t count) {
