@@ -54,7 +54,10 @@ static void conditional_mi_by_algorithm_2(UNUSED void **state) {
 }
 
 static void many_columns(UNUSED void **state) {
-    check_on_varied_input((shape){8, 2, 10, 1, 1, VICINAL_FLOAT32});
+    shape of = {8, 2, 10, 1, 1, VICINAL_FLOAT32};
+    check_on_varied_input(of);
+    for (data_kind data = 0; data < DATA_KINDS; data++) /* three of the sieve's blocks */
+        check(of, (scenario){.rows = 1030, .data = data, .options.theiler = data % 2});
 }
 
 static void a_fifth_of_the_points_are_neighbours(UNUSED void **state) {
