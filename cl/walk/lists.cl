@@ -153,7 +153,7 @@ INLINE void fill_list(local board *team, const list *near, global const entry *p
     FOR_TEAM(i, count) {
         entry e = picked[i];
         int bucket = bucket_of(near, e);
-        if (bucket < BUCKETS)
+        if (TEAM == 1 || bucket < BUCKETS)
             put_entry(near, add_for_team(near->ends + bucket, 1), e);
     }
     const entry nobody = {INFINITY, INFINITY, 0};

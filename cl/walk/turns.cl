@@ -52,9 +52,20 @@ INLINE void make_list(local board *team, const run *points, int i, int turn, con
     fill_list(team, &near, picked, count);
 }
 
+/* If the points will touch most of a slab, it arrives faster in order. */
+INLINE void fetch_slab(const chunk_set *chunks, int vector, int points) {
+    enum { LINE_BYTES = 64, LINES_A_POINT = 64 };
+    global const uchar *slab = (global const uchar *)(chunks->moving + vector_at(chunks->rows, vector));
+    long lines = (long)chunks->rows * sizeof(moved) / LINE_BYTES;
+    for (int line = 0; SLAB == 1 && lines <= points * LINES_A_POINT && line < lines; line++)
+        fetch_early(slab + line * LINE_BYTES);
+}
+
 /* A vector's slab of the moving variable serves all the points while it is in the cache. */
 INLINE void walk_lists(local board *team, const run *points, int turn, const chunk_set *chunks) {
     FOR_TEAM(vector, divide_up(chunks->count, LANES)) {
+        if (turn != RETRYING)
+            fetch_slab(chunks, vector, points->count);
         for (int i = 0; i < points->count; i++) {
             if (turn == RETRYING && team->of[i].settled < 0)
                 continue;
