@@ -152,19 +152,21 @@ double vc_walk_cost(const vc_plan *plan, const vc_pass *pass) {
     const vc_job *job = plan->job;
     const vc_tuning *tuning = &plan->tuning;
     double rows = rows_of(job);
-    double chunks = (double)job->points.chunks.count;
     double lanes = (double)vc_lanes(plan, VC_BY_WALK);
+    double near = vc_expected_count(job, pass->lead);
 
-    double entries = fmin(3 * vc_expected_count(job, pass->lead) + 16, rows);
+    /* A team with few chunks is no faster than one that is half busy. */
+    double vectors =
+        fmax(ceil((double)job->points.chunks.count / lanes), (double)tuning->walk_team / 2);
     double steps = 4.0 * (double)job->points.arrays[plan->moving].columns + 2 * k_of(job) + 10;
-    double items = rows * ceil(chunks / lanes);
-    double walking = entries * steps * step_seconds(plan, tuning->walk_cost, items) * items;
-    double listing =
-        rows * rows *
-        (step_seconds(plan, tuning->list_cost, rows * rows) +
-         step_seconds(plan, tuning->tile_cost, rows * rows) / (double)vc_lanes(plan, VC_BY_TILES) *
-             vc_columns_in(&job->points, pass->lead));
-    return (walking + listing) / queries_of(job) + launches_cost(plan, 4);
+    double walking = vectors * fmin(3 * near + 16, rows) * steps *
+                     step_seconds(plan, tuning->walk_cost, rows * vectors);
+
+    double marking = rows / lanes * (vc_columns_in(&job->points, pass->lead) + 2) *
+                     step_seconds(plan, tuning->tree_cost, rows * rows);
+    double listing = fmin((double)tuning->walk_reach * near + 256, rows) *
+                     step_seconds(plan, tuning->list_cost, rows * rows);
+    return rows * (walking + marking + listing) / queries_of(job) + launches_cost(plan, 5);
 }
 
 double vc_full_scan_cost(const vc_plan *plan) {

@@ -17,10 +17,10 @@ typedef struct row {
 #define GPU_SETTINGS                                                                               \
     .tree_lanes = 1, .tile_lanes = 2, .walk_lanes = 1, .column_lanes = 1, .by_column = 1,          \
     .leaf = 32, .row_alignment = 16, .group = 256, .search_group = 64, .team = 256,                \
-    .sort_tile = 2048, .walk_stride = 8, .walk_ahead = 1, .walk_reach = 12, .walk_team = 256,      \
+    .sort_tile = 2048, .walk_stride = 8, .walk_ahead = 1, .walk_reach = 20, .walk_team = 256,      \
     .walk_teams = 8, .walk_run = 1, .walk_slab = 32, .streams = 2, .copiers = 4,                   \
-    .block_bytes = 8 << 20, .batch_rows = 1 << 19, .busy_items = 512, .tile_cost = 20,             \
-    .tree_cost = 16, .scalar_cost = 60, .walk_cost = 16, .list_cost = 100, .sort_cost = 1000,      \
+    .block_bytes = 8 << 20, .batch_rows = 1 << 19, .busy_items = 512, .tile_cost = 22,             \
+    .tree_cost = 16, .scalar_cost = 60, .walk_cost = 24, .list_cost = 1500, .sort_cost = 1000,     \
     .launch_cost = 6000000
 
 /* The first row that fits a device is its own. */
@@ -39,7 +39,7 @@ static const row TABLE[] = {
       .search_group = 1,
       .team = 1,
       .walk_stride = 4,
-      .walk_reach = 12,
+      .walk_reach = 20,
       .walk_team = 1,
       .walk_teams = 1,
       .walk_run = 128,
@@ -53,7 +53,7 @@ static const row TABLE[] = {
       .scalar_cost = 700,
       .walk_cost = 300,
       .sieve_cost = 2000,
-      .list_cost = 500,
+      .list_cost = 14000,
       .sort_cost = 1200,
       .launch_cost = 15000000}},
 };

@@ -41,7 +41,7 @@
     SETTING(scalar_cost) /* the same in the reference, and a step of a heap */                     \
     SETTING(walk_cost)   /* the same in the walk */                                                \
     SETTING(sieve_cost)  /* a column of a block of the sieve; 0 never to use it */                 \
-    SETTING(list_cost)   /* a pair of points, in making the walk's lists */                        \
+    SETTING(list_cost)   /* an entry, in making the walk's lists */                                \
     SETTING(sort_cost)   /* a level of sorting a key, or of a binary search */                     \
     SETTING(launch_cost) /* of the whole device */
 
