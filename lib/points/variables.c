@@ -9,6 +9,13 @@ static int64_t reach(int64_t steps, int64_t stride) {
     return stride == INT64_MIN ? VC_TOO_LARGE : vc_multiply(steps, stride < 0 ? -stride : stride);
 }
 
+static bool refuse_zero_stride(const char *name, vc_error *error) {
+    return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                   "%s has a stride of 0; give both in bytes, or make the view with "
+                   "vicinal_doubles or vicinal_floats",
+                   name);
+}
+
 bool vc_check_array(const vicinal_array *array, const char *name, vc_error *error) {
     if (!array)
         return VC_FAIL(error, VICINAL_BAD_ARGUMENT, "%s is NULL", name);
@@ -37,10 +44,7 @@ bool vc_check_array(const vicinal_array *array, const char *name, vc_error *erro
                        name, array->rows, array->row_stride, array->columns, array->column_stride);
     if ((array->rows > 1 && array->row_stride == 0 && array->chunk_stride == 0) ||
         (array->columns > 1 && array->column_stride == 0))
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "%s has a stride of 0; give both in bytes, or make the view with "
-                       "vicinal_doubles or vicinal_floats",
-                       name);
+        return refuse_zero_stride(name, error);
     return true;
 }
 
@@ -93,6 +97,8 @@ static bool check_rows(const vc_variables *variables, int index, vc_error *error
                        " chunk%s; every variable needs one row a point",
                        name, array->rows, chunks->rows, chunks->count,
                        chunks->count == 1 ? "" : "s");
+    if (chunks->longest > 1 && array->row_stride == 0) /* a chunk_stride has let it pass so far */
+        return refuse_zero_stride(name, error);
     if (reach(chunks->count - 1, array->chunk_stride) >= PTRDIFF_MAX)
         return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
                        "the size of %s overflows: %" PRId64 " chunks of stride %" PRId64, name,

@@ -117,6 +117,8 @@ static void malformed_arrays(UNUSED void **state) {
     points = table(N, 2);
     points.row_stride = 0;
     assert_bad(knn(points, 1, NULL), "stride");
+    points.chunk_stride = N * sizeof(double);
+    assert_bad(knn(points, 1, OPTIONS(.chunks = 2)), "stride");
     points = table(N, 2);
     points.column_stride = 0;
     assert_bad(knn(points, 1, NULL), "stride");
