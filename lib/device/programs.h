@@ -6,7 +6,7 @@
 
 typedef struct vc_program {
     const char *const *sources; /* static and NULL-terminated; its address identifies it */
-    char defines[1024];         /* source text that goes first */
+    char defines[2048];         /* source text that goes first */
 } vc_program;
 
 typedef struct vc_kernel {

@@ -1,6 +1,9 @@
 /* One kNN search and its sub-space counts, against the oracle. Each new shape costs a compilation,
  * while sizes, chunks, windows, data and limits cost none: so few shapes, and many of the rest. */
+#include "oracle.h"
 #include "searches.h"
+
+#include <float.h>
 
 enum { K = 3 };
 
@@ -58,6 +61,23 @@ static void every_kind_of_data(UNUSED void **state) {
         check((scenario){.rows = 700, .data = data, .seed = data});
         check((scenario){.rows = 150, .data = data, .options = {.chunks = 2, .theiler = 9}});
     }
+}
+
+static void check_scaled(data_kind data, vicinal_type precision, double factor) {
+    inputs given = make_inputs(&(scenario){
+        .widths = {1, 1, 2}, .rows = 600, .data = data, .options.precision = precision});
+    for (const vicinal_array *array = given.variables; array < given.variables + 3; array++)
+        for (int64_t row = 0; row < array->rows; row++)
+            for (int64_t column = 0; column < array->columns; column++)
+                set_array_value(array, 1, row, column, array_value(array, 1, row, column) * factor);
+    check_search_of(&given, &everything);
+}
+
+static void largest_and_subnormal_values(UNUSED void **state) {
+    check_scaled(DATA_SIGNED_ZEROS, VICINAL_FLOAT32, FLT_MAX / 2);
+    check_scaled(DATA_SIGNED_ZEROS, VICINAL_FLOAT64, DBL_MAX / 2);
+    check_scaled(DATA_GAUSSIAN, VICINAL_FLOAT64, DBL_MAX / 12);
+    check_scaled(DATA_GAUSSIAN, VICINAL_FLOAT64, 20 * DBL_TRUE_MIN);
 }
 
 static void every_layout(UNUSED void **state) {
@@ -173,11 +193,44 @@ static void counts_alone_in_four_variables(UNUSED void **state) {
     }
 }
 
+/* Each column is a variable. All counts but the last are in one column, and so share a kernel. */
+static vicinal_request request_at_the_limits(const vicinal_array *table) {
+    vicinal_array *variables = scratch(VICINAL_MAX_VARIABLES, sizeof *variables);
+    for (int64_t i = 0; i < VICINAL_MAX_VARIABLES; i++) {
+        variables[i] = *table;
+        variables[i].data = (const char *)table->data + i * table->column_stride;
+        variables[i].columns = 1;
+    }
+    vicinal_count *counts = scratch(VICINAL_MAX_COUNTS, sizeof *counts);
+    for (int64_t i = 0; i < VICINAL_MAX_COUNTS; i++)
+        counts[i] = (vicinal_count){sizeof *counts, 0, UINT64_C(1) << i % VICINAL_MAX_VARIABLES,
+                                    new_output(VICINAL_INT32, table->rows)};
+    counts[VICINAL_MAX_COUNTS - 1].variables = UINT32_MAX - 1;
+    return (vicinal_request){.size = sizeof(vicinal_request),
+                             .variables = variables,
+                             .counts = counts,
+                             .variable_count = VICINAL_MAX_VARIABLES,
+                             .count_count = VICINAL_MAX_COUNTS,
+                             .k = 1};
+}
+
+static void most_variables_and_counts(UNUSED void **state) {
+    inputs given = make_inputs(&(scenario){
+        .widths = {VICINAL_MAX_VARIABLES}, .rows = 70, .options.method = VICINAL_METHOD_TREE});
+    vicinal_request expected = request_at_the_limits(given.variables);
+    vicinal_request actual = request_at_the_limits(given.variables);
+    oracle_search(&expected, &given.options);
+    assert_ok(vicinal_search(context, &actual, &given.options));
+    for (int64_t i = 0; i < VICINAL_MAX_COUNTS; i++)
+        assert_same_output("counts", &actual.counts[i].counts, &expected.counts[i].counts);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST(sizes_around_block_boundaries),
         TEST(chunk_counts_around_block_boundaries),
         TEST(every_kind_of_data),
+        TEST(largest_and_subnormal_values),
         TEST(every_layout),
         TEST(arrays_of_the_other_precision),
         TEST(unequal_chunks),
@@ -190,6 +243,7 @@ int main(int argc, char **argv) {
         TEST(several_batches),
         TEST(one_chunk_in_pieces),
         TEST(counts_alone_in_four_variables),
+        TEST(most_variables_and_counts),
     };
     return RUN_TESTS(tests, argc, argv);
 }
