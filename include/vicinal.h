@@ -347,7 +347,7 @@ typedef struct vicinal_report {
     const char *device_name;
     const char *device_reason; /* why that device */
     int64_t device;            /* its index */
-    int64_t method;            /* the vicinal_method that did most of the work */
+    int64_t method;            /* the vicinal_method of the last kNN search or range count */
     int64_t batches;
     int64_t launches;
     int64_t peak_device_bytes;
