@@ -49,13 +49,13 @@ static void share_out_memory(vc_plan *plan, int64_t memory_limit) {
     }
 }
 
-bool vc_make_plan(vc_plan *plan, const vc_job *job, const vc_limits *limits, vc_terms terms,
+bool vc_make_plan(vc_plan *plan, const vc_job *job, const vc_limits *limits, vc_demands demands,
                   vc_error *error) {
     *plan = (vc_plan){.job = job, .limits = limits, .real_bytes = vc_type_bytes(job->precision)};
-    if (!vc_tune(&plan->tuning, limits, terms.overrides, error) ||
-        !vc_choose_passes(plan, terms.method, error))
+    if (!vc_tune(&plan->tuning, limits, demands.overrides, error) ||
+        !vc_choose_passes(plan, demands.method, error))
         return false;
     plan->pitch = pitch_of(plan);
-    share_out_memory(plan, terms.memory_limit);
+    share_out_memory(plan, demands.memory_limit);
     return true;
 }

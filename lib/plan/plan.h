@@ -49,14 +49,15 @@ typedef struct vc_plan {
     int64_t budget; /* bytes for each stream */
 } vc_plan;
 
-typedef struct vc_terms {
+/* What the caller and the environment ask of a plan. */
+typedef struct vc_demands {
     vicinal_method method;
     int64_t memory_limit;  /* 0 for none */
     const char *overrides; /* of the tuning; may be NULL */
-} vc_terms;
+} vc_demands;
 
 /* The plan keeps the pointers to the job and the limits. */
-bool vc_make_plan(vc_plan *plan, const vc_job *job, const vc_limits *limits, vc_terms terms,
+bool vc_make_plan(vc_plan *plan, const vc_job *job, const vc_limits *limits, vc_demands demands,
                   vc_error *error);
 
 vicinal_method vc_method_of(const vc_plan *plan);

@@ -68,10 +68,10 @@ static vc_job piece_of(const cutter *cut, int task, range points, range queries)
 }
 
 static bool plan_piece(const cutter *cut, const vc_job *piece, vc_plan *plan) {
-    vc_terms terms = cut->runner->terms;
-    if (terms.method == VICINAL_METHOD_WALK)
-        terms.method = VICINAL_METHOD_AUTO;
-    return vc_make_plan(plan, piece, vc_limits_of(cut->runner), terms, cut->runner->error);
+    vc_demands demands = cut->runner->demands;
+    if (demands.method == VICINAL_METHOD_WALK)
+        demands.method = VICINAL_METHOD_AUTO;
+    return vc_make_plan(plan, piece, vc_limits_of(cut->runner), demands, cut->runner->error);
 }
 
 static int first_task(const vc_job *whole) {

@@ -35,7 +35,7 @@ static void run_in_pieces(vc_runner *runner, const vc_job *job, int64_t chunk,
 
 static bool run_chunks(vc_runner *runner, const vc_job *job, vc_progress progress) {
     vc_plan plan;
-    if (!vc_make_plan(&plan, job, vc_limits_of(runner), runner->terms, runner->error))
+    if (!vc_make_plan(&plan, job, vc_limits_of(runner), runner->demands, runner->error))
         return false;
     for (int64_t chunk = 0; chunk < job->points.chunks.count && vc_ok(runner->error); chunk++) {
         chunk = vc_run_batches(runner, &plan, chunk, progress);
@@ -45,15 +45,14 @@ static bool run_chunks(vc_runner *runner, const vc_job *job, vc_progress progres
     return vc_ok(runner->error);
 }
 
-/* A driver may find that it has no memory as late as a launch, and its context may not survive. */
+/* A driver may find that it has no memory as late as a launch. */
 static bool run_with_retries(vc_runner *runner, const vc_job *job, vc_progress progress) {
     while (!run_chunks(runner, job, progress)) {
-        vicinal_status status = runner->error->status;
-        if (status == VICINAL_OUT_OF_MEMORY || status == VICINAL_DEVICE_FAILED)
-            vc_close_device(runner->device);
-        if (status != VICINAL_OUT_OF_MEMORY || runner->peak_bytes < LEAST_RETRY_BYTES)
+        vc_close_if_failed(runner);
+        if (runner->error->status != VICINAL_OUT_OF_MEMORY ||
+            runner->peak_bytes < LEAST_RETRY_BYTES)
             return false;
-        runner->terms.memory_limit = runner->peak_bytes / 2;
+        runner->demands.memory_limit = runner->peak_bytes / 2;
         runner->peak_bytes = 0;
         vc_clear_error(runner->error);
     }

@@ -64,8 +64,8 @@ int64_t vc_run_batches(vc_runner *runner, const vc_plan *plan, int64_t first,
     vc_stage stages[VC_STREAMS] = {0};
     int turn = 0;
     runner->method = vc_method_of(plan);
-    vc_limit_device_memory(runner->device, runner->terms.memory_limit ? plan->streams : VC_STREAMS,
-                           plan->budget);
+    vc_limit_device_memory(runner->device,
+                           runner->demands.memory_limit ? plan->streams : VC_STREAMS, plan->budget);
 
     /* With two streams, one batch is uploaded or downloaded while the other is searched. */
     for (; first < plan->job->points.chunks.count; turn = (turn + 1) % plan->streams) {
@@ -84,4 +84,10 @@ int64_t vc_run_batches(vc_runner *runner, const vc_plan *plan, int64_t first,
     for (int i = 0; i < plan->streams; i++)
         finish_batch(&stages[(turn + i) % plan->streams]);
     return first;
+}
+
+void vc_close_if_failed(const vc_runner *runner) {
+    vicinal_status status = runner->error->status;
+    if (status == VICINAL_OUT_OF_MEMORY || status == VICINAL_DEVICE_FAILED)
+        vc_close_device(runner->device);
 }

@@ -9,7 +9,7 @@
 typedef struct vc_runner {
     vc_device *device;
     vc_harmonics *harmonics;
-    vc_terms terms;
+    vc_demands demands;
     vc_error *error;
 
     /* What it has done */
@@ -29,5 +29,8 @@ vc_progress vc_progress_of_chunks(const vc_job *job, vc_progress whole, int64_t 
 
 /* Runs the chunks from `first` on. Returns the first that does not fit, or their number. */
 int64_t vc_run_batches(vc_runner *runner, const vc_plan *plan, int64_t first, vc_progress progress);
+
+/* A driver's context may not survive its failure, nor running out of memory. */
+void vc_close_if_failed(const vc_runner *runner);
 
 #endif

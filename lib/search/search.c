@@ -40,7 +40,7 @@ vc_device *vc_choose_for_call(vc_call *call, vicinal_type precision) {
 static vc_runner runner_on(const vc_call *call, vc_device *device, vicinal_method method) {
     return (vc_runner){.device = device,
                        .harmonics = &call->engine->harmonics,
-                       .terms = {method, call->options.memory_limit, getenv("VICINAL_TUNING")},
+                       .demands = {method, call->options.memory_limit, getenv("VICINAL_TUNING")},
                        .error = call->error};
 }
 

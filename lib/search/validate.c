@@ -97,6 +97,7 @@ static void compare_sample_of(vc_validation *validation, int64_t chunk, double b
     vc_excerpt excerpt;
     if (vc_make_excerpt(&excerpt, job, chunk, rows, count, error))
         vc_search_in_pieces(validation->reference, &excerpt, progress);
+    vc_close_if_failed(validation->reference);
     for (int64_t i = 0; i < count && vc_ok(error); i++)
         compare_query(validation, chunk, rows[i], &excerpt.job, i);
     vc_free_excerpt(&excerpt);

@@ -58,17 +58,17 @@ static void check_contents(const vc_batch *batch, const vc_plan *plan) {
     }
 }
 
-static summary check_plan(const card *of, shape size, vicinal_type precision, vc_terms terms) {
+static summary check_plan(const card *of, shape size, vicinal_type precision, vc_demands demands) {
     describe_case("%s: %" PRId64 " chunks of %" PRId64 " rows, widths %" PRId64 ",%" PRId64
                   ", k = %" PRId64 ", precision %d, method %d, limit %" PRId64,
                   of->name, size.chunks, size.rows, size.widths[0], size.widths[1], size.k,
-                  precision, terms.method, terms.memory_limit);
+                  precision, demands.method, demands.memory_limit);
     vc_plan plan;
     vc_error error = {0};
-    if (!vc_make_plan(&plan, job_of(size, precision), limits_of(of), terms, &error))
+    if (!vc_make_plan(&plan, job_of(size, precision), limits_of(of), demands, &error))
         FAIL("%s", error.message);
     summary seen = {.method = vc_method_of(&plan)};
-    CHECK(terms.method == VICINAL_METHOD_AUTO || seen.method == terms.method);
+    CHECK(demands.method == VICINAL_METHOD_AUTO || seen.method == demands.method);
 
     /* Among very many batches, the first and the last stand for all. */
     const int64_t enough = 40;
@@ -87,13 +87,13 @@ static summary check_plan(const card *of, shape size, vicinal_type precision, vc
         check_regions(&batch, of, &seen);
         check_contents(&batch, &plan);
         CHECK(plan.streams * batch.bytes <= of->memory);
-        CHECK(plan.streams * batch.bytes <= terms.memory_limit || !terms.memory_limit);
+        CHECK(plan.streams * batch.bytes <= demands.memory_limit || !demands.memory_limit);
     }
     return seen;
 }
 
 static summary plan_for(int row, shape size) {
-    return check_plan(&cards[row], size, VICINAL_FLOAT32, (vc_terms){0});
+    return check_plan(&cards[row], size, VICINAL_FLOAT32, (vc_demands){0});
 }
 
 static void check_everywhere(shape size) {
@@ -103,10 +103,10 @@ static void check_everywhere(shape size) {
         const card *of = row < CARDS ? &cards[row] : &wide_cpu;
         for (vicinal_method method = VICINAL_METHOD_AUTO; method <= last; method++)
             for (int i = 0; i < COUNT_OF(limits); i++) {
-                vc_terms terms = {method, limits[i], NULL};
-                check_plan(of, size, VICINAL_FLOAT32, terms);
+                vc_demands demands = {method, limits[i], NULL};
+                check_plan(of, size, VICINAL_FLOAT32, demands);
                 if (has_float64(of))
-                    check_plan(of, size, VICINAL_FLOAT64, terms);
+                    check_plan(of, size, VICINAL_FLOAT64, demands);
             }
     }
     finish_test(NULL);
@@ -179,9 +179,9 @@ static void addresses_bound_an_allocation(UNUSED void **state) {
     card boastful = cards[CARD_HASWELL];
     boastful.memory = boastful.largest_allocation = 16 * GIB;
     shape size = {1, 100 * MILLION, {2}, .k = 4};
-    assert_int_equal(check_plan(&boastful, size, VICINAL_FLOAT32, (vc_terms){0}).batches, 0);
+    assert_int_equal(check_plan(&boastful, size, VICINAL_FLOAT32, (vc_demands){0}).batches, 0);
     boastful.has_32_bit_addresses = false;
-    assert_int_equal(check_plan(&boastful, size, VICINAL_FLOAT32, (vc_terms){0}).batches, 1);
+    assert_int_equal(check_plan(&boastful, size, VICINAL_FLOAT32, (vc_demands){0}).batches, 1);
 }
 
 static void a_limit_on_loops_forces_pieces(UNUSED void **state) {
@@ -190,7 +190,7 @@ static void a_limit_on_loops_forces_pieces(UNUSED void **state) {
     for (int64_t rows = 100; rows <= 100000; rows *= 1000) {
         vc_plan plan;
         const vc_job *job = job_of((shape){3, rows, {2}, .k = 4}, VICINAL_FLOAT32);
-        assert_true(vc_make_plan(&plan, job, &limits, (vc_terms){0}, &(vc_error){0}));
+        assert_true(vc_make_plan(&plan, job, &limits, (vc_demands){0}, &(vc_error){0}));
         assert_int_equal(vc_longest_chunk_fits(&plan), rows < limits.most_rounds);
     }
 }
