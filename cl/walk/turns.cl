@@ -55,7 +55,8 @@ INLINE void make_list(local board *team, const run *points, int i, int turn, con
 /* If the points will touch most of a slab, it arrives faster in order. */
 INLINE void fetch_slab(const chunk_set *chunks, int vector, int points) {
     enum { LINE_BYTES = 64, LINES_A_POINT = 64 };
-    global const uchar *slab = (global const uchar *)(chunks->moving + vector_at(chunks->rows, vector));
+    global const uchar *slab =
+        (global const uchar *)(chunks->moving + vector_at(chunks->rows, vector));
     long lines = (long)chunks->rows * sizeof(moved) / LINE_BYTES;
     for (int line = 0; SLAB == 1 && lines <= points * LINES_A_POINT && line < lines; line++)
         fetch_early(slab + line * LINE_BYTES);
