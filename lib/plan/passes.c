@@ -22,8 +22,9 @@ static vc_keeper keeper_for(const vc_job *job) {
     return vc_needs_rows(job) || job->outputs[VC_DISTANCES].data ? VC_IN_HEAP : VC_BY_BISECTION;
 }
 
+/* Its work-items take long runs of queries, which a limit on loops does not allow. */
 static bool can_sift(const vc_plan *plan) {
-    return plan->tuning.sieve_cost > 0 && !plan->job->euclidean &&
+    return plan->tuning.sieve_cost > 0 && !plan->limits->most_rounds && !plan->job->euclidean &&
            plan->job->points.columns <= VC_SIEVE_COLUMNS;
 }
 

@@ -4,6 +4,9 @@
 #include "oracle.h"
 #include "searches.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 enum {
     REFERENCE = 1 << VICINAL_METHOD_REFERENCE,
     TREE = 1 << VICINAL_METHOD_TREE,
@@ -15,6 +18,7 @@ typedef struct stop {
     int methods;
     scenario plan;
     question asked; /* without a k, the stop is an estimate */
+    bool is_sifted; /* on a CPU, for which the sieve is made to look cheapest */
 } stop;
 
 static const int64_t lengths[] = {11, 67, 9};
@@ -30,30 +34,30 @@ static const stop stops[] = {
     /* Three points in two chunks are enough to show a scan of padding. */
     {REFERENCE | TREE | TILES,
      {{2}, .rows = 3, .options = {FLOAT32, .chunks = 2}},
-     {.k = 2, .outputs = DISTANCES}},
-    {TREE, {{2}, .rows = 265, .options = {FLOAT32}}, {.k = 2, .outputs = DISTANCES}},
+     .asked = {.k = 2, .outputs = DISTANCES}},
+    {TREE, {{2}, .rows = 265, .options = {FLOAT32}}, .asked = {.k = 2, .outputs = DISTANCES}},
     {REFERENCE | TREE | TILES,
      {{2},
       .data = DATA_TIES,
       .layout = LAYOUT_REVERSED,
       .options = {FLOAT32, UNEVEN, .query_lengths = query_lengths}},
-     {.k = 2, .outputs = DISTANCES}},
+     .asked = {.k = 2, .outputs = DISTANCES}},
     {TREE,
-     {{2}, .rows = 301, .query_rows = 19, .options = {FLOAT32, .memory_limit = 6 << 10}},
-     {.k = 33, .outputs = ROWS}},
+     {{2}, .rows = 301, .query_rows = 35, .options = {FLOAT32, .memory_limit = 6 << 10}},
+     .asked = {.k = 33, .outputs = ROWS}},
     /* A long sum, which a compiler must not reorder. */
     {REFERENCE,
      {{37}, .rows = 5, .options = {FLOAT32, .metric = VICINAL_EUCLIDEAN}},
-     {.k = 4, .outputs = DISTANCES}},
+     .asked = {.k = 4, .outputs = DISTANCES}},
     {TREE,
      {{3}, .rows = 66, .query_rows = 3, .options = {FLOAT32, .metric = VICINAL_EUCLIDEAN}},
-     {.k = 65, .outputs = KTH_DISTANCES}},
+     .asked = {.k = 65, .outputs = KTH_DISTANCES}},
     {TREE,
      {{3}, .rows = 101, .options = {FLOAT32, .theiler = 1, .metric = VICINAL_EUCLIDEAN}},
-     {.k = 65, .outputs = KTH_DISTANCES}},
+     .asked = {.k = 65, .outputs = KTH_DISTANCES}},
     {TREE,
      {{2}, .rows = 37, .query_rows = 9, .data = DATA_DUPLICATES, .options = {FLOAT64}},
-     {.k = 33, .outputs = DISTANCES | ROWS}},
+     .asked = {.k = 33, .outputs = DISTANCES | ROWS}},
 
     {REFERENCE | TREE | TILES, .plan = {{1, 1}, .options = {FLOAT32, UNEVEN, WINDOWS}}},
     {TREE, .plan = {{1, 1}, .rows = 4099, .options = {FLOAT32}}},
@@ -71,6 +75,12 @@ static const stop stops[] = {
                     .shared = Y | Z,
                     .data = DATA_HEAVY_TAILS,
                     .options = {FLOAT64, .chunks = 2}}},
+
+    {TILES,
+     {{5}, .rows = 515, .query_rows = 3, .options = {FLOAT32}},
+     .asked = {.k = 2, .outputs = DISTANCES | ROWS},
+     .is_sifted = true},
+    {TILES, .plan = {{1, 1, 2}, .options = {FLOAT64, UNEVEN, WINDOWS}}, .is_sifted = true},
 };
 
 static bool next_method(const stop *at, inputs *given) {
@@ -80,20 +90,19 @@ static bool next_method(const stop *at, inputs *given) {
     return false;
 }
 
-/* A limit must also leave room for aligning each region. */
-static int64_t room_for_padding(const tour *route) {
+static vicinal_device device_of(const tour *route) {
     int64_t index;
     vicinal_device device = {.size = sizeof device};
     vicinal_options options = {.size = sizeof options, .device = route->device, FLOAT32};
     assert_ok(vicinal_choose_device(context, &options, &index));
     assert_ok(vicinal_describe_device(context, index, &device));
-    return 16 * device.alignment_bytes;
+    return device;
 }
 
 static void search_at(const tour *route, const stop *at) {
     inputs given = make_inputs(&at->plan);
-    if (given.options.memory_limit)
-        given.options.memory_limit += room_for_padding(route);
+    if (given.options.memory_limit) /* must also leave room for aligning each region */
+        given.options.memory_limit += 16 * device_of(route).alignment_bytes;
     vicinal_request expected = make_request(&given, &at->asked);
     oracle_search(&expected, &given.options);
     for (given.options.device = route->device; next_method(at, &given);) {
@@ -134,14 +143,28 @@ static void estimate_at(const tour *route, const stop *at) {
     }
 }
 
+static bool is_on_route(const tour *route, const stop *at) {
+    const scenario *plan = &at->plan;
+    int64_t pairs = plan->rows * (plan->query_rows ? plan->query_rows : plan->rows);
+    return (plan->options.precision == VICINAL_FLOAT32 || route->has_float64) &&
+           (!route->most_rows || pairs <= route->most_rows * route->most_rows) &&
+           (!at->is_sifted || device_of(route).flags & VICINAL_DEVICE_CPU);
+}
+
 void take_tour(const tour *route) {
+    const char *given = getenv("VICINAL_TUNING");
+    char tuning[256];
+    char sifting[sizeof tuning + 32];
+    snprintf(tuning, sizeof tuning, "%s", given ? given : "");
+    snprintf(sifting, sizeof sifting, "sieve_cost=1,launch_cost=0,%s", tuning);
     for (const stop *at = stops; at < stops + COUNT_OF(stops); at++) {
-        if ((at->plan.options.precision == VICINAL_FLOAT64 && !route->has_float64) ||
-            (route->most_rows && at->plan.rows > route->most_rows))
+        if (!is_on_route(route, at))
             continue;
+        setenv("VICINAL_TUNING", at->is_sifted ? sifting : tuning, 1);
         if (at->asked.k)
             search_at(route, at);
         else
             estimate_at(route, at);
+        setenv("VICINAL_TUNING", tuning, 1);
     }
 }

@@ -12,7 +12,7 @@ typedef struct tour {
      * compared with the oracle as the searches are. */
     const char *model;
     void (*after_each_call)(void); /* may be NULL */
-    int64_t most_rows;             /* leaves out the longer chunks, unless it is 0 */
+    int64_t most_rows; /* if not 0, leaves out what takes longer than a chunk of so many */
 } tour;
 
 void take_tour(const tour *route);
