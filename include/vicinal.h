@@ -99,8 +99,9 @@ typedef enum vicinal_type {
     VICINAL_INT32 = 4  /* outputs only */
 } vicinal_type;
 
-/* vicinal_array.flags: the array has one chunk's rows, and stands for itself in every chunk. */
-#define VICINAL_SHARED 0x1U
+/* vicinal_array.flags: the array has one chunk's rows, and stands for itself in every chunk. It has
+ * no chunk_stride. */
+#define VICINAL_SHARED 0x100U
 
 /* A view of the caller's numbers, one point a row, chunk after chunk. Strides are in bytes and may
  * be negative; 0 is an error where there is more than one row or column to step to. */
@@ -373,7 +374,8 @@ typedef struct vicinal_report {
     double download_seconds;
 } vicinal_report;
 
-/* Describes the last search, estimate or choice of a device. */
+/* Describes the last search, estimate or choice of a device. If it succeeds, vicinal_error still
+ * tells of that call. */
 VICINAL_API vicinal_status vicinal_last_report(vicinal_context *context, vicinal_report *report);
 
 /* ---- Devices --------------------------------------------------------------------------------- */

@@ -38,7 +38,7 @@ INLINE void offer(collector *found, const packet *p, const tree *t, int slot, in
 /* A GPU has no instruction for the greater of two doubles. With many columns most points are out of
  * reach, which comparisons alone can show. */
 INLINE void meet(collector *found, const packet *p, const tree *t, int slot, int count) {
-    if (!BY_COLUMN || EUCLIDEAN || PRECISION == 32 || COLUMNS < BY_COLUMN) {
+    if (!BY_COLUMN || EUCLIDEAN || PRECISION == 32 || COLUMNS < 4) {
         offer(found, p, t, slot, count);
         return;
     }

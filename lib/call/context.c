@@ -25,10 +25,13 @@ const char *vicinal_error(const vicinal_context *context) {
 }
 
 vicinal_status vicinal_last_report(vicinal_context *context, vicinal_report *report) {
-    if (vc_enter(context))
-        vc_write_sized(report, &context->report, sizeof context->report, "vicinal_report",
-                       &context->error);
-    return vc_status_of(context);
+    if (!context)
+        return vc_status_of(context);
+    vc_error own;
+    vc_clear_error(&own);
+    if (!vc_write_sized(report, &context->report, sizeof context->report, "vicinal_report", &own))
+        context->error = own;
+    return own.status;
 }
 
 bool vc_enter(vicinal_context *context) {

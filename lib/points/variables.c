@@ -26,6 +26,9 @@ bool vc_check_array(const vicinal_array *array, const char *name, vc_error *erro
     if (array->flags & ~VICINAL_SHARED)
         return VC_FAIL(error, VICINAL_BAD_ARGUMENT, "%s has the unknown flag 0x%" PRIx32, name,
                        array->flags & ~VICINAL_SHARED);
+    if (vc_is_shared(array) && array->chunk_stride != 0)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "%s is shared, and so has one chunk; leave its chunk_stride zero", name);
     if (array->rows < 1 || array->columns < 1)
         return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
                        "%s has %" PRId64 " rows and %" PRId64

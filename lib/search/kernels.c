@@ -32,7 +32,7 @@ static const char *const KNN_BY_BISECTION[] = {PACKET, vc_cl_packet_traverse, vc
                                                NULL};
 static const char *const COUNT[] = {PACKET, vc_cl_packet_traverse, vc_cl_packet_spaces,
                                     vc_cl_packet_count, NULL};
-static const char *const COLUMN[] = {COMMON, vc_cl_packet_column, NULL};
+static const char *const COLUMN[] = {COMMON, vc_cl_plain_column, NULL};
 static const char *const SIEVE_INDEX[] = {COMMON, vc_cl_sieve_levels, vc_cl_sieve_index, NULL};
 static const char *const SIEVE_KNN[] = {SIEVE, vc_cl_packet_nearest_chain, vc_cl_sieve_knn, NULL};
 static const char *const SIEVE_COUNT[] = {SIEVE, vc_cl_packet_spaces, vc_cl_sieve_count, NULL};

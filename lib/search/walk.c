@@ -1,5 +1,6 @@
 /* Launches the walk (cl/walk). */
 #include "base/size.h"
+#include "plan/costs.h"
 #include "search/kernels.h"
 #include "search/stage.h"
 
@@ -66,6 +67,16 @@ static void walk_slice(const walk *w, int64_t first, int64_t count) {
 #undef SLICE
 }
 
+/* On some data every lane walks past every point, twice; a watchdog must not end that either. */
+static int64_t most_rows(const walk *w) {
+    const vc_plan *plan = w->stage->plan;
+    const vc_batch *batch = &w->stage->batch;
+    double worst_row_seconds = 2 * vc_full_scan_cost(plan) * (double)batch->walk_lanes;
+    if (!plan->limits->has_watchdog)
+        return w->rows;
+    return vc_max((int64_t)(10 * launch_seconds(plan) / worst_row_seconds), batch->walk_teams);
+}
+
 void vc_walk(vc_stage *stage, const vc_pass *pass) {
     const vc_batch *batch = &stage->batch;
     walk w = {stage, pass, .rows = batch->points.longest,
@@ -75,7 +86,7 @@ void vc_walk(vc_stage *stage, const vc_pass *pass) {
     survey(&w);
     int64_t slice = vc_round_up((int64_t)(launch_seconds(stage->plan) / w.row_seconds) + 1,
                                 4 * batch->walk_run * batch->walk_teams);
-    slice = vc_min(slice, batch->walk_slice);
+    slice = vc_min(slice, vc_min(batch->walk_slice, most_rows(&w)));
     for (int64_t first = 0; first < w.rows && vc_ok(stage->stream->error); first += slice)
         walk_slice(&w, first, vc_min(slice, w.rows - first));
 }

@@ -53,7 +53,7 @@ static void enumerations(UNUSED void **state) {
 }
 
 static void flags(UNUSED void **state) {
-    assert_int_equal(VICINAL_SHARED, 0x1);
+    assert_int_equal(VICINAL_SHARED, 0x100);
     assert_int_equal(VICINAL_VALIDATE, 0x1);
     assert_int_equal(VICINAL_PROFILE, 0x2);
     assert_int_equal(VICINAL_NO_NORMALISE, 0x4);

@@ -120,6 +120,10 @@ static void malformed_arrays(UNUSED void **state) {
     points.chunk_stride = N * sizeof(double);
     assert_bad(knn(points, 1, OPTIONS(.chunks = 2)), "stride");
     points = table(N, 2);
+    points.flags = VICINAL_SHARED;
+    points.chunk_stride = sizeof(double);
+    assert_bad(knn(points, 1, NULL), "shared", "chunk_stride");
+    points = table(N, 2);
     points.column_stride = 0;
     assert_bad(knn(points, 1, NULL), "stride");
     assert_context_works();
@@ -134,6 +138,10 @@ static void missing_arguments(UNUSED void **state) {
     assert_bad(vicinal_mutual_information(context, &x, &x, NULL, NULL, NULL, NULL), "NULL");
     assert_bad(search((vicinal_request){.k = 1, .count_count = 1}), "NULL");
     assert_bad(vicinal_last_report(context, NULL), "NULL");
+    vicinal_report report = {.size = sizeof report};
+    vicinal_status status = vicinal_search(context, NULL, NULL);
+    assert_int_equal(vicinal_last_report(context, &report), VICINAL_OK);
+    assert_bad(status, "request"); /* the report has left the sentence alone */
     assert_context_works();
 }
 

@@ -1,6 +1,6 @@
 /* Range counts in one sorted column: two binary searches, with the subtraction that measures a
- * distance. As in count.cl, a wider window is taken off afterwards. A work-item's LANES searches go
- * step by step together, so that their loads overlap. */
+ * distance. As in packet/count.cl, a wider window is taken off afterwards. A work-item's LANES
+ * searches go step by step together, so that their loads overlap. */
 
 kernel void count_in_column(int first, int end, global const real *queries, int pitch, int column,
                             global const int *query_starts, int query_longest,
