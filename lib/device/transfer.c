@@ -81,6 +81,7 @@ void vc_write(vc_stream *stream, int region, int64_t offset, const void *data, i
         return;
     }
     double start = vc_seconds();
+    vc_flush_stream(stream);
     for (int64_t done = 0; done < bytes && vc_ok(stream->error); done += stream->block_bytes) {
         int64_t length = vc_min(bytes - done, stream->block_bytes);
         int block = next_block(dock, stream);

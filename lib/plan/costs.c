@@ -39,7 +39,8 @@ static double pair_seconds(const vc_plan *plan, vc_way way) {
                    : way == VC_BY_TREE ? tuning->tree_cost
                                        : tuning->scalar_cost;
     double lanes = (double)vc_lanes(plan, way);
-    return step_seconds(plan, cost, ceil(queries_of(plan->job) / lanes)) / lanes;
+    /* Lanes leave fewer work-items, but hide some of one another's waiting. */
+    return step_seconds(plan, cost, queries_of(plan->job) / sqrt(lanes)) / lanes;
 }
 
 /* The width of a query's ball, as a part of the data's. */
@@ -116,7 +117,10 @@ double vc_knn_cost(const vc_plan *plan, vc_way way) {
     double newcomers = k * log(met / k + 1);
     double scalar = pair_seconds(plan, VC_BY_REFERENCE);
 
-    double keeping = fmin(met, 16 * newcomers) * k * (vc_needs_rows(job) ? 2 : 1) * pair;
+    /* A chain is run if any query beside it gains a neighbour; in a tree, many gain the same ones.
+     */
+    double beside = way == VC_BY_TILES && plan->limits->is_gpu ? 64 : 16;
+    double keeping = fmin(met, beside * newcomers) * k * (vc_needs_rows(job) ? 2 : 1) * pair;
     if (way == VC_BY_REFERENCE)
         keeping = newcomers * k * scalar;
     else if (plan->keeper == VC_IN_HEAP)
@@ -154,13 +158,15 @@ double vc_walk_cost(const vc_plan *plan, const vc_pass *pass) {
     double rows = rows_of(job);
     double lanes = (double)vc_lanes(plan, VC_BY_WALK);
     double near = vc_expected_count(job, pass->lead);
+    double nearer = vc_expected_count(job, vc_all_variables(&job->points) & ~(1U << plan->moving));
 
-    /* A team with few chunks is no faster than one that is half busy. */
+    /* A team with few chunks is no faster than one that is a quarter busy. */
     double vectors =
-        fmax(ceil((double)job->points.chunks.count / lanes), (double)tuning->walk_team / 2);
-    double steps = 4.0 * (double)job->points.arrays[plan->moving].columns + 2 * k_of(job) + 10;
-    double walking = vectors * fmin(3 * near + 16, rows) * steps *
-                     step_seconds(plan, tuning->walk_cost, rows * vectors);
+        fmax(ceil((double)job->points.chunks.count / lanes), (double)tuning->walk_team / 4);
+    double measuring = 2.0 * (double)job->points.arrays[plan->moving].columns;
+    double steps = fmin(3 * nearer + 16, rows) * (measuring + 2 * k_of(job) + 2) +
+                   fmin(3 * near + 16, rows) * (measuring + 8);
+    double walking = vectors * steps * step_seconds(plan, tuning->walk_cost, rows * vectors);
 
     double marking = rows / lanes * (vc_columns_in(&job->points, pass->lead) + 2) *
                      step_seconds(plan, tuning->tree_cost, rows * rows);

@@ -19,8 +19,8 @@ typedef struct row {
     .leaf = 32, .row_alignment = 16, .group = 256, .search_group = 64, .team = 256,                \
     .sort_tile = 2048, .walk_stride = 8, .walk_ahead = 1, .walk_reach = 20, .walk_team = 256,      \
     .walk_teams = 8, .walk_run = 1, .walk_slab = 32, .streams = 2, .copiers = 4,                   \
-    .block_bytes = 8 << 20, .batch_rows = 1 << 19, .busy_items = 512, .tile_cost = 22,             \
-    .tree_cost = 16, .scalar_cost = 60, .walk_cost = 24, .list_cost = 1500, .sort_cost = 1000,     \
+    .block_bytes = 8 << 20, .batch_rows = 1000000, .busy_items = 512, .tile_cost = 24,             \
+    .tree_cost = 16, .scalar_cost = 60, .walk_cost = 30, .list_cost = 1500, .sort_cost = 1000,     \
     .launch_cost = 6000000
 
 /* The first row that fits a device is its own. */
@@ -51,7 +51,7 @@ static const row TABLE[] = {
       .tile_cost = 300,
       .tree_cost = 330,
       .scalar_cost = 700,
-      .walk_cost = 300,
+      .walk_cost = 450,
       .sieve_cost = 2000,
       .list_cost = 14000,
       .sort_cost = 1200,

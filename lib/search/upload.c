@@ -130,10 +130,11 @@ static void send_side(uploader *up, vc_side side) {
     vc_source *sources = room_for(up, side.sources);
     int64_t bytes = up->stage->batch.regions[side.sources].bytes;
     up->staging += bytes;
-    for (int i = 0, column = 0; i < side.variables->count; i++) {
-        send_variable(up, side, i, sources + column);
-        column += (int)side.variables->arrays[i].columns;
-    }
+    /* The small ones first: they travel while the host copies the others. */
+    for (int shared = 1; shared >= 0; shared--)
+        for (int i = 0; i < side.variables->count; i++)
+            if (vc_is_shared(&side.variables->arrays[i]) == shared)
+                send_variable(up, side, i, sources + vc_columns_in(side.variables, (1U << i) - 1));
     vc_write(up->stage->stream, side.sources, 0, sources, bytes);
     send_starts(up, side.starts, &side.variables->chunks, side.extent);
 }
