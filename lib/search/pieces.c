@@ -96,10 +96,17 @@ static bool pieces_fit(const cutter *cut) {
     return true;
 }
 
-/* Halves whichever side holds more numbers, until the pieces fit. */
+/* By the numbers that each side holds; or by their rows, where it is loops that are limited. */
+static bool are_queries_larger(const cutter *cut) {
+    int64_t columns = cut->whole->points.columns;
+    if (vc_limits_of(cut->runner)->most_rounds)
+        return cut->query_rows > cut->point_rows;
+    return vc_multiply(cut->query_rows, columns + cut->whole->k) > cut->point_rows * 2 * columns;
+}
+
+/* Halves the larger side until the pieces fit. */
 static bool size_pieces(cutter *cut) {
     const vc_job *whole = cut->whole;
-    int64_t columns = whole->points.columns;
     cut->point_rows = whole->points.chunks.rows;
     cut->query_rows = whole->queries.chunks.rows;
     while (!pieces_fit(cut)) {
@@ -108,9 +115,7 @@ static bool size_pieces(cutter *cut) {
                            "not even one point and one query with k = %" PRId64
                            " fit on %s within the memory limit; raise the limit or lower k",
                            whole->k, cut->runner->device->description->name);
-        bool queries_hold_more =
-            vc_multiply(cut->query_rows, columns + whole->k) > cut->point_rows * 2 * columns;
-        int64_t *side = cut->point_rows == 1 || (queries_hold_more && cut->query_rows > 1)
+        int64_t *side = cut->point_rows == 1 || (are_queries_larger(cut) && cut->query_rows > 1)
                             ? &cut->query_rows
                             : &cut->point_rows;
         *side = vc_divide_up(*side, 2);
