@@ -25,16 +25,16 @@ kernel void fill_sieves(int first, int end, global const int *starts, int longes
                         global const real *table, int columns, int pitch,
                         global const levels *chosen, global sieve *sieves) {
     task t;
-    if (!take_task(&t, first, end, divide_up(longest, BLOCK_ROWS) * columns, starts, longest))
+    if (!take_task(&t, first, end, divide_up(longest, VC_SIEVE_ROWS) * columns, starts, longest))
         return;
     int column = t.index % columns;
-    int first_row = t.index / columns * BLOCK_ROWS;
+    int first_row = t.index / columns * VC_SIEVE_ROWS;
     global const real *floors = chosen[t.chunk * columns + column].floor;
     global bitmap *from = sieves[first + get_global_id(0)].from;
     for (int level = 0; level <= LEVELS; level++)
         from[level].all = 0;
 
-    for (int i = 0; i < min(t.rows.length - first_row, BLOCK_ROWS); i++) {
+    for (int i = 0; i < min(t.rows.length - first_row, VC_SIEVE_ROWS); i++) {
         real value = table[(size_t)(t.rows.start + first_row + i) * pitch + column];
         int level = 0;
         UNROLL for (int step = LEVELS / 2; step > 0; step /= 2) {

@@ -3,11 +3,9 @@
  *
  * Settings: LEVELS. */
 
-#define BLOCK_ROWS 512
-
 typedef union {
     ulong8 all;
-    ulong word[BLOCK_ROWS / 64];
+    ulong word[VC_SIEVE_ROWS / 64];
 } bitmap;
 
 /* Ascending. A value's level is the last whose floor it reaches; below all it is 0. */

@@ -31,9 +31,9 @@ INLINE bool take_sifter(sifter *s, SIFT_PARAMETERS) {
     s->queries = queries + t.rows.start + s->first;
     s->points = points + rows.start;
     s->rows = rows.length;
-    s->blocks = divide_up(rows.length, BLOCK_ROWS);
+    s->blocks = divide_up(rows.length, VC_SIEVE_ROWS);
     s->levels = chosen + t.chunk * COLUMNS;
-    s->sieves = sieves + (size_t)t.chunk * divide_up(longest, BLOCK_ROWS) * COLUMNS;
+    s->sieves = sieves + (size_t)t.chunk * divide_up(longest, VC_SIEVE_ROWS) * COLUMNS;
     return s->count > 0;
 }
 
@@ -79,7 +79,7 @@ INLINE void fetch_next_block(const sifter *s, int block, int i) {
         fetch_early(lines + line);
 }
 
-enum { ROWS_AT_ONCE = 4, PASSED_ROOM = BLOCK_ROWS + ROWS_AT_ONCE };
+enum { ROWS_AT_ONCE = 4, PASSED_ROOM = VC_SIEVE_ROWS + ROWS_AT_ONCE };
 
 /* Lists the rows of a block that pass a mesh, and returns how many. */
 INLINE int sift(const sifter *s, int block, const mesh *open, int passed[PASSED_ROOM]) {
@@ -95,13 +95,13 @@ INLINE int sift(const sifter *s, int block, const mesh *open, int passed[PASSED_
 
     /* A few rows at a time, whether they exist or not, so that the loop is seldom mispredicted. */
     int count = 0;
-    _Pragma("unroll 1") for (int word = 0; word < BLOCK_ROWS / 64; word++) {
+    _Pragma("unroll 1") for (int word = 0; word < VC_SIEVE_ROWS / 64; word++) {
         ulong bits = left.word[word];
         int *next = passed + count;
         count += popcount(bits);
         do {
             UNROLL for (int i = 0; i < ROWS_AT_ONCE; i++, bits &= bits - 1) {
-                *next++ = block * BLOCK_ROWS + word * 64 + (int)popcount(~bits & (bits - 1));
+                *next++ = block * VC_SIEVE_ROWS + word * 64 + (int)popcount(~bits & (bits - 1));
             }
         } while (bits);
     }

@@ -98,7 +98,7 @@ static double sieve_cost(const vc_plan *plan, uint32_t lead, double passing, dou
     double steps = blocks * (vc_columns_in(&job->points, lead) + 8) +
                    fmin(passing, rows_of(job)) * (2 + columns / 8) * (double)plan->real_bytes / 4 +
                    meshes * 6 * columns + indexing / queries_of(job);
-    double runs = ceil(queries_of(job) / VC_SIEVE_ROWS);
+    double runs = ceil(queries_of(job) / VC_SIFT_RUN);
     return steps * step_seconds(plan, plan->tuning.sieve_cost, runs) + launches_cost(plan, 3);
 }
 

@@ -111,8 +111,10 @@ static void size_walk(vc_batch *batch, const vc_plan *plan) {
     give(batch, VC_MARKS, batch->walk_slice, mark_bytes);
 
     int64_t listed = vc_round_up(rows, tuning->walk_stride) + 3 * tuning->walk_stride;
-    int64_t point_bytes = vc_round_up(
-        listed * (2 * plan->real_bytes + 4) + rows * (2 * plan->real_bytes + 8), LEAST_ALIGNMENT);
+    /* A listed entry is two distances and a row; a picked one is padded to a multiple of 8. */
+    int64_t listed_bytes = 2 * plan->real_bytes + (int64_t)sizeof(int32_t);
+    int64_t point_bytes =
+        vc_round_up(listed * listed_bytes + rows * vc_round_up(listed_bytes, 8), LEAST_ALIGNMENT);
     int64_t lists = vc_max(vc_min(plan->budget / 2 / point_bytes, rows), 1);
     batch->walk_teams = vc_min(tuning->walk_teams * plan->limits->compute_units, lists);
     batch->walk_run = vc_max(vc_min(tuning->walk_run, lists / batch->walk_teams / RUNS_EACH), 1);

@@ -25,7 +25,11 @@ typedef struct vc_pass {
     double seconds;  /* expected for one query */
 } vc_pass;
 
-enum { VC_SIEVE_COLUMNS = 64, VC_SIEVE_LEVELS = 64, VC_SIEVE_ROWS = 512 };
+enum {
+    VC_SIEVE_COLUMNS = 64, /* at most */
+    VC_SIEVE_LEVELS = 64,
+    VC_SIFT_RUN = 512 /* queries that one work-item takes through the sieves */
+};
 
 enum { VC_MAX_PASS_COUNTS = 8, VC_LONGEST_CHAIN = 64 };
 

@@ -101,7 +101,7 @@ static void define_pruning(vc_program *program, const vc_plan *plan, const vc_pa
     if (pass->way != VC_BY_SIEVE)
         return;
     define(program, "LEVELS", VC_SIEVE_LEVELS);
-    define(program, "SIFT_RUN", VC_SIEVE_ROWS);
+    define(program, "SIFT_RUN", VC_SIFT_RUN);
     define(program, "SIFTED_MASK", pass->counts ? pass->lead : 1);
 }
 

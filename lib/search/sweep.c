@@ -40,7 +40,7 @@ static vc_launch sweeping(const vc_stage *stage, const vc_program *program, cons
     const vc_plan *plan = stage->plan;
     const vc_extent *queries = &stage->batch.queries;
     int64_t warp = vc_warp(plan, pass->way);
-    int64_t packet = pass->way == VC_BY_SIEVE ? VC_SIEVE_ROWS : vc_lanes(plan, pass->way) * warp;
+    int64_t packet = pass->way == VC_BY_SIEVE ? VC_SIFT_RUN : vc_lanes(plan, pass->way) * warp;
     int64_t packets = vc_divide_up(queries->longest, packet);
     vc_launch launch = vc_streaming(stage, program, kernel, phase, packets * warp);
     launch.work_group = plan->tuning.search_group;
