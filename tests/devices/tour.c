@@ -14,6 +14,7 @@ enum {
     WALK = 1 << VICINAL_METHOD_WALK
 };
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that reads best
 typedef struct stop {
     int methods;
     scenario plan;
