@@ -26,10 +26,12 @@ INLINE list list_of(local board *team, const run *points, int i, int turn) {
 INLINE int next_to_list(local const board *team, const run *points, int i, int turn) {
     if (turn == COUNTING && OTHER == LEAD) /* it has the right one */
         return points->count;
-    for (i++; turn == RETRYING && i < points->count; i++)
-        if (team->of[i].needed > team->of[i].bound)
-            break;
-    return i;
+    if (turn != RETRYING)
+        return i + 1;
+    int next = points->count;
+    for (int j = points->count - 1; j > i; j--) /* PoCL 7 miscompiles a search that breaks off */
+        next = team->of[j].needed > team->of[j].bound ? j : next;
+    return next;
 }
 
 INLINE void make_list(local board *team, const run *points, int i, int turn, const centre *own,
