@@ -17,14 +17,14 @@ INLINE void clear_nearest(nearest *best) {
 }
 
 /* Among equal distances the lower row wins. */
-INLINE flags beats(const nearest *best, int place, reals distance, int row) {
+INLINE flags beats(const nearest *best, int place, reals distance, ints row) {
     flags nearer = distance < best->distance[place];
     if (!ROWS)
         return nearer;
-    return nearer | ((distance == best->distance[place]) & ((ints)row < best->row[place]));
+    return nearer | ((distance == best->distance[place]) & (row < best->row[place]));
 }
 
-INLINE flags beats_kth(const nearest *best, reals distance, int row) {
+INLINE flags beats_kth(const nearest *best, reals distance, ints row) {
     return beats(best, K - 1, distance, row);
 }
 
@@ -34,15 +34,15 @@ INLINE reals kth_distance(const nearest *best) {
 
 /* From the far end, each place takes its predecessor, the newcomer, or keeps its own. No place
  * waits for another, and there is no branch. */
-INLINE void keep_if_nearer(nearest *best, reals distance, int row) {
+INLINE void keep_if_nearer(nearest *best, reals distance, ints row) {
     flags here = beats_kth(best, distance, row);
     UNROLL for (int i = K - 1; i > 0; i--) {
         flags before = beats(best, i - 1, distance, row);
-        best->row[i] = before ? best->row[i - 1] : here ? (ints)row : best->row[i];
+        best->row[i] = before ? best->row[i - 1] : here ? row : best->row[i];
         best->distance[i] = lesser(best->distance[i], greater(best->distance[i - 1], distance));
         here = before;
     }
-    best->row[0] = here ? (ints)row : best->row[0];
+    best->row[0] = here ? row : best->row[0];
     best->distance[0] = lesser(best->distance[0], distance);
 }
 

@@ -1,7 +1,8 @@
 /* From the caller's bytes to a table of checked points: rows of `pitch` reals, chunk after chunk.
  * lib/points/prepare.c does the same on the host.
  *
- * With `shared_once`, a shared column is filled in chunk 0 alone: the walk reads no other. */
+ * With a `packed_pitch`, the rows after chunk 0's are that wide and leave out the shared columns,
+ * which the walk does not read. */
 
 INLINE global const uchar *source_cell(global const uchar *input, vc_source source, span rows,
                                        int row) {
@@ -23,6 +24,12 @@ INLINE bool is_repeat(vc_source source, int chunk) {
     return source.is_shared && chunk > 0;
 }
 
+INLINE global real *first_cell(global real *table, const task *t, int pitch, int packed_pitch) {
+    size_t row = t->rows.start + t->index;
+    size_t packed_rows = packed_pitch && t->chunk > 0 ? row - t->rows.length : 0;
+    return table + (row - packed_rows) * pitch + packed_rows * packed_pitch;
+}
+
 /* A bad value becomes 0, so that the search still ends; the host then finds and names it. */
 INLINE real checked(widest value, real largest, global int *fault) {
     if (fabs(value) <= largest)
@@ -33,15 +40,15 @@ INLINE real checked(widest value, real largest, global int *fault) {
 
 kernel void copy_points(int first, int end, global const int *starts, int longest,
                         global const uchar *input, global const vc_source *sources, int columns,
-                        int pitch, int shared_once, real largest, global real *table,
+                        int pitch, int packed_pitch, real largest, global real *table,
                         global int *fault) {
     task t;
     if (!take_row(&t, first, end, starts, longest))
         return;
-    global real *point = table + (size_t)(t.rows.start + t.index) * pitch;
+    global real *cell = first_cell(table, &t, pitch, packed_pitch);
     for (int c = 0; c < columns; c++)
-        if (!(shared_once && is_repeat(sources[c], t.chunk)))
-            point[c] = checked(source_value(input, sources[c], t.rows, t.index), largest, fault);
+        if (!(packed_pitch && is_repeat(sources[c], t.chunk)))
+            *cell++ = checked(source_value(input, sources[c], t.rows, t.index), largest, fault);
 }
 
 /* Each point's Theiler window. `trial_starts` counts the rows of the whole table. */
@@ -106,21 +113,21 @@ kernel void merge_runs(int first, int end, global const int *starts, int longest
 
 kernel void scale_points(int first, int end, global const int *starts, int longest,
                          global const uchar *input, global const vc_source *sources, int columns,
-                         int pitch, int shared_once, real largest, global real *table,
+                         int pitch, int packed_pitch, real largest, global real *table,
                          global int *fault, global const vc_scaling *scalings, int normalise,
                          double noise) {
     task t;
     if (!take_row(&t, first, end, starts, longest))
         return;
-    global real *point = table + (size_t)(t.rows.start + t.index) * pitch;
+    global real *cell = first_cell(table, &t, pitch, packed_pitch);
     for (int c = 0; c < columns; c++) {
-        if (shared_once && is_repeat(sources[c], t.chunk))
+        if (packed_pitch && is_repeat(sources[c], t.chunk))
             continue;
         size_t measured = sources[c].is_shared ? 0 : t.chunk;
         double value = source_value(input, sources[c], t.rows, t.index);
         double scaled = vc_scale(value, scalings[measured * columns + c], normalise, noise,
                                  sources[c].noise_key, t.index);
-        point[c] = checked(fabs(value) <= VC_LARGEST_SCALED ? scaled : INFINITY, largest, fault);
+        *cell++ = checked(fabs(value) <= VC_LARGEST_SCALED ? scaled : INFINITY, largest, fault);
     }
 }
 

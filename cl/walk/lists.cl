@@ -11,8 +11,9 @@ enum { BUCKETS = 96 };
 /* The state of one point's list. */
 typedef struct {
     int bound;
-    int settled; /* the bound of the list before; -1 if this is the first */
-    int needed;  /* the code of the widest radius */
+    int settled;        /* the bound of the list before; -1 if this is the first */
+    int needed;         /* the code of the widest radius within the bound */
+    int beyond, wanted; /* the chunks whose radii are not, and the code of their widest */
     int picked;
     int ends[BUCKETS + 1]; /* the last is for what is beyond the bound */
 } notes;
@@ -61,22 +62,44 @@ typedef struct {
     vc_window window;
 } centre;
 
+INLINE centre centre_at(const chunk_set *chunks, int row) {
+    const span all = {0, chunks->rows};
+    centre own = {chunks->table, chunks->rows, row, window_at(chunks->windows, true, all, row)};
+    return own;
+}
+
+typedef struct __attribute__((aligned(PRECISION == 32 ? 16 : 8))) {
+    real lead, other; /* distances */
+    int row;
+} entry;
+
 INLINE entry entry_for(const centre *own, const point *at, int row) {
-    entry e = entry_between(at, own->points, row);
+    entry e = {0, 0, row};
+    FOR_EACH_COLUMN(c) {
+        real size = VARIABLE_OF(c) == MOVING ? 0 : fabs(at->at[c] - own->points[row].at[c]);
+        if (VARIABLE_OF(c) == LEAD)
+            e.lead = size > e.lead ? size : e.lead;
+        else if (VARIABLE_OF(c) == OTHER)
+            e.other = size > e.other ? size : e.other;
+    }
     if (row >= own->window.first && row <= own->window.last)
         e.lead = INFINITY;
     return e;
 }
 
-/* Gathers entries in any order, and returns how many. They are the marked rows, or with `scans`
- * those of all rows that are within the bound. */
-INLINE int pick_rows(local board *team, const centre *own, global const uint *marks, bool scans,
-                     int bound, global entry *picked) {
+INLINE real shared_distance(entry e) {
+    return e.lead > e.other ? e.lead : e.other;
+}
+
+/* Gathers entries in any order, and returns how many. They are at `most` so many marked rows, or
+ * with `scans` those of all rows that are within the bound. */
+INLINE int pick_rows(local board *team, const centre *own, global const uint *marks, int most,
+                     bool scans, int bound, global entry *picked) {
     const point at = own->points[own->row];
     FOR_TEAM(word, marks ? divide_up(own->rows, 32) : 0) {
         uint bits = marks[word];
         int place = add_for_team(&team->sum, (int)popcount(bits));
-        for (; bits; bits &= bits - 1)
+        for (; bits && place < most; bits &= bits - 1)
             picked[place++].row = 32 * word + 31 - clz(bits & -bits);
     }
     FOR_TEAM(row, scans ? own->rows : 0) {
@@ -85,7 +108,7 @@ INLINE int pick_rows(local board *team, const centre *own, global const uint *ma
         if (TEAM == 1 || is_within) /* alone, a branch would cost more than it saves */
             picked[add_for_team(&team->sum, is_within)] = e;
     }
-    int count = collect_sum(team);
+    int count = min(collect_sum(team), most);
     FOR_TEAM(i, marks ? count : 0) {
         picked[i] = entry_for(own, &at, picked[i].row);
     }

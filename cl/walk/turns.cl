@@ -3,10 +3,8 @@
 
 enum {
     GUESSING, /* the radii, from a list up to the guessed bound */
-    /* Again, where the guess was too low. The radii that it gave are a bound that is high enough.
-     */
-    RETRYING,
-    COUNTING /* along the lead variable, as far as the widest radius */
+    RETRYING, /* again where that was too low for many chunks, up to the limits that it gave */
+    COUNTING  /* along the lead variable, as far as the widest radius that is known */
 };
 
 /* A run of points, each with `point_bytes` of scratch memory: its list, then its picked entries. */
@@ -34,8 +32,14 @@ INLINE int next_to_list(local const board *team, const run *points, int i, int t
     return next;
 }
 
+/* Among many equal points a few show that a radius is 0, and then a strict count needs none. */
+INLINE int most_marked(const centre *own, int bound, const results *out) {
+    enum { EQUAL_POINTS_EACH = 64 };
+    return bound == 0 && !ROWS && !out->inclusive ? EQUAL_POINTS_EACH * K : own->rows;
+}
+
 INLINE void make_list(local board *team, const run *points, int i, int turn, const centre *own,
-                      global const uint *marks) {
+                      global const uint *marks, const results *out) {
     local notes *noted = team->of + i;
     global entry *picked =
         (global entry *)(points->scratch + (i + 1) * points->point_bytes) - own->rows;
@@ -43,15 +47,37 @@ INLINE void make_list(local board *team, const run *points, int i, int turn, con
     int settled = near.bound;
     near.bound = noted->needed;
     int count = turn == COUNTING ? noted->picked : 0;
-    count +=
-        pick_rows(team, own, turn == GUESSING ? marks : 0, turn == RETRYING, near.bound, picked);
+    count += pick_rows(team, own, turn == GUESSING ? marks : 0, most_marked(own, near.bound, out),
+                       turn == RETRYING, near.bound, picked);
     if (get_local_id(0) == 0) {
         noted->settled = settled;
         noted->bound = near.bound;
-        noted->needed = 0;
+        noted->needed = noted->beyond = noted->wanted = 0;
         noted->picked = count;
     }
     fill_list(team, &near, picked, count);
+}
+
+/* A second list costs as much as the scans of a few stragglers, and of more the longer it is and
+ * the more chunks walk it. A sample tells its length. */
+INLINE bool is_worth_retrying(local const notes *noted, const centre *own, int chunks) {
+    enum { FEW = 6, SAMPLES = 64, CHUNKS_A_SCAN = 4 };
+    if (noted->beyond <= FEW)
+        return false;
+    const point at = own->points[own->row];
+    int within = 0;
+    _Pragma("unroll 2") for (uint i = 1; i <= SAMPLES; i++) {
+        within += code_of(entry_for(own, &at, random_row(i, own->rows)).lead) <= noted->wanted;
+    }
+    return noted->beyond > FEW + within * max(chunks / CHUNKS_A_SCAN / SAMPLES, 1);
+}
+
+INLINE void choose_retries(local board *team, const run *points, const chunk_set *chunks) {
+    FOR_TEAM(i, points->count) {
+        const centre own = centre_at(chunks, points->first + i);
+        if (is_worth_retrying(team->of + i, &own, chunks->count))
+            team->of[i].needed = team->of[i].wanted;
+    }
 }
 
 /* If the points will touch most of a slab, it arrives faster in order. */
@@ -65,7 +91,8 @@ INLINE void fetch_slab(const chunk_set *chunks, int vector, int points) {
 }
 
 /* A vector's slab of the moving variable serves all the points while it is in the cache. */
-INLINE void walk_lists(local board *team, const run *points, int turn, const chunk_set *chunks) {
+INLINE void walk_lists(local board *team, const run *points, int turn, const chunk_set *chunks,
+                       const results *out) {
     FOR_TEAM(vector, divide_up(chunks->count, LANES)) {
         if (turn != RETRYING)
             fetch_slab(chunks, vector, points->count);
@@ -76,9 +103,9 @@ INLINE void walk_lists(local board *team, const run *points, int turn, const chu
             walker w;
             start_walker(&w, chunks, points->first + i, vector);
             if (turn == COUNTING)
-                count_within_radii(&w, chunks, &near);
+                count_within_radii(&w, chunks, &near, out);
             else
-                settle_radii(&w, chunks, &near, team->of + i);
+                settle_radii(&w, &near, out, team->of + i);
         }
     }
     gather_team();
@@ -92,16 +119,12 @@ INLINE int draw(local board *team, global int *drawn, int count) {
 }
 
 /* A task is a team. The launch does a slice of the rows, at whose first `*drawn` starts. */
-kernel void walk(int first, int end, global const point *table, int rows, int slice_first,
+kernel void walk(int first, int end, CHUNK_PARAMETERS, RESULT_PARAMETERS, int slice_first,
                  int slice_rows, global const int *guesses, global const uint *marks,
-                 global const vc_window *windows, global const reals *moving, int chunk_count,
-                 global int *drawn, int run_length, global uchar *scratch, long point_bytes,
-                 int inclusive, global real *kth_distances, global real *variable_radii,
-                 global int *all_counts) {
+                 global int *drawn, int run_length, global uchar *scratch, long point_bytes) {
     local board team;
-    const span all = {0, rows};
-    const chunk_set chunks = {moving,         chunk_count, rows,     kth_distances,
-                              variable_radii, all_counts,  inclusive};
+    const chunk_set chunks = {CHUNK_ARGUMENTS};
+    const results out = {RESULT_ARGUMENTS};
     const int slice_end = slice_first + slice_rows;
     run points = {0, 0, scratch + (first + get_group_id(0)) * run_length * point_bytes,
                   point_bytes};
@@ -118,12 +141,15 @@ kernel void walk(int first, int end, global const point *table, int rows, int sl
             for (int i = next_to_list(&team, &points, -1, turn); i < points.count;
                  i = next_to_list(&team, &points, i, turn)) {
                 int row = points.first + i;
-                const centre own = {table, rows, row, window_at(windows, true, all, row)};
+                const centre own = centre_at(&chunks, row);
                 make_list(&team, &points, i, turn, &own,
-                          marks + (size_t)(row - slice_first) * divide_up(rows, 32));
+                          marks + (size_t)(row - slice_first) * divide_up(rows, 32), &out);
             }
             gather_team();
-            walk_lists(&team, &points, turn, &chunks);
+            walk_lists(&team, &points, turn, &chunks, &out);
+            if (turn == GUESSING)
+                choose_retries(&team, &points, &chunks);
+            gather_team();
         }
     }
 }

@@ -4,15 +4,6 @@
  *
  * Settings: PER_VARIABLE, WALK_AHEAD. */
 
-/* The chunks, and where their results go. */
-typedef struct {
-    global const reals *moving;
-    int count, rows;
-    global real *kth_distances, *variable_radii;
-    global int *all_counts;
-    int inclusive;
-} chunk_set;
-
 /* The moving variable of one row, in LANES of the chunks. */
 typedef struct {
     reals at[MOVING_COLUMNS];
@@ -48,10 +39,6 @@ INLINE distances distances_of(const walker *w, real lead, real other, const move
     for (int c = 1; c < MOVING_COLUMNS; c++)
         distance.in[MOVING] = farther(distance.in[MOVING], w->own.at[c] - to->at[c]);
     return distance;
-}
-
-INLINE reals joint(distances distance) {
-    return greater(distance.in[MOVING], greater(distance.in[LEAD], distance.in[OTHER]));
 }
 
 /* Negative if all radii are. */
@@ -101,47 +88,59 @@ INLINE int entries_within(const list *near, reals reach) {
         }                                                                                          \
     }
 
-INLINE void widen_if_nearest(distances *radii, const nearest *best, distances distance, int row) {
-    flags is_nearest = beats_kth(best, joint(distance), row - 1); /* the k-th itself too */
-    FOR_EACH_VARIABLE(v) {
-        radii->in[v] = is_nearest ? greater(radii->in[v], distance.in[v]) : radii->in[v];
-    }
-}
-
 /* Returns the k-th distances. Beyond the list's bound they are only upper limits. */
-INLINE reals find_radii(const walker *w, const chunk_set *chunks, const list *near) {
+INLINE reals find_radii(const walker *w, const list *near, const results *out) {
     nearest best;
     clear_nearest(&best);
     WALK(w, near, entries_within(near, reaches_of(kth_distance(&best), ROWS)),
          keep_if_nearer(&best, joint(distance), row))
     reals kth = kth_distance(&best);
-    store_reals(&w->p, kth, chunks->kth_distances, 1, 0);
+    store_reals(&w->p, kth, out->kth_distances, 1, 0);
     if (PER_VARIABLE) {
         distances radii = {0};
         int length = entries_within(near, kth);
         WALK(w, near, length, widen_if_nearest(&radii, &best, distance, row))
-        FOR_EACH_VARIABLE(v) {
-            store_reals(&w->p, radii.in[v], chunks->variable_radii, VARIABLES, v);
-        }
+        store_radii(&w->p, &radii, out);
     }
     return kth;
 }
 
-/* Finds the radii, unless an earlier and shorter list has settled them, and notes the widest. */
-INLINE void settle_radii(const walker *w, const chunk_set *chunks, const list *near,
+/* Finds the radii, unless an earlier and shorter list has settled them, and notes how wide they
+ * are. */
+INLINE void settle_radii(const walker *w, const list *near, const results *out,
                          local notes *noted) {
-    int widest =
-        noted->settled < 0 ? 0 : widest_code(load_reals(&w->p, chunks->kth_distances, 1, 0));
-    if (widest > noted->settled)
-        widest = widest_code(find_radii(w, chunks, near));
-    raise_for_team(&noted->needed, min(widest, LAST_CODE));
+    reals kth = noted->settled < 0 ? (reals)INFINITY : load_reals(&w->p, out->kth_distances, 1, 0);
+    if (any_lane(kth > reach_of_code(noted->settled)))
+        kth = find_radii(w, near, out);
+    int_lanes is_beyond = {kth > reach_of_code(near->bound)};
+    raise_for_team(&noted->needed, widest_code(is_beyond.all ? (reals)0 : kth));
+    if (!any_lane(is_beyond.all))
+        return;
+    raise_for_team(&noted->wanted, min(widest_code(kth), LAST_CODE));
+    FOR_EACH_LANE(lane) {
+        add_for_team(&noted->beyond, lane < w->p.lanes && is_beyond.lane[lane]);
+    }
 }
 
-INLINE void count_within_radii(const walker *w, const chunk_set *chunks, const list *near) {
-    counters counts =
-        open_counters(&w->p, PER_VARIABLE ? chunks->variable_radii : chunks->kth_distances,
-                      chunks->inclusive, false);
-    int length = entries_within(near, counts.reach.in[LEAD]);
+INLINE void leave_stragglers(const walker *w, flags straggles, int rows, const results *out) {
+    int_lanes leaves = {straggles};
+    _Pragma("unroll 1") for (int lane = 0; lane < w->p.lanes; lane++) {
+        int chunk = (int)w->p.index.lane[lane] / rows;
+        if (leaves.lane[lane])
+            out->stragglers[chunk * rows + atomic_inc(out->straggler_counts + chunk)] =
+                (int)w->p.index.lane[lane] % rows;
+    }
+}
+
+/* A radius that the list does not reach is left to stragglers.cl. */
+INLINE void count_within_radii(const walker *w, const chunk_set *chunks, const list *near,
+                               const results *out) {
+    counters counts = open_counters(&w->p, PER_VARIABLE ? out->variable_radii : out->kth_distances,
+                                    out->inclusive, false);
+    flags straggles = load_reals(&w->p, out->kth_distances, 1, 0) > reach_of_code(near->bound);
+    if (any_lane(straggles))
+        leave_stragglers(w, straggles, chunks->rows, out);
+    int length = entries_within(near, straggles ? (reals)-1 : counts.reach.in[LEAD]);
     WALK(w, near, length, count_if_within(&counts, distance, 1))
-    store_counts(&w->p, &counts, chunks->all_counts, chunks->count * chunks->rows);
+    store_counts(&w->p, &counts, out->all_counts, chunks->count * chunks->rows);
 }

@@ -99,8 +99,9 @@ void vc_write(vc_stream *stream, int region, int64_t offset, const void *data, i
 void vc_fill(vc_stream *stream, int region, int32_t value) {
     if (!vc_ok(stream->error))
         return;
-    cl_int code = clEnqueueFillBuffer(stream->queue, stream->arena.buffers[region], &value,
-                                      sizeof value, 0, sizeof value, 0, NULL, NULL);
+    cl_int code =
+        clEnqueueFillBuffer(stream->queue, stream->arena.buffers[region], &value, sizeof value, 0,
+                            (size_t)stream->arena.regions[region].bytes, 0, NULL, NULL);
     vc_check_stream(stream, code, "set a counter");
 }
 

@@ -9,7 +9,7 @@
 /* `data` must stay as it is until the stream is finished. */
 void vc_write(vc_stream *stream, int region, int64_t offset, const void *data, int64_t bytes);
 
-/* Sets a region that is one int. */
+/* Sets every int of a region. */
 void vc_fill(vc_stream *stream, int region, int32_t value);
 
 /* Returns when the data has arrived. `bytes` are those on the device. */

@@ -45,6 +45,8 @@ enum {
     VC_MARKS,
     VC_LISTS,
     VC_DRAWN,
+    VC_STRAGGLER_COUNTS,
+    VC_STRAGGLERS,
 
     /* Results. The five from VC_RESULTS are in the order of a job's outputs. */
     VC_TERMS,

@@ -48,7 +48,8 @@ static double ball_width(const vc_job *job) {
     return pow(fmin(k_of(job) / rows_of(job), 1), 1.0 / job->points.columns);
 }
 
-double vc_expected_count(const vc_job *job, uint32_t variables) {
+/* The neighbours that a query's radius takes in, in the space of some variables. */
+static double expected_count(const vc_job *job, uint32_t variables) {
     return rows_of(job) * pow(ball_width(job), vc_columns_in(&job->points, variables));
 }
 
@@ -141,7 +142,7 @@ static uint32_t variables_of(const vc_job *job, uint64_t counts) {
 double vc_count_cost(const vc_plan *plan, const vc_pass *pass) {
     const vc_job *job = plan->job;
     if (pass->way == VC_BY_SIEVE)
-        return sieve_cost(plan, pass->lead, 2 * vc_expected_count(job, pass->lead), 1);
+        return sieve_cost(plan, pass->lead, 2 * expected_count(job, pass->lead), 1);
     if (pass->way == VC_BY_COLUMN) {
         double levels = log2(rows_of(job) + 1);
         return sort_cost(plan, 2 * levels, 4 + fmax(levels - 11, 0));
@@ -152,13 +153,20 @@ double vc_count_cost(const vc_plan *plan, const vc_pass *pass) {
            points_met(plan, pass->way, pass->lead) * steps * pair_seconds(plan, pass->way);
 }
 
+/* The lists' cost grows with their reach, and that of the stragglers' scans falls with it. */
+double vc_walk_reach(const vc_plan *plan, uint32_t lead) {
+    const vc_job *job = plan->job;
+    double scans_over_list = (double)job->points.chunks.rows / expected_count(job, lead);
+    return (double)plan->tuning.walk_reach * fmax(sqrt(scans_over_list / 2e4), 0.25);
+}
+
 double vc_walk_cost(const vc_plan *plan, const vc_pass *pass) {
     const vc_job *job = plan->job;
     const vc_tuning *tuning = &plan->tuning;
     double rows = rows_of(job);
     double lanes = (double)vc_lanes(plan, VC_BY_WALK);
-    double near = vc_expected_count(job, pass->lead);
-    double nearer = vc_expected_count(job, vc_all_variables(&job->points) & ~(1U << plan->moving));
+    double near = expected_count(job, pass->lead);
+    double nearer = expected_count(job, vc_all_variables(&job->points) & ~(1U << plan->moving));
 
     /* A team with few chunks is no faster than one that is a quarter busy. */
     double vectors =

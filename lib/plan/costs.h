@@ -19,7 +19,7 @@ double vc_full_scan_cost(const vc_plan *plan);
 /* Of taking the window off one count. */
 double vc_window_cost(const vc_plan *plan);
 
-/* The neighbours that a query's radius takes in, in the space of some variables. */
-double vc_expected_count(const vc_job *job, uint32_t variables);
+/* A walk's first lists reach as far as this many times k neighbours. */
+double vc_walk_reach(const vc_plan *plan, uint32_t lead);
 
 #endif

@@ -37,7 +37,11 @@ static void size_input(vc_batch *batch, const vc_plan *plan) {
     give(batch, VC_INPUT, bytes, 1);
     give(batch, VC_FAULT, 1, sizeof(int32_t));
     give(batch, VC_SOURCES, job->points.columns, sizeof(vc_source));
-    give(batch, VC_TABLE, batch->points.rows, plan->pitch * plan->real_bytes);
+    int64_t packed_rows = vc_packed_pitch(plan) ? batch->points.rows - batch->points.longest : 0;
+    give(batch, VC_TABLE,
+         vc_add(vc_multiply(batch->points.rows - packed_rows, plan->pitch),
+                vc_multiply(packed_rows, vc_packed_pitch(plan))),
+         plan->real_bytes);
     size_starts(batch, VC_STARTS, &batch->points);
     size_starts(batch, VC_TRIAL_STARTS, &batch->trials);
     if (vc_has_windows(job))
@@ -120,6 +124,8 @@ static void size_walk(vc_batch *batch, const vc_plan *plan) {
     batch->walk_run = vc_max(vc_min(tuning->walk_run, lists / batch->walk_teams / RUNS_EACH), 1);
     give(batch, VC_LISTS, batch->walk_teams * batch->walk_run, point_bytes);
     give(batch, VC_DRAWN, 1, sizeof(int32_t));
+    give(batch, VC_STRAGGLER_COUNTS, batch->points.count, sizeof(int32_t));
+    give(batch, VC_STRAGGLERS, batch->points.rows, sizeof(int32_t));
 }
 
 static void size_results(vc_batch *batch, const vc_plan *plan) {

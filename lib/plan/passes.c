@@ -131,10 +131,6 @@ static void walk_along(vc_plan *plan, int lead) {
         if (job->counts[i].per_variable == vc_needs_variable_radii(job))
             walk.counts = counts_like(job, all_counts(job), i, walk.lead);
     walk.seconds = vc_walk_cost(plan, &walk);
-    uint32_t shared = vc_all_variables(&job->points) & ~(UINT32_C(1) << plan->moving);
-    plan->list_length =
-        (int64_t)(vc_expected_count(job, shared) * (double)plan->tuning.walk_reach) + 4 * job->k +
-        64;
     plan->passes[0] = walk;
     plan->pass_count = 1;
     add_count_passes(plan, VICINAL_METHOD_AUTO, all_counts(job) & ~walk.counts);

@@ -44,8 +44,7 @@ typedef struct vc_plan {
     int pass_count;
     vc_pass passes[1 + VICINAL_MAX_COUNTS]; /* with a k, the first is the kNN search */
     vc_keeper keeper;
-    int moving;          /* the variable that is not shared, in a walk */
-    int64_t list_length; /* of a walk's first lists */
+    int moving; /* the variable that is not shared, in a walk */
 
     int64_t real_bytes;
     int64_t pitch; /* reals from one point to the next */
@@ -86,6 +85,13 @@ static inline bool vc_uses_way(const vc_plan *plan, vc_way way) {
         if (plan->passes[i].way == way)
             return true;
     return false;
+}
+
+/* Where the walk is all that reads the table, its rows after the first chunk's hold only the moving
+ * variable. This is their width, or else 0. */
+static inline int64_t vc_packed_pitch(const vc_plan *plan) {
+    bool walks_alone = plan->pass_count == 1 && plan->passes[0].way == VC_BY_WALK;
+    return walks_alone ? plan->job->points.arrays[plan->moving].columns : 0;
 }
 
 /* Any of a pass's counts, which must have one. */

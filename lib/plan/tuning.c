@@ -18,10 +18,10 @@ typedef struct row {
     .tree_lanes = 1, .tile_lanes = 2, .walk_lanes = 1, .column_lanes = 1, .by_column = 1,          \
     .leaf = 32, .row_alignment = 16, .group = 256, .search_group = 64, .team = 256,                \
     .sort_tile = 2048, .walk_stride = 8, .walk_ahead = 1, .walk_reach = 20, .walk_team = 256,      \
-    .walk_teams = 8, .walk_run = 1, .walk_slab = 32, .streams = 2, .copiers = 4,                   \
-    .block_bytes = 8 << 20, .batch_rows = 1000000, .busy_items = 512, .tile_cost = 24,             \
-    .tree_cost = 16, .scalar_cost = 60, .walk_cost = 30, .list_cost = 1500, .sort_cost = 1000,     \
-    .launch_cost = 6000000
+    .walk_teams = 8, .walk_run = 1, .walk_slab = 32, .walk_abreast = 16, .streams = 2,             \
+    .copiers = 4, .block_bytes = 8 << 20, .batch_rows = 1000000, .busy_items = 512,                \
+    .tile_cost = 24, .tree_cost = 16, .scalar_cost = 60, .walk_cost = 30, .list_cost = 1500,       \
+    .sort_cost = 1000, .launch_cost = 6000000
 
 /* The first row that fits a device is its own. */
 static const row TABLE[] = {
@@ -128,6 +128,7 @@ static void fit(vc_tuning *tuning, const vc_limits *limits) {
     tuning->walk_team = power_within(tuning->walk_team, 1, limits->work_group);
     tuning->walk_run = power_within(tuning->walk_run, 1, limits->local_memory / 1024);
     tuning->walk_slab = power_within(tuning->walk_slab, 1, 64);
+    tuning->walk_abreast = power_within(tuning->walk_abreast, 1, tuning->walk_team);
     tuning->streams = power_within(tuning->streams, 1, 2);
     tuning->block_bytes = power_within(tuning->block_bytes, 64, VC_LARGEST_BLOCK);
     tuning->batch_rows = vc_max(tuning->batch_rows, 1);

@@ -25,11 +25,12 @@
     SETTING(subtree_bytes) /* without sort_tile, of a node that one core finishes alone */         \
     SETTING(walk_stride)   /* list entries in flight at once */                                    \
     SETTING(walk_ahead)    /* 1 to load a stride before its use */                                 \
-    SETTING(walk_reach)    /* a first list has this many times the expected entries */             \
+    SETTING(walk_reach)    /* how far a first list reaches; see vc_walk_reach */                   \
     SETTING(walk_team)     /* work-items that share a point's lists */                             \
     SETTING(walk_teams)    /* at work on one compute unit */                                       \
     SETTING(walk_run)      /* points whose lists a team walks together */                          \
     SETTING(walk_slab)     /* vectors of chunks whose rows lie together */                         \
+    SETTING(walk_abreast)  /* work-items of a team that scan for different stragglers */           \
     SETTING(streams)       /* 2 to transfer one batch while another is searched */                 \
     SETTING(copiers)       /* host threads that fill pinned memory; 0 to transfer directly */      \
     SETTING(block_bytes)   /* that go through pinned memory at a time */                           \

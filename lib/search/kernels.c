@@ -39,10 +39,12 @@ static const char *const SIEVE_COUNT[] = {SIEVE, vc_cl_packet_spaces, vc_cl_siev
 static const char *const WALK[] = {PACKET,
                                    vc_cl_packet_nearest_chain,
                                    vc_cl_packet_spaces,
+                                   vc_cl_walk_chunks,
                                    vc_cl_walk_survey,
                                    vc_cl_walk_lists,
                                    vc_cl_walk_walk,
                                    vc_cl_walk_turns,
+                                   vc_cl_walk_stragglers,
                                    NULL};
 
 #define APPEND(program, ...) vc_append((program)->defines, sizeof(program)->defines, __VA_ARGS__)
@@ -173,4 +175,5 @@ void vc_walk_program(vc_program *program, const vc_plan *plan, const vc_pass *pa
     define(program, "SLAB", plan->tuning.walk_slab);
     define(program, "RUN", plan->tuning.walk_run);
     define(program, "TEAM", plan->tuning.walk_team);
+    define(program, "ABREAST", plan->tuning.walk_abreast);
 }

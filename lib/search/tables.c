@@ -31,12 +31,11 @@ static void measure_columns(const vc_stage *stage, const vc_program *program) {
 static void fill_table(const vc_stage *stage, const vc_program *program, vc_side side) {
     const vc_job *job = stage->job;
     const vc_plan *plan = stage->plan;
-    bool shared_once = plan->pass_count == 1 && plan->passes[0].way == VC_BY_WALK;
     double largest = vc_largest_coordinate(job);
     float narrow_largest = job->precision == VICINAL_FLOAT32 ? (float)largest : 0;
     const vc_argument arguments[] = {
         VC_CHUNKS(side), VC_REGION(VC_INPUT), VC_REGION(side.sources), VC_INT(job->points.columns),
-        VC_INT(plan->pitch), VC_INT(shared_once),
+        VC_INT(plan->pitch), VC_INT(vc_packed_pitch(plan)),
         job->precision == VICINAL_FLOAT32 ? VC_VALUE(narrow_largest) : VC_VALUE(largest),
         VC_REGION(side.table), VC_REGION(VC_FAULT),
         /* for scale_points alone */

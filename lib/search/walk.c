@@ -24,47 +24,71 @@ static vc_launch surveying(const walk *w, const char *kernel, int64_t tasks) {
     return launch;
 }
 
+/* The arguments for CHUNK_PARAMETERS and RESULT_PARAMETERS in cl/walk/chunks.cl. */
+#define CHUNK_ARGUMENTS(w)                                                                         \
+    VC_REGION(VC_TABLE), VC_REGION(VC_MOVING), VC_REGION(VC_WINDOWS),                              \
+        VC_INT((w)->stage->batch.points.count), VC_INT((w)->rows)
+#define RESULT_ARGUMENTS(w)                                                                        \
+    VC_REGION(VC_JOINT_RADII), VC_REGION(VC_SEPARATE_RADII), VC_REGION(VC_ALL_COUNTS),             \
+        VC_INT(is_inclusive(w)), VC_REGION(VC_STRAGGLER_COUNTS), VC_REGION(VC_STRAGGLERS)
+
+static bool is_inclusive(const walk *w) {
+    return w->pass->counts && w->stage->job->counts[vc_first_count(w->pass)].inclusive;
+}
+
+static vc_launch in_teams(const walk *w, const char *kernel, vc_phase phase, int64_t teams) {
+    return (vc_launch){.program = &w->program,
+                       .kernel = kernel,
+                       .phase = phase,
+                       .tasks = teams,
+                       .work_group = w->stage->plan->tuning.walk_team,
+                       .group_per_task = true};
+}
+
 static void survey(const walk *w) {
     const vc_stage *stage = w->stage;
     const vc_batch *batch = &stage->batch;
     vc_launch launch = surveying(w, "transpose_moving", w->rows * batch->walk_lanes / w->lanes);
     launch.work_group = stage->plan->tuning.group;
-    VC_LAUNCH(stage->stream, &launch, VC_REGION(VC_TABLE), VC_INT(w->rows),
-              VC_INT(batch->points.count), VC_REGION(VC_MOVING));
+    VC_LAUNCH(stage->stream, &launch, VC_REGION(VC_TABLE), VC_INT(vc_packed_pitch(stage->plan) > 0),
+              VC_INT(w->rows), VC_INT(batch->points.count), VC_REGION(VC_MOVING));
+
+    double neighbours =
+        fmax(vc_walk_reach(stage->plan, w->pass->lead), 1) * (double)(stage->job->k + 1);
     /* Without a draw the bound is infinite, and a list is all one bucket. */
-    int64_t draws = vc_max(w->rows / stage->plan->list_length / 2, 1);
+    int64_t draws = vc_max((int64_t)((double)w->rows / neighbours / 2), 1);
     launch = surveying(w, "guess_bounds", vc_divide_up(w->rows, w->lanes) * VC_GUESSES_EACH);
-    VC_LAUNCH(stage->stream, &launch, VC_REGION(VC_TABLE), VC_INT(w->rows), VC_INT(draws),
-              VC_REGION(VC_GUESSES));
+    VC_LAUNCH(stage->stream, &launch, CHUNK_ARGUMENTS(w), VC_INT(draws), VC_REGION(VC_GUESSES));
 }
 
 static void walk_slice(const walk *w, int64_t first, int64_t count) {
-#define SLICE                                                                                      \
-    VC_REGION(VC_TABLE), VC_INT(w->rows), VC_INT(first), VC_INT(count), VC_REGION(VC_GUESSES),     \
-        VC_REGION(VC_MARKS)
+#define SLICE VC_INT(first), VC_INT(count), VC_REGION(VC_GUESSES), VC_REGION(VC_MARKS)
     const vc_stage *stage = w->stage;
     const vc_batch *batch = &stage->batch;
-    const vc_tuning *tuning = &stage->plan->tuning;
     int64_t strips = vc_divide_up(vc_divide_up(w->rows, 32), VC_MARK_WORDS);
     vc_launch launch = surveying(w, "mark_near_rows", vc_divide_up(count, w->lanes) * strips);
-    VC_LAUNCH(stage->stream, &launch, SLICE);
+    VC_LAUNCH(stage->stream, &launch, VC_REGION(VC_TABLE), VC_INT(w->rows), SLICE);
 
-    bool inclusive = w->pass->counts && stage->job->counts[vc_first_count(w->pass)].inclusive;
     cl_long point_bytes = batch->regions[VC_LISTS].bytes / batch->walk_teams / batch->walk_run;
-    launch = (vc_launch){.program = &w->program,
-                         .kernel = "walk",
-                         .phase = VC_PHASE_KNN,
-                         .tasks = batch->walk_teams,
-                         .work_group = tuning->walk_team,
-                         .group_per_task = true,
-                         .seconds =
-                             fmin(w->row_seconds * (double)count, 2 * launch_seconds(stage->plan))};
+    launch = in_teams(w, "walk", VC_PHASE_KNN, batch->walk_teams);
+    launch.seconds = fmin(w->row_seconds * (double)count, 2 * launch_seconds(stage->plan));
     vc_fill(stage->stream, VC_DRAWN, (int32_t)first);
-    VC_LAUNCH(stage->stream, &launch, SLICE, VC_REGION(VC_WINDOWS), VC_REGION(VC_MOVING),
-              VC_INT(batch->points.count), VC_REGION(VC_DRAWN), VC_INT(batch->walk_run),
-              VC_REGION(VC_LISTS), VC_VALUE(point_bytes), VC_INT(inclusive),
-              VC_REGION(VC_JOINT_RADII), VC_REGION(VC_SEPARATE_RADII), VC_REGION(VC_ALL_COUNTS));
+    VC_LAUNCH(stage->stream, &launch, CHUNK_ARGUMENTS(w), RESULT_ARGUMENTS(w), SLICE,
+              VC_REGION(VC_DRAWN), VC_INT(batch->walk_run), VC_REGION(VC_LISTS),
+              VC_VALUE(point_bytes));
 #undef SLICE
+}
+
+static void scan_stragglers(const walk *w) {
+    const vc_stage *stage = w->stage;
+    const vc_plan *plan = stage->plan;
+    /* Few rows straggle, so there is a team for every so many turns that all of them would take. */
+    int64_t turns = plan->limits->most_rounds ? 1 : 32;
+    int64_t teams_each = vc_divide_up(w->rows, plan->tuning.walk_abreast * w->lanes * turns);
+    vc_launch launch =
+        in_teams(w, "scan_stragglers", VC_PHASE_COUNT, teams_each * stage->batch.points.count);
+    launch.longest_seconds = 2 * vc_full_scan_cost(plan) * (double)stage->batch.points.rows;
+    VC_LAUNCH(stage->stream, &launch, CHUNK_ARGUMENTS(w), RESULT_ARGUMENTS(w), VC_INT(teams_each));
 }
 
 /* On some data every lane walks past every point, twice; a watchdog must not end that either. */
@@ -84,9 +108,11 @@ void vc_walk(vc_stage *stage, const vc_pass *pass) {
               .row_seconds = pass->seconds * (double)batch->points.count};
     vc_walk_program(&w.program, stage->plan, pass);
     survey(&w);
+    vc_fill(stage->stream, VC_STRAGGLER_COUNTS, 0);
     int64_t slice = vc_round_up((int64_t)(launch_seconds(stage->plan) / w.row_seconds) + 1,
                                 4 * batch->walk_run * batch->walk_teams);
     slice = vc_min(slice, vc_min(batch->walk_slice, most_rows(&w)));
     for (int64_t first = 0; first < w.rows && vc_ok(stage->stream->error); first += slice)
         walk_slice(&w, first, vc_min(slice, w.rows - first));
+    scan_stragglers(&w);
 }
