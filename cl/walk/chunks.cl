@@ -97,18 +97,15 @@ INLINE void start_scanner(scanner *s, const chunk_set *chunks, int chunk, const 
     s->p.window_last = window_last.all;
 }
 
+/* Every search and count includes the lead variable, in which a row of the window is infinitely
+ * far. */
 INLINE distances distances_to_row(const scanner *s, int row) {
     distances sum = {0};
     FOR_EACH_COLUMN(c) {
         add_column(&sum, c, s->p.at.at[c] - value_at(s, row, c));
     }
+    sum.in[LEAD] = in_window(&s->p, row) ? (reals)INFINITY : sum.in[LEAD];
     return sum;
-}
-
-/* Every count and every search includes the lead variable, so this hides a row from all. */
-INLINE distances unless_in_window(const scanner *s, int row, distances distance) {
-    distance.in[LEAD] = in_window(&s->p, row) ? (reals)INFINITY : distance.in[LEAD];
-    return distance;
 }
 
 INLINE reals joint(distances distance) {

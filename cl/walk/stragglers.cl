@@ -13,13 +13,13 @@ enum { SCAN_STRIDE = COLUMNS <= 32 ? 4 : 1 };
 #define RANK ((int)get_local_id(0) / ABREAST_HERE)
 #define RANKS ((int)get_local_size(0) / ABREAST_HERE)
 
-/* Runs `step` on the `distance` of each `row` of this rank. */
-#define SCAN(s, rows, step)                                                                        \
+/* Runs `step` on each `row` of this rank, with the `distance` that `measure` gives. */
+#define SCAN(s, rows, measure, step)                                                               \
     {                                                                                              \
         const int whole_strides = (rows) / SCAN_STRIDE * SCAN_STRIDE;                              \
         for (int i = RANK * SCAN_STRIDE; i < whole_strides; i += RANKS * SCAN_STRIDE) {            \
             distances measured[SCAN_STRIDE];                                                       \
-            UNROLL for (int j = 0; j < SCAN_STRIDE; j++) measured[j] = distances_to_row(s, i + j); \
+            UNROLL for (int j = 0; j < SCAN_STRIDE; j++) measured[j] = measure(s, i + j);          \
             UNROLL for (int j = 0; j < SCAN_STRIDE; j++) {                                         \
                 int row = i + j;                                                                   \
                 distances distance = measured[j];                                                  \
@@ -27,7 +27,7 @@ enum { SCAN_STRIDE = COLUMNS <= 32 ? 4 : 1 };
             }                                                                                      \
         }                                                                                          \
         for (int row = whole_strides + RANK; row < (rows); row += RANKS) {                         \
-            distances distance = distances_to_row(s, row);                                         \
+            distances distance = measure(s, row);                                                  \
             step;                                                                                  \
         }                                                                                          \
     }
@@ -50,12 +50,22 @@ INLINE finding swap_with(int gap, local finding *table, reals distance, ints num
     return partners;
 }
 
-/* The walk has left an upper limit of the k-th distance. */
+INLINE distances moving_distance_to_row(const scanner *s, int row) {
+    distances sum = {0};
+    for (int c = MOVING_FIRST; c < MOVING_FIRST + MOVING_COLUMNS; c++)
+        add_column(&sum, c, s->p.at.at[c] - value_at(s, row, c));
+    return sum;
+}
+
+/* The walk has left an upper limit of the k-th distance. Few rows are within it in the moving
+ * variable. */
 INLINE void scan_for_nearest(nearest *best, const scanner *s, int rows, reals limit) {
     clear_nearest(best);
-    SCAN(s, rows, {
-        if (any_lane(joint(distance) <= lesser(limit, kth_distance(best))))
-            keep_if_nearer(best, joint(unless_in_window(s, row, distance)), row);
+    SCAN(s, rows, moving_distance_to_row, {
+        if (any_lane(distance.in[MOVING] <= limit)) {
+            keep_if_nearer(best, joint(distances_to_row(s, row)), row);
+            limit = lesser(limit, kth_distance(best));
+        }
     })
 }
 
@@ -72,7 +82,7 @@ INLINE void merge_nearest(nearest *best, local finding *table) {
 INLINE distances scan_for_radii(const nearest *best, const scanner *s, int rows,
                                 local finding *table) {
     distances radii = {0};
-    SCAN(s, rows, widen_if_nearest(&radii, best, unless_in_window(s, row, distance), row))
+    SCAN(s, rows, distances_to_row, widen_if_nearest(&radii, best, distance, row))
     FOR_EACH_PARTNER(gap) {
         FOR_EACH_VARIABLE(v) {
             radii.in[v] = greater(radii.in[v], swap_with(gap, table, radii.in[v], 0).distance);
@@ -87,7 +97,7 @@ INLINE counters scan_for_counts(distances radii, int inclusive, const scanner *s
     FOR_EACH_VARIABLE(v) {
         counts.reach.in[v] = reaches_of(radii.in[v], inclusive);
     }
-    SCAN(s, rows, count_if_within(&counts, unless_in_window(s, row, distance), 1))
+    SCAN(s, rows, distances_to_row, count_if_within(&counts, distance, 1))
     FOR_EACH_PARTNER(gap) {
         FOR_EACH_SPACE(space) {
             counts.in[space] += swap_with(gap, table, 0, counts.in[space]).number;

@@ -39,8 +39,7 @@ kernel void guess_bounds(int first, int end, CHUNK_PARAMETERS, int draws, global
     real_lanes nearest = {INFINITY};
     _Pragma("unroll 2") for (int i = 0; i < draws; i++) {
         int row = random_row(guess * draws + i + 1, rows);
-        nearest.all =
-            lesser(nearest.all, joint(unless_in_window(&s, row, distances_to_row(&s, row))));
+        nearest.all = lesser(nearest.all, joint(distances_to_row(&s, row)));
     }
     FOR_EACH_LANE(lane) {
         if (t.index * LANES + lane < rows)
