@@ -16,6 +16,8 @@ INLINE bool enters(collector *found, const packet *p, const tree *t, int node, i
         return false;
 
     distances greatest = greatest_distances_to(&p->at, t->boxes + node);
+    if (any_in_packet(touched & !is_within_mask(counts, COMMON_MASK, greatest)))
+        return true; /* most often, and the other variables need not be measured */
     flags divided = 0;
     FOR_EACH_SPACE(s) {
         divided |= is_within(counts, s, least) & !is_within(counts, s, greatest);

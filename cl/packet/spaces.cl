@@ -18,13 +18,17 @@ INLINE reals reaches_of(reals radii, int inclusive) {
     return reach.all;
 }
 
-INLINE flags is_within(const counters *counts, int space, distances distance) {
+INLINE flags is_within_mask(const counters *counts, uint mask, distances distance) {
     flags within = (ints)0 == (ints)0;
     FOR_EACH_VARIABLE(v) {
-        if (SPACE_MASK(space) >> v & 1)
+        if (mask >> v & 1)
             within &= distance.in[v] <= counts->reach.in[v];
     }
     return within;
+}
+
+INLINE flags is_within(const counters *counts, int space, distances distance) {
+    return is_within_mask(counts, SPACE_MASK(space), distance);
 }
 
 INLINE void count_if_within(counters *counts, distances distance, int weight) {

@@ -85,9 +85,17 @@ INLINE int leaf_near(const packet *p, const tree *t) {
     return leaf;
 }
 
+/* A chunk's last leaves may be too few to bound a radius, and have a huge subtree as their sibling.
+ * Taken from the far end of the tree, that is entered on their side. */
+INLINE int moved_to_end(int leaf, const tree *t) {
+    int last = (t->rows.length - 1) / LEAF;
+    return leaf | ((t->width - 1) & -(1 << (32 - clz(leaf ^ last))));
+}
+
 /* For a collector whose radius shrinks as it goes. */
 INLINE void traverse_outwards(collector *found, const packet *p, const tree *t, int among_points) {
-    traverse_from(found, p, t, among_points ? p->slot / LEAF : leaf_near(p, t), 0);
+    int home = among_points ? p->slot / LEAF : leaf_near(p, t);
+    traverse_from(found, p, t, moved_to_end(home, t), 0);
 }
 
 INLINE void traverse(collector *found, const packet *p, const tree *t) {
