@@ -61,6 +61,25 @@ INLINE bool any_lane(flags set) {
 #endif
 }
 
+INLINE uint lane_bits(flags set) {
+#if defined(__AVX512DQ__) && PRECISION == 32 && LANES == 16
+    return __builtin_ia32_cvtd2mask512(set);
+#elif defined(__AVX512DQ__) && PRECISION == 64 && LANES == 8
+    return __builtin_ia32_cvtq2mask512(set);
+#elif defined(__AVX__) && PRECISION == 32 && LANES == 8
+    return __builtin_ia32_movmskps256(as_float8(set));
+#elif defined(__AVX__) && PRECISION == 64 && LANES == 4
+    return __builtin_ia32_movmskpd256(as_double4(set));
+#else
+    int_lanes each = {set};
+    uint bits = 0;
+    FOR_EACH_LANE(lane) {
+        bits |= (uint)(each.lane[lane] != 0) << lane;
+    }
+    return bits;
+#endif
+}
+
 /* Every work-item of the warp must get here. Nothing assumes that they run in lockstep. */
 INLINE bool any_in_packet(flags set) {
 #if WARP == 1

@@ -2,6 +2,8 @@
 
 struct collector {
     counters counts;
+    flags touched;       /* by the last box */
+    counters *on_sheets; /* for each query, with the lanes as points */
 };
 
 /* A box that is wholly inside or wholly outside, for every query and space, is counted at once. */
@@ -12,6 +14,7 @@ INLINE bool enters(collector *found, const packet *p, const tree *t, int node, i
     FOR_EACH_SPACE(s) {
         touched |= is_within(counts, s, least);
     }
+    found->touched = touched;
     if (!any_in_packet(touched))
         return false;
 
@@ -34,6 +37,42 @@ INLINE void meet(collector *found, const packet *p, const tree *t, int slot, int
     }
 }
 
+INLINE bool meets_sheet(collector *found, const packet *p, const tree *t, int leaf) {
+    FOR_EACH_BIT(lane, queries_in(p, found->touched)) {
+        const point query = p->queries[lane];
+        counters counts = found->on_sheets[lane];
+        FOR_EACH_PART(part) {
+            count_if_within(&counts, distances_to_sheet(&query, t->sheets + leaf, part), 1);
+        }
+        FOR_EACH_SPACE(s) {
+            found->on_sheets[lane].in[s] = counts.in[s];
+        }
+    }
+    return true;
+}
+
+INLINE counters counters_of_lane(const counters *all, int lane) {
+    counters own = {0};
+    FOR_EACH_VARIABLE(v) {
+        real_lanes reach = {all->reach.in[v]};
+        own.reach.in[v] = reach.lane[lane];
+    }
+    return own;
+}
+
+INLINE void add_sheet_counts(counters *counts, const counters on_sheets[LANES]) {
+    FOR_EACH_SPACE(s) {
+        int_lanes sums = {counts->in[s]};
+        FOR_EACH_LANE(query) {
+            int_lanes parts = {on_sheets[query].in[s]};
+            FOR_EACH_LANE(lane) {
+                sums.lane[query] += parts.lane[lane];
+            }
+        }
+        counts->in[s] = sums.all;
+    }
+}
+
 kernel void count_in_range(QUERY_PARAMETERS, POINT_PARAMETERS, global const real *radii,
                            int inclusive, global int *all_counts, int count_stride) {
     packet p;
@@ -41,6 +80,12 @@ kernel void count_in_range(QUERY_PARAMETERS, POINT_PARAMETERS, global const real
         return;
     tree t = tree_of(p.chunk, POINT_ARGUMENTS);
     collector found = {open_counters(&p, radii, inclusive, among_points && !windows)};
+    counters on_sheets[LANES];
+    found.on_sheets = on_sheets;
+    for (int lane = 0; SHEET_PARTS && lane < LANES; lane++)
+        on_sheets[lane] = counters_of_lane(&found.counts, lane);
     traverse(&found, &p, &t);
+    if (SHEET_PARTS)
+        add_sheet_counts(&found.counts, on_sheets);
     store_counts(&p, &found.counts, all_counts, count_stride);
 }

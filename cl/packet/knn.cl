@@ -1,17 +1,20 @@
 /* The k nearest neighbours of each query. The space is one variable. */
 
+enum { CHAIN_STEPS = K * (ROWS ? 3 : 1) };
+
 struct collector {
     nearest best;
+    flags touched; /* by the last box */
 };
 
 /* The lowest row prunes among equal points, where the distance cannot. */
 INLINE bool enters(collector *found, const packet *p, const tree *t, int node, int size) {
     reals least = least_distances_to(&p->at, t->boxes + node).in[0];
-    return any_in_packet(beats_kth(&found->best, least, ROWS ? t->lowest_rows[node] : 0));
+    found->touched = beats_kth(&found->best, least, ROWS ? t->lowest_rows[node] : 0);
+    return any_in_packet(found->touched);
 }
 
-INLINE flags may_matter(const collector *found, reals distance) {
-    reals kth = kth_distance(&found->best);
+INLINE flags may_matter(reals kth, reals distance) {
     return ROWS ? distance <= kth : distance < kth;
 }
 
@@ -22,13 +25,13 @@ INLINE void offer(collector *found, const packet *p, const tree *t, int slot, in
         distance[i] = distances_to(&p->at, t->points + slot + i).in[0];
         least = i == 0 ? distance[i] : lesser(least, distance[i]);
     }
-    if (!any_lane(may_matter(found, least)))
+    if (!any_lane(may_matter(kth_distance(&found->best), least)))
         return;
 
     /* A short chain costs less than a mispredicted branch around it. */
-    const bool is_cheap = K > 0 && K * (ROWS ? 3 : 1) <= 8;
+    const bool is_cheap = K > 0 && CHAIN_STEPS <= 8;
     UNROLL for (int i = 0; i < count; i++) {
-        if (!is_cheap && !any_lane(may_matter(found, distance[i])))
+        if (!is_cheap && !any_lane(may_matter(kth_distance(&found->best), distance[i])))
             continue;
         int row = row_in(t, slot + i);
         keep_if_nearer(&found->best, in_window(p, row) ? (reals)INFINITY : distance[i], row);
@@ -49,6 +52,41 @@ INLINE void meet(collector *found, const packet *p, const tree *t, int slot, int
     }
     for (; reached; reached &= reached - 1)
         offer(found, p, t, slot + 31 - clz(reached & -reached), 1);
+}
+
+INLINE void offer_to_lane(collector *found, const packet *p, int lane, real distance, int row) {
+    int_lanes numbers;
+    FOR_EACH_LANE(each) {
+        numbers.lane[each] = each;
+    }
+    flags takes = (numbers.all == (ints)lane) & !in_window(p, row);
+    keep_if_nearer(&found->best, takes ? (reals)distance : (reals)INFINITY, row);
+}
+
+/* A leaf that most queries reach has many newcomers, and a packet keeps them for all at once. That
+ * counts the more, the longer the chain. */
+INLINE bool meets_sheet(collector *found, const packet *p, const tree *t, int leaf) {
+    uint lanes = queries_in(p, found->touched);
+    if (popcount(lanes) > (CHAIN_STEPS > 16 ? LANES / 4 : LANES * 3 / 4))
+        return false;
+    const real_lanes kth = {kth_distance(&found->best)};
+    FOR_EACH_BIT(lane, lanes) {
+        const point query = p->queries[lane];
+        union {
+            reals of_part[SHEET_PARTS + 1];
+            real of_slot[LEAF + 1];
+        } distance;
+        ulong nearer = 0;
+        FOR_EACH_PART(part) {
+            distance.of_part[part] = distances_to_sheet(&query, t->sheets + leaf, part).in[0];
+            nearer |= (ulong)lane_bits(may_matter(kth.lane[lane], distance.of_part[part]))
+                      << part * LANES;
+        }
+        FOR_EACH_BIT(i, nearer) {
+            offer_to_lane(found, p, lane, distance.of_slot[i], row_in(t, leaf * LEAF + i));
+        }
+    }
+    return true;
 }
 
 /* Where there are fewer than k neighbours, the last distances are infinite. */

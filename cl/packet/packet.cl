@@ -10,6 +10,7 @@
 
 typedef struct {
     position at;
+    global const point *queries; /* the same, a lane each */
     int chunk;
     int slot;        /* of the packet's first query */
     int lanes;       /* how many have a query; the others repeat the last, and store nothing */
@@ -41,6 +42,7 @@ INLINE bool take_packet(packet *p, QUERY_PARAMETERS) {
         window_first.lane[lane] = window.first;
         window_last.lane[lane] = window.last;
     }
+    p->queries = queries + place.lane[0];
     p->window_first = window_first.all;
     p->window_last = window_last.all;
     load_position(&p->at, queries, &place);

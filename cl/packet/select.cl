@@ -34,6 +34,10 @@ INLINE void meet(collector *found, const packet *p, const tree *t, int slot, int
     }
 }
 
+INLINE bool meets_sheet(collector *found, const packet *p, const tree *t, int leaf) {
+    return false;
+}
+
 /* Halving the bits finds the scale first, whatever it is. The result is below `high`, or equal to
  * both ends. */
 INLINE reals midway(reals low, reals high) {

@@ -5,8 +5,9 @@
 
 #define POINT_PARAMETERS                                                                           \
     global const point *points, global const int *starts, int longest, global const ulong *order,  \
-        global const box *boxes, global const int *lowest_rows, int width
-#define POINT_ARGUMENTS points, starts, longest, order, boxes, lowest_rows, width
+        global const box *boxes, global const int *lowest_rows, global const sheet *sheets,        \
+        int width
+#define POINT_ARGUMENTS points, starts, longest, order, boxes, lowest_rows, sheets, width
 
 /* One chunk's. */
 typedef struct {
@@ -15,14 +16,15 @@ typedef struct {
     span rows;
     global const box *boxes;
     global const int *lowest_rows;
+    global const sheet *sheets;
     int width;
 } tree;
 
 INLINE tree tree_of(int chunk, POINT_PARAMETERS) {
     span rows = chunk_span(starts, longest, chunk);
     size_t first_node = (size_t)chunk * 2 * width;
-    tree t = {points + rows.start,      order, rows, boxes + first_node,
-              lowest_rows + first_node, width};
+    tree t = {points + rows.start,     order, rows, boxes + first_node, lowest_rows + first_node,
+              sheets + first_node / 2, width};
     return t;
 }
 
@@ -37,6 +39,9 @@ INLINE bool enters(collector *found, const packet *p, const tree *t, int node, i
 
 /* The points in slots [slot, slot + count), where count is a constant: STRIDE, or 1. */
 INLINE void meet(collector *found, const packet *p, const tree *t, int slot, int count);
+
+/* Has the queries that `enters` has just let in meet a leaf's sheet, unless that is no gain. */
+INLINE bool meets_sheet(collector *found, const packet *p, const tree *t, int leaf);
 
 /* Points are met several at a time, so that their loads and distances overlap. */
 #define STRIDE (COLUMNS <= 32 ? 4 : 1)
@@ -65,7 +70,8 @@ INLINE void traverse_from(collector *found, const packet *p, const tree *t, int 
                 height--;
                 continue;
             }
-            meet_all(found, p, t, slot, slot + size);
+            if (!SHEET_PARTS || size < LEAF || !meets_sheet(found, p, t, index))
+                meet_all(found, p, t, slot, slot + size);
         }
         step += 1 << height;
         height = 31 - clz(step & -step);

@@ -35,8 +35,8 @@ static void take_chunks(vc_batch *batch, const vc_plan *plan, int64_t first, int
 /* No launch has more. */
 static int64_t most_tasks(const vc_plan *plan, const vc_batch *batch) {
     int64_t longest = vc_max(batch->points.longest, batch->queries.longest);
-    int64_t per_row = vc_divide_up(2 * (int64_t)plan->job->points.columns, plan->tuning.leaf);
-    int64_t per_chunk = vc_multiply(vc_round_up(longest, 32 * plan->tuning.leaf), per_row);
+    int64_t per_row = vc_divide_up(2 * (int64_t)plan->job->points.columns, plan->leaf);
+    int64_t per_chunk = vc_multiply(vc_round_up(longest, 32 * plan->leaf), per_row);
     int64_t walked = batch->walk_lanes ? vc_max(batch->walk_lanes, VC_GUESSES_EACH) : 0;
     return vc_multiply(vc_max(batch->points.count, walked), per_chunk);
 }

@@ -34,6 +34,7 @@ enum {
     VC_CUTS,
     VC_BOXES,
     VC_LOWEST_ROWS,
+    VC_SHEETS,
 
     /* The sieve */
     VC_LEVELS,

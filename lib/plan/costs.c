@@ -62,8 +62,7 @@ static double points_met(const vc_plan *plan, vc_way way, uint32_t lead) {
         return rows;
     double columns = vc_columns_in(&job->points, lead);
     double packet = (double)vc_max(vc_lanes(plan, way) * vc_warp(plan, way), 16);
-    double width = pow(packet / rows, 1 / columns) +
-                   pow((double)plan->tuning.leaf / rows, 1 / columns) +
+    double width = pow(packet / rows, 1 / columns) + pow((double)plan->leaf / rows, 1 / columns) +
                    WIDEST_RADIUS * ball_width(job);
     double out_of_reach = 1 - fmin(width / 2, 1);
     return rows * pow(1 - out_of_reach * out_of_reach, columns);
@@ -81,7 +80,7 @@ static double build_cost(const vc_plan *plan, vc_way way, uint32_t lead) {
         return launches_cost(plan, 1);
     const vc_job *job = plan->job;
     int columns = vc_columns_in(&job->points, lead);
-    int height = vc_log2_up(vc_divide_up(job->points.chunks.longest, plan->tuning.leaf));
+    int height = vc_log2_up(vc_divide_up(job->points.chunks.longest, plan->leaf));
     int rounds = 0;
     for (int left = height; left > 0; rounds++)
         left -= vc_levels_in_round(left, columns);

@@ -73,7 +73,7 @@ static void size_sorted_column(vc_batch *batch, const vc_plan *plan) {
 
 static void size_tree(vc_batch *batch, const vc_plan *plan) {
     const vc_job *job = plan->job;
-    int64_t leaf = plan->tuning.leaf;
+    int64_t leaf = plan->leaf;
     int64_t keys = vc_max(batch->points.rows, batch->queries.rows);
     give(batch, VC_KEYS_A, keys, sizeof(uint64_t));
     give(batch, VC_KEYS_B, keys, sizeof(uint64_t));
@@ -90,6 +90,8 @@ static void size_tree(vc_batch *batch, const vc_plan *plan) {
     int64_t nodes = vc_multiply(batch->points.count, 2 * batch->tree_width);
     give(batch, VC_BOXES, nodes, 2 * plan->pitch * plan->real_bytes);
     give(batch, VC_LOWEST_ROWS, vc_needs_rows(job) ? nodes : 0, sizeof(int32_t));
+    give(batch, VC_SHEETS, plan->has_sheets ? nodes / 2 : 0,
+         leaf * job->points.columns * plan->real_bytes);
 }
 
 static void size_sieve(vc_batch *batch, const vc_plan *plan) {

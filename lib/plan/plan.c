@@ -29,6 +29,12 @@ static int64_t pitch_of(const vc_plan *plan) {
     return vc_round_up(columns, vc_min(INT64_C(1) << vc_log2_up(columns), aligned));
 }
 
+/* In one or two columns most of a packet reaches the same few leaves, and sheets gain nothing. */
+static void choose_leaves(vc_plan *plan) {
+    plan->has_sheets = plan->tuning.sheet > 0 && plan->job->points.columns > 2;
+    plan->leaf = plan->has_sheets ? plan->tuning.sheet : plan->tuning.leaf;
+}
+
 /* A CPU's memory is also the caller's, and a GPU's also the driver's and the display's. */
 static void share_out_memory(vc_plan *plan, int64_t memory_limit) {
     const vc_limits *limits = plan->limits;
@@ -52,8 +58,10 @@ static void share_out_memory(vc_plan *plan, int64_t memory_limit) {
 bool vc_make_plan(vc_plan *plan, const vc_job *job, const vc_limits *limits, vc_demands demands,
                   vc_error *error) {
     *plan = (vc_plan){.job = job, .limits = limits, .real_bytes = vc_type_bytes(job->precision)};
-    if (!vc_tune(&plan->tuning, limits, demands.overrides, error) ||
-        !vc_choose_passes(plan, demands.method, error))
+    if (!vc_tune(&plan->tuning, limits, demands.overrides, error))
+        return false;
+    choose_leaves(plan);
+    if (!vc_choose_passes(plan, demands.method, error))
         return false;
     plan->pitch = pitch_of(plan);
     share_out_memory(plan, demands.memory_limit);

@@ -17,6 +17,7 @@
     SETTING(warp)          /* work-items that descend a tree together, where they can vote */      \
     SETTING(by_column)     /* 1 to compare each column with a radius, not their greatest */        \
     SETTING(leaf)          /* points in a leaf */                                                  \
+    SETTING(sheet)         /* the same in a tree that has sheets; 0 to use none */                 \
     SETTING(row_alignment) /* bytes; rows are padded so that loads can be this wide */             \
     SETTING(group)         /* work-items in a group, in kernels that stream through memory */      \
     SETTING(search_group)  /* in kernels that search */                                            \

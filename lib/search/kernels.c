@@ -24,14 +24,17 @@ static const char *const BUILD_ON_CORES[] = {COMMON,
                                              vc_cl_build_subtrees,
                                              vc_cl_build_boxes,
                                              NULL};
-static const char *const KNN_IN_REGISTERS[] = {PACKET, vc_cl_packet_traverse,
-                                               vc_cl_packet_nearest_chain, vc_cl_packet_knn, NULL};
-static const char *const KNN_IN_HEAP[] = {PACKET, vc_cl_packet_traverse, vc_cl_packet_nearest_heap,
-                                          vc_cl_packet_knn, NULL};
-static const char *const KNN_BY_BISECTION[] = {PACKET, vc_cl_packet_traverse, vc_cl_packet_select,
-                                               NULL};
-static const char *const COUNT[] = {PACKET, vc_cl_packet_traverse, vc_cl_packet_spaces,
-                                    vc_cl_packet_count, NULL};
+static const char *const KNN_IN_REGISTERS[] = {
+    PACKET, vc_cl_packet_sheet, vc_cl_packet_traverse, vc_cl_packet_nearest_chain, vc_cl_packet_knn,
+    NULL};
+static const char *const KNN_IN_HEAP[] = {
+    PACKET, vc_cl_packet_sheet, vc_cl_packet_traverse, vc_cl_packet_nearest_heap, vc_cl_packet_knn,
+    NULL};
+static const char *const KNN_BY_BISECTION[] = {PACKET, vc_cl_packet_sheet, vc_cl_packet_traverse,
+                                               vc_cl_packet_select, NULL};
+static const char *const COUNT[] = {
+    PACKET, vc_cl_packet_sheet, vc_cl_packet_traverse, vc_cl_packet_spaces, vc_cl_packet_count,
+    NULL};
 static const char *const COLUMN[] = {COMMON, vc_cl_plain_column, NULL};
 static const char *const SIEVE_INDEX[] = {COMMON, vc_cl_sieve_levels, vc_cl_sieve_index, NULL};
 static const char *const SIEVE_KNN[] = {SIEVE, vc_cl_packet_nearest_chain, vc_cl_sieve_knn, NULL};
@@ -99,7 +102,10 @@ static void define_counts(vc_program *program, const vc_job *job, const vc_pass 
 }
 
 static void define_pruning(vc_program *program, const vc_plan *plan, const vc_pass *pass) {
-    define(program, "LEAF", pass->way == VC_BY_TREE ? plan->tuning.leaf : 0);
+    define(program, "LEAF", pass->way == VC_BY_TREE ? plan->leaf : 0);
+    define(program, "SHEET_PARTS",
+           pass->way == VC_BY_TREE && plan->has_sheets ? plan->leaf / vc_lanes(plan, VC_BY_TREE)
+                                                       : 0);
     if (pass->way != VC_BY_SIEVE)
         return;
     define(program, "LEVELS", VC_SIEVE_LEVELS);

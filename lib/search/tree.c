@@ -30,7 +30,7 @@ static void order_rows(vc_stage *stage, const vc_program *program, vc_side side,
     int columns = stage->job->points.columns;
     int lead_columns = vc_columns_in(&stage->job->points, lead);
     int64_t longest = side.extent->longest;
-    int finest = vc_log2_up(vc_min(plan->tuning.leaf, vc_max(packet_size(plan), VC_SMALLEST_PART)));
+    int finest = vc_log2_up(vc_min(plan->leaf, vc_max(packet_size(plan), VC_SMALLEST_PART)));
     int height = (int)vc_max(vc_log2_up(longest), finest + 1);
 
     int order = VC_NO_REGION;
@@ -64,7 +64,7 @@ static void order_rows(vc_stage *stage, const vc_program *program, vc_side side,
 static void measure_boxes(const vc_stage *stage, const vc_program *program) {
     vc_side side = vc_point_side(stage);
     int columns = stage->job->points.columns;
-    int64_t leaf = stage->plan->tuning.leaf;
+    int64_t leaf = stage->plan->leaf;
     int64_t width = stage->batch.tree_width;
 #define SHAPE                                                                                      \
     VC_CHUNKS(side), VC_INT(leaf), VC_INT(width), VC_INT(columns), VC_INT(stage->plan->pitch)
@@ -72,7 +72,7 @@ static void measure_boxes(const vc_stage *stage, const vc_program *program) {
     vc_launch launch = vc_streaming(stage, program, "measure_leaves", VC_PHASE_BUILD,
                                     vc_divide_up(side.extent->longest, leaf) * columns);
     VC_LAUNCH(stage->stream, &launch, SHAPE, VC_REGION(VC_SORTED), VC_REGION(stage->order),
-              VC_REGION(VC_BOXES), VC_REGION(VC_LOWEST_ROWS));
+              VC_REGION(VC_BOXES), VC_REGION(VC_LOWEST_ROWS), VC_REGION(VC_SHEETS));
     for (int known = 0, height = vc_log2_up(width); known < height; known += BRANCH_LEVELS) {
         int64_t top = vc_min(known + BRANCH_LEVELS, height);
         launch = vc_streaming(stage, program, "measure_branches", VC_PHASE_BUILD,

@@ -67,10 +67,11 @@ static void tour_on(const card *of, const char *tuning) {
 
 /* Small blocks, so that small chunks have many. */
 #define SMALL_BLOCKS "leaf=8,subtree_bytes=1024,walk_reach=0"
-#define SMALL_GPU_BLOCKS SMALL_BLOCKS ",group=8,search_group=8,team=8,walk_team=8,sort_tile=64"
+#define SMALL_GPU_BLOCKS                                                                           \
+    SMALL_BLOCKS ",group=8,search_group=8,team=8,walk_team=8,walk_abreast=2,sort_tile=64"
 
 static void cpu_form(UNUSED void **state) {
-    tour_on(&wide_cpu, SMALL_BLOCKS);
+    tour_on(&wide_cpu, SMALL_BLOCKS ",sheet=16");
 }
 
 static void gpu_form(UNUSED void **state) {

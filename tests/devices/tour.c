@@ -71,6 +71,8 @@ static const stop stops[] = {
     {REFERENCE | TREE | TILES,
      .plan = {{1, 1, 2}, .layout = LAYOUT_COLUMN_MAJOR, .options = {FLOAT64, UNEVEN, WINDOWS}}},
     {WALK, .plan = {{1, 1, 2}, .rows = 35, .shared = Y | Z, .options = {FLOAT64, .chunks = 2}}},
+    /* With so many chunks, a list that is too short is made again. */
+    {WALK, .plan = {{1, 1, 2}, .rows = 9, .shared = Y | Z, .options = {FLOAT64, .chunks = 99}}},
     {WALK, .plan = {{1, 1, 2},
                     .rows = 549,
                     .shared = Y | Z,

@@ -11,6 +11,7 @@ typedef struct shape {
 /* The invariant's tests use these two as well, which spares compilations. */
 static const shape plain = {1, 1, 0, 4, 1, VICINAL_FLOAT32};
 static const shape conditional = {1, 1, 2, 4, 1, VICINAL_FLOAT64};
+static const shape with_wide_x = {3, 1, 1, 2, 2, VICINAL_FLOAT32};
 
 static void check_with(shape of, scenario plan, uint32_t flags) {
     plan.widths[0] = of.x;
@@ -50,7 +51,7 @@ static void conditional_mi_by_algorithm_1(UNUSED void **state) {
 }
 
 static void conditional_mi_by_algorithm_2(UNUSED void **state) {
-    check_on_varied_input((shape){3, 1, 1, 2, 2, VICINAL_FLOAT32});
+    check_on_varied_input(with_wide_x);
 }
 
 static void many_columns(UNUSED void **state) {
@@ -96,6 +97,18 @@ static void long_shared_chunks_of_every_kind(UNUSED void **state) {
         plan.options = (vicinal_options){.chunks = 2, .theiler = data % 3};
         check(plain, plan);
         check(conditional, plan);
+    }
+}
+
+/* Where a few chunks outrun a point's list they scan, and where many do it is made again. */
+static void many_chunks_outrun_their_lists(UNUSED void **state) {
+    static const data_kind kinds[] = {DATA_HEAVY_TAILS, DATA_CLUSTERS, DATA_SIGNED_ZEROS};
+    for (int64_t i = 0; i < COUNT_OF(kinds); i++) {
+        scenario plan = {.rows = 250, .shared = Y | Z, .data = kinds[i], .seed = 3 * (uint64_t)i};
+        plan.options = (vicinal_options){.chunks = 230, .theiler = i};
+        check(i == 0 ? with_wide_x : plain, plan);
+        plan.rows = 40;
+        check(i == 0 ? conditional : with_wide_x, plan);
     }
 }
 
@@ -148,6 +161,7 @@ int main(int argc, char **argv) {
         TEST(sizes_around_block_boundaries),
         TEST(chunk_counts_around_block_boundaries),
         TEST(long_shared_chunks_of_every_kind),
+        TEST(many_chunks_outrun_their_lists),
         TEST(any_set_of_shared_variables),
         TEST(shared_variables_with_trials),
         TEST(normalised),

@@ -46,7 +46,10 @@ static void check_contents(const vc_batch *batch, const vc_plan *plan) {
     CHECK(points->first_row + points->rows == vc_run_start(chunks, points->first + points->count));
     CHECK(points->count * larger(points->longest, batch->queries.longest) <= INT32_MAX);
     CHECK(plan->pitch >= job->points.columns);
-    CHECK(regions[VC_TABLE].bytes == points->rows * plan->pitch * real_bytes);
+    int64_t later_pitch = vc_packed_pitch(plan) ? vc_packed_pitch(plan) : plan->pitch;
+    CHECK(regions[VC_TABLE].bytes ==
+          (points->longest * plan->pitch + (points->rows - points->longest) * later_pitch) *
+              real_bytes);
     CHECK(regions[VC_ALL_COUNTS].bytes == batch->queries.rows * job->count_count * 4);
     if (job->outputs[VC_DISTANCES].data) {
         CHECK(regions[VC_NEAREST_DISTANCES].bytes == batch->queries.rows * job->k * real_bytes);

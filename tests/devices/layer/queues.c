@@ -147,12 +147,14 @@ static cl_int check_transfer(const char *name, const object *buffer, size_t offs
     return !code && is_short_of_memory(buffer->card) ? CL_MEM_OBJECT_ALLOCATION_FAILURE : code;
 }
 
-/* When the host writes a part of a buffer, Oclgrind forgets what is initialised in the rest. */
-static cl_int write_by_kernel(const object *queue, cl_mem to, size_t offset, size_t bytes,
-                              void *data, cl_event *event) {
+/* When the host writes a part of a buffer, Oclgrind forgets what is initialised in the rest. It
+ * takes a fill as such a write for each repeat of the pattern. */
+static cl_int fill_by_kernel(const object *queue, cl_mem to, size_t offset, size_t bytes,
+                             const void *pattern, size_t pattern_bytes, cl_event *event) {
     static const char *source =
-        "kernel void copy(global char *to, ulong at, global const char *from, ulong bytes) {"
-        "    for (ulong i = 0; i < bytes; i++) to[at + i] = from[i]; }";
+        "kernel void copy(global char *to, ulong at, global const char *from, ulong bytes,"
+        "                 ulong period) {"
+        "    for (ulong i = 0; i < bytes; i++) to[at + i] = from[i % period]; }";
     static cl_kernel copy;
     cl_context context = queue->machine->context;
     if (!copy) {
@@ -161,11 +163,13 @@ static cl_int write_by_kernel(const object *queue, cl_mem to, size_t offset, siz
         copy = driver->clCreateKernel(program, "copy", NULL);
     }
     const size_t one = 1;
-    cl_mem from = driver->clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, bytes, data, NULL);
+    cl_mem from =
+        driver->clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, pattern_bytes, (void *)pattern, NULL);
     driver->clSetKernelArg(copy, 0, sizeof(cl_mem), &to);
     driver->clSetKernelArg(copy, 1, sizeof(cl_ulong), &(cl_ulong){offset});
     driver->clSetKernelArg(copy, 2, sizeof(cl_mem), &from);
     driver->clSetKernelArg(copy, 3, sizeof(cl_ulong), &(cl_ulong){bytes});
+    driver->clSetKernelArg(copy, 4, sizeof(cl_ulong), &(cl_ulong){pattern_bytes});
     return driver->clEnqueueNDRangeKernel(queue->real, copy, 1, NULL, &one, &one, 0, NULL, event);
 }
 
@@ -181,7 +185,7 @@ static cl_int write_buffer(cl_command_queue queue_handle, cl_mem handle, cl_bool
     void *copy = memcpy(add_transfer(queue, data, NULL, bytes)->copy, data, bytes);
     cl_event real = NULL;
     if (layer.set.has_exact_buffers && bytes < buffer->bytes)
-        code = write_by_kernel(queue, buffer_in_use(buffer), offset, bytes, copy, &real);
+        code = fill_by_kernel(queue, buffer_in_use(buffer), offset, bytes, copy, bytes, &real);
     else
         code = driver->clEnqueueWriteBuffer(queue->real, buffer_in_use(buffer), CL_FALSE, offset,
                                             bytes, copy, 0, NULL, &real);
@@ -200,8 +204,12 @@ static cl_int fill_buffer(cl_command_queue queue_handle, cl_mem handle, const vo
         return code;
     await_events(waits, awaited);
     cl_event real = NULL;
-    code = driver->clEnqueueFillBuffer(queue->real, buffer_in_use(buffer), pattern, pattern_bytes,
-                                       offset, bytes, 0, NULL, &real);
+    if (layer.set.has_exact_buffers && pattern_bytes < buffer->bytes)
+        code = fill_by_kernel(queue, buffer_in_use(buffer), offset, bytes, pattern, pattern_bytes,
+                              &real);
+    else
+        code = driver->clEnqueueFillBuffer(queue->real, buffer_in_use(buffer), pattern,
+                                           pattern_bytes, offset, bytes, 0, NULL, &real);
     return finish_enqueue(code, queue, real, event);
 }
 
