@@ -2,15 +2,13 @@
 
 #include "base/size.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <string.h>
 
 enum {
-    MOST_THREADS = 16,
-    SHARE_BYTES = 1 << 17,
-    LEAST_THREAD_BYTES = 1 << 20 /* less does not repay a thread's start */
+    SHARE_BYTES = 1 << 16,
+    LEAST_THREAD_BYTES = 1 << 18 /* less does not repay waking a thread */
 };
 
 typedef struct copy {
@@ -33,24 +31,17 @@ static void convert(void *to, const void *from, int64_t bytes, vc_conversion con
 }
 
 /* Threads take shares as they come, so that a late one holds nobody up. */
-static void *copy_shares(void *argument) {
+static void copy_shares(void *argument) {
     copy *work = argument;
     for (int64_t at; (at = atomic_fetch_add(&work->taken, SHARE_BYTES)) < work->bytes;)
         convert(work->to + vc_converted_bytes(work->conversion, at), work->from + at,
                 vc_min(SHARE_BYTES, work->bytes - at), work->conversion);
-    return NULL;
 }
 
-void vc_copy(void *to, const void *from, int64_t bytes, vc_conversion conversion, int threads) {
+void vc_copy(vc_crew *crew, int threads, void *to, const void *from, int64_t bytes,
+             vc_conversion conversion) {
     copy work = {to, from, bytes, conversion, 0};
-    pthread_t helpers[MOST_THREADS];
-    int64_t wanted = vc_min(vc_min(threads, MOST_THREADS), bytes / LEAST_THREAD_BYTES) - 1;
-    int started = 0;
-    while (started < wanted && pthread_create(&helpers[started], NULL, copy_shares, &work) == 0)
-        started++;
-    copy_shares(&work);
-    while (started > 0)
-        pthread_join(helpers[--started], NULL);
+    vc_share_work(crew, vc_min(threads, bytes / LEAST_THREAD_BYTES) - 1, copy_shares, &work);
 }
 
 /* From the end, and through a copy, so that no number is overwritten before it is read. */

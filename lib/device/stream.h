@@ -5,6 +5,7 @@
 #ifndef VC_DEVICE_STREAM_H
 #define VC_DEVICE_STREAM_H
 
+#include "base/crew.h"
 #include "base/memory.h"
 #include "base/progress.h"
 #include "device/arena.h"
@@ -58,6 +59,7 @@ typedef struct vc_dock {
     char *memory;
     cl_event in_flight[VC_DOCK_BLOCKS];
     int last_block;
+    vc_crew crew; /* which fills and empties it */
 } vc_dock;
 
 /* Zero but for its description, a device is closed. Starting a stream opens it. */

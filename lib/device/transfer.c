@@ -22,6 +22,7 @@ void vc_release_dock(vc_dock *dock, cl_command_queue queue) {
     }
     if (dock->buffer)
         clReleaseMemObject(dock->buffer);
+    vc_dismiss_crew(&dock->crew);
     *dock = (vc_dock){0};
 }
 
@@ -87,8 +88,8 @@ void vc_write(vc_stream *stream, int region, int64_t offset, const void *data, i
         int block = next_block(dock, stream);
         if (!vc_ok(stream->error))
             break;
-        vc_copy(memory_of(dock, block), (const char *)data + done, length, VC_AS_THEY_ARE,
-                stream->copiers);
+        vc_copy(&dock->crew, stream->copiers, memory_of(dock, block), (const char *)data + done,
+                length, VC_AS_THEY_ARE);
         enqueue_write(stream, region, offset + done, memory_of(dock, block), length,
                       &dock->in_flight[block]);
         vc_flush_stream(stream);
@@ -134,8 +135,9 @@ void vc_read(vc_stream *stream, int region, int64_t offset, void *data, int64_t 
         int following = request_block(dock, stream, region, offset + after, bytes - after);
         await_block(dock, block, stream);
         if (vc_ok(stream->error))
-            vc_copy((char *)data + vc_converted_bytes(conversion, done), memory_of(dock, block),
-                    vc_min(bytes - done, stream->block_bytes), conversion, stream->copiers);
+            vc_copy(&dock->crew, stream->copiers,
+                    (char *)data + vc_converted_bytes(conversion, done), memory_of(dock, block),
+                    vc_min(bytes - done, stream->block_bytes), conversion);
         block = following;
     }
     time_by_host(stream, VC_PHASE_DOWNLOAD, start);

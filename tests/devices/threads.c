@@ -1,5 +1,6 @@
 /* Contexts on several threads at once, from the first OpenCL call of the process on. This program
  * and its copy of the library are built with ThreadSanitizer. */
+#include "base/copy.h"
 #include "errands.h"
 
 #include <pthread.h>
@@ -76,6 +77,24 @@ static void contexts_work_at_once(UNUSED void **state) {
         assert_int_equal(workers[i].result, 2 * ROUNDS);
 }
 
+static void a_crew_shares_one_copy_after_another(UNUSED void **state) {
+    enum { MOST = 600001 };
+    int32_t *from = scratch(MOST, sizeof *from);
+    int64_t *to = scratch(MOST, sizeof *to);
+    vc_crew crew = {0};
+    for (int round = 0; round < 24; round++) {
+        int count = MOST >> round % 4;
+        for (int i = 0; i < count; i++)
+            from[i] = i - round;
+        vc_copy(&crew, round % 7, to, from, count * (int64_t)sizeof *from, VC_WIDEN_INTEGERS);
+        for (int i = 0; i < count; i++)
+            if (to[i] != i - round)
+                FAIL("number %d of round %d is wrong", i, round);
+    }
+    assert_int_equal(crew.started, 5);
+    vc_dismiss_crew(&crew);
+}
+
 /* Against the rules, for the test that ThreadSanitizer sees into the library. */
 static void share_a_context(UNUSED void **state) {
     worker workers[THREADS];
@@ -88,6 +107,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST(every_thread_finds_the_devices),
         TEST(contexts_work_at_once),
+        TEST(a_crew_shares_one_copy_after_another),
     };
     const struct CMUnitTest race[] = {TEST(share_a_context)};
     return getenv("RACE") ? RUN_TESTS(race, argc, argv) : RUN_TESTS(tests, argc, argv);
