@@ -124,9 +124,9 @@ INLINE void settle_radii(const walker *w, const list *near, const results *out,
 
 INLINE void leave_stragglers(const walker *w, flags straggles, int rows, const results *out) {
     int_lanes leaves = {straggles};
-    _Pragma("unroll 1") for (int lane = 0; lane < w->p.lanes; lane++) {
+    FOR_EACH_LANE(lane) {
         int chunk = (int)w->p.index.lane[lane] / rows;
-        if (leaves.lane[lane])
+        if (lane < w->p.lanes && leaves.lane[lane])
             out->stragglers[chunk * rows + atomic_inc(out->straggler_counts + chunk)] =
                 (int)w->p.index.lane[lane] % rows;
     }
