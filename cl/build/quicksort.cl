@@ -1,14 +1,25 @@
 /* Sorting for CPUs, where one work-item has a whole segment. */
 
-/* Moves the keys below the pivot to the front, without a branch, and returns their end. */
+/* Swaps a key to the border, without a branch, and moves the border past it if it is below. */
+INLINE global ulong *place(global ulong *border, global ulong *from, ulong key, ulong pivot) {
+    *from = *border;
+    *border = key;
+    return border + (key < pivot);
+}
+
+/* Moves the keys below the pivot to the front, and returns their end. They are read several at a
+ * time, since a load may have to wait until the places of all stores before it are known. */
 INLINE int partition(global ulong *keys, int low, int high, ulong pivot) {
+    enum { AT_ONCE = 8 };
     global ulong *border = keys + low;
-    for (global ulong *next = border; next < keys + high; next++) {
-        ulong key = *next;
-        *next = *border;
-        *border = key;
-        border += key < pivot;
+    global ulong *next = border;
+    for (; keys + high - next >= AT_ONCE; next += AT_ONCE) {
+        ulong read[AT_ONCE];
+        UNROLL for (int i = 0; i < AT_ONCE; i++) read[i] = next[i];
+        UNROLL for (int i = 0; i < AT_ONCE; i++) border = place(border, next + i, read[i], pivot);
     }
+    for (; next < keys + high; next++)
+        border = place(border, next, *next, pivot);
     return border - keys;
 }
 
