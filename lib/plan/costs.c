@@ -8,6 +8,9 @@ static const double ASSUMED_K = 16;
 /* A packet goes as far as its widest radius, which is about this many times the mean. */
 static const double WIDEST_RADIUS = 1.5;
 
+/* In Gaussian data, the share of the queries that straggle, times the reach of the walk's lists. */
+static const double STRAGGLING = 0.16;
+
 static double rows_of(const vc_job *job) {
     const vc_runs *chunks = &job->points.chunks;
     return ((double)chunks->rows / (double)chunks->count + (double)chunks->longest) / 2;
@@ -54,7 +57,7 @@ static double expected_count(const vc_job *job, uint32_t variables) {
 }
 
 /* The points that a packet meets: in a tree, those of the leaves that its cell touches when it is
- * widened by the radius. */
+ * widened by the radius. With sheets, each query meets only those that it touches itself. */
 static double points_met(const vc_plan *plan, vc_way way, uint32_t lead) {
     const vc_job *job = plan->job;
     double rows = rows_of(job);
@@ -62,8 +65,9 @@ static double points_met(const vc_plan *plan, vc_way way, uint32_t lead) {
         return rows;
     double columns = vc_columns_in(&job->points, lead);
     double packet = (double)vc_max(vc_lanes(plan, way) * vc_warp(plan, way), 16);
-    double width = pow(packet / rows, 1 / columns) + pow((double)plan->leaf / rows, 1 / columns) +
-                   WIDEST_RADIUS * ball_width(job);
+    double cell = plan->has_sheets ? 0 : pow(packet / rows, 1 / columns);
+    double width =
+        cell + pow((double)plan->leaf / rows, 1 / columns) + WIDEST_RADIUS * ball_width(job);
     double out_of_reach = 1 - fmin(width / 2, 1);
     return rows * pow(1 - out_of_reach * out_of_reach, columns);
 }
@@ -120,6 +124,8 @@ double vc_knn_cost(const vc_plan *plan, vc_way way) {
     /* A chain is run if any query beside it gains a neighbour; in a tree, many gain the same ones.
      */
     double beside = way == VC_BY_TILES && plan->limits->is_gpu ? 64 : 16;
+    if (way == VC_BY_TREE && plan->has_sheets)
+        beside = 8;
     double keeping = fmin(met, beside * newcomers) * k * (vc_needs_rows(job) ? 2 : 1) * pair;
     if (way == VC_BY_REFERENCE)
         keeping = newcomers * k * scalar;
@@ -167,19 +173,23 @@ double vc_walk_cost(const vc_plan *plan, const vc_pass *pass) {
     double near = expected_count(job, pass->lead);
     double nearer = expected_count(job, vc_all_variables(&job->points) & ~(1U << plan->moving));
 
-    /* A team with few chunks is no faster than one that is a quarter busy. */
+    /* A team with few chunks is no faster than one that is a third busy. */
     double vectors =
-        fmax(ceil((double)job->points.chunks.count / lanes), (double)tuning->walk_team / 4);
+        fmax(ceil((double)job->points.chunks.count / lanes), (double)tuning->walk_team / 3);
     double measuring = 2.0 * (double)job->points.arrays[plan->moving].columns;
-    double steps = fmin(3 * nearer + 16, rows) * (measuring + 2 * k_of(job) + 2) +
+    double steps = fmin(3 * nearer + 16, rows) * (measuring + k_of(job) + 6) +
                    fmin(3 * near + 16, rows) * (measuring + 8);
     double walking = vectors * steps * step_seconds(plan, tuning->walk_cost, rows * vectors);
 
     double marking = rows / lanes * (vc_columns_in(&job->points, pass->lead) + 2) *
                      step_seconds(plan, tuning->tree_cost, rows * rows);
-    double listing = fmin((double)tuning->walk_reach * near + 256, rows) *
+    double share_of_lead = (double)vc_columns_in(&job->points, pass->lead) / job->points.columns;
+    double reach = fmax(vc_walk_reach(plan, pass->lead), 1);
+    double listing = fmin(2 * pow(reach, share_of_lead) * near + 256, rows) *
                      step_seconds(plan, tuning->list_cost, rows * rows);
-    return rows * (walking + marking + listing) / queries_of(job) + launches_cost(plan, 5);
+    double scanning = STRAGGLING / reach * vc_full_scan_cost(plan);
+    return rows * (walking + marking + listing) / queries_of(job) + scanning +
+           launches_cost(plan, 7);
 }
 
 double vc_full_scan_cost(const vc_plan *plan) {

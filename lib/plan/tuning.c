@@ -49,13 +49,13 @@ static const row TABLE[] = {
       .streams = 1,
       .batch_rows = 1 << 20,
       .busy_items = 1,
-      .tile_cost = 300,
-      .tree_cost = 330,
+      .tile_cost = 330,
+      .tree_cost = 380,
       .scalar_cost = 700,
-      .walk_cost = 450,
+      .walk_cost = 400,
       .sieve_cost = 2000,
-      .list_cost = 14000,
-      .sort_cost = 1200,
+      .list_cost = 8000,
+      .sort_cost = 3000,
       .launch_cost = 15000000}},
 };
 
