@@ -77,7 +77,7 @@ typedef enum vicinal_status {
 
 /* Owns devices, queues, compiled kernels and reusable memory, so keep it between calls: the first
  * call of each shape compiles kernels. One thread at a time may use a context; any number of
- * contexts may work at once. */
+ * contexts may work at once. After a large transfer to a GPU it keeps a few sleeping threads. */
 typedef struct vicinal_context vicinal_context;
 
 /* Does not touch OpenCL yet. Returns NULL if the host is out of memory; every function takes that
@@ -368,7 +368,7 @@ typedef struct vicinal_report {
     double upload_seconds;
     double prepare_seconds; /* checking, normalising, noise */
     double build_seconds;   /* trees, sorted columns, neighbour lists */
-    double knn_seconds;     /* for a walk, its counts too */
+    double knn_seconds;     /* for a walk, most of its counts too */
     double count_seconds;
     double sum_seconds; /* digamma terms */
     double download_seconds;
