@@ -57,7 +57,7 @@ INLINE void meet(collector *found, const packet *p, const tree *t, int slot, int
 INLINE void offer_to_lane(collector *found, const packet *p, int lane, real distance, int row) {
     int_lanes numbers;
     FOR_EACH_LANE(each) {
-        numbers.lane[each] = each;
+        numbers.lane[each] = min(each, p->lanes - 1); /* idle lanes repeat the last */
     }
     flags takes = (numbers.all == (ints)lane) & !in_window(p, row);
     keep_if_nearer(&found->best, takes ? (reals)distance : (reals)INFINITY, row);

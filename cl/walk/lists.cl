@@ -91,7 +91,7 @@ INLINE real shared_distance(entry e) {
     return e.lead > e.other ? e.lead : e.other;
 }
 
-/* Gathers entries in any order, and returns how many. They are at `most` so many marked rows, or
+/* Gathers up to `most` entries in any order, and returns how many. They are the marked rows, or
  * with `scans` those of all rows that are within the bound. */
 INLINE int pick_rows(local board *team, const centre *own, global const uint *marks, int most,
                      bool scans, int bound, global entry *picked) {

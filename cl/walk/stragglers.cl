@@ -83,8 +83,8 @@ INLINE distances scan_for_radii(const nearest *best, const scanner *s, int rows,
                                 local finding *table) {
     distances radii = {0};
     SCAN(s, rows, distances_to_row, widen_if_nearest(&radii, best, distance, row))
-    FOR_EACH_PARTNER(gap) {
-        FOR_EACH_VARIABLE(v) {
+    FOR_EACH_VARIABLE(v) { /* PoCL 7 miscompiles these loops the other way round */
+        FOR_EACH_PARTNER(gap) {
             radii.in[v] = greater(radii.in[v], swap_with(gap, table, radii.in[v], 0).distance);
         }
     }

@@ -11,7 +11,8 @@ INLINE int code_of(real distance) {
 
 #define LAST_CODE (code_of(INFINITY) - 1)
 
-/* The largest distance that a list up to a code has in full. Code 0 is for equal points alone. */
+/* The largest distance that a list up to a code has in full. Up to code 0, that is equal points
+ * alone. */
 INLINE real reach_of_code(int code) {
     return code > 0 ? as_real((((whole)code + 1) << CODE_SHIFT) - 1) : 0;
 }

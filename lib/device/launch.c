@@ -7,7 +7,7 @@
 /* The host waits, and reports progress, after about this much work. */
 static const double PAUSE_SECONDS = 0.1;
 
-/* The worst data may make a GPU's launch this many times as long as it is planned. */
+/* The worst data may make a launch this many times as long as it is planned. */
 static const double WORST_CASE = 10;
 
 enum { RANGE_ARGUMENTS = 2 };
@@ -63,8 +63,10 @@ static void run_in_slices(vc_stream *stream, const vc_launch *launch, cl_kernel 
     int64_t unit = limits->compute_units * (launch->group_per_task ? 1 : group);
     double most = launch->group_per_task ? 0x1p30 / (double)group : 0x1p30;
     double untimed = vc_untimed_seconds(limits);
-    if (limits->is_gpu)
-        most = fmin(most, tasks_within(launch, WORST_CASE * untimed, launch->longest_seconds));
+    double safe = tasks_within(launch, WORST_CASE * untimed, launch->longest_seconds);
+    most = fmin(most, safe);
+    /* Waiting between launches would cost a GPU the overlap with its transfers. */
+    bool may_be_long = !limits->is_gpu && safe < (double)launch->tasks;
 
     double slice = tasks_within(launch, untimed, launch->seconds);
     bool paced = slice < (double)launch->tasks;
@@ -74,7 +76,8 @@ static void run_in_slices(vc_stream *stream, const vc_launch *launch, cl_kernel 
         double start = vc_seconds();
         enqueue(stream, launch, kernel, group, first, count);
         first += count;
-        if (paced || stream->enqueued_seconds - stream->awaited_seconds > PAUSE_SECONDS)
+        if (paced || may_be_long ||
+            stream->enqueued_seconds - stream->awaited_seconds > PAUSE_SECONDS)
             pause_for_progress(stream);
         if (paced) /* the clock knows better than the estimate */
             slice = (double)count * fmin(PAUSE_SECONDS / (vc_seconds() - start), 4);

@@ -128,7 +128,10 @@ static void fit(vc_tuning *tuning, const vc_limits *limits) {
     if (tuning->sort_tile)
         tuning->sort_tile = power_within(tuning->sort_tile, 64, limits->local_memory / 12);
     tuning->walk_stride = power_within(tuning->walk_stride, 4, 32);
-    tuning->walk_team = power_within(tuning->walk_team, 1, limits->work_group);
+    /* A walk's team keeps up to 16 bytes a lane. */
+    tuning->walk_team =
+        power_within(tuning->walk_team, 1,
+                     vc_min(limits->work_group, limits->local_memory / 32 / tuning->walk_lanes));
     tuning->walk_run = power_within(tuning->walk_run, 1, limits->local_memory / 1024);
     tuning->walk_slab = power_within(tuning->walk_slab, 1, 64);
     tuning->walk_abreast = power_within(tuning->walk_abreast, 1, tuning->walk_team);

@@ -45,7 +45,8 @@ static vc_launch sweeping(const vc_stage *stage, const vc_program *program, cons
     vc_launch launch = vc_streaming(stage, program, kernel, phase, packets * warp);
     launch.work_group = plan->tuning.search_group;
     launch.seconds = pass->seconds * (double)queries->rows;
-    if (pass->way == VC_BY_TREE) /* some data leaves a tree nothing to prune */
+    /* Some data leaves a tree nothing to prune, and a watchdog must not end that. */
+    if (pass->way == VC_BY_TREE && plan->limits->is_gpu)
         launch.longest_seconds = vc_full_scan_cost(plan) * (double)queries->rows;
     return launch;
 }
