@@ -96,6 +96,7 @@ static void long_shared_chunks_of_every_kind(UNUSED void **state) {
         scenario plan = {.rows = 1300, .shared = Y | Z, .data = data, .seed = data};
         plan.options = (vicinal_options){.chunks = 2, .theiler = data % 3};
         check(plain, plan);
+        check(with_wide_x, plan);
         check(conditional, plan);
     }
 }
