@@ -55,9 +55,10 @@ static void survey(const walk *w) {
 
     double neighbours =
         fmax(vc_walk_reach(stage->plan, w->pass->lead), 1) * (double)(stage->job->k + 1);
-    /* Without a draw the bound is infinite, and a list is all one bucket. */
+    /* Without a draw the bound would be infinite, and a list all one bucket. */
     int64_t draws = vc_max((int64_t)((double)w->rows / neighbours / 2), 1);
     launch = surveying(w, "guess_bounds", vc_divide_up(w->rows, w->lanes) * VC_GUESSES_EACH);
+    launch.seconds = (double)(draws * VC_GUESSES_EACH) * vc_full_scan_cost(stage->plan);
     VC_LAUNCH(stage->stream, &launch, CHUNK_ARGUMENTS(w), VC_INT(draws), VC_REGION(VC_GUESSES));
 }
 
@@ -82,7 +83,7 @@ static void walk_slice(const walk *w, int64_t first, int64_t count) {
 static void scan_stragglers(const walk *w) {
     const vc_stage *stage = w->stage;
     const vc_plan *plan = stage->plan;
-    /* Few rows straggle, so there is a team for every so many turns that all of them would take. */
+    /* Few rows straggle. If all did, each team would take this many turns. */
     int64_t turns = plan->limits->most_rounds ? 1 : 32;
     int64_t teams_each = vc_divide_up(w->rows, plan->tuning.walk_abreast * w->lanes * turns);
     vc_launch launch =
