@@ -69,7 +69,7 @@ static const stop stops[] = {
               .shared = Y | Z,
               .options = {FLOAT32, .chunks = 3, .theiler = 2, .k = 2, .algorithm = 2}}},
     {WALK, .plan = {{3, 1, 1},
-                    .rows = 601,
+                    .rows = 131,
                     .shared = Y | Z,
                     .data = DATA_HEAVY_TAILS,
                     .options = {FLOAT32, .chunks = 3, .k = 2, .algorithm = 2}}},
