@@ -162,7 +162,7 @@ double vc_count_cost(const vc_plan *plan, const vc_pass *pass) {
 double vc_walk_reach(const vc_plan *plan, uint32_t lead) {
     const vc_job *job = plan->job;
     double scans_over_list = (double)job->points.chunks.rows / expected_count(job, lead);
-    return (double)plan->tuning.walk_reach * fmax(sqrt(scans_over_list / 2e4), 0.25);
+    return fmax((double)plan->tuning.walk_reach * fmax(sqrt(scans_over_list / 2e4), 0.25), 1);
 }
 
 double vc_walk_cost(const vc_plan *plan, const vc_pass *pass) {
@@ -184,7 +184,7 @@ double vc_walk_cost(const vc_plan *plan, const vc_pass *pass) {
     double marking = rows / lanes * (vc_columns_in(&job->points, pass->lead) + 2) *
                      step_seconds(plan, tuning->tree_cost, rows * rows);
     double share_of_lead = (double)vc_columns_in(&job->points, pass->lead) / job->points.columns;
-    double reach = fmax(vc_walk_reach(plan, pass->lead), 1);
+    double reach = vc_walk_reach(plan, pass->lead);
     double listing = fmin(2 * pow(reach, share_of_lead) * near + 256, rows) *
                      step_seconds(plan, tuning->list_cost, rows * rows);
     double scanning = STRAGGLING / reach * vc_full_scan_cost(plan);

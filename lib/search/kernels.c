@@ -9,6 +9,7 @@
 
 #define COMMON vc_cl_shared_portable, vc_cl_shared_records, vc_cl_common_basics, vc_cl_common_lanes
 #define PACKET COMMON, vc_cl_packet_space, vc_cl_packet_packet
+#define TRAVERSAL PACKET, vc_cl_packet_sheet, vc_cl_packet_traverse
 #define SIEVE PACKET, vc_cl_sieve_levels, vc_cl_sieve_sift
 
 static const char *const PLAIN[] = {
@@ -24,17 +25,12 @@ static const char *const BUILD_ON_CORES[] = {COMMON,
                                              vc_cl_build_subtrees,
                                              vc_cl_build_boxes,
                                              NULL};
-static const char *const KNN_IN_REGISTERS[] = {
-    PACKET, vc_cl_packet_sheet, vc_cl_packet_traverse, vc_cl_packet_nearest_chain, vc_cl_packet_knn,
-    NULL};
-static const char *const KNN_IN_HEAP[] = {
-    PACKET, vc_cl_packet_sheet, vc_cl_packet_traverse, vc_cl_packet_nearest_heap, vc_cl_packet_knn,
-    NULL};
-static const char *const KNN_BY_BISECTION[] = {PACKET, vc_cl_packet_sheet, vc_cl_packet_traverse,
-                                               vc_cl_packet_select, NULL};
-static const char *const COUNT[] = {
-    PACKET, vc_cl_packet_sheet, vc_cl_packet_traverse, vc_cl_packet_spaces, vc_cl_packet_count,
-    NULL};
+static const char *const KNN_IN_REGISTERS[] = {TRAVERSAL, vc_cl_packet_nearest_chain,
+                                               vc_cl_packet_knn, NULL};
+static const char *const KNN_IN_HEAP[] = {TRAVERSAL, vc_cl_packet_nearest_heap, vc_cl_packet_knn,
+                                          NULL};
+static const char *const KNN_BY_BISECTION[] = {TRAVERSAL, vc_cl_packet_select, NULL};
+static const char *const COUNT[] = {TRAVERSAL, vc_cl_packet_spaces, vc_cl_packet_count, NULL};
 static const char *const COLUMN[] = {COMMON, vc_cl_plain_column, NULL};
 static const char *const SIEVE_INDEX[] = {COMMON, vc_cl_sieve_levels, vc_cl_sieve_index, NULL};
 static const char *const SIEVE_KNN[] = {SIEVE, vc_cl_packet_nearest_chain, vc_cl_sieve_knn, NULL};

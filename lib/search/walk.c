@@ -53,8 +53,7 @@ static void survey(const walk *w) {
     VC_LAUNCH(stage->stream, &launch, VC_REGION(VC_TABLE), VC_INT(vc_packed_pitch(stage->plan) > 0),
               VC_INT(w->rows), VC_INT(batch->points.count), VC_REGION(VC_MOVING));
 
-    double neighbours =
-        fmax(vc_walk_reach(stage->plan, w->pass->lead), 1) * (double)(stage->job->k + 1);
+    double neighbours = vc_walk_reach(stage->plan, w->pass->lead) * (double)(stage->job->k + 1);
     /* Without a draw the bound would be infinite, and a list all one bucket. */
     int64_t draws = vc_max((int64_t)((double)w->rows / neighbours / 2), 1);
     launch = surveying(w, "guess_bounds", vc_divide_up(w->rows, w->lanes) * VC_GUESSES_EACH);
