@@ -25,13 +25,13 @@ enum {
     VC_QUERY_TABLE,
     VC_WINDOWS,
 
-    /* Trees and sorted columns. The three regions of keys take turns in their roles. */
+    /* Trees and sorted columns. The three regions of keys take turns in their roles; the spare
+     * one also holds a round's cuts. */
     VC_KEYS_A,
     VC_KEYS_B,
     VC_KEYS_C,
     VC_SORTED,
     VC_SORTED_QUERIES,
-    VC_CUTS,
     VC_BOXES,
     VC_LOWEST_ROWS,
     VC_SHEETS,

@@ -74,7 +74,10 @@ static void size_sorted_column(vc_batch *batch, const vc_plan *plan) {
 static void size_tree(vc_batch *batch, const vc_plan *plan) {
     const vc_job *job = plan->job;
     int64_t leaf = plan->leaf;
-    int64_t keys = vc_max(batch->points.rows, batch->queries.rows);
+    int64_t longest = vc_max(batch->points.longest, batch->queries.longest);
+    int64_t cuts = vc_multiply(batch->points.count, vc_divide_up(longest, 2 * VC_SMALLEST_PART));
+    int64_t keys = vc_max(vc_max(batch->points.rows, batch->queries.rows),
+                          vc_multiply(cuts, 2 * plan->real_bytes / (int64_t)sizeof(uint64_t)));
     give(batch, VC_KEYS_A, keys, sizeof(uint64_t));
     give(batch, VC_KEYS_B, keys, sizeof(uint64_t));
     if (vc_has_queries(job)) {
@@ -83,9 +86,6 @@ static void size_tree(vc_batch *batch, const vc_plan *plan) {
     }
     give(batch, VC_SORTED, batch->points.rows, plan->pitch * plan->real_bytes);
 
-    int64_t cuts =
-        vc_divide_up(vc_max(batch->points.longest, batch->queries.longest), 2 * VC_SMALLEST_PART);
-    give(batch, VC_CUTS, vc_multiply(batch->points.count, cuts), 2 * plan->real_bytes);
     batch->tree_width = INT64_C(1) << vc_log2_up(vc_divide_up(batch->points.longest, leaf));
     int64_t nodes = vc_multiply(batch->points.count, 2 * batch->tree_width);
     give(batch, VC_BOXES, nodes, 2 * plan->pitch * plan->real_bytes);

@@ -36,12 +36,13 @@ static void order_rows(vc_stage *stage, const vc_program *program, vc_side side,
     int order = VC_NO_REGION;
     for (; height > vc_max(finest, subtree_height(plan)); order = *keys) {
         int64_t node_size = INT64_C(1) << height;
+        int cuts = stage->spare_keys;
         vc_launch launch = vc_streaming(stage, program, "choose_cuts", VC_PHASE_BUILD,
                                         vc_divide_up(longest, node_size));
-        VC_LAUNCH(stage->stream, &launch, CUT_ARGUMENTS, VC_REGION(order), VC_REGION(VC_CUTS));
+        VC_LAUNCH(stage->stream, &launch, CUT_ARGUMENTS, VC_REGION(order), VC_REGION(cuts));
         launch = vc_streaming(stage, program, "cut_keys", VC_PHASE_BUILD, longest);
         VC_LAUNCH(stage->stream, &launch, VC_CHUNKS(side), VC_INT(height), VC_REGION(side.table),
-                  VC_INT(plan->pitch), VC_REGION(VC_CUTS), VC_REGION(order), VC_REGION(*keys));
+                  VC_INT(plan->pitch), VC_REGION(cuts), VC_REGION(order), VC_REGION(*keys));
         height -= vc_levels_in_round(height - finest, lead_columns);
         vc_sort_keys(stage, side, keys, node_size, INT64_C(1) << height);
     }

@@ -198,6 +198,17 @@ static void a_limit_on_loops_forces_pieces(UNUSED void **state) {
     }
 }
 
+/* Every region, however small, takes up one alignment. */
+static void the_smallest_piece_fits_in_64_kibibytes(UNUSED void **state) {
+    shape piece = {1, 1, {5}, .k = 4, .query_rows = 1, .theiler = 7};
+    for (const card *of = cards; of < cards + CARDS; of++)
+        for (vicinal_method method = VICINAL_METHOD_AUTO; method <= VICINAL_METHOD_TILES;
+             method++) {
+            vc_demands demands = {method, 64 * KIB, NULL};
+            CHECK(check_plan(of, piece, VICINAL_FLOAT32, demands).batches == 1);
+        }
+}
+
 static void a_million_tiny_chunks_take_few_batches(UNUSED void **state) {
     for (int row = 0; row < CARD_HOSTILE; row++)
         assert_in_range(plan_for(row, (shape){MILLION, 6, {1, 1}, .k = 1}).batches, 1, 30);
@@ -240,6 +251,7 @@ int main(int argc, char **argv) {
         TEST(regions_and_origins_above_four_gibibytes),
         TEST(addresses_bound_an_allocation),
         TEST(a_limit_on_loops_forces_pieces),
+        TEST(the_smallest_piece_fits_in_64_kibibytes),
         TEST(a_million_tiny_chunks_take_few_batches),
         TEST(the_method_suits_the_shape),
         TEST(tuning_keeps_to_the_card),
