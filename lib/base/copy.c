@@ -6,9 +6,13 @@
 #include <stdbool.h>
 #include <string.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 enum {
     SHARE_BYTES = 1 << 16,
-    LEAST_THREAD_BYTES = 1 << 18 /* less does not repay waking a thread */
+    LEAST_THREAD_BYTES = 1 << 17 /* less does not repay waking a thread */
 };
 
 typedef struct copy {
@@ -19,6 +23,17 @@ typedef struct copy {
     _Atomic int64_t taken;
 } copy;
 
+/* A device reads pinned memory faster if it need not be fetched out of the cores' caches. */
+static void copy_past_cache(char *to, const char *from, int64_t bytes) {
+    int64_t done = 0;
+#ifdef __SSE2__
+    for (; (uintptr_t)to % sizeof(__m128i) == 0 && bytes - done >= 16; done += 16)
+        _mm_stream_si128((__m128i *)(to + done), _mm_loadu_si128((const __m128i *)(from + done)));
+    _mm_sfence();
+#endif
+    memcpy(to + done, from + done, (size_t)(bytes - done));
+}
+
 static void convert(void *to, const void *from, int64_t bytes, vc_conversion conversion) {
     if (conversion == VC_WIDEN_FLOATS)
         for (int64_t i = 0; i < bytes / 4; i++)
@@ -27,7 +42,7 @@ static void convert(void *to, const void *from, int64_t bytes, vc_conversion con
         for (int64_t i = 0; i < bytes / 4; i++)
             ((int64_t *)to)[i] = ((const int32_t *)from)[i];
     else
-        memcpy(to, from, (size_t)bytes);
+        copy_past_cache(to, from, bytes);
 }
 
 /* Threads take shares as they come, so that a late one holds nobody up. */

@@ -51,7 +51,7 @@ typedef struct vc_stream {
     vc_phase event_phases[VC_MAX_EVENTS];
 } vc_stream;
 
-enum { VC_DOCK_BLOCKS = 2 };
+enum { VC_DOCK_BLOCKS = 4 };
 
 /* Pinned host memory, for transfer.c. */
 typedef struct vc_dock {

@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { THREADS = 4, ROUNDS = 5 };
 
@@ -95,6 +96,23 @@ static void a_crew_shares_one_copy_after_another(UNUSED void **state) {
     vc_dismiss_crew(&crew);
 }
 
+static void a_copy_is_exact_at_any_alignment(UNUSED void **state) {
+    enum { LONGEST = 300000, MARGIN = 20 };
+    char *from = scratch(LONGEST + MARGIN, 1);
+    char *to = scratch(LONGEST + MARGIN, 1);
+    char *expected = scratch(LONGEST + MARGIN, 1);
+    for (int i = 0; i < LONGEST + MARGIN; i++)
+        from[i] = (char)(i % 101 + 1);
+    vc_crew crew = {0};
+    for (int shift = 0; shift < MARGIN; shift++) {
+        int bytes = LONGEST - 1 - shift;
+        memcpy(expected + shift, from + shift / 3 + 1, (size_t)bytes);
+        vc_copy(&crew, 2, to + shift, from + shift / 3 + 1, bytes, VC_AS_THEY_ARE);
+        assert_memory_equal(to, expected, LONGEST + MARGIN);
+    }
+    vc_dismiss_crew(&crew);
+}
+
 /* Against the rules, for the test that ThreadSanitizer sees into the library. */
 static void share_a_context(UNUSED void **state) {
     worker workers[THREADS];
@@ -108,6 +126,7 @@ int main(int argc, char **argv) {
         TEST(every_thread_finds_the_devices),
         TEST(contexts_work_at_once),
         TEST(a_crew_shares_one_copy_after_another),
+        TEST(a_copy_is_exact_at_any_alignment),
     };
     const struct CMUnitTest race[] = {TEST(share_a_context)};
     return getenv("RACE") ? RUN_TESTS(race, argc, argv) : RUN_TESTS(tests, argc, argv);
