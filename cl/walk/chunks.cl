@@ -1,21 +1,35 @@
 /* How the walk sees the chunks. The shared variables are the same in all, and so are a point's
  * distances in them; they are read from chunk 0's table alone.
  *
+ * With IN_ORDER the walk's rows are the slots of that chunk's tree. One point's neighbours are then
+ * mostly those of the last, and still in the cache.
+ *
  * Settings: MOVING, the variable that differs between chunks, from column MOVING_FIRST and
  * MOVING_COLUMNS wide; LEAD, the shared variable that all counts include; OTHER, a second shared
- * variable or LEAD again; SLAB. */
+ * variable or LEAD again; SLAB; IN_ORDER. */
 
 #define CHUNK_PARAMETERS                                                                           \
     global const point *table, global const reals *moving, global const vc_window *windows,        \
-        int chunk_count, int rows
-#define CHUNK_ARGUMENTS table, moving, windows, chunk_count, rows
+        global const ulong *order, int chunk_count, int rows
+#define CHUNK_ARGUMENTS table, moving, windows, order, chunk_count, rows
 
 typedef struct {
     global const point *table;
     global const reals *moving;
     global const vc_window *windows;
+    global const ulong *order;
     int count, rows;
 } chunk_set;
+
+/* Windows and ties go by the caller's rows. */
+INLINE int original_row(global const ulong *order, int row) {
+    return IN_ORDER ? (int)(uint)order[row] : row;
+}
+
+INLINE vc_window window_of(const chunk_set *chunks, int row) {
+    const span all = {0, chunks->rows};
+    return window_at(chunks->windows, true, all, original_row(chunks->order, row));
+}
 
 #define RESULT_PARAMETERS                                                                          \
     global real *kth_distances, global real *variable_radii, global int *all_counts,               \
@@ -38,8 +52,9 @@ INLINE size_t vector_at(int rows, int vector) {
 
 /* A task is one vector of one row. The lanes past the last chunk repeat it. `is_packed` says that
  * the table is as plain/prepare.cl makes it with a `packed_pitch`. */
-kernel void transpose_moving(int first, int end, global const point *table, int is_packed, int rows,
-                             int chunks, global reals *moving) {
+kernel void transpose_moving(int first, int end, global const point *table, int is_packed,
+                             global const ulong *order, int rows, int chunks,
+                             global reals *moving) {
     task t;
     if (!take_task(&t, first, end, rows * SLAB, 0, 0))
         return;
@@ -49,7 +64,7 @@ kernel void transpose_moving(int first, int end, global const point *table, int 
     for (int c = 0; c < MOVING_COLUMNS && vector * LANES < chunks; c++) {
         real_lanes values;
         FOR_EACH_LANE(lane) {
-            size_t index = min(vector * LANES + lane, chunks - 1) * rows + row;
+            size_t index = min(vector * LANES + lane, chunks - 1) * rows + original_row(order, row);
             values.lane[lane] = is_packed && index >= rows
                                     ? packed[(index - rows) * MOVING_COLUMNS + c]
                                     : table[index].at[MOVING_FIRST + c];
@@ -63,6 +78,7 @@ typedef struct {
     packet p;
     global const point *table;
     global const real *moving;
+    global const ulong *order;
 } scanner;
 
 INLINE real value_at(const scanner *s, uint row, int column) {
@@ -73,8 +89,8 @@ INLINE real value_at(const scanner *s, uint row, int column) {
 
 INLINE void start_scanner(scanner *s, const chunk_set *chunks, int chunk, const int_lanes *rows,
                           int lanes) {
-    const span all = {0, chunks->rows};
     s->table = chunks->table;
+    s->order = chunks->order;
     s->moving = (global const real *)(chunks->moving + vector_at(chunks->rows, chunk / LANES)) +
                 chunk % LANES;
     s->p.lanes = lanes;
@@ -89,7 +105,7 @@ INLINE void start_scanner(scanner *s, const chunk_set *chunks, int chunk, const 
     int_lanes window_first;
     int_lanes window_last;
     FOR_EACH_LANE(lane) {
-        vc_window window = window_at(chunks->windows, true, all, rows->lane[lane]);
+        vc_window window = window_of(chunks, rows->lane[lane]);
         window_first.lane[lane] = window.first;
         window_last.lane[lane] = window.last;
     }
@@ -104,7 +120,7 @@ INLINE distances distances_to_row(const scanner *s, int row) {
     FOR_EACH_COLUMN(c) {
         add_column(&sum, c, s->p.at.at[c] - value_at(s, row, c));
     }
-    sum.in[LEAD] = in_window(&s->p, row) ? (reals)INFINITY : sum.in[LEAD];
+    sum.in[LEAD] = in_window(&s->p, original_row(s->order, row)) ? (reals)INFINITY : sum.in[LEAD];
     return sum;
 }
 

@@ -58,13 +58,13 @@ INLINE int collect_sum(local board *team) {
 /* The point whose neighbours are listed. */
 typedef struct {
     global const point *points; /* of chunk 0 */
+    global const ulong *order;
     int rows, row;
     vc_window window;
 } centre;
 
 INLINE centre centre_at(const chunk_set *chunks, int row) {
-    const span all = {0, chunks->rows};
-    centre own = {chunks->table, chunks->rows, row, window_at(chunks->windows, true, all, row)};
+    centre own = {chunks->table, chunks->order, chunks->rows, row, window_of(chunks, row)};
     return own;
 }
 
@@ -82,7 +82,8 @@ INLINE entry entry_for(const centre *own, const point *at, int row) {
         else if (VARIABLE_OF(c) == OTHER)
             e.other = size > e.other ? size : e.other;
     }
-    if (row >= own->window.first && row <= own->window.last)
+    int original = original_row(own->order, row);
+    if (original >= own->window.first && original <= own->window.last)
         e.lead = INFINITY;
     return e;
 }

@@ -63,7 +63,7 @@ INLINE void scan_for_nearest(nearest *best, const scanner *s, int rows, reals li
     clear_nearest(best);
     SCAN(s, rows, moving_distance_to_row, {
         if (any_lane(distance.in[MOVING] <= limit)) {
-            keep_if_nearer(best, joint(distances_to_row(s, row)), row);
+            keep_if_nearer(best, joint(distances_to_row(s, row)), original_row(s->order, row));
             limit = lesser(limit, kth_distance(best));
         }
     })
@@ -82,7 +82,8 @@ INLINE void merge_nearest(nearest *best, local finding *table) {
 INLINE distances scan_for_radii(const nearest *best, const scanner *s, int rows,
                                 local finding *table) {
     distances radii = {0};
-    SCAN(s, rows, distances_to_row, widen_if_nearest(&radii, best, distance, row))
+    SCAN(s, rows, distances_to_row,
+         widen_if_nearest(&radii, best, distance, original_row(s->order, row)))
     FOR_EACH_VARIABLE(v) { /* PoCL 7 miscompiles these loops the other way round */
         FOR_EACH_PARTNER(gap) {
             radii.in[v] = greater(radii.in[v], swap_with(gap, table, radii.in[v], 0).distance);

@@ -55,10 +55,12 @@ INLINE int guessed_bound(global const int *guesses, int rows, int row) {
 }
 
 /* marks[point of the slice][word]: a bit for each row whose lead distance is within the point's
- * guessed bound. A task is a packet of points and MARK_WORDS words. */
+ * guessed bound. A task is a packet of points and MARK_WORDS words. With IN_ORDER most words are
+ * out of reach, as the boxes from `first_box` on show; each bounds `box_words` words' rows. */
 kernel void mark_near_rows(int first, int end, global const point *points, int rows,
                            int slice_first, int slice_rows, global const int *guesses,
-                           global uint *marks) {
+                           global uint *marks, global const box *boxes, int first_box,
+                           int box_words) {
     task t;
     if (!take_task(&t, first, end, divide_up(slice_rows, LANES), 0, 0))
         return;
@@ -76,7 +78,12 @@ kernel void mark_near_rows(int first, int end, global const point *points, int r
     int words = divide_up(rows, 32);
     for (int word = t.chunk * MARK_WORDS; word < min((t.chunk + 1) * MARK_WORDS, words); word++) {
         int_lanes bits = {0};
-        _Pragma("unroll 4") for (int row = min(32 * word + 32, rows) - 1; row >= 32 * word; row--) {
+        bool is_near =
+            !IN_ORDER ||
+            any_lane(least_distances_to(&at, boxes + first_box + word / box_words).in[LEAD] <=
+                     farthest.all);
+        _Pragma("unroll 4") for (int row = min(32 * word + 32, rows) - 1;
+                                 is_near && row >= 32 * word; row--) {
             flags within = BY_COLUMN ? reaches_point(&at, points + row, &reach, 1 << LEAD)
                                      : distances_to(&at, points + row).in[LEAD] <= farthest.all;
             bits.all = within ? bits.all << 1 | 1 : bits.all << 1;

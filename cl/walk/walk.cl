@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     packet p;
     global const reals *moving;
+    global const ulong *order;
     moved own;
 } walker;
 
@@ -28,6 +29,7 @@ INLINE void start_walker(walker *w, const chunk_set *chunks, int row, int vector
         w->p.index.lane[lane] = min(vector * LANES + lane, chunks->count - 1) * chunks->rows + row;
     }
     w->moving = chunks->moving + vector_at(chunks->rows, vector);
+    w->order = chunks->order;
     w->own = moved_at(w, row);
 }
 
@@ -62,9 +64,9 @@ INLINE int entries_within(const list *near, reals reach) {
 
 #define FOR_STRIDE(j) UNROLL for (int j = 0; j < WALK_STRIDE; j++)
 
-/* Runs `step` on each entry's `distance` and `row`, up to `length`, which may shrink meanwhile.
- * With WALK_AHEAD the moving variable is loaded a stride before its use, and its rows a stride
- * before that: a GPU would otherwise wait for each load in turn. */
+/* Runs `step` on each entry's `distance` and original `row`, up to `length`, which may shrink
+ * meanwhile. With WALK_AHEAD the moving variable is loaded a stride before its use, and its rows a
+ * stride before that: a GPU would otherwise wait for each load in turn. */
 #define WALK(w, near, length, step)                                                                \
     {                                                                                              \
         global const stride *next = (near)->strides;                                               \
@@ -82,7 +84,7 @@ INLINE int entries_within(const list *near, reals reach) {
             later = next[2].rows;                                                                  \
             FOR_STRIDE(j) {                                                                        \
                 distances distance = measured[j];                                                  \
-                int row = now.rows.at[j];                                                          \
+                int row = original_row(w->order, now.rows.at[j]);                                  \
                 step;                                                                              \
             }                                                                                      \
         }                                                                                          \

@@ -71,6 +71,12 @@ typedef struct vc_extent {
     bool is_uneven; /* and so needs a table of starts */
 } vc_extent;
 
+/* Of equal chunks. */
+static inline vc_extent vc_first_chunk(const vc_extent *chunks) {
+    return (vc_extent){chunks->first,   1,    chunks->first_row, chunks->longest,
+                       chunks->longest, false};
+}
+
 typedef struct vc_batch {
     vc_extent points, queries, trials;
     int64_t tree_width; /* a power of two that no chunk's leaves exceed */

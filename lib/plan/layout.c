@@ -12,8 +12,10 @@ enum { MOST_MARK_BYTES = 1 << 26 };
 /* With fewer runs for each team, some would stand idle at the end. */
 enum { RUNS_EACH = 8 };
 
+/* A region that several passes use has room for the most that any needs. */
 static void give(vc_batch *batch, int region, int64_t count, int64_t bytes_each) {
-    batch->regions[region].bytes = vc_multiply(count, bytes_each);
+    int64_t *bytes = &batch->regions[region].bytes;
+    *bytes = vc_max(*bytes, vc_multiply(count, bytes_each));
 }
 
 int64_t vc_input_bytes(const vicinal_array *array, const vc_extent *extent) {
@@ -71,23 +73,24 @@ static void size_sorted_column(vc_batch *batch, const vc_plan *plan) {
     give(batch, VC_SORTED, batch->points.rows, plan->real_bytes);
 }
 
-static void size_tree(vc_batch *batch, const vc_plan *plan) {
+static void size_tree(vc_batch *batch, const vc_plan *plan, const vc_extent *points,
+                      const vc_extent *queries) {
     const vc_job *job = plan->job;
     int64_t leaf = plan->leaf;
-    int64_t longest = vc_max(batch->points.longest, batch->queries.longest);
-    int64_t cuts = vc_multiply(batch->points.count, vc_divide_up(longest, 2 * VC_SMALLEST_PART));
-    int64_t keys = vc_max(vc_max(batch->points.rows, batch->queries.rows),
+    int64_t longest = vc_max(points->longest, queries->longest);
+    int64_t cuts = vc_multiply(points->count, vc_divide_up(longest, 2 * VC_SMALLEST_PART));
+    int64_t keys = vc_max(vc_max(points->rows, queries->rows),
                           vc_multiply(cuts, 2 * plan->real_bytes / (int64_t)sizeof(uint64_t)));
     give(batch, VC_KEYS_A, keys, sizeof(uint64_t));
     give(batch, VC_KEYS_B, keys, sizeof(uint64_t));
     if (vc_has_queries(job)) {
         give(batch, VC_KEYS_C, keys, sizeof(uint64_t));
-        give(batch, VC_SORTED_QUERIES, batch->queries.rows, plan->pitch * plan->real_bytes);
+        give(batch, VC_SORTED_QUERIES, queries->rows, plan->pitch * plan->real_bytes);
     }
-    give(batch, VC_SORTED, batch->points.rows, plan->pitch * plan->real_bytes);
+    give(batch, VC_SORTED, points->rows, plan->pitch * plan->real_bytes);
 
-    batch->tree_width = INT64_C(1) << vc_log2_up(vc_divide_up(batch->points.longest, leaf));
-    int64_t nodes = vc_multiply(batch->points.count, 2 * batch->tree_width);
+    batch->tree_width = INT64_C(1) << vc_log2_up(vc_divide_up(points->longest, leaf));
+    int64_t nodes = vc_multiply(points->count, 2 * batch->tree_width);
     give(batch, VC_BOXES, nodes, 2 * plan->pitch * plan->real_bytes);
     give(batch, VC_LOWEST_ROWS, vc_needs_rows(job) ? nodes : 0, sizeof(int32_t));
     give(batch, VC_SHEETS, plan->has_sheets ? nodes / 2 : 0,
@@ -110,6 +113,10 @@ static void size_walk(vc_batch *batch, const vc_plan *plan) {
     give(batch, VC_MOVING, vc_multiply(rows, batch->walk_lanes),
          points->arrays[plan->moving].columns * plan->real_bytes);
     give(batch, VC_GUESSES, rows * VC_GUESSES_EACH, sizeof(int32_t));
+
+    vc_extent first = vc_first_chunk(&batch->points);
+    if (tuning->walk_in_order)
+        size_tree(batch, plan, &first, &first);
 
     int64_t mark_bytes = vc_divide_up(rows, 32) * (int64_t)sizeof(uint32_t);
     int64_t slice = vc_min(MOST_MARK_BYTES, plan->budget / 8) / mark_bytes;
@@ -172,9 +179,9 @@ void vc_lay_out(vc_batch *batch, const vc_plan *plan) {
     size_input(batch, plan);
     if (vc_is_scaled(plan->job))
         size_scaling(batch, plan->job);
-    if (vc_uses_way(plan, VC_BY_TREE)) /* whose regions serve a column too */
-        size_tree(batch, plan);
-    else if (vc_uses_way(plan, VC_BY_COLUMN))
+    if (vc_uses_way(plan, VC_BY_TREE))
+        size_tree(batch, plan, &batch->points, &batch->queries);
+    if (vc_uses_way(plan, VC_BY_COLUMN))
         size_sorted_column(batch, plan);
     if (vc_uses_way(plan, VC_BY_SIEVE))
         size_sieve(batch, plan);

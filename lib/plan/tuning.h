@@ -32,6 +32,7 @@
     SETTING(walk_run)      /* points whose lists a team walks together */                          \
     SETTING(walk_slab)     /* vectors of chunks whose rows lie together */                         \
     SETTING(walk_abreast)  /* work-items of a team that scan for different stragglers */           \
+    SETTING(walk_in_order) /* 1 to walk the points in the order of a tree */                       \
     SETTING(streams)       /* 2 to transfer one batch while another is searched */                 \
     SETTING(copiers)       /* host threads that fill pinned memory; 0 to transfer directly */      \
     SETTING(block_bytes)   /* that go through pinned memory at a time */                           \

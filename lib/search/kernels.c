@@ -44,6 +44,7 @@ static const char *const WALK[] = {PACKET,
                                    vc_cl_walk_walk,
                                    vc_cl_walk_turns,
                                    vc_cl_walk_stragglers,
+                                   vc_cl_walk_restore,
                                    NULL};
 
 #define APPEND(program, ...) vc_append((program)->defines, sizeof(program)->defines, __VA_ARGS__)
@@ -175,6 +176,7 @@ void vc_walk_program(vc_program *program, const vc_plan *plan, const vc_pass *pa
     define(program, "WALK_STRIDE", plan->tuning.walk_stride);
     define(program, "WALK_AHEAD", plan->tuning.walk_ahead);
     define(program, "SLAB", plan->tuning.walk_slab);
+    define(program, "IN_ORDER", plan->tuning.walk_in_order);
     define(program, "RUN", plan->tuning.walk_run);
     define(program, "TEAM", plan->tuning.walk_team);
     define(program, "ABREAST", plan->tuning.walk_abreast);

@@ -15,6 +15,7 @@ typedef struct walk {
     vc_program program;
     int64_t rows, lanes;
     double row_seconds;
+    int points, order; /* regions: the first chunk's points, and their rows if they are sorted */
 } walk;
 
 static vc_launch surveying(const walk *w, const char *kernel, int64_t tasks) {
@@ -26,7 +27,7 @@ static vc_launch surveying(const walk *w, const char *kernel, int64_t tasks) {
 
 /* The arguments for CHUNK_PARAMETERS and RESULT_PARAMETERS in cl/walk/chunks.cl. */
 #define CHUNK_ARGUMENTS(w)                                                                         \
-    VC_REGION(VC_TABLE), VC_REGION(VC_MOVING), VC_REGION(VC_WINDOWS),                              \
+    VC_REGION((w)->points), VC_REGION(VC_MOVING), VC_REGION(VC_WINDOWS), VC_REGION((w)->order),    \
         VC_INT((w)->stage->batch.points.count), VC_INT((w)->rows)
 #define RESULT_ARGUMENTS(w)                                                                        \
     VC_REGION(VC_JOINT_RADII), VC_REGION(VC_SEPARATE_RADII), VC_REGION(VC_ALL_COUNTS),             \
@@ -45,13 +46,38 @@ static vc_launch in_teams(const walk *w, const char *kernel, vc_phase phase, int
                        .group_per_task = true};
 }
 
+static void put_in_order(walk *w) {
+    vc_stage first = *w->stage;
+    first.batch.points = first.batch.queries = vc_first_chunk(&w->stage->batch.points);
+    vc_build_tree(&first, w->pass->lead);
+    w->points = VC_SORTED;
+    w->order = first.order;
+}
+
+/* Sums alone come out the same in any order. */
+static bool order_matters(const vc_plan *plan) {
+    bool matters = plan->pass_count > 1 || plan->job->terms;
+    for (int i = 0; i < vc_output_count(plan->job); i++)
+        matters = matters || plan->job->outputs[i].data;
+    return matters;
+}
+
+static void restore_order(const walk *w) {
+    int64_t chunks = w->stage->batch.points.count;
+    vc_launch launch = surveying(w, "restore_order", chunks);
+    launch.phase = VC_PHASE_COUNT;
+    VC_LAUNCH(w->stage->stream, &launch, VC_REGION(w->order), VC_INT(chunks), VC_INT(w->rows),
+              RESULT_ARGUMENTS(w), VC_REGION(VC_MOVING));
+}
+
 static void survey(const walk *w) {
     const vc_stage *stage = w->stage;
     const vc_batch *batch = &stage->batch;
     vc_launch launch = surveying(w, "transpose_moving", w->rows * batch->walk_lanes / w->lanes);
     launch.work_group = stage->plan->tuning.group;
     VC_LAUNCH(stage->stream, &launch, VC_REGION(VC_TABLE), VC_INT(vc_packed_pitch(stage->plan) > 0),
-              VC_INT(w->rows), VC_INT(batch->points.count), VC_REGION(VC_MOVING));
+              VC_REGION(w->order), VC_INT(w->rows), VC_INT(batch->points.count),
+              VC_REGION(VC_MOVING));
 
     double neighbours = vc_walk_reach(stage->plan, w->pass->lead) * (double)(stage->job->k + 1);
     /* Without a draw the bound would be infinite, and a list all one bucket. */
@@ -67,7 +93,11 @@ static void walk_slice(const walk *w, int64_t first, int64_t count) {
     const vc_batch *batch = &stage->batch;
     int64_t strips = vc_divide_up(vc_divide_up(w->rows, 32), VC_MARK_WORDS);
     vc_launch launch = surveying(w, "mark_near_rows", vc_divide_up(count, w->lanes) * strips);
-    VC_LAUNCH(stage->stream, &launch, VC_REGION(VC_TABLE), VC_INT(w->rows), SLICE);
+    int64_t box_rows = vc_max(stage->plan->leaf, 32);
+    VC_LAUNCH(stage->stream, &launch, VC_REGION(w->points), VC_INT(w->rows), SLICE,
+              VC_REGION(VC_BOXES),
+              VC_INT(vc_divide_up(batch->tree_width * stage->plan->leaf, box_rows)),
+              VC_INT(box_rows / 32));
 
     cl_long point_bytes = batch->regions[VC_LISTS].bytes / batch->walk_teams / batch->walk_run;
     launch = in_teams(w, "walk", VC_PHASE_KNN, batch->walk_teams);
@@ -103,10 +133,16 @@ static int64_t most_rows(const walk *w) {
 
 void vc_walk(vc_stage *stage, const vc_pass *pass) {
     const vc_batch *batch = &stage->batch;
-    walk w = {stage, pass, .rows = batch->points.longest,
+    walk w = {stage,
+              pass,
+              .rows = batch->points.longest,
               .lanes = vc_lanes(stage->plan, VC_BY_WALK),
-              .row_seconds = pass->seconds * (double)batch->points.count};
+              .row_seconds = pass->seconds * (double)batch->points.count,
+              .points = VC_TABLE,
+              .order = VC_NO_REGION};
     vc_walk_program(&w.program, stage->plan, pass);
+    if (stage->plan->tuning.walk_in_order)
+        put_in_order(&w);
     survey(&w);
     vc_fill(stage->stream, VC_STRAGGLER_COUNTS, 0);
     int64_t slice = vc_round_up((int64_t)(launch_seconds(stage->plan) / w.row_seconds) + 1,
@@ -115,4 +151,6 @@ void vc_walk(vc_stage *stage, const vc_pass *pass) {
     for (int64_t first = 0; first < w.rows && vc_ok(stage->stream->error); first += slice)
         walk_slice(&w, first, vc_min(slice, w.rows - first));
     scan_stragglers(&w);
+    if (stage->plan->tuning.walk_in_order && order_matters(stage->plan))
+        restore_order(&w);
 }
