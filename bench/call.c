@@ -42,7 +42,7 @@ bool prepare_call(const settings *chosen, const workload *work, const dataset *d
         return allocate_output(work->chunks, 1, VICINAL_FLOAT64, &prepared->values);
     int64_t queries = work->chunks * work->points;
     return allocate_output(queries, work->k, chosen->precision, &prepared->values) &&
-           (!chosen->rows || allocate_output(queries, work->k, VICINAL_INT32, &prepared->rows));
+           (!chosen->indices || allocate_output(queries, work->k, VICINAL_INT32, &prepared->rows));
 }
 
 void free_call(call *prepared) {

@@ -44,7 +44,7 @@ Table = dict[str, dict[str, Timing]]  # [workload][tool]
 
 def load_problem(folder: Path, shape: Result) -> Problem:
     arrays = (np.load(folder / f"{name}.npy") for name in "xyz"[: len(shape["dims"])])
-    chunked = [array.reshape(-1, shape["points"], array.shape[1]) for array in arrays]
+    chunked = [array.reshape(-1, shape["chunk_points"], array.shape[1]) for array in arrays]
     return Problem(chunked, shape["k"])
 
 

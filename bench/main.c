@@ -35,6 +35,8 @@ static int run_command(session *kept, const settings *chosen) {
     int printed = 0;
     if (chosen->help)
         print_help(stdout);
+    else if (chosen->version)
+        printf("vicinal-bench %s\n", vicinal_version());
     for (int i = 0; i < chosen->workload_count; i++)
         succeeded &= run_workload(kept, chosen, &chosen->workloads[i], &printed);
     if (chosen->json && printed)
@@ -88,8 +90,8 @@ int main(int argc, char **argv) {
     if (!parse_settings(argc, argv, &chosen))
         return usage_error();
     session kept = {0};
-    int status =
-        chosen.from_input && !chosen.help ? run_input(&kept, argv[0]) : run_command(&kept, &chosen);
+    bool reads_lines = chosen.from_input && !chosen.help && !chosen.version;
+    int status = reads_lines ? run_input(&kept, argv[0]) : run_command(&kept, &chosen);
     free_dataset(&kept.data);
     return status;
 }

@@ -108,7 +108,7 @@ static void print_json_call(const settings *chosen, const workload *work) {
     static const char *const jobs[MAX_VARIABLES + 1] = {[1] = "knn", "mi", "cmi"};
     print_text("job", jobs[variable_count(work)]);
     print_integer("chunks", work->chunks);
-    print_integer("points", work->points);
+    print_integer("chunk_points", work->points);
     print_key("dims");
     printf("[%s]", widths_of(work).text);
     print_integer("k", work->k);
@@ -122,7 +122,7 @@ static void print_json_call(const settings *chosen, const workload *work) {
         print_integer("algorithm", chosen->algorithm ? chosen->algorithm : 1);
     } else {
         print_text("metric", name_of(metric_names, chosen->metric));
-        print_boolean("rows", chosen->rows);
+        print_boolean("indices", chosen->indices);
     }
 }
 
@@ -162,6 +162,7 @@ static void print_json_outcome(const measurement *result) {
 void print_json_item(const settings *chosen, const workload *work, const measurement *result,
                      bool first) {
     printf("%s{\n  \"workload\": \"%s\"", first ? "[" : ", ", work->name);
+    print_text("version", vicinal_version());
     print_json_call(chosen, work);
     if (result->timed) {
         print_json_times(result);

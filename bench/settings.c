@@ -37,7 +37,7 @@ static const char help[] =
     "      --theiler W      the Theiler window\n"
     "      --algorithm A    estimates: 1 (default) or 2\n"
     "      --metric M       kNN: chebyshev (default) or euclidean\n"
-    "      --rows           kNN: return the neighbours' rows too\n"
+    "      --indices        kNN: return the neighbours' rows too\n"
     "      --memory-limit B bytes of device memory; K, M or G multiply by powers of 1024\n"
     "      --padding        has no effect: padding is always on\n"
     "The measurement\n"
@@ -49,6 +49,7 @@ static const char help[] =
     "      --json           write JSON, not a table\n"
     "      --save FOLDER    write the input as x.npy, y.npy and z.npy, and result.npy\n"
     "      --stdin          run each line of standard input as a command line, on one context\n"
+    "      --version\n"
     "  -h, --help\n";
 
 enum {
@@ -63,7 +64,7 @@ enum {
     OPTION_THEILER,
     OPTION_ALGORITHM,
     OPTION_METRIC,
-    OPTION_ROWS,
+    OPTION_INDICES,
     OPTION_MEMORY_LIMIT,
     OPTION_PADDING,
     OPTION_REPEATS,
@@ -73,7 +74,8 @@ enum {
     OPTION_NO_VALIDATE,
     OPTION_JSON,
     OPTION_SAVE,
-    OPTION_STDIN
+    OPTION_STDIN,
+    OPTION_VERSION
 };
 
 static const struct option long_options[] = {
@@ -91,7 +93,7 @@ static const struct option long_options[] = {
     {"theiler", required_argument, NULL, OPTION_THEILER},
     {"algorithm", required_argument, NULL, OPTION_ALGORITHM},
     {"metric", required_argument, NULL, OPTION_METRIC},
-    {"rows", no_argument, NULL, OPTION_ROWS},
+    {"indices", no_argument, NULL, OPTION_INDICES},
     {"memory-limit", required_argument, NULL, OPTION_MEMORY_LIMIT},
     {"padding", no_argument, NULL, OPTION_PADDING},
     {"repeats", required_argument, NULL, OPTION_REPEATS},
@@ -102,6 +104,7 @@ static const struct option long_options[] = {
     {"json", no_argument, NULL, OPTION_JSON},
     {"save", required_argument, NULL, OPTION_SAVE},
     {"stdin", no_argument, NULL, OPTION_STDIN},
+    {"version", no_argument, NULL, OPTION_VERSION},
     {"help", no_argument, NULL, 'h'},
     {NULL, 0, NULL, 0},
 };
@@ -220,8 +223,8 @@ static bool parse_option(int option, const char *text, settings *chosen, workloa
         return parse_number("--algorithm", text, 1, &chosen->algorithm);
     case OPTION_METRIC:
         return parse_name("--metric", text, metric_names, &chosen->metric);
-    case OPTION_ROWS:
-        return switch_on(&chosen->rows);
+    case OPTION_INDICES:
+        return switch_on(&chosen->indices);
     case OPTION_MEMORY_LIMIT:
         return parse_bytes("--memory-limit", text, &chosen->memory_limit);
     case OPTION_PADDING:
@@ -243,6 +246,8 @@ static bool parse_option(int option, const char *text, settings *chosen, workloa
         return true;
     case OPTION_STDIN:
         return switch_on(&chosen->from_input);
+    case OPTION_VERSION:
+        return switch_on(&chosen->version);
     case 'h':
         return switch_on(&chosen->help);
     default:
@@ -267,8 +272,8 @@ static bool add_workload(workload work, const workload *shape, settings *chosen)
 
     if (chosen->workload_count == MAX_WORKLOADS)
         return complain("too many workloads");
-    if (is_estimate(&work) && (chosen->rows || chosen->metric != VICINAL_CHEBYSHEV))
-        return complain("--rows and --metric are for kNN searches, not for estimates");
+    if (is_estimate(&work) && (chosen->indices || chosen->metric != VICINAL_CHEBYSHEV))
+        return complain("--indices and --metric are for kNN searches, not for estimates");
     if (!is_estimate(&work) && (work.shared || chosen->algorithm))
         return complain("--shared and --algorithm are for estimates, such as -d 1,1,3");
     chosen->workloads[chosen->workload_count++] = work;
@@ -295,14 +300,29 @@ static bool add_custom(const workload *shape, settings *chosen) {
     return add_workload(custom, shape, chosen);
 }
 
+/* getopt_long takes any abbreviation, so each new option could break somebody's script. */
+static bool check_spelled_out(const char *word) {
+    if (strncmp(word, "--", 2) != 0 || !word[2])
+        return true;
+    size_t length = strcspn(word + 2, "=");
+    for (const struct option *known = long_options; known->name; known++)
+        if (strlen(known->name) == length && strncmp(known->name, word + 2, length) == 0)
+            return true;
+    fprintf(stderr, "vicinal-bench: there is no option '%s'\n", word);
+    return false;
+}
+
 bool parse_settings(int argc, char **argv, settings *chosen) {
+    for (int i = 1; i < argc; i++)
+        if (!check_spelled_out(argv[i]))
+            return false;
     *chosen = (settings){.input = VICINAL_FLOAT32};
     workload shape = {0};
     optind = 0; /* starts getopt_long afresh */
     for (int option; (option = getopt_long(argc, argv, "p:d:c:k:h", long_options, NULL)) != -1;)
         if (!parse_option(option, optarg, chosen, &shape))
             return false;
-    if (chosen->help)
+    if (chosen->help || chosen->version)
         return true;
     if (chosen->from_input)
         return argc == 2 || complain("--stdin stands alone; give the options on each line");

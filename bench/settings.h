@@ -24,12 +24,13 @@ typedef struct settings {
     uint32_t precision;
     uint32_t input; /* the type of the arrays */
     bool defaults;
-    bool rows;
+    bool indices;
     bool skip_validation;
     bool skip_profile;
     bool json;
     bool from_input;
     bool help;
+    bool version;
 } settings;
 
 /* On wrong usage, says so on standard error and returns false. */

@@ -72,7 +72,7 @@ typedef enum vicinal_status {
     VICINAL_MISMATCH = 8,      /* validation found a wrong result */
     VICINAL_CANNOT_VALIDATE = 9, /* validation was asked for, and PoCL is not installed */
     VICINAL_CANCELLED = 10,      /* by the progress callback */
-    VICINAL_FORKED = 11          /* the process was forked after it had used OpenCL */
+    VICINAL_FORKED = 11          /* this is a child, forked after its parent had used OpenCL */
 } vicinal_status;
 
 /* Owns devices, queues, compiled kernels and reusable memory, so keep it between calls: the first
@@ -160,7 +160,7 @@ typedef enum vicinal_method {
 
 /* How a permutation test reorders the rows of X. docs/estimators.md says which null each tests. */
 typedef enum vicinal_scheme {
-    VICINAL_SCHEME_AUTO = 0,    /* the one that is valid for the measure; the report names it */
+    VICINAL_SCHEME_AUTO = 0,    /* chosen from the measure and the data; the report names it */
     VICINAL_SCHEME_SAMPLES = 1, /* shuffle single rows */
     VICINAL_SCHEME_TRIALS = 2,  /* shuffle whole trials, which must be of equal length */
     VICINAL_SCHEME_BLOCKS = 3,  /* shuffle blocks of scheme_size rows within each trial */
@@ -221,7 +221,7 @@ typedef struct vicinal_options {
     int64_t surrogates; /* how many; default: no test */
     int64_t first_surrogate;
     int64_t scheme;      /* a vicinal_scheme */
-    int64_t scheme_size; /* by default chosen from the shape; the report gives it */
+    int64_t scheme_size; /* needs a scheme; by default from the shape; the report gives it */
 } vicinal_options;
 
 /* ---- Searches -------------------------------------------------------------------------------- */

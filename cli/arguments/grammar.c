@@ -117,7 +117,7 @@ const struct option OPTIONS[] = {
      "add each surrogate's estimate"},
     {"--json", NULL, IN_ALL, SWITCH, FIELD(json), "write JSON"},
     {"-o, --output", "FILE", IN_READERS, TEXT, FIELD(output),
-     "write .npy, .json or else CSV, whole or not at all"},
+     "write .npy, .json, .tsv or else CSV, whole or not at all"},
     {"-o, --output", "FILE", IN_ALL & ~IN_READERS, TEXT, FIELD(output), "write to this file"},
     {"-v, --verbose", NULL, IN_READERS, SWITCH, FIELD(verbose), "say what ran where, and how long"},
 

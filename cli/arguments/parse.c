@@ -113,7 +113,7 @@ static bool check_complete(const struct parser *parser) {
 /* No option is ever ignored. */
 static bool check_pairs(const struct parser *parser) {
     static const char *const needs[][2] = {{"--scheme", "--surrogates"},
-                                           {"--scheme-size", "--surrogates"},
+                                           {"--scheme-size", "--scheme"},
                                            {"--first-surrogate", "--surrogates"},
                                            {"--null-values", "--surrogates"},
                                            {"--conditional-history", "--conditional"},
@@ -132,6 +132,12 @@ static bool check_pairs(const struct parser *parser) {
     return true;
 }
 
+static bool check_method(const struct settings *settings) {
+    return settings->command == SELFTEST || settings->options.method != VICINAL_METHOD_WALK ||
+           settings->options.surrogates ||
+           FAIL("--method walk is for permutation tests, and needs --surrogates");
+}
+
 static bool check_standard_input(const struct settings *settings) {
     const int readers = is_standard_stream(settings->file) + is_standard_stream(settings->queries) +
                         is_standard_stream(settings->radius_file);
@@ -143,8 +149,20 @@ static bool has_extension(const char *path, const char *extension) {
     return dot && strcasecmp(dot, extension) == 0;
 }
 
+/* Text under such a name would fail later, in the program that reads it. */
+static bool check_writable_form(const char *path) {
+    static const char *const foreign[] = {".npz",  ".mat",     ".h5", ".hdf5", ".xls",
+                                          ".xlsx", ".parquet", ".gz", ".zip"};
+    for (size_t i = 0; i < COUNT_OF(foreign); i++)
+        if (has_extension(path, foreign[i]))
+            return FAIL("%s files cannot be written; take .csv, .tsv, .json or .npy", foreign[i]);
+    return true;
+}
+
 static bool choose_format(struct settings *settings) {
     const char *path = settings->output;
+    if (!check_writable_form(path))
+        return false;
     if (has_extension(path, ".npy")) {
         settings->output_format = FORMAT_NPY;
         if (settings->json || settings->command < KNN)
@@ -153,7 +171,7 @@ static bool choose_format(struct settings *settings) {
     } else if (settings->json || has_extension(path, ".json")) {
         settings->output_format = FORMAT_JSON;
     } else if (path && settings->command >= KNN) {
-        settings->output_format = FORMAT_CSV;
+        settings->output_format = has_extension(path, ".tsv") ? FORMAT_TSV : FORMAT_CSV;
     }
     return !settings->local || !settings->options.surrogates ||
            settings->output_format == FORMAT_JSON ||
@@ -172,6 +190,6 @@ bool parse_arguments(struct settings *settings, char **words, int count) {
         if (!take_word(&parser, word))
             return false;
     }
-    return check_complete(&parser) && check_pairs(&parser) && check_standard_input(settings) &&
-           choose_format(settings);
+    return check_complete(&parser) && check_pairs(&parser) && check_method(settings) &&
+           check_standard_input(settings) && choose_format(settings);
 }

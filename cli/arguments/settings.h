@@ -6,7 +6,7 @@
 
 enum command { DEVICES, SELFTEST, KNN, COUNT, MI, TE, AIS, ENTROPY, COMMANDS };
 
-enum output_format { FORMAT_TEXT, FORMAT_CSV, FORMAT_NPY, FORMAT_JSON };
+enum output_format { FORMAT_TEXT, FORMAT_CSV, FORMAT_TSV, FORMAT_NPY, FORMAT_JSON };
 
 enum { MAX_LISTS = 3 };
 

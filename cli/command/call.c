@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 bool call_read(struct call *call) {
     const struct settings *settings = call->settings;
@@ -54,6 +55,8 @@ static void add_advice(const struct call *call, vicinal_status status) {
     if (status == VICINAL_NO_DEVICE)
         say_note("`vicinal devices` lists the devices and checks the install");
     /* The library has seen the chosen columns alone. */
+    if (status == VICINAL_BAD_DATA && strstr(vicinal_error(call->context), "column"))
+        say_note("that counts from 0 among the variable's columns, not the file's");
     if (status == VICINAL_BAD_ARGUMENT && table->columns.count > (size_t)table->rows &&
         table->selection.count < table->columns.count)
         say_note("the file has %" PRId64
@@ -150,7 +153,10 @@ bool call_write(const struct call *call, struct sheet sheet,
         write_text(output.stream, sheet);
         break;
     case FORMAT_CSV:
-        write_csv(output.stream, sheet);
+        write_table(output.stream, sheet, ',');
+        break;
+    case FORMAT_TSV:
+        write_table(output.stream, sheet, '\t');
         break;
     case FORMAT_NPY:
         write_npy(output.stream, sheet);

@@ -140,7 +140,7 @@ static char *validate_shape(struct workspace *work, enum check_kind kind, struct
         vicinal_last_report(work->context, &report) != VICINAL_OK)
         return format_text("%" PRId64 " chunks of %" PRId64 " rows, window %" PRId64 ": %s",
                            shape.chunks, shape.rows, shape.theiler, vicinal_error(work->context));
-    outcome->compared_queries += report.validated_queries;
+    outcome->validated_queries += report.validated_queries;
     if (report.method != work->options.method)
         return format_text("%" PRId64 " chunks of %" PRId64 " rows went to the method %s",
                            shape.chunks, shape.rows, name_of(METHODS, report.method));

@@ -19,7 +19,7 @@ struct outcome {
     enum verdict verdict;
     char *reason; /* to be freed; NULL if it passed */
     int64_t calls;
-    int64_t compared_queries;
+    int64_t validated_queries;
 };
 
 const char *check_name(enum check_kind kind);

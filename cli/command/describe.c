@@ -60,10 +60,9 @@ void print_device(FILE *stream, vicinal_context *context, int64_t index) {
     fprintf(stream, "  tuning              %s\n\n", device.tuning);
 }
 
-void write_json_device(struct json *json, const char *key, vicinal_context *context,
-                       int64_t index) {
+void write_json_device(struct json *json, vicinal_context *context, int64_t index) {
     const vicinal_device device = device_at(context, index);
-    json_begin_object(json, key);
+    json_begin_object(json, NULL);
     json_integer(json, "index", index);
     json_text(json, "name", device.name);
     json_text(json, "type", type_of(&device));

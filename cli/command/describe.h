@@ -13,7 +13,7 @@ vicinal_device device_at(vicinal_context *context, int64_t index);
 int64_t find_validator(vicinal_context *context);
 
 void print_device(FILE *stream, vicinal_context *context, int64_t index);
-void write_json_device(struct json *json, const char *key, vicinal_context *context, int64_t index);
+void write_json_device(struct json *json, vicinal_context *context, int64_t index);
 
 #define INSTALL_POCL "install PoCL (pocl-opencl-icd on Debian and Ubuntu, pocl on conda-forge)"
 

@@ -57,7 +57,7 @@ static void write_json_inventory(FILE *stream, const struct inventory *inventory
     json_text(&json, "version", vicinal_version());
     json_begin_array(&json, "devices");
     for (int64_t index = 0; index < inventory->count; index++)
-        write_json_device(&json, NULL, inventory->context, index);
+        write_json_device(&json, inventory->context, index);
     json_end_array(&json);
     write_index(&json, "chosen", inventory->chosen);
     json_text(&json, "reason", inventory->reason);

@@ -20,7 +20,8 @@ static vicinal_details make_room_for_results(const struct call *call, struct fie
     results[P_VALUES] = (struct field){"p_value", "p_values", .rows = chunks};
     results[SCHEME] = (struct field){"scheme", "scheme", .rows = chunks};
     results[NULL_VALUES] =
-        (struct field){"null", "null_values", chunks, .width = call->options.surrogates};
+        (struct field){"null", "null_values", chunks, .width = call->options.surrogates,
+                       .columns_before = call->options.first_surrogate};
     results[LOCAL_VALUES] = (struct field){"local", "local_values", .rows = call->table.rows};
 
     vicinal_details details = {.size = sizeof details};
@@ -148,7 +149,7 @@ static void write_settings(struct json *json, const struct call *call) {
     json_integer(json, "constant_chunks", call->report.constant_chunks);
 }
 
-/* Each line of a CSV file ends with what was measured, so that files can be joined. */
+/* Each line of a table ends with what was measured, so that files can be joined. */
 static bool write_labelled(const struct call *call, const struct field *results) {
     struct field fields[LOCAL_VALUES + MAX_LISTS] = {{0}};
     char *labels[MAX_LISTS] = {0};
@@ -168,7 +169,7 @@ static bool write_results(const struct call *call, const struct field *results) 
     const enum output_format format = call->settings->output_format;
     if (call->settings->local && format != FORMAT_JSON)
         return call_write(call, (struct sheet){&results[LOCAL_VALUES], 1}, write_settings);
-    if (format == FORMAT_CSV)
+    if (format == FORMAT_CSV || format == FORMAT_TSV)
         return write_labelled(call, results);
     return call_write(call, (struct sheet){results, RESULTS}, write_settings);
 }

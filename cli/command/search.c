@@ -103,7 +103,7 @@ static bool compute(struct search *search) {
 static void write_settings(struct json *json, const struct call *call) {
     const struct settings *settings = call->settings;
     json_text(json, "metric", name_of(METRICS, call->options.metric));
-    json_text(json, "queries", settings->queries);
+    json_text(json, "query_file", settings->queries);
     if (settings->command == KNN) {
         json_integer(json, "k", settings->k);
         return;

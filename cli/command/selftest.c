@@ -16,6 +16,7 @@ static const char *const VERDICTS[] = {
 struct selftest {
     vicinal_context *context;
     const struct settings *settings;
+    int64_t device_count;
     int64_t device;
     int64_t validator;
     struct json json; /* its stream also takes the text */
@@ -28,7 +29,8 @@ static bool choose_devices(struct selftest *test) {
     vicinal_options options = test->settings->options;
     if (!options.precision)
         options.precision = VICINAL_FLOAT32;
-    if (vicinal_choose_device(test->context, &options, &test->device) != VICINAL_OK)
+    if (vicinal_choose_device(test->context, &options, &test->device) != VICINAL_OK ||
+        vicinal_count_devices(test->context, &test->device_count) != VICINAL_OK)
         return FAIL("%s", vicinal_error(test->context));
     test->validator = find_validator(test->context);
     return test->validator >= 0 || FAIL("there is nothing to compare with; " INSTALL_POCL);
@@ -44,8 +46,12 @@ static void write_head(struct selftest *test) {
         json_text(json, "command", "selftest");
         json_text(json, "version", vicinal_version());
         json_text(json, "system", system);
-        write_json_device(json, "device", test->context, test->device);
-        write_json_device(json, "validator", test->context, test->validator);
+        json_integer(json, "device", test->device);
+        json_integer(json, "validator", test->validator);
+        json_begin_array(json, "devices");
+        for (int64_t index = 0; index < test->device_count; index++)
+            write_json_device(json, test->context, index);
+        json_end_array(json);
         json_begin_array(json, "checks");
     } else {
         fprintf(json->stream, "vicinal %s selftest on %s\n\n", vicinal_version(), system);
@@ -79,14 +85,14 @@ static void write_outcome(struct selftest *test, struct outcome outcome, double 
     struct json *json = &test->json;
     if (test->as_json) {
         json_integer(json, "calls", outcome.calls);
-        json_integer(json, "compared_queries", outcome.compared_queries);
+        json_integer(json, "validated_queries", outcome.validated_queries);
         json_number(json, "seconds", (double)(int64_t)(1000 * seconds) / 1000);
         json_text(json, "verdict", VERDICTS[outcome.verdict]);
         json_text(json, "reason", outcome.reason);
         json_end_object(json);
     } else {
         fprintf(json->stream, " %5" PRId64 " %8" PRId64 " %8.1f  %s%s%s\n", outcome.calls,
-                outcome.compared_queries, seconds, VERDICTS[outcome.verdict],
+                outcome.validated_queries, seconds, VERDICTS[outcome.verdict],
                 outcome.reason ? ": " : "", outcome.reason ? outcome.reason : "");
     }
 }

@@ -28,14 +28,14 @@ static void write_cell(FILE *stream, const struct field *field, int64_t index, b
         fputs(field->text, stream);
 }
 
-static void write_rows(FILE *stream, struct sheet sheet, char separator) {
+static void write_rows(FILE *stream, struct sheet sheet, char separator, bool quotes) {
     for (int64_t row = 0; row < sheet.fields->rows && !ferror(stream); row++) {
         for (size_t i = 0; i < sheet.count; i++) {
             const int64_t columns = field_columns(&sheet.fields[i]);
             for (int64_t column = 0; column < columns; column++) {
                 if (i > 0 || column > 0)
                     fputc(separator, stream);
-                write_cell(stream, &sheet.fields[i], row * columns + column, separator == ',');
+                write_cell(stream, &sheet.fields[i], row * columns + column, quotes);
             }
         }
         fputc('\n', stream);
@@ -43,20 +43,22 @@ static void write_rows(FILE *stream, struct sheet sheet, char separator) {
 }
 
 void write_text(FILE *stream, struct sheet sheet) {
-    write_rows(stream, sheet, '\t');
+    write_rows(stream, sheet, '\t', false);
 }
 
-void write_csv(FILE *stream, struct sheet sheet) {
+void write_table(FILE *stream, struct sheet sheet, char separator) {
     for (size_t i = 0; i < sheet.count; i++) {
         const struct field *field = &sheet.fields[i];
         for (int64_t column = 0; column < field_columns(field); column++) {
-            fprintf(stream, "%s%s", i > 0 || column > 0 ? "," : "", field->heading);
+            if (i > 0 || column > 0)
+                fputc(separator, stream);
+            fputs(field->heading, stream);
             if (field->width)
-                fprintf(stream, "_%" PRId64, column + 1);
+                fprintf(stream, "_%" PRId64, field->columns_before + column + 1);
         }
     }
     fputc('\n', stream);
-    write_rows(stream, sheet, ',');
+    write_rows(stream, sheet, separator, true);
 }
 
 static int64_t numeric_columns(const struct field *field) {

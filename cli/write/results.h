@@ -6,10 +6,11 @@
 
 /* One kind of result: numbers, integers, or one text for all rows. Empty if none is set. */
 struct field {
-    const char *heading; /* in CSV; numbered from 1 if the field is a matrix */
+    const char *heading; /* in a table; numbered from 1 if the field is a matrix */
     const char *key;     /* in JSON */
     int64_t rows;
-    int64_t width; /* 0 for one value a row, as opposed to a matrix of one column */
+    int64_t width;          /* 0 for one value a row, as opposed to a matrix of one column */
+    int64_t columns_before; /* in earlier runs, whose headings this matrix's go on from */
     double *numbers;
     int64_t *integers;
     const char *text;
@@ -30,7 +31,8 @@ static inline int64_t field_columns(const struct field *field) {
 /* Separated by tabs, without a header. */
 void write_text(FILE *stream, struct sheet sheet);
 
-void write_csv(FILE *stream, struct sheet sheet);
+/* CSV or TSV: with a header, and texts in quotes. */
+void write_table(FILE *stream, struct sheet sheet, char separator);
 
 /* One array, without the texts: int64 if it has only integers, else float64. */
 void write_npy(FILE *stream, struct sheet sheet);

@@ -68,8 +68,12 @@ static bool check_test(const vicinal_options *options, const vc_results *results
     if (options->surrogates == 0 && needless)
         return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
                        "%s is set, but without surrogates there is no permutation test; ask for "
-                       "some, or leave it zero",
+                       "some, or leave it out",
                        needless);
+    if (options->scheme_size && !options->scheme)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "scheme_size is set, but its meaning depends on the scheme; name the scheme "
+                       "too: blocks, shift or local");
     return true;
 }
 
@@ -163,9 +167,12 @@ static vc_taps past_of_source(const vicinal_options *options) {
 
 static bool check_setting(const char *name, const char *field, int64_t value, int64_t most,
                           vc_error *error) {
-    if (value < 0 || value > most)
+    if (value < 0)
         return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "the %s of %s is %" PRId64 "; it must be from 0 to %" PRId64, field, name,
+                       "the %s of %s is %" PRId64 "; it must not be negative", field, name, value);
+    if (value > most)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "the %s of %s is %" PRId64 "; it must be at most %" PRId64, field, name,
                        value, most);
     return true;
 }
@@ -199,10 +206,13 @@ static bool add_condition(estimation *task, const vicinal_condition *conditions,
 
 static bool add_conditions(estimation *task, const vicinal_condition *conditions, int64_t count) {
     const int most = VICINAL_MAX_VARIABLES - FIRST_CONDITION;
-    if (count < 0 || count > most)
+    if (count < 0)
         return VC_FAIL(task->call.error, VICINAL_BAD_ARGUMENT,
-                       "condition_count is %" PRId64 "; it must be from 0 to %d, but series with "
-                       "the same embedding can be the columns of one condition",
+                       "condition_count is %" PRId64 "; it must not be negative", count);
+    if (count > most)
+        return VC_FAIL(task->call.error, VICINAL_BAD_ARGUMENT,
+                       "there are %" PRId64 " conditions, and the limit is %d; make series with "
+                       "the same embedding the columns of one condition",
                        count, most);
     if (count > 0 && !conditions)
         return VC_FAIL(task->call.error, VICINAL_BAD_ARGUMENT,

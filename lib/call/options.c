@@ -28,15 +28,16 @@ static bool check_setting(const setting *option, vc_uses uses, vc_error *error) 
     if (option->value != 0 && option->use != 0 && !(option->use & uses))
         return VC_FAIL(
             error, VICINAL_BAD_ARGUMENT,
-            "the option %s is set, but this call has no use for it%s; leave it zero", option->name,
+            "the option %s is set, but this call has no use for it%s; leave it out", option->name,
             option->use == VC_USES_WINDOW ? ": with separate queries nothing is left out" : "");
     if (option->value < 0 && option->least == 0)
         return VC_FAIL(error, VICINAL_BAD_ARGUMENT, "%s is %" PRId64 "; it must not be negative",
                        option->name, option->value);
-    if (option->value < option->least || option->value > option->most)
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "%s is %" PRId64 "; it must be from %" PRId64 " to %" PRId64, option->name,
-                       option->value, option->least, option->most);
+    bool is_too_low = option->value < option->least;
+    if (is_too_low || option->value > option->most)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT, "%s is %" PRId64 "; it must be at %s %" PRId64,
+                       option->name, option->value, is_too_low ? "least" : "most",
+                       is_too_low ? option->least : option->most);
     return true;
 }
 
@@ -48,7 +49,7 @@ bool vc_check_uses(const vicinal_options *options, vc_uses uses, vc_error *error
         NUMBER(precision, 0, VICINAL_FLOAT32, 0),
         NUMBER(method, 0, VICINAL_METHOD_WALK, 0),
         NUMBER(theiler, 0, rows, VC_USES_WINDOW),
-        NUMBER(trials, 0, INT64_MAX, VC_USES_WINDOW),
+        NUMBER(trials, 0, INT64_MAX, options->trials == 1 ? 0 : VC_USES_WINDOW),
         PRESENCE(trial_lengths, VC_USES_WINDOW),
         PRESENCE(query_lengths, VC_USES_QUERIES),
         NUMBER(metric, 0, VICINAL_EUCLIDEAN, VC_USES_METRIC),

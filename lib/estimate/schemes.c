@@ -16,7 +16,7 @@ static bool has_z(vc_measure measure) {
 
 bool vc_asks_for_leaning(const vicinal_options *options, vc_measure measure,
                          const vc_runs *trials) {
-    return has_z(measure) && !options->scheme && !options->scheme_size && trials->shortest >= 2 &&
+    return has_z(measure) && !options->scheme && trials->shortest >= 2 &&
            trials->rows >= VC_NEIGHBOURHOOD;
 }
 
@@ -47,7 +47,7 @@ static int64_t default_size(vicinal_scheme kind, const vc_runs *trials) {
 static bool check_no_size(vc_scheme scheme, const char *things, vc_error *error) {
     if (scheme.size != 0)
         return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "scheme_size is set, but shuffling %s has no use for it; leave it zero, or "
+                       "scheme_size is set, but shuffling %s has no use for it; leave it out, or "
                        "name another scheme",
                        things);
     return true;

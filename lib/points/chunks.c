@@ -99,10 +99,11 @@ static bool repeat_in_each_chunk(vc_runs *trials, int64_t chunks, vc_error *erro
 static bool check_borders(const vc_runs *trials, const vc_runs *chunks, vc_error *error) {
     if (trials->rows != chunks->rows)
         return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "the trial lengths add up to %" PRId64 ", but there are %" PRId64
-                       " rows in %" PRId64 " chunks; they must cover all rows, or one of equal "
-                       "chunks",
-                       trials->rows, chunks->rows, chunks->count);
+                       "the trial lengths add up to %" PRId64 ", but there are %" PRId64 " rows%s",
+                       trials->rows, chunks->rows,
+                       chunks->count > 1 && !chunks->starts
+                           ? "; they must cover all chunks, or exactly one"
+                           : "");
     for (int64_t chunk = 1; chunk < chunks->count; chunk++) {
         int64_t start = vc_run_start(chunks, chunk);
         int64_t trial = vc_run_at(trials, start);

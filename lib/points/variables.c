@@ -122,6 +122,12 @@ bool vc_divide_variables(vc_variables *variables, int64_t count, const int64_t *
         return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
                        "a chunk has %" PRId64 " rows, and the limit is %d; divide it into chunks",
                        variables->chunks.longest, VICINAL_MAX_CHUNK_ROWS);
+    const vicinal_array *first = &variables->arrays[0];
+    if (lengths && !vc_is_shared(first) && first->rows != variables->chunks.rows)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "the lengths of the %" PRId64 " chunks add up to %" PRId64
+                       ", but %s has %" PRId64 " rows",
+                       count, variables->chunks.rows, variables->names[0], first->rows);
     for (int i = 0; i < variables->count; i++)
         if (!check_rows(variables, i, error))
             return false;

@@ -1,5 +1,6 @@
 """Data, comparisons and child processes. The tests keep to few widths, since each is compiled."""
 
+import dataclasses
 import os
 import subprocess
 import sys
@@ -33,7 +34,9 @@ def coupled(*shape, seed=0):
 def assert_same(found, expected):
     """The same structure, shapes, types and values."""
     assert type(found) is type(expected)
-    if isinstance(expected, (list, tuple)):
+    if dataclasses.is_dataclass(expected):
+        assert_same(dataclasses.astuple(found), dataclasses.astuple(expected))
+    elif isinstance(expected, (list, tuple)):
         for pair in zip(found, expected, strict=True):
             assert_same(*pair)
     else:

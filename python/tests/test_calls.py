@@ -19,7 +19,7 @@ X, Y, Z = coupled(300)
 def test_devices_can_be_listed_and_chosen():
     device = vicinal.devices()[-1]
     assert device.memory_bytes >= device.largest_allocation_bytes > 0
-    for choice in (device.number, device.name):
+    for choice in (device.index, device.name):
         vicinal.mutual_information(X, Y, device=choice)
         assert vicinal.last_report().device_name == device.name
     with pytest.raises(vicinal.NoDeviceError, match="abacus"):

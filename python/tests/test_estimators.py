@@ -148,6 +148,7 @@ def test_constant_data_warns():
         (lambda: vicinal.transfer_entropy(X, Y, history=0), "history is 0"),
         (lambda: vicinal.transfer_entropy(X, Y, vicinal.Condition(Z, step=0)), "condition 0: step"),
         (lambda: vicinal.transfer_entropy(X, Y, [X, vicinal.Condition(Z)]), "mixes"),
+        (lambda: vicinal.transfer_entropy(X, Y, [X, Y]), "make them columns"),
         (lambda: vicinal.entropy(np.ones((90, 2))), "constant"),
     ],
 )

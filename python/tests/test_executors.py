@@ -1,6 +1,7 @@
 """Real pools of each engine, on this machine alone, give the bits of one process."""
 
 import multiprocessing
+import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 
@@ -69,6 +70,21 @@ def test_errors_and_warnings_speak_of_the_whole_call(thread):
         vicinal.mutual_information(X > 0, X > 0, noise=0, executor=executor)
     with pytest.raises(ValueError, match="Executor"):
         vicinal.mutual_information(X, Y, executor=4)
+
+
+def test_an_interrupt_withdraws_the_batches_that_have_not_started(thread):
+    def interrupt(done):
+        raise KeyboardInterrupt
+
+    interrupted = threading.Event()
+    executor = Wrapper(
+        thread, lambda task, batch: (batch.first_chunk and interrupted.wait(), task(batch))[1], 7
+    )
+    with pytest.raises(KeyboardInterrupt):
+        vicinal.mutual_information(X, Y, executor=executor, progress=interrupt)
+    interrupted.set()
+    assert [future.cancelled() for future in executor.futures[2:]] == [True] * 5
+    assert_same(CALLS["chunks"](executor=executor), CALLS["chunks"]())
 
 
 def test_threads():

@@ -88,13 +88,13 @@ def test_device_settings_are_honoured(caplog):
     limit = vicinal.last_report().peak_device_bytes // 4
     device = MI()._get_device(gpuid=0)[0][-1]
     for settings in ({"max_mem": limit}, {"max_mem_frac": limit / device.memory_bytes}):
-        settings.update(gpuid=str(device.number), validate="True", debug=True)
+        settings.update(gpuid=str(device.index), validate="True", debug=True)
         with caplog.at_level(logging.DEBUG, "vicinal.idtxl"):
             assert_same(MI(settings).estimate(x, y, 40), expected)
         report = vicinal.last_report()
         assert report.peak_device_bytes <= limit
         assert report.validated_queries > 0
-        assert report.device == device.number
+        assert report.device == device.index
         assert caplog.messages[-1] == str(report)
 
 

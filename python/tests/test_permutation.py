@@ -43,11 +43,19 @@ def test_scheme_and_seed_decide_the_surrogates():
     assert null(scheme="samples") == null(scheme="samples")
 
 
+def test_chunks_with_different_default_schemes_are_mixed():
+    x, y = [X[:120], X[:121]], [Y[:120], Y[:121]]
+    test = vicinal.permutation_test(x, y, surrogates=9, trials=[20] * 6 + [121])
+    assert (test.scheme, test.scheme_size) == ("mixed", 0)
+
+
 @pytest.mark.parametrize(
     ("arguments", "error", "message"),
     [
         ({"surrogates": 0}, ValueError, "surrogates is 0"),
         ({"scheme": "bootstrap"}, ValueError, "samples"),
+        ({"scheme_size": 2}, ValueError, "name the scheme"),
+        ({"noise": True}, ValueError, "give its size"),
         ({"measure": "entropy"}, ValueError, "mi, te, ais"),
         ({"measure": "ais"}, ValueError, "one series"),
         ({"history": 2}, TypeError, "history"),

@@ -2,15 +2,16 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
-from vicinal import Device, _worker
+from vicinal import _worker
 from vicinal._job import Job
 
 MACHINE = [
-    Device(number, gpu, True, name, platform, platform, "", "", *[0] * 6)
-    for number, (gpu, name, platform) in enumerate(
+    SimpleNamespace(index=index, gpu=gpu, name=name, vendor=platform, platform=platform)
+    for index, (gpu, name, platform) in enumerate(
         [
             (True, "H100", "NVIDIA"),
             (True, "H100", "NVIDIA"),
@@ -45,7 +46,7 @@ def test_workers_spread_over_the_gpus_that_were_asked_for(
 ):
     monkeypatch.setenv("VICINAL_DEVICE", variable)
     monkeypatch.setattr(_worker, "devices", lambda: MACHINE)
-    monkeypatch.setattr(_worker, "chosen_number", lambda *options: best)
+    monkeypatch.setattr(_worker, "chosen_index", lambda *options: best)
     monkeypatch.setattr(_worker, "local_rank", iter(range(4)).__next__)
     job = Job(None, {}, 1, "one", {"device": named})
     assert [_worker.on_own_device(job).fields["device"] for _ in range(4)] == expected

@@ -1,16 +1,18 @@
 """The devices of this machine."""
 
 import ctypes
-from typing import NamedTuple
+from dataclasses import dataclass, fields
+from typing import Any
 
 from ._context import borrow
 from ._library import C, library, sized
 
 
-class Device(NamedTuple):
-    """An OpenCL device. Its `number` is its place in `devices()`, and selects it as `device=`."""
+@dataclass(frozen=True, kw_only=True)
+class Device:
+    """An OpenCL device. Its `index` is its place in `devices()`, and selects it as `device=`."""
 
-    number: int
+    index: int
     gpu: bool
     float64: bool
     name: str
@@ -26,19 +28,16 @@ class Device(NamedTuple):
     work_group_limit: int
 
 
-def _device(number: int, described: ctypes.Structure) -> Device:
-    fields = (getattr(described, name) for name in Device._fields[3:])
-    return Device._make(
-        (
-            number,
-            bool(described.flags & C.DEVICE_GPU),
-            bool(described.flags & C.DEVICE_FLOAT64),
-            *(
-                each.decode(errors="replace") if isinstance(each, bytes) else each
-                for each in fields
-            ),
-        )
-    )
+def _device(index: int, described: ctypes.Structure) -> Device:
+    values: dict[str, Any] = {
+        "index": index,
+        "gpu": bool(described.flags & C.DEVICE_GPU),
+        "float64": bool(described.flags & C.DEVICE_FLOAT64),
+    }
+    for name in {field.name for field in fields(Device)} - values.keys():
+        value = getattr(described, name)
+        values[name] = value.decode(errors="replace") if isinstance(value, bytes) else value
+    return Device(**values)
 
 
 def devices() -> list[Device]:
@@ -48,18 +47,18 @@ def devices() -> list[Device]:
     found = []
     with borrow() as context:
         context.check(library().count_devices(context.handle, ctypes.byref(count)))
-        for number in range(count.value):
-            context.check(library().describe_device(context.handle, number, described))
-            found.append(_device(number, described))
+        for index in range(count.value):
+            context.check(library().describe_device(context.handle, index, described))
+            found.append(_device(index, described))
     if not found:
-        chosen_number()  # fails with the library's advice
+        chosen_index()  # fails with the library's advice
     return found
 
 
-def chosen_number(device: bytes | None = None, precision: int = 0) -> int:
-    """The number of the device that a call with these options would use."""
-    number = ctypes.c_int64()
+def chosen_index(device: bytes | None = None, precision: int = 0) -> int:
+    """The index of the device that a call with these options would use."""
+    index = ctypes.c_int64()
     options = sized(C.options, device=device, precision=precision)
     with borrow() as context:
-        context.check(library().choose_device(context.handle, options, ctypes.byref(number)))
-    return number.value
+        context.check(library().choose_device(context.handle, options, ctypes.byref(index)))
+    return index.value

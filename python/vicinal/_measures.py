@@ -2,21 +2,24 @@
 
 import ctypes
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._chunks import as_chunks, broadcast, check_same_lengths, into
+from ._chunks import as_chunks, broadcast, check_same_lengths, into, is_chunk_list
 from ._job import Call, Job, Results
 from ._library import C, address, library, sized
 from ._options import Fields, integer
 
 
-class Condition(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Condition:
     """A series to condition a transfer entropy on: `series[t - delay - i * step]`, i < history."""
 
     series: ArrayLike
+    _: KW_ONLY
     history: int = 1
     delay: int = 1
     step: int | None = None  # by default the target's
@@ -51,12 +54,19 @@ def transfer_entropy(
     if source_step is not None:
         fields["source_step"] = integer("source_step", source_step, 1)
 
+    if is_chunk_list(conditional) and not any(map(_is_chunked, (source, target))):
+        raise ValueError(
+            "conditional is a list of arrays, which would be chunks, but source and target are one "
+            "chunk; to condition on several series, make them columns, or each a Condition"
+        )
     data = {"source": source, "target": target}
     embeddings = {}
     for i, condition in enumerate(_conditions(conditional)):
         name = f"condition {i}"
         data[name] = condition.series
-        embeddings[name] = _embedding(f"{name}: ", *condition[1:])
+        embeddings[name] = _embedding(
+            f"{name}: ", condition.history, condition.delay, condition.step
+        )
     return _measure(_bind_transfer_entropy, data, fields, local, embeddings)
 
 
@@ -69,6 +79,10 @@ def active_information_storage(
 
 def entropy(x: ArrayLike, fields: Fields, local: bool) -> Job:
     return _measure(_bind_entropy, {"x": x}, fields, local)
+
+
+def _is_chunked(data: ArrayLike) -> bool:
+    return is_chunk_list(data) or np.ndim(data) == 3
 
 
 def _conditions(conditional: Any) -> Sequence[Condition]:

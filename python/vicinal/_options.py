@@ -120,6 +120,8 @@ def estimator_fields(
         fields["algorithm"] = integer("algorithm", algorithm, 1, 2)
     if not normalise:
         fields["flags"] |= C.NO_NORMALISE
+    if isinstance(noise, (bool, np.bool_)):
+        raise ValueError(f"noise is {noise}; give its size, None for the default, or 0 for none")
     if noise == 0:
         fields["flags"] |= C.NO_NOISE
     elif noise is not None:

@@ -1,6 +1,7 @@
 """Permutation tests."""
 
-from typing import Any, Literal, NamedTuple, cast
+from dataclasses import dataclass
+from typing import Any, Literal, cast
 
 from numpy.typing import ArrayLike
 
@@ -8,9 +9,10 @@ from . import _measures
 from ._chunks import Array, per_chunk
 from ._measures import Conditional
 from ._options import SCHEMES, Common, Trials, choice, estimator_fields, integer
-from ._report import as_report, warn_of_data
+from ._report import warn_of_data
 from ._run import run
 
+_SCHEME_NAMES = {value: name for name, value in SCHEMES.items()} | {SCHEMES["auto"]: "mixed"}
 _OWN_ARGUMENTS = {
     "mi": ("lag",),
     "te": ("history", "source_history", "delay", "step", "source_step"),
@@ -18,14 +20,15 @@ _OWN_ARGUMENTS = {
 }
 
 
-class PermutationTest(NamedTuple):
+@dataclass(frozen=True, kw_only=True, eq=False)
+class PermutationTest:
     """With many chunks, the first three have an axis of chunks in front."""
 
     estimate: Any
     p_value: Any  # (1 + b) / (1 + surrogates), where b null values are at or above the estimate
     null_values: Array
-    scheme: str  # "auto" if the chunks got different ones
-    scheme_size: int  # 0 if they got different sizes
+    scheme: str  # "mixed" if the chunks got different ones
+    scheme_size: int  # 0 if the scheme has none, or the chunks got different ones
 
 
 def permutation_test(
@@ -50,9 +53,10 @@ def permutation_test(
 
     measure      "mi": I(x;y) or I(x;y|z). "te": the transfer entropy from x to y, with z as its
                  `conditional`. "ais": the active information storage of x.
-    scheme       "samples", "trials", "blocks", "shift" or "local"; "auto" takes the one that is
-                 valid for the measure
-    scheme_size  the rows of a block, the least shift, or the neighbours in Z to permute among
+    scheme       "samples", "trials", "blocks", "shift" or "local"; "auto" chooses from the
+                 measure and the data
+    scheme_size  the rows of a block, the least shift, or the neighbours in Z to permute among;
+                 needs a named scheme
 
     The other arguments are those of the measure's own function, but for `local`.
     """
@@ -80,9 +84,9 @@ def permutation_test(
     results, report = run(job, common)
     warn_of_data(report)
     return PermutationTest(
-        per_chunk(results["estimates"], job.form),
-        per_chunk(results["p_values"], job.form),
-        per_chunk(results["null_values"], job.form),
-        as_report(report).scheme,
-        report.scheme_size,
+        estimate=per_chunk(results["estimates"], job.form),
+        p_value=per_chunk(results["p_values"], job.form),
+        null_values=per_chunk(results["null_values"], job.form),
+        scheme=_SCHEME_NAMES[report.scheme],
+        scheme_size=report.scheme_size,
     )

@@ -4,22 +4,22 @@ import sys
 import threading
 import warnings
 from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from types import FrameType, SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any
 
 from ._errors import ConstantDataWarning, ZeroRadiusWarning
 from ._library import members
 
 
-class Report(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Report:
     """See vicinal_report in vicinal.h. With an executor, the names are those of the first batch."""
 
     device_name: str
     device_reason: str
     precision: str
     method: str
-    scheme: str
-    scheme_size: int
     device: int
     batches: int
     launches: int
@@ -35,27 +35,29 @@ class Report(NamedTuple):
 # A vicinal_report, or a copy of its fields. Most calls never need it as a Report.
 RawReport = Any
 
+_FIELDS = tuple(field.name for field in fields(Report))
 _ENUMS = {
     "precision": {value: name for name, value in members("type").items()},
     "method": {value: name for name, value in members("method", "METHOD_").items()},
-    "scheme": {value: name for name, value in members("scheme", "SCHEME_").items()},
 }
 
 this_thread = threading.local()  # its `report` is the last one
 
 
 def as_report(raw: RawReport) -> Report:
-    fields = {name: getattr(raw, name) for name in Report._fields}
+    values = {name: getattr(raw, name) for name in _FIELDS}
     for name, names in _ENUMS.items():
-        fields[name] = names[fields[name]]
+        values[name] = names[values[name]]
     for name in ("device_name", "device_reason"):
-        fields[name] = (fields[name] or b"").decode(errors="replace")
-    return Report(**fields)
+        values[name] = (values[name] or b"").decode(errors="replace")
+    return Report(**values)
 
 
 def portable(raw: RawReport) -> RawReport:
     """A copy that can be pickled."""
-    return SimpleNamespace(**{name: getattr(raw, name) for name in Report._fields})
+    return SimpleNamespace(
+        **{name: getattr(raw, name) for name in (*_FIELDS, "scheme", "scheme_size")}
+    )
 
 
 def merge_reports(reports: Sequence[RawReport], same_points: bool) -> RawReport:

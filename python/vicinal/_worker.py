@@ -6,7 +6,7 @@ import threading
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ._devices import Device, chosen_number, devices
+from ._devices import Device, chosen_index, devices
 from ._job import Job
 
 # MPI's come first: under `sbatch`, the ranks of an `mpiexec` all inherit one SLURM_LOCALID.
@@ -59,8 +59,8 @@ def on_own_device(job: Job) -> Job:
     found = devices()
     if sum(device.gpu for device in found) < 2 or wanted.isdecimal():
         return job
-    choices = peers(found[chosen_number(named, job.fields.get("precision", 0))], found, wanted)
+    choices = peers(found[chosen_index(named, job.fields.get("precision", 0))], found, wanted)
     if len(choices) < 2:
         return job
     own = choices[local_rank() % len(choices)]
-    return replace(job, fields={**job.fields, "device": b"%d" % own.number})
+    return replace(job, fields={**job.fields, "device": b"%d" % own.index})

@@ -45,6 +45,13 @@ class Program(unittest.TestCase):
         self.assertEqual(row[:5], ["custom", "2", "1003", "2", "2"])
         self.assertEqual(row[-1], "passed")
 
+    def test_an_option_is_never_abbreviated(self):
+        self.assertIn("no option '--rep=1'", run(BENCH, *SMALL, "--rep=1", status=2).stderr)
+
+    def test_the_version_is_that_of_the_results(self):
+        (result,) = measure(*SMALL)
+        self.assertEqual(run(BENCH, "--version").stdout, f"vicinal-bench {result['version']}\n")
+
     def test_the_standard_workloads(self):
         results = measure("all", "-p50", "-c2", "-d1,1", "-k4", "--repeats=1")
         self.assertEqual([result["validation"] for result in results], ["passed"] * 7)

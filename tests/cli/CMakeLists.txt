@@ -15,6 +15,7 @@ function(add_script name)
   vicinal_add_run(cli_${name}
     COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py -v
     ENVIRONMENT VICINAL=$<TARGET_FILE:vicinal_cli> BROKEN_DRIVER=$<TARGET_FILE:broken_driver>
+                LAYER=$<TARGET_FILE:test_layer>
     ${ARGN})
 endfunction()
 

@@ -7,6 +7,7 @@ import os
 import resource
 import struct
 import unittest
+from pathlib import Path
 
 from program import SIX_POINTS, ProgramTest
 
@@ -39,6 +40,31 @@ class Output(ProgramTest):
         estimate = self.call(MI)[0].strip()
         self.assertEqual(self.load_csv(MI), [["estimate", "x", "y"], [estimate, "x", "y"]])
         self.assertEqual(self.call(f"{MI} -o -")[0], f'estimate,x,y\n{estimate},"x","y"\n')
+
+    def test_tsv(self):
+        self.call(f"{MI} -o out.tsv")
+        with open(self.folder / "out.tsv", newline="", encoding="utf-8") as file:
+            self.assertEqual(list(csv.reader(file, delimiter="\t")), self.load_csv(MI))
+
+    def test_null_values_are_headed_by_their_surrogates(self):
+        test = f"{MI} --scheme samples --null-values --surrogates"
+        whole = dict(zip(*self.load_csv(f"{test} 4"), strict=True))
+        part = dict(zip(*self.load_csv(f"{test} 2 --first-surrogate 2"), strict=True))
+        nulls = {name: cell for name, cell in part.items() if name.startswith("null")}
+        self.assertEqual(nulls, {name: whole[name] for name in ("null_3", "null_4")})
+
+    def test_the_manual_has_every_json_key(self):
+        manual = (Path(__file__).parents[2] / "docs/command-line.md").read_text(encoding="utf-8")
+        for command in [
+            f"{KNN} --indices --chunks 2,4 --queries six.csv --query-chunks 1,5",
+            f"{KNN} --kth --trials 2,4",
+            "count six.csv -x x,y --radius 6",
+            f"{MI} --surrogates 2 --local",
+            "te six.csv --source x --target y --conditional z -k 1",
+            "devices",
+        ]:
+            for key in self.json(command):
+                self.assertIn(f"`{key}`", manual)
 
     def test_npy(self):
         cells = [cell for row in self.table(f"{KNN} --indices") for cell in row]

@@ -1,5 +1,6 @@
 """One part of `vicinal selftest`: all of it would compile for most of a minute."""
 
+import os
 import unittest
 
 from program import ProgramTest
@@ -14,7 +15,7 @@ class Selftest(ProgramTest):
         self.assertIn("known answer", [check["check"] for check in report["checks"]])
         for check in report["checks"]:
             self.assertEqual((check["precision"], check["method"]), ("float64", "reference"))
-            self.assertGreater(check["compared_queries"], 0)
+            self.assertGreater(check["validated_queries"], 0)
 
     def test_text_report(self):
         self.call(f"{PART} tree -o report.txt")
@@ -22,6 +23,26 @@ class Selftest(ProgramTest):
         self.assertIn(self.json("devices")["devices"][0]["driver"], text)
         self.assertRegex(text, r"conditional MI +float64 +tree .* passed\n")
         self.assertRegex(text, r"\d+ passed, 0 failed, 0 skipped")
+
+    def show_card(self, name, **settings):
+        self.environment.update(
+            OPENCL_LAYERS=os.environ["LAYER"], LAYER_CARD=name, VICINAL_DEVICE="", **settings
+        )
+
+    def test_wrong_bit_fails(self):
+        self.show_card("Hawaii", LAYER_CORRUPTED_READ="6")
+        report = self.json(f"{PART} reference", status=1)
+        self.assertEqual(report["devices"][report["device"]]["name"], "Hawaii")
+        (failure,) = (check for check in report["checks"] if check["verdict"] == "failed")
+        self.assertIn("validation", failure["reason"])
+
+    def test_card_without_float64_is_tested_in_float32(self):
+        self.show_card("M1 Max")
+        report = self.json("selftest --method reference")
+        self.assertEqual(
+            {(check["precision"], check["verdict"]) for check in report["checks"]},
+            {("float32", "passed"), ("float64", "skipped")},
+        )
 
     def test_driver_that_cannot_compile_fails(self):
         self.environment["POCL_EXTRA_BUILD_FLAGS"] = "-D__kernel=broken -Dkernel=broken"

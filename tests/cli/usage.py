@@ -59,6 +59,9 @@ class Usage(ProgramTest):
             (f"{MI} --memory-limit 9999999999G", "a size such as"),
             (f"{MI} --local=yes", "takes no value"),
             (f"{MI} --scheme shift", "--scheme needs --surrogates"),
+            (f"{MI} --surrogates 9 --scheme-size 2", "--scheme-size needs --scheme"),
+            (f"{MI} --method walk", "needs --surrogates"),
+            (f"{MI} -o r.mat", ".mat files cannot be written"),
             (f"{MI} --local --surrogates 9", "add --json"),
             (f"{MI} --json -o r.npy", "cannot be written to a .npy"),
         ]:
@@ -73,6 +76,7 @@ class Usage(ProgramTest):
             ("mi six.csv -x 0 -y w", 'no column "w"'),
             (f"{MI} -k 6", "6"),
             (f"{MI} -k 1 --chunks 4", "do not divide"),
+            (f"{MI} -k 1 --chunks 3,4", "add up to 7, but x has 6 rows"),
             (f"{MI} --chunks 2000000000", "cannot be 2000000000 chunks"),
             (f"{MI} --device no-such-card", "no-such-card"),
             ("knn six.csv -k 2000000000", "2000000000"),

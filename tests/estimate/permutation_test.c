@@ -140,7 +140,8 @@ static void each_trial_shifts_by_its_own_amount(UNUSED void **state) {
 
 /* Z has three groups of three rows, so each group's rows are permuted among themselves. */
 static void local_rows_move_among_neighbours(UNUSED void **state) {
-    allowed orders = tiny_test(9, 1, (vicinal_options){.scheme_size = 3});
+    allowed orders =
+        tiny_test(9, 1, (vicinal_options){.scheme = VICINAL_SCHEME_LOCAL, .scheme_size = 3});
     static const double groups[] = {0, 0.1, 0.2, 0.5, 0.6, 0.7, 1, 1.1, 1.2};
     orders.asked.z = vicinal_doubles(groups, 9, 1);
     int64_t order[MAX_ROWS];
@@ -332,6 +333,7 @@ static void the_default_with_z_follows_what_x_resembles(UNUSED void **state) {
     }
     asked.options.trials = 8;
     assert_scheme(asked, VICINAL_SCHEME_TRIALS, 0);
+    asked.options.scheme = VICINAL_SCHEME_LOCAL;
     asked.options.scheme_size = 7;
     assert_scheme(asked, VICINAL_SCHEME_LOCAL, 7);
 
@@ -388,9 +390,15 @@ static void unfit_schemes_are_refused(UNUSED void **state) {
     assert_refused(status_with(0, options), bad, "local", "no Z");
     options.scheme = VICINAL_SCHEME_SAMPLES;
     assert_refused(status_with(0, options), bad, "scheme_size", "samples");
-    assert_refused(status_with(1, (vicinal_options){.scheme_size = 1}), bad, "scheme_size", "2");
-    assert_refused(status_with(1, (vicinal_options){.scheme_size = 97}), bad, "scheme_size", "96");
-    assert_ok(status_with(1, (vicinal_options){.scheme_size = 96}));
+
+    options = (vicinal_options){.scheme_size = 96};
+    assert_refused(status_with(1, options), bad, "scheme_size", "name the scheme");
+    options.scheme = VICINAL_SCHEME_LOCAL;
+    assert_ok(status_with(1, options));
+    options.scheme_size = 97;
+    assert_refused(status_with(1, options), bad, "scheme_size", "96");
+    options.scheme_size = 1;
+    assert_refused(status_with(1, options), bad, "scheme_size", "2");
 }
 
 static void half_a_test_is_refused(UNUSED void **state) {

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from .._devices import Device, chosen_number, devices
+from .._devices import Device, chosen_index, devices
 from .._options import Common, common_fields
 from ._errors import RefusedError
 
@@ -108,7 +108,7 @@ def common_arguments(settings: Mapping[str, Any]) -> Common:
         if common["device"] is not None:
             raise RefusedError("the settings gpuid and device both choose the device; keep one")
         gpuid = whole(settings, "gpuid")
-        common["device"] = selectable_devices(gpuid)[gpuid].number
+        common["device"] = selectable_devices(gpuid)[gpuid].index
 
     limits = []
     if "max_mem" in settings:
@@ -118,7 +118,7 @@ def common_arguments(settings: Mapping[str, Any]) -> Common:
         if not 0 < fraction <= 1:
             raise RefusedError(f"the setting max_mem_frac is {fraction}; it must be in (0, 1]")
         fields = common_fields(common, 0, None)
-        device = devices()[chosen_number(fields.get("device"), fields.get("precision", 0))]
+        device = devices()[chosen_index(fields.get("device"), fields.get("precision", 0))]
         limits.append(int(fraction * device.memory_bytes))
     if limits:
         common["memory_limit"] = min(limits)

@@ -58,6 +58,8 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
     driver = target_dispatch;
     if (getenv("LAYER_CARD"))
         layer.set.card = card_named(getenv("LAYER_CARD"));
+    if (getenv("LAYER_CORRUPTED_READ"))
+        layer.set.corrupted_read = strtoll(getenv("LAYER_CORRUPTED_READ"), NULL, 10);
     atexit(give_verdict);
     *num_entries_ret = num_entries < ENTRIES ? num_entries : ENTRIES;
     *layer_dispatch_ret = &ours.table;

@@ -1,0 +1,87 @@
+"""The released names and arguments. A later release may add to these, and never change them."""
+
+import inspect
+
+import pytest
+
+import vicinal
+import vicinal.idtxl
+from vicinal._options import Common
+
+WINDOW = "theiler=0 trials=None"
+ESTIMATOR = f"k=4 {WINDOW} normalise=True noise=None seed=0"
+KRASKOV = f"{ESTIMATOR} algorithm=1"
+SEARCH = f"queries=None {WINDOW} metric='chebyshev'"
+
+# The arguments that may be given by position, in order, and those that are given by name.
+SIGNATURES = {
+    "knn": ("points k", f"{SEARCH} indices=True"),
+    "range_count": ("points radius", f"{SEARCH} inclusive=False"),
+    "entropy": ("x", f"{ESTIMATOR} local=False"),
+    "mutual_information": ("x y z=None", f"{KRASKOV} local=False lag=0"),
+    "active_information_storage": ("series", f"{KRASKOV} local=False history=1 step=1"),
+    "transfer_entropy": (
+        "source target conditional=None",
+        f"{KRASKOV} local=False history=1 source_history=1 delay=1 step=1 source_step=None",
+    ),
+    "permutation_test": (
+        "x y=None z=None",
+        f"{KRASKOV} measure='mi' surrogates=1000 scheme='auto' scheme_size=None",
+    ),
+    "mutual_info_regression": ("X y", "n_neighbors=4 random_state=None"),
+    "devices": ("", ""),
+    "last_report": ("", ""),
+    "release": ("", ""),
+    "Condition": ("series", "history=1 delay=1 step=None"),
+    "PermutationTest": ("", "estimate p_value null_values scheme scheme_size"),
+    "Device": (
+        "",
+        "index gpu float64 name vendor platform version driver compute_units alignment_bytes "
+        "memory_bytes largest_allocation_bytes local_memory_bytes work_group_limit",
+    ),
+    "Report": (
+        "",
+        "device_name device_reason precision method device batches launches peak_device_bytes "
+        "validated_queries points skipped_rows zero_radii constant_chunks compile_seconds",
+    ),
+}
+BASES = {
+    "DeviceError": RuntimeError,
+    "ForkedError": vicinal.DeviceError,
+    "NoDeviceError": vicinal.DeviceError,
+    "OutOfMemoryError": vicinal.DeviceError,
+    "ValidationError": vicinal.DeviceError,
+    "ConstantDataWarning": RuntimeWarning,
+    "ZeroRadiusWarning": RuntimeWarning,
+}
+
+
+def arguments(function, kind):
+    return [
+        str(each.replace(annotation=each.empty))
+        for each in inspect.signature(function).parameters.values()
+        if each.kind is kind
+    ]
+
+
+def test_every_public_name_is_pinned():
+    assert set(vicinal.__all__) == {*SIGNATURES, *BASES}
+    estimators = {f"VicinalKraskov{measure}" for measure in ("MI", "CMI", "TE", "AIS")}
+    assert set(vicinal.idtxl.__all__) == {*estimators, "register"}
+
+
+@pytest.mark.parametrize("name", SIGNATURES)
+def test_signatures(name):
+    function, (by_position, by_name) = getattr(vicinal, name), SIGNATURES[name]
+    assert arguments(function, inspect.Parameter.POSITIONAL_OR_KEYWORD) == by_position.split()
+    assert set(arguments(function, inspect.Parameter.KEYWORD_ONLY)) == set(by_name.split())
+
+
+def test_arguments_of_every_call():
+    common = {"device", "precision", "validate", "progress", "executor", "memory_limit", "method"}
+    assert set(Common.__annotations__) == common
+
+
+@pytest.mark.parametrize("name", BASES)
+def test_exceptions(name):
+    assert issubclass(getattr(vicinal, name), BASES[name])
