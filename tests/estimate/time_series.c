@@ -456,7 +456,7 @@ static void bad_conditions_are_refused(UNUSED void **state) {
     asked.condition_count = 1;
     assert_refused(status_of(asked), bad, "condition 0", "39", "40");
     asked.condition_count = 31;
-    assert_refused(status_of(asked), bad, "condition_count", "30");
+    assert_refused(status_of(asked), bad, "31 conditions", "30");
     double estimate;
     assert_refused(
         vicinal_transfer_entropy(context, &asked.x, &asked.y, NULL, 1, NULL, &estimate, NULL), bad,
