@@ -10,12 +10,14 @@ typedef struct {
     ints in[SPACES > 0 ? SPACES : 1];
 } counters;
 
+/* reach_of in all lanes at once. */
 INLINE reals reaches_of(reals radii, int inclusive) {
-    real_lanes reach = {radii};
-    FOR_EACH_LANE(lane) {
-        reach.lane[lane] = reach_of(reach.lane[lane], inclusive);
-    }
-    return reach.all;
+#if LANES == 1
+    return reach_of(radii, inclusive);
+#else
+    reals below = JOIN(as_, JOIN(REAL, LANES))(JOIN(as_, JOIN(WHOLE, LANES))(radii) - 1);
+    return inclusive ? radii : radii > 0 ? below : (reals)-1;
+#endif
 }
 
 INLINE flags is_within_mask(const counters *counts, uint mask, distances distance) {
