@@ -19,7 +19,7 @@ typedef struct row {
     .leaf = 32, .row_alignment = 16, .group = 256, .search_group = 64, .team = 256,                \
     .sort_tile = 2048, .walk_stride = 8, .walk_ahead = 1, .walk_reach = 17, .walk_team = 256,      \
     .walk_teams = 8, .walk_run = 1, .walk_slab = 32, .walk_abreast = 8, .streams = 2,              \
-    .copiers = 8, .block_bytes = 2 << 20, .batch_rows = 1000000, .busy_items = 512,                \
+    .copiers = 8, .block_bytes = 2 << 20, .batch_rows = 3000000, .busy_items = 512,                \
     .tile_cost = 24, .tree_cost = 16, .scalar_cost = 60, .walk_cost = 30, .list_cost = 1500,       \
     .sort_cost = 1000, .launch_cost = 6000000
 

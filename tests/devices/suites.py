@@ -21,10 +21,6 @@ TOUR = BUILD / "tests/devices/test_any_device"
 # It runs thousands of permutation tests for their statistics, which no device changes.
 LEFT_OUT = {"levels"}
 
-# On these cards these programs show the fallback: all their calls go to PoCL.
-WITHOUT_FLOAT64 = {"Haswell", "M1 Max"}
-FLOAT64_ONLY = {"test_known_answers"}
-
 
 def programs_of(*folders):
     names = sorted(path.stem for folder in folders for path in (TESTS / folder).glob("*.c"))
@@ -61,9 +57,7 @@ def on_card(name):
     }
     yield run(name, TOUR, environment, f"on {name},")
     for program in programs_of("search", "estimate"):
-        falls_back = name in WITHOUT_FLOAT64 and program.name in FLOAT64_ONLY
-        launches = "0" if falls_back else r"[1-9]\d*"
-        yield run(name, program, environment, f"layer: {launches} launches")
+        yield run(name, program, environment, r"layer: [1-9]\d* launches")
 
 
 def from_conda(package):
