@@ -71,15 +71,20 @@ INLINE void set_mesh(mesh *open, const sifter *s, int i, const distances *reach)
     }
 }
 
+INLINE int next_block(const sifter *s, int block) {
+    return block + 1 < s->blocks ? block + 1 : 0;
+}
+
 /* Each query fetches its share of the next block's sieves and points. */
 INLINE void fetch_next_block(const sifter *s, int block, int i) {
     enum { LINES = COLUMNS * (LEVELS + 1), SHARE = (LINES + SIFT_RUN - 1) / SIFT_RUN };
-    global const bitmap *lines = s->sieves[min(block + 1, s->blocks - 1) * COLUMNS].from;
+    int next = next_block(s, block);
+    global const bitmap *lines = s->sieves[next * COLUMNS].from;
     for (int line = i * SHARE; line < min((i + 1) * SHARE, (int)LINES); line++)
         fetch_early(lines + line);
     for (int row = i; row < VC_SIEVE_ROWS; row += SIFT_RUN)
         for (int c = 0; c < COLUMNS; c += sizeof(bitmap) / sizeof(real))
-            fetch_early(s->points[min((block + 1) * VC_SIEVE_ROWS + row, s->rows - 1)].at + c);
+            fetch_early(s->points[min(next * VC_SIEVE_ROWS + row, s->rows - 1)].at + c);
 }
 
 enum { ROWS_AT_ONCE = 4, PASSED_ROOM = VC_SIEVE_ROWS + ROWS_AT_ONCE };

@@ -4,9 +4,6 @@
 #include "oracle.h"
 #include "searches.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 enum {
     REFERENCE = 1 << VICINAL_METHOD_REFERENCE,
     TREE = 1 << VICINAL_METHOD_TREE,
@@ -160,19 +157,14 @@ static bool is_on_route(const tour *route, const stop *at) {
 }
 
 void take_tour(const tour *route) {
-    const char *given = getenv("VICINAL_TUNING");
-    char tuning[256];
-    char sifting[sizeof tuning + 32];
-    snprintf(tuning, sizeof tuning, "%s", given ? given : "");
-    snprintf(sifting, sizeof sifting, "sieve_cost=1,launch_cost=0,%s", tuning);
     for (const stop *at = stops; at < stops + COUNT_OF(stops); at++) {
         if (!is_on_route(route, at))
             continue;
-        setenv("VICINAL_TUNING", at->is_sifted ? sifting : tuning, 1);
+        prefer_sieve(at->is_sifted);
         if (at->asked.k)
             search_at(route, at);
         else
             estimate_at(route, at);
-        setenv("VICINAL_TUNING", tuning, 1);
+        prefer_sieve(false);
     }
 }

@@ -60,6 +60,15 @@ static void many_columns(UNUSED void **state) {
     check(of, (scenario){.rows = 70, .query_rows = 9, .data = DATA_CLUSTERS});
 }
 
+/* The sieve begins at a query's own block, so it meets lower rows after higher ones. */
+static void ties_across_the_blocks_of_the_sieve(UNUSED void **state) {
+    shape of = {9, 3, DISTANCES | ROWS, VICINAL_FLOAT32, VICINAL_CHEBYSHEV};
+    prefer_sieve(true);
+    for (data_kind data = 0; data < DATA_KINDS; data++)
+        check(of, (scenario){.rows = 2600, .data = data, .options.theiler = data % 2});
+    check(of, (scenario){.rows = 600, .query_rows = 1600, .data = DATA_TIES});
+}
+
 static void euclidean_float32(UNUSED void **state) {
     shape of = {3, 5, DISTANCES | ROWS, VICINAL_FLOAT32, VICINAL_EUCLIDEAN};
     check_on_varied_input(of);
@@ -119,6 +128,7 @@ int main(int argc, char **argv) {
         TEST(distances_alone),
         TEST(one_column_and_one_neighbour),
         TEST(many_columns),
+        TEST(ties_across_the_blocks_of_the_sieve),
         TEST(euclidean_float32),
         TEST(euclidean_float64),
         TEST(most_neighbours_in_registers),

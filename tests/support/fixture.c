@@ -32,6 +32,7 @@ int close_context(UNUSED void **state) {
 }
 
 int finish_test(UNUSED void **state) {
+    prefer_sieve(false);
     while (latest_allocation) {
         allocation *freed = latest_allocation;
         latest_allocation = freed->previous;
@@ -105,4 +106,16 @@ vicinal_report last_report(void) {
     vicinal_report report = {.size = sizeof report};
     assert_ok(vicinal_last_report(context, &report));
     return report;
+}
+
+void prefer_sieve(bool prefers) {
+    static const char preference[] = "sieve_cost=1,launch_cost=0,";
+    const size_t length = sizeof preference - 1;
+    const char *given = getenv("VICINAL_TUNING");
+    const char *rest = given ? given : "";
+    if (strncmp(rest, preference, length) == 0)
+        rest += length;
+    char tuning[512];
+    snprintf(tuning, sizeof tuning, "%s%s", prefers ? preference : "", rest);
+    setenv("VICINAL_TUNING", tuning, 1);
 }
