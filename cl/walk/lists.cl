@@ -152,6 +152,21 @@ INLINE void put_entry(const list *near, uint place, entry e) {
     into->rows.at[place % WALK_STRIDE] = e.row;
 }
 
+/* Loads go before stores, a handful at a time: a CPU would otherwise wait for each entry in turn.
+ */
+enum { HANDFUL = TEAM == 1 ? 8 : 1 };
+
+#define FOR_HANDFUL(j) UNROLL for (int j = 0; j < HANDFUL; j++)
+
+/* The buckets of handful `i`. Past the last entry, it is filled up with ones beyond the bound. */
+INLINE void find_buckets(int buckets[HANDFUL], const list *near, global const entry *picked,
+                         int count, int i) {
+    FOR_HANDFUL(j) {
+        int bucket = bucket_of(near, picked[min(i * HANDFUL + j, count - 1)]);
+        buckets[j] = i * HANDFUL + j < count ? bucket : BUCKETS;
+    }
+}
+
 /* A counting sort. A member reads only the picked entries that it wrote, or that a barrier follows.
  */
 INLINE void fill_list(local board *team, const list *near, global const entry *picked, int count) {
@@ -159,10 +174,13 @@ INLINE void fill_list(local board *team, const list *near, global const entry *p
         team->sizes[bucket] = 0;
     }
     gather_team();
-    FOR_TEAM(i, count) {
-        int bucket = bucket_of(near, picked[i]);
-        if (TEAM == 1 || bucket < BUCKETS)
-            add_for_team(team->sizes + bucket, 1);
+    int buckets[HANDFUL];
+    FOR_TEAM(i, divide_up(count, HANDFUL)) {
+        find_buckets(buckets, near, picked, count, i);
+        FOR_HANDFUL(j) {
+            if (TEAM == 1 || buckets[j] < BUCKETS)
+                add_for_team(team->sizes + buckets[j], 1);
+        }
     }
     gather_team();
     if (get_local_id(0) == 0) {
@@ -174,11 +192,19 @@ INLINE void fill_list(local board *team, const list *near, global const entry *p
     }
     gather_team();
     int length = near->ends[BUCKETS];
-    FOR_TEAM(i, count) {
-        entry e = picked[i];
-        int bucket = bucket_of(near, e);
-        if (TEAM == 1 || bucket < BUCKETS)
-            put_entry(near, add_for_team(near->ends + bucket, 1), e);
+    FOR_TEAM(i, divide_up(count, HANDFUL)) {
+        entry taken[HANDFUL];
+        int places[HANDFUL];
+        find_buckets(buckets, near, picked, count, i);
+        FOR_HANDFUL(j) taken[j] = picked[min(i * HANDFUL + j, count - 1)];
+        FOR_HANDFUL(j) {
+            if (TEAM == 1 || buckets[j] < BUCKETS)
+                places[j] = add_for_team(near->ends + buckets[j], 1);
+        }
+        FOR_HANDFUL(j) {
+            if (TEAM == 1 || buckets[j] < BUCKETS)
+                put_entry(near, places[j], taken[j]);
+        }
     }
     const entry nobody = {INFINITY, INFINITY, 0};
     FOR_TEAM(i, 3 * WALK_STRIDE) {
