@@ -10,7 +10,9 @@ from vicinal import _worker
 from vicinal._job import Job
 
 MACHINE = [
-    SimpleNamespace(index=index, gpu=gpu, name=name, vendor=platform, platform=platform)
+    SimpleNamespace(
+        index=index, gpu=gpu, float64=True, name=name, vendor=platform, platform=platform
+    )
     for index, (gpu, name, platform) in enumerate(
         [
             (True, "H100", "NVIDIA"),
