@@ -54,11 +54,6 @@ def transfer_entropy(
     if source_step is not None:
         fields["source_step"] = integer("source_step", source_step, 1)
 
-    if is_chunk_list(conditional) and not any(map(_is_chunked, (source, target))):
-        raise ValueError(
-            "conditional is a list of arrays, which would be chunks, but source and target are one "
-            "chunk; to condition on several series, make them columns, or each a Condition"
-        )
     data = {"source": source, "target": target}
     embeddings = {}
     for i, condition in enumerate(_conditions(conditional)):
@@ -67,7 +62,13 @@ def transfer_entropy(
         embeddings[name] = _embedding(
             f"{name}: ", condition.history, condition.delay, condition.step
         )
-    return _measure(_bind_transfer_entropy, data, fields, local, embeddings)
+    job = _measure(_bind_transfer_entropy, data, fields, local, embeddings)
+    if is_chunk_list(conditional) and job.points.form == job.inputs["target"].form == "one":
+        raise ValueError(
+            "conditional is a list of arrays, which would be chunks, but source and target are one "
+            "chunk; to condition on several series, make them columns, or each a Condition"
+        )
+    return job
 
 
 def active_information_storage(
@@ -79,10 +80,6 @@ def active_information_storage(
 
 def entropy(x: ArrayLike, fields: Fields, local: bool) -> Job:
     return _measure(_bind_entropy, {"x": x}, fields, local)
-
-
-def _is_chunked(data: ArrayLike) -> bool:
-    return is_chunk_list(data) or np.ndim(data) == 3
 
 
 def _conditions(conditional: Any) -> Sequence[Condition]:
