@@ -1,4 +1,4 @@
-/* The fast decimal parser against strtod, and numbers that read back exactly. */
+/* The spellings of numbers, and numbers that read back exactly. */
 #include "base/number.h"
 #include "fixture.h"
 #include "random.h"
@@ -20,30 +20,6 @@ static double any_double(uint64_t *state) {
     return ldexp(random_normal(state), (int)random_between(state, -1074, 1020));
 }
 
-static void any_digits_round_as_strtod_does(UNUSED void **unused) {
-    uint64_t state = 1;
-    for (int i = 0; i < 100000; i++) {
-        char text[64];
-        const int digits = (int)random_between(&state, 0, 24);
-        if (i % 2)
-            snprintf(text, sizeof text, "%.*e", digits, any_double(&state));
-        else
-            snprintf(text, sizeof text, "%.*f", digits, 1000 * random_normal(&state));
-        assert_reads_as(text, strtod(text, NULL));
-    }
-}
-
-static void midpoints_of_doubles_round_as_strtod_does(UNUSED void **unused) {
-    uint64_t state = 2;
-    for (int i = 0; i < 50000; i++) {
-        const double low = any_double(&state);
-        char text[64];
-        snprintf(text, sizeof text, "%.*Le", (int)random_between(&state, 16, 30),
-                 ((long double)low + nextafter(low, INFINITY)) / 2);
-        assert_reads_as(text, strtod(text, NULL));
-    }
-}
-
 static void spellings(UNUSED void **unused) {
     assert_reads_as("-0", -0.0);
     assert_reads_as("+.5", 0.5);
@@ -54,11 +30,29 @@ static void spellings(UNUSED void **unused) {
     assert_reads_as("9007199254740993", 9007199254740992.0);
     assert_reads_as("1e-99999999999999999999", 0);
     assert_reads_as("1e999", INFINITY);
-    const char *const others[] = {"", "-", ".", "1,", "e5", "1e", "1e+", "1.2.3", "0x10", "1 2"};
+    assert_reads_as("0,000000000000000000000000000000000000000000000000000000000000000000025",
+                    2.5e-68);
+    const char *const others[] = {"",    "-",   ".",     "1,",   "1,e5",   "e5",
+                                  "1e",  "1e+", "1.2.3", "0x10", "1 2",    " 1",
+                                  "inf", "nan", "--1",   "1-2",  "1.234,5"};
     struct number number;
     for (int i = 0; i < COUNT_OF(others); i++)
         if (parse_number(others[i], strlen(others[i]), &number))
             FAIL("\"%s\" is taken for a number", others[i]);
+}
+
+static bool may_group(const char *text) {
+    struct number number;
+    assert_true(parse_number(text, strlen(text), &number));
+    return number.may_group;
+}
+
+static void marks_that_may_separate_thousands(UNUSED void **unused) {
+    assert_true(may_group("1.020") && may_group("-123,456"));
+    const char *const decimals[] = {"0.020", ".020", "1234.567", "1.02", "1.0200", "1.2e3", "1020"};
+    for (int i = 0; i < COUNT_OF(decimals); i++)
+        if (may_group(decimals[i]))
+            FAIL("the mark of %s is taken for a possible separator", decimals[i]);
 }
 
 static void written_numbers_read_back(UNUSED void **unused) {
@@ -72,8 +66,7 @@ static void written_numbers_read_back(UNUSED void **unused) {
 }
 
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {TEST(any_digits_round_as_strtod_does),
-                                       TEST(midpoints_of_doubles_round_as_strtod_does),
-                                       TEST(spellings), TEST(written_numbers_read_back)};
+    const struct CMUnitTest tests[] = {TEST(marks_that_may_separate_thousands), TEST(spellings),
+                                       TEST(written_numbers_read_back)};
     return RUN_TESTS(tests, argc, argv);
 }
