@@ -1,8 +1,9 @@
 #include "call.h"
 
+#include "base/clock.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 static size_t element_bytes(int64_t type) {
     return type == VICINAL_FLOAT64 || type == VICINAL_INT64 ? 8 : 4;
@@ -50,14 +51,8 @@ void free_call(call *prepared) {
     free(prepared->rows.data);
 }
 
-double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
 static int is_overdue(double done, void *deadline) {
-    return done < 1 && now() > *(const double *)deadline;
+    return done < 1 && seconds_now() > *(const double *)deadline;
 }
 
 vicinal_status make_call(vicinal_context *context, const call *prepared, uint32_t extra_flags,
@@ -65,7 +60,7 @@ vicinal_status make_call(vicinal_context *context, const call *prepared, uint32_
     const vicinal_array *variables = prepared->data->variables;
     vicinal_options options = prepared->options;
     options.flags |= extra_flags;
-    double deadline = now() + time_limit;
+    double deadline = seconds_now() + time_limit;
     if (time_limit > 0) {
         options.progress = is_overdue;
         options.progress_data = &deadline;

@@ -13,16 +13,14 @@ typedef struct call {
     vicinal_output rows;
 } call;
 
-/* False if memory runs out. free_call is due either way. */
+/* False if memory runs out. Call free_call in either case. */
 bool prepare_call(const settings *chosen, const workload *work, const dataset *data,
                   call *prepared);
 void free_call(call *prepared);
 
-/* With a time limit, it is cancelled once it has taken that many seconds. */
+/* With a time limit, the call is cancelled once it has taken that many seconds. */
 vicinal_status make_call(vicinal_context *context, const call *prepared, uint32_t extra_flags,
                          double time_limit);
-
-double now(void);
 
 /* Of the last call's results: the mean estimate or k-th distance, and a hash of all their bits. */
 double mean_result(const call *made);

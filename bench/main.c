@@ -1,4 +1,5 @@
 /* vicinal-bench: docs/benchmark.md says how to use it. */
+#include "base/message.h"
 #include "print.h"
 
 #include <stdlib.h>
@@ -22,9 +23,9 @@ static bool run_workload(session *kept, const settings *chosen, const workload *
         print_table_row(chosen, work, &result, (*printed)++ == 0);
     fflush(stdout);
     if (result.error)
-        fprintf(stderr, "vicinal-bench: %s: %s\n", work->name, result.error);
+        say_error("%s: %s", work->name, result.error);
     if (result.timed_out && !chosen->json)
-        fprintf(stderr, "vicinal-bench: %s: over the time limit\n", work->name);
+        say_note("%s: over the time limit", work->name);
     if (!kept->context)
         vicinal_destroy(context);
     return !result.error;
@@ -42,7 +43,7 @@ static int run_command(session *kept, const settings *chosen) {
     if (chosen->json && printed)
         print_json_end();
     if (fflush(stdout) != 0 || ferror(stdout)) {
-        fputs("vicinal-bench: cannot write the output\n", stderr);
+        say_error("cannot write the output");
         return EXIT_FAILURE;
     }
     return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
@@ -54,30 +55,30 @@ static int usage_error(void) {
 }
 
 /* Tabs separate the words if there are any, so that a word can hold spaces. */
-static int run_line(session *kept, char *program, char *line) {
+static int run_line(session *kept, char *line) {
     const char *separators = strchr(line, '\t') ? "\t\r\n" : " \r\n";
-    char *words[MAX_WORDS + 1] = {program};
-    int count = 1;
+    char *words[MAX_WORDS];
+    int count = 0;
     for (char *word = strtok(line, separators); word; word = strtok(NULL, separators)) {
         if (count == MAX_WORDS) {
-            fputs("vicinal-bench: too many words on one line\n", stderr);
+            say_error("too many words on one line");
             return usage_error();
         }
         words[count++] = word;
     }
     settings chosen;
-    if (count == 1)
+    if (count == 0)
         return EXIT_SUCCESS;
-    return parse_settings(count, words, &chosen) ? run_command(kept, &chosen) : usage_error();
+    return parse_settings(&chosen, words, count) ? run_command(kept, &chosen) : usage_error();
 }
 
-static int run_input(session *kept, char *program) {
+static int run_input(session *kept) {
     char *line = NULL;
     size_t room = 0;
     int worst = EXIT_SUCCESS;
     kept->context = vicinal_create();
     while (worst != EXIT_USAGE && getline(&line, &room, stdin) > 0) {
-        int status = run_line(kept, program, line);
+        int status = run_line(kept, line);
         worst = status > worst ? status : worst;
     }
     vicinal_destroy(kept->context);
@@ -86,12 +87,13 @@ static int run_input(session *kept, char *program) {
 }
 
 int main(int argc, char **argv) {
+    set_program_name("vicinal-bench");
     settings chosen;
-    if (!parse_settings(argc, argv, &chosen))
+    if (!parse_settings(&chosen, argv + 1, argc - 1))
         return usage_error();
     session kept = {0};
     bool reads_lines = chosen.from_input && !chosen.help && !chosen.version;
-    int status = reads_lines ? run_input(&kept, argv[0]) : run_command(&kept, &chosen);
+    int status = reads_lines ? run_input(&kept) : run_command(&kept, &chosen);
     free_dataset(&kept.data);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "measure.h"
 
+#include "base/clock.h"
 #include "call.h"
 #include "save.h"
 
@@ -18,9 +19,9 @@ typedef struct outcome {
 static outcome run(vicinal_context *context, const call *prepared, uint32_t flags,
                    double time_limit, measurement *result) {
     outcome made = {.report = {.size = sizeof made.report}};
-    double start = now();
+    double start = seconds_now();
     made.status = make_call(context, prepared, flags, time_limit);
-    made.seconds = now() - start;
+    made.seconds = seconds_now() - start;
     if (made.status == VICINAL_OK || made.status == VICINAL_CANCELLED)
         vicinal_last_report(context, &made.report);
     else
@@ -66,13 +67,14 @@ static bool time_calls(vicinal_context *context, const call *prepared, const set
         result->error = out_of_memory;
         return false;
     }
-    double deadline = now() + (chosen->budget > 0 ? chosen->budget : default_budget_seconds);
+    double deadline =
+        seconds_now() + (chosen->budget > 0 ? chosen->budget : default_budget_seconds);
     int64_t count = 0;
     do {
         outcome made = run(context, prepared, 0, 0, result);
         seconds[count++] = made.seconds;
         result->report = made.report;
-    } while (!result->error && count < most && (count < least || now() < deadline));
+    } while (!result->error && count < most && (count < least || seconds_now() < deadline));
     summarise(seconds, count, result);
     free(seconds);
     result->mean_result = mean_result(prepared);

@@ -1,7 +1,5 @@
 #include "print.h"
 
-#include "names.h"
-
 #include <inttypes.h>
 #include <stddef.h>
 #include <string.h>
@@ -46,7 +44,7 @@ static widths_text widths_of(const workload *work) {
 
 static void print_table_head(const vicinal_report *report) {
     printf("Device %" PRId64 ": %s, %s. Times in ms.\n", report->device, report->device_name,
-           name_of(precision_names, report->precision));
+           name_of(PRECISIONS, report->precision));
     printf("%-16s %6s %8s %-7s %3s %-9s %10s %6s", "workload", "chunks", "points", "dims", "k",
            "method", "median", "spread");
     for (int phase = 0; phase < PHASES; phase++)
@@ -61,8 +59,7 @@ void print_table_row(const settings *chosen, const workload *work, const measure
     double spread = (result->most_seconds - result->least_seconds) / result->median_seconds;
     printf("%-16s %6" PRId64 " %8" PRId64 " %-7s %3" PRId64 " %-9s %10.3f %5.0f%%", work->name,
            work->chunks, work->points, widths_of(work).text, work->k,
-           name_of(method_names, result->report.method), 1e3 * result->median_seconds,
-           100 * spread);
+           name_of(METHODS, result->report.method), 1e3 * result->median_seconds, 100 * spread);
     for (int phase = 0; phase < PHASES; phase++) {
         if (chosen->skip_profile)
             printf(" %8s", "-");
@@ -113,15 +110,15 @@ static void print_json_call(const settings *chosen, const workload *work) {
     printf("[%s]", widths_of(work).text);
     print_integer("k", work->k);
     print_boolean("shared", work->shared);
-    print_text("data", name_of(data_names, work->data));
-    print_text("input", name_of(precision_names, chosen->input));
-    print_text("precision", name_of(precision_names, chosen->precision));
+    print_text("data", name_of(DATA_KINDS, work->data));
+    print_text("input", name_of(PRECISIONS, chosen->input));
+    print_text("precision", name_of(PRECISIONS, chosen->precision));
     print_boolean("defaults", chosen->defaults);
     print_integer("theiler", chosen->theiler);
     if (is_estimate(work)) {
         print_integer("algorithm", chosen->algorithm ? chosen->algorithm : 1);
     } else {
-        print_text("metric", name_of(metric_names, chosen->metric));
+        print_text("metric", name_of(METRICS, chosen->metric));
         print_boolean("indices", chosen->indices);
     }
 }
@@ -147,7 +144,7 @@ static void print_json_outcome(const measurement *result) {
     const vicinal_report *report = &result->report;
     print_integer("device", report->device);
     print_text("device_name", report->device_name);
-    print_text("method", name_of(method_names, report->method));
+    print_text("method", name_of(METHODS, report->method));
     print_integer("batches", report->batches);
     print_integer("launches", report->launches);
     print_integer("peak_device_bytes", report->peak_device_bytes);

@@ -14,7 +14,7 @@ typedef struct sample {
     double *target;
 } sample;
 
-/* False if memory runs out. free_sample is due either way. */
+/* False if memory runs out. Call free_sample in either case. */
 bool create_sample(const workload *work, sample *chunk);
 void free_sample(sample *chunk);
 

@@ -1,21 +1,14 @@
 #include "save.h"
 
+#include "write/npy.h"
+
 #include <errno.h>
-#include <inttypes.h>
 #include <limits.h>
 #include <string.h>
 
-enum { HEADER_BYTES = 128, MAGIC_BYTES = 10 };
-
-static bool write_npy(FILE *file, const vicinal_array *dense) {
-    static const char magic[MAGIC_BYTES] = {
-        '\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, HEADER_BYTES - MAGIC_BYTES, 0};
-    char header[HEADER_BYTES];
-    snprintf(header, sizeof header,
-             "{'descr': '=f%d', 'fortran_order': False, 'shape': (%" PRId64 ", %" PRId64 ")}",
-             dense->type == VICINAL_FLOAT64 ? 8 : 4, dense->rows, dense->columns);
-    fwrite(magic, 1, sizeof magic, file);
-    fprintf(file, "%-*s\n", HEADER_BYTES - MAGIC_BYTES - 1, header);
+static bool write_array(FILE *file, const vicinal_array *dense) {
+    write_npy_header(file, dense->type == VICINAL_FLOAT64 ? "f8" : "f4", dense->rows,
+                     dense->columns);
     fwrite(dense->data, (size_t)dense->row_stride, (size_t)dense->rows, file);
     return !ferror(file);
 }
@@ -25,7 +18,7 @@ static const char *save_array(const vicinal_array *dense, const char *folder, co
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s.npy", folder, name);
     FILE *file = fopen(path, "wb");
-    bool written = file && write_npy(file, dense);
+    bool written = file && write_array(file, dense);
     if (file && fclose(file) == 0 && written)
         return NULL;
     snprintf(error, sizeof error, "cannot write %s: %s", path, strerror(errno));

@@ -11,6 +11,7 @@ enum { MAX_WORKLOADS = 64 };
 typedef struct settings {
     workload workloads[MAX_WORKLOADS];
     int workload_count;
+    workload shape; /* those parts of a workload that options give; the others are 0 */
     const char *device;
     const char *save_folder;
     double budget;     /* seconds for the timed calls; 0 for the default */
@@ -25,6 +26,7 @@ typedef struct settings {
     uint32_t input; /* the type of the arrays */
     bool defaults;
     bool indices;
+    bool padding; /* accepted, and never read */
     bool skip_validation;
     bool skip_profile;
     bool json;
@@ -33,8 +35,8 @@ typedef struct settings {
     bool version;
 } settings;
 
-/* On wrong usage, says so on standard error and returns false. */
-bool parse_settings(int argc, char **argv, settings *chosen);
+/* `words` follow the program's name. On wrong usage, says so and returns false. */
+bool parse_settings(settings *chosen, char **words, int count);
 void print_help(FILE *stream);
 
 #endif

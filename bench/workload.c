@@ -10,6 +10,13 @@ const workload standard_workloads[STANDARD_WORKLOADS] = {
     {"huge-knn", 2, 3670018, {2, 0, 0}, 2, DATA_UNIFORM, false},
 };
 
+const struct choice DATA_KINDS[] = {
+    {"gaussian", DATA_GAUSSIAN},       {"uniform", DATA_UNIFORM},
+    {"heavy-tails", DATA_HEAVY_TAILS}, {"outlier", DATA_OUTLIER},
+    {"clusters", DATA_CLUSTERS},       {"quantised", DATA_QUANTISED},
+    {"collinear", DATA_COLLINEAR},     {"sorted", DATA_SORTED},
+    {"identical", DATA_IDENTICAL},     {0}};
+
 int variable_count(const workload *work) {
     int count = 0;
     while (count < MAX_VARIABLES && work->widths[count] > 0)

@@ -2,6 +2,8 @@
 #ifndef BENCH_WORKLOAD_H
 #define BENCH_WORKLOAD_H
 
+#include "arguments/names.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -19,6 +21,8 @@ typedef enum data_kind {
     DATA_SORTED,
     DATA_IDENTICAL
 } data_kind;
+
+extern const struct choice DATA_KINDS[];
 
 typedef struct workload {
     const char *name;

@@ -1,4 +1,4 @@
-# All but main, so that tests can call the parts.
+# All but main, so that vicinal-bench and the tests can call the parts.
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
 add_library(vicinal_cli_parts STATIC ${sources})
 target_include_directories(vicinal_cli_parts PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

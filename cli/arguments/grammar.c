@@ -42,10 +42,9 @@ enum {
     IN_ALL = (1 << COMMANDS) - 1
 };
 
-#define FIELD(name)                                                                                \
-    .offset = offsetof(struct settings, name), .size = sizeof((struct settings *)0)->name
+#define FIELD(name) OPTION_FIELD(struct settings, name)
 
-const struct option OPTIONS[] = {
+static const struct option OPTIONS[] = {
     {.help = "Columns (COLS: names or numbers from 0, in lists and ranges, such as 0-2,heart)"},
     {"-x, --columns", "COLS", IN_SEARCHES | IN_AIS | IN_ENTROPY, TEXT, FIELD(lists[0]),
      "by default all"},
@@ -139,5 +138,11 @@ const struct option OPTIONS[] = {
      "device memory to use at most, such as 512M or 2G"},
 };
 
-const size_t OPTION_COUNT = COUNT_OF(OPTIONS);
 _Static_assert(COUNT_OF(OPTIONS) <= MAX_OPTIONS, "the parser keeps a flag for each");
+
+struct option_set options_of_command(enum command command) {
+    return (struct option_set){.table = OPTIONS,
+                               .count = COUNT_OF(OPTIONS),
+                               .command = command,
+                               .command_name = COMMAND_TEXTS[command].name};
+}

@@ -3,10 +3,10 @@
 
 #include "arguments/settings.h"
 
-/* For COMMANDS, of the whole program. */
+/* A command's help, or the whole program's if `command` is COMMANDS. */
 void print_help(FILE *stream, enum command command);
 
-/* What follows a mistake in the arguments. */
+/* Says where to find help, after a mistake in the arguments. */
 void print_help_hint(enum command command);
 
 #endif

@@ -1,61 +1,13 @@
-/* Not getopt_long: it takes any abbreviation, so each new option could break somebody's script. */
 #include "arguments/parse.h"
 
-#include "arguments/values.h"
+#include "arguments/grammar.h"
 #include "base/memory.h"
 
 #include <string.h>
 #include <strings.h>
 
-struct parser {
-    struct settings *settings;
-    char **next;
-    char **end;
-    bool given[MAX_OPTIONS];
-    bool options_ended; /* by "--" */
-};
-
 static const char *command_name(const struct settings *settings) {
     return COMMAND_TEXTS[settings->command].name;
-}
-
-static bool is_named(const struct option *option, const char *name) {
-    for (const char *at = option->names; at && *at; at += strspn(at, ", ")) {
-        const size_t length = strcspn(at, ",");
-        if (length == strlen(name) && memcmp(at, name, length) == 0)
-            return true;
-        at += length;
-    }
-    return false;
-}
-
-static const struct option *find_option(enum command command, const char *name) {
-    for (size_t i = 0; i < OPTION_COUNT; i++)
-        if (has_command(OPTIONS[i].commands, command) && is_named(&OPTIONS[i], name))
-            return &OPTIONS[i];
-    return NULL;
-}
-
-/* A value follows as the next word, or is attached as in --theiler=5 and -k4. */
-static bool take_option(struct parser *parser, const char *word) {
-    const bool is_long = word[1] == '-';
-    const size_t length = is_long ? strcspn(word, "=") : 2;
-    const char *value = word[length] ? word + length + is_long : NULL;
-    const struct excerpt name = excerpt_of(word, length);
-    const struct option *option = find_option(parser->settings->command, name.text);
-    if (!option)
-        return FAIL("%s has no option %s", command_name(parser->settings), name.text);
-    if (parser->given[option - OPTIONS])
-        return FAIL("%s is given twice", name.text);
-    parser->given[option - OPTIONS] = true;
-    if (option->kind == SWITCH && value)
-        return FAIL("%s takes no value", name.text);
-    if (option->kind != SWITCH && !value) {
-        if (parser->next == parser->end || strncmp(*parser->next, "--", 2) == 0)
-            return FAIL("%s needs a value: %s %s", name.text, name.text, option->placeholder);
-        value = *parser->next++;
-    }
-    return set_option(parser->settings, option, name.text, value);
 }
 
 static bool take_file(struct settings *settings, const char *word) {
@@ -69,49 +21,48 @@ static bool take_file(struct settings *settings, const char *word) {
     return true;
 }
 
-static bool take_inquiry(struct settings *settings, const char *word) {
+static bool take_help_or_version(struct settings *settings, const char *word) {
     settings->wants_help = strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
     settings->wants_version = strcmp(word, "--version") == 0;
     return settings->wants_help || settings->wants_version;
 }
 
-static bool take_command(struct settings *settings, const char *word) {
-    for (enum command command = 0; command < COMMANDS; command++)
-        if (strcmp(word, COMMAND_TEXTS[command].name) == 0)
+static bool take_command(struct option_parser *parser, const char *word) {
+    struct settings *settings = parser->settings;
+    for (enum command command = 0; command < COMMANDS; command++) {
+        if (strcmp(word, COMMAND_TEXTS[command].name) == 0) {
             settings->command = command;
-    return settings->command != COMMANDS ||
-           FAIL(word[0] == '-' ? "the command comes first, before %s" : "there is no command %s",
+            parser->options = options_of_command(command);
+            return true;
+        }
+    }
+    return FAIL(word[0] == '-' ? "the command comes first, before %s" : "there is no command %s",
                 word);
 }
 
-static bool take_word(struct parser *parser, const char *word) {
-    if (parser->settings->command == COMMANDS)
-        return take_command(parser->settings, word);
-    if (parser->options_ended || word[0] != '-' || word[1] == '\0')
-        return take_file(parser->settings, word);
-    parser->options_ended = strcmp(word, "--") == 0;
-    return parser->options_ended || take_option(parser, word);
+static bool take_word(struct option_parser *parser, const char *word) {
+    struct settings *settings = parser->settings;
+    if (settings->command == COMMANDS)
+        return take_command(parser, word);
+    return is_option(parser, word) ? take_option(parser, word) : take_file(settings, word);
 }
 
-static bool is_given(const struct parser *parser, const char *name) {
-    const struct option *option = find_option(parser->settings->command, name);
-    return option && parser->given[option - OPTIONS];
-}
-
-static bool check_complete(const struct parser *parser) {
+static bool check_complete(const struct option_parser *parser) {
     const struct settings *settings = parser->settings;
     if (settings->command >= KNN && !settings->file)
         return FAIL("%s needs a file, or - for standard input", command_name(settings));
-    for (size_t i = 0; i < OPTION_COUNT; i++)
-        if (has_command(OPTIONS[i].required, settings->command) && !parser->given[i])
-            return FAIL("%s needs %s %s", command_name(settings), OPTIONS[i].names,
-                        OPTIONS[i].placeholder);
+    for (size_t i = 0; i < parser->options.count; i++) {
+        const struct option *option = &parser->options.table[i];
+        if (has_command(option->required, settings->command) && !parser->given[i])
+            return FAIL("%s needs %s %s", command_name(settings), option->names,
+                        option->placeholder);
+    }
     return settings->command != COUNT || settings->radius >= 0 || settings->radius_file ||
            FAIL("count needs --radius R or --radius-file FILE");
 }
 
-/* No option is ever ignored. */
-static bool check_pairs(const struct parser *parser) {
+/* Refuses an option that would have no effect without another, or beside another. */
+static bool check_pairs(const struct option_parser *parser) {
     static const char *const needs[][2] = {{"--scheme", "--surrogates"},
                                            {"--scheme-size", "--scheme"},
                                            {"--first-surrogate", "--surrogates"},
@@ -149,7 +100,7 @@ static bool has_extension(const char *path, const char *extension) {
     return dot && strcasecmp(dot, extension) == 0;
 }
 
-/* Text under such a name would fail later, in the program that reads it. */
+/* CSV in a file named like a binary format would fail later, in the program that opens it. */
 static bool check_writable_form(const char *path) {
     static const char *const foreign[] = {".npz",  ".mat",     ".h5", ".hdf5", ".xls",
                                           ".xlsx", ".parquet", ".gz", ".zip"};
@@ -182,10 +133,10 @@ bool parse_arguments(struct settings *settings, char **words, int count) {
     *settings = default_settings();
     if (count < 1)
         return FAIL("no command is given");
-    struct parser parser = {.settings = settings, .next = words, .end = words + count};
+    struct option_parser parser = {.settings = settings, .next = words, .end = words + count};
     while (parser.next < parser.end) {
         const char *word = *parser.next++;
-        if (!parser.options_ended && take_inquiry(settings, word))
+        if (!parser.options_ended && take_help_or_version(settings, word))
             return true;
         if (!take_word(&parser, word))
             return false;

@@ -2,6 +2,7 @@
 #ifndef CLI_SETTINGS_H
 #define CLI_SETTINGS_H
 
+#include "arguments/option.h"
 #include "read/table.h"
 
 enum command { DEVICES, SELFTEST, KNN, COUNT, MI, TE, AIS, ENTROPY, COMMANDS };
@@ -9,12 +10,6 @@ enum command { DEVICES, SELFTEST, KNN, COUNT, MI, TE, AIS, ENTROPY, COMMANDS };
 enum output_format { FORMAT_TEXT, FORMAT_CSV, FORMAT_TSV, FORMAT_NPY, FORMAT_JSON };
 
 enum { MAX_LISTS = 3 };
-
-/* So many equal parts, or parts of these lengths. */
-struct division {
-    int64_t count;    /* 0 if not given */
-    int64_t *lengths; /* NULL if they are equal */
-};
 
 struct settings {
     enum command command; /* COMMANDS if there is none */

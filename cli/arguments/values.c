@@ -8,8 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Returns what follows the digits, or NULL if there are none or they exceed `most`. */
-static const char *scan_whole(const char *text, uint64_t most, uint64_t *value) {
+const char *scan_whole(const char *text, uint64_t most, uint64_t *value) {
     char *rest = NULL;
     errno = 0;
     *value = strtoull(text, &rest, 10);
@@ -30,14 +29,14 @@ static bool parse_integer(const char *text, int64_t least, int64_t *value) {
     return *value >= least;
 }
 
-static bool parse_bytes(const char *text, int64_t *bytes) {
+bool parse_bytes(const char *text, int64_t *bytes) {
     static const char *const units[] = {"", "K", "M", "G", "T"};
     uint64_t count = 0;
     const char *unit = scan_whole(text, INT64_MAX, &count);
     for (size_t i = 0; unit && i < COUNT_OF(units); i++) {
         if (strcmp(unit, units[i]) == 0 && count <= (uint64_t)INT64_MAX >> 10 * i) {
             *bytes = (int64_t)(count << 10 * i);
-            return count > 0;
+            return true;
         }
     }
     return false;
@@ -62,7 +61,7 @@ static bool parse_choice(const char *text, const struct option *option, void *fi
     return choice->name != NULL;
 }
 
-/* One length would be all of the rows, so one number is a count. */
+/* A lone number is a count of equal parts, since a list of one length would divide nothing. */
 static bool parse_division(const char *text, struct division *division) {
     if (!strchr(text, ','))
         return parse_integer(text, 1, &division->count);
@@ -92,8 +91,7 @@ static bool refuse(const char *name, const char *text, const char *expected) {
     return FAIL("%s takes %s, not \"%s\"", name, expected, excerpt_of(text, strlen(text)).text);
 }
 
-bool set_option(struct settings *settings, const struct option *option, const char *name,
-                const char *text) {
+bool set_option(void *settings, const struct option *option, const char *name, const char *text) {
     void *field = (char *)settings + option->offset;
     switch (option->kind) {
     case TEXT:
@@ -112,7 +110,8 @@ bool set_option(struct settings *settings, const struct option *option, const ch
         return parse_whole(text, UINT64_MAX, field) ||
                refuse(name, text, "a whole number from 0 to 2^64 - 1");
     case BYTES:
-        return parse_bytes(text, field) || refuse(name, text, "a size such as 65536, 512M or 2G");
+        return (parse_bytes(text, field) && *(int64_t *)field > 0) ||
+               refuse(name, text, "a size such as 65536, 512M or 2G");
     case REAL:
         return parse_real(text, field) ||
                refuse(name, text, "a number that is not negative, such as 0.5 or 1e-8");
@@ -122,6 +121,8 @@ bool set_option(struct settings *settings, const struct option *option, const ch
     case DIVISION:
         return parse_division(text, field) ||
                refuse(name, text, "a count such as 10, or lengths such as 300,250,400");
+    case CUSTOM:
+        return option->syntax->parse(text, field) || refuse(name, text, option->syntax->expected);
     default:
         *(bool *)field = true;
         return true;

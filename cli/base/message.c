@@ -6,6 +6,11 @@
 #include <string.h>
 
 static FILE *redirected;
+static const char *program = "vicinal";
+
+void set_program_name(const char *name) {
+    program = name;
+}
 
 void redirect_messages(FILE *stream) {
     redirected = stream;
@@ -14,7 +19,7 @@ void redirect_messages(FILE *stream) {
 __attribute__((format(printf, 2, 0))) static void print(const char *kind, const char *format,
                                                         va_list values) {
     FILE *stream = redirected ? redirected : stderr;
-    fprintf(stream, "vicinal: %s", kind);
+    fprintf(stream, "%s: %s", program, kind);
     vfprintf(stream, format, values);
     fputc('\n', stream);
 }

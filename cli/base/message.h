@@ -8,6 +8,9 @@
 
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
 
+/* Each message begins with this name, which is "vicinal" unless it is set. */
+void set_program_name(const char *name);
+
 /* Messages go to standard error unless a stream is set here. */
 void redirect_messages(FILE *stream);
 

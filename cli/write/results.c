@@ -1,7 +1,7 @@
 #include "write/results.h"
 
 #include "base/number.h"
-#include "read/file.h"
+#include "write/npy.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -65,21 +65,6 @@ static int64_t numeric_columns(const struct field *field) {
     return field->text ? 0 : field_columns(field);
 }
 
-static void write_npy_header(FILE *stream, struct sheet sheet, bool as_integers) {
-    enum { HEADER_BYTES = 128, BEFORE_DICTIONARY = 10 }; /* data begins at a multiple of 64 */
-    int64_t columns = 0;
-    for (size_t i = 0; i < sheet.count; i++)
-        columns += numeric_columns(&sheet.fields[i]);
-    fprintf(stream, "%s%c%c%c%c", NPY_MAGIC, 1, 0, HEADER_BYTES - BEFORE_DICTIONARY, 0);
-    int length =
-        fprintf(stream, "{'descr': '%c%c8', 'fortran_order': False, 'shape': (%" PRId64 ",",
-                __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>', as_integers ? 'i' : 'f',
-                sheet.fields->rows);
-    if (columns > 1 || sheet.fields->width)
-        length += fprintf(stream, " %" PRId64, columns);
-    fprintf(stream, "%-*s\n", HEADER_BYTES - BEFORE_DICTIONARY - length - 1, "), }");
-}
-
 static void write_npy_row(FILE *stream, const struct field *field, int64_t row, bool as_integers) {
     const int64_t columns = numeric_columns(field);
     if (field->numbers) {
@@ -94,9 +79,13 @@ static void write_npy_row(FILE *stream, const struct field *field, int64_t row, 
 
 void write_npy(FILE *stream, struct sheet sheet) {
     bool as_integers = true;
-    for (size_t i = 0; i < sheet.count; i++)
+    int64_t columns = 0;
+    for (size_t i = 0; i < sheet.count; i++) {
         as_integers &= !sheet.fields[i].numbers;
-    write_npy_header(stream, sheet, as_integers);
+        columns += numeric_columns(&sheet.fields[i]);
+    }
+    write_npy_header(stream, as_integers ? "i8" : "f8", sheet.fields->rows,
+                     columns > 1 || sheet.fields->width ? columns : 0);
     for (int64_t row = 0; row < sheet.fields->rows && !ferror(stream); row++)
         for (size_t i = 0; i < sheet.count; i++)
             write_npy_row(stream, &sheet.fields[i], row, as_integers);

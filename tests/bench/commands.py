@@ -46,7 +46,11 @@ class Program(unittest.TestCase):
         self.assertEqual(row[-1], "passed")
 
     def test_an_option_is_never_abbreviated(self):
-        self.assertIn("no option '--rep=1'", run(BENCH, *SMALL, "--rep=1", status=2).stderr)
+        self.assertIn("no option --rep\n", run(BENCH, *SMALL, "--rep=1", status=2).stderr)
+
+    def test_the_last_of_an_option_wins_and_defaults_can_be_spelled_out(self):
+        (result,) = measure("-p7", "--gpuid=99", "--device=", "--memory-limit=0", *SMALL)
+        self.assertEqual(result["chunk_points"], 300)
 
     def test_the_version_is_that_of_the_results(self):
         (result,) = measure(*SMALL)

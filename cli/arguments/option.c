@@ -1,0 +1,87 @@
+#include "arguments/option.h"
+
+#include "arguments/values.h"
+
+#include <string.h>
+
+enum { HELP_COLUMN = 28 };
+
+static bool is_named(const struct option *option, const char *name) {
+    for (const char *at = option->names; at && *at; at += strspn(at, ", ")) {
+        const size_t length = strcspn(at, ",");
+        if (length == strlen(name) && memcmp(at, name, length) == 0)
+            return true;
+        at += length;
+    }
+    return false;
+}
+
+static const struct option *find_option(struct option_set options, const char *name) {
+    for (size_t i = 0; i < options.count; i++) {
+        const struct option *option = &options.table[i];
+        if (has_command(option->commands, options.command) && is_named(option, name))
+            return option;
+    }
+    return NULL;
+}
+
+bool is_option(const struct option_parser *parser, const char *word) {
+    return !parser->options_ended && word[0] == '-' && word[1] != '\0';
+}
+
+bool take_option(struct option_parser *parser, const char *word) {
+    parser->options_ended = strcmp(word, "--") == 0;
+    if (parser->options_ended)
+        return true;
+    const bool is_long = word[1] == '-';
+    const size_t length = is_long ? strcspn(word, "=") : 2;
+    const char *value = word[length] ? word + length + is_long : NULL;
+    const struct excerpt name = excerpt_of(word, length);
+    const struct option *option = find_option(parser->options, name.text);
+    if (!option)
+        return FAIL("%s has no option %s", parser->options.command_name, name.text);
+    bool *given = &parser->given[option - parser->options.table];
+    if (*given && !parser->options.last_wins)
+        return FAIL("%s is given twice", name.text);
+    *given = true;
+    if (option->kind == SWITCH && value)
+        return FAIL("%s takes no value", name.text);
+    if (option->kind != SWITCH && !value) {
+        if (parser->next == parser->end || strncmp(*parser->next, "--", 2) == 0)
+            return FAIL("%s needs a value: %s %s", name.text, name.text, option->placeholder);
+        value = *parser->next++;
+    }
+    return set_option(parser->settings, option, name.text, value);
+}
+
+bool is_given(const struct option_parser *parser, const char *name) {
+    const struct option *option = find_option(parser->options, name);
+    return option && parser->given[option - parser->options.table];
+}
+
+static void print_option(FILE *stream, const struct option *option) {
+    int width = fprintf(stream, "  %s", option->names);
+    if (option->placeholder)
+        width += fprintf(stream, " %s", option->placeholder);
+    if (width >= HELP_COLUMN) {
+        fputc('\n', stream);
+        width = 0;
+    }
+    fprintf(stream, "%*s%s%s\n", HELP_COLUMN - width, "",
+            option->choices ? list_choices(option->choices).text : "", option->help);
+}
+
+void print_options(FILE *stream, struct option_set options) {
+    const char *heading = NULL;
+    for (size_t i = 0; i < options.count; i++) {
+        const struct option *option = &options.table[i];
+        if (option->kind == HEADING)
+            heading = option->help;
+        if (!has_command(option->commands, options.command))
+            continue;
+        if (heading)
+            fprintf(stream, "\n%s\n", heading);
+        heading = NULL;
+        print_option(stream, option);
+    }
+}
