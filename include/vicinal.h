@@ -222,6 +222,10 @@ typedef struct vicinal_options {
     int64_t first_surrogate;
     int64_t scheme;      /* a vicinal_scheme */
     int64_t scheme_size; /* needs a scheme; by default from the shape; the report gives it */
+
+    /* For a call that is one part of a larger one: the number that errors and warnings give to its
+     * first chunk. It changes no result. */
+    int64_t first_chunk;
 } vicinal_options;
 
 /* ---- Searches -------------------------------------------------------------------------------- */
@@ -340,7 +344,23 @@ VICINAL_API vicinal_status vicinal_entropy(vicinal_context *context, const vicin
 /* ---- What a call did ------------------------------------------------------------------------- */
 
 /* The library fills as much of a report or a description as its `size` holds, and zeroes what it
- * does not know. Their strings live as long as the context. */
+ * does not know. Their strings live as long as the context, but those of a place or a warning only
+ * until the next search, estimate or choice of a device. */
+
+/* What an error or a warning is about. What it does not concern is "" or -1. */
+typedef struct vicinal_place {
+    const char *option; /* a field or flag of vicinal_options, by its name in this header */
+    /* The argument's name, such as "x" or "points"; "condition 0" for the first condition. */
+    const char *variable;
+    int64_t chunk;
+    int64_t row;    /* within the chunk */
+    int64_t column; /* within the variable */
+} vicinal_place;
+
+/* vicinal_report.warnings: the call succeeded, but its result is known to mislead. A later release
+ * may add flags. */
+#define VICINAL_WARN_ZERO_RADIUS 0x1U   /* points coincide with their k-th neighbour */
+#define VICINAL_WARN_CONSTANT_DATA 0x2U /* all of X or of Y is constant */
 
 typedef struct vicinal_report {
     uint32_t size;
@@ -372,11 +392,33 @@ typedef struct vicinal_report {
     double count_seconds;
     double sum_seconds; /* digamma terms */
     double download_seconds;
+
+    uint32_t warnings;      /* VICINAL_WARN_ flags */
+    uint32_t warning_count; /* how many are set */
 } vicinal_report;
 
 /* Describes the last search, estimate or choice of a device. If it succeeds, vicinal_error still
  * tells of that call. */
 VICINAL_API vicinal_status vicinal_last_report(vicinal_context *context, vicinal_report *report);
+
+typedef struct vicinal_warning {
+    uint32_t size;
+    uint32_t flag;
+    const char *name;    /* the flag's, in lower case and without the prefix: "zero_radius" */
+    const char *message; /* the cause, the place and the remedy */
+    vicinal_place place; /* the first that it concerns */
+    int64_t chunks;      /* how many it concerns; 0 if it is about the call as a whole */
+} vicinal_warning;
+
+/* One of the last report's warnings, which are numbered from 0 in the order of their flags:
+ *
+ *     vicinal_warning warning = {.size = sizeof warning};
+ *     for (uint32_t i = 0; i < report.warning_count; i++)
+ *         if (vicinal_describe_warning(context, i, &warning) == VICINAL_OK)
+ *             fprintf(stderr, "warning: %s\n", warning.message);
+ */
+VICINAL_API vicinal_status vicinal_describe_warning(vicinal_context *context, int64_t index,
+                                                    vicinal_warning *warning);
 
 /* ---- Devices --------------------------------------------------------------------------------- */
 

@@ -64,6 +64,23 @@ static void add_advice(const struct call *call, vicinal_status status) {
                  table->rows, table->columns.count);
 }
 
+static vicinal_warning warning_at(const struct call *call, uint32_t index) {
+    vicinal_warning warning = {.size = sizeof warning};
+    vicinal_describe_warning(call->context, index, &warning); /* the report counts it */
+    return warning;
+}
+
+static void say_warnings(const struct call *call) {
+    for (uint32_t i = 0; i < call->report.warning_count; i++) {
+        const vicinal_warning warning = warning_at(call, i);
+        if (warning.chunks > 1)
+            say_warning("%s (in %" PRId64 " of %" PRId64 " chunks)", warning.message,
+                        warning.chunks, call->options.chunks);
+        else
+            say_warning("%s", warning.message);
+    }
+}
+
 bool call_end(struct call *call, vicinal_status status) {
     progress_end(&call->bar);
     call->report.size = sizeof call->report;
@@ -74,6 +91,7 @@ bool call_end(struct call *call, vicinal_status status) {
     }
     if (call->settings->verbose || call->settings->validate)
         tell_what_ran(call);
+    say_warnings(call);
     return true;
 }
 
@@ -142,6 +160,29 @@ static void write_report(struct json *json, const vicinal_report *report) {
     json_integer(json, "validated_queries", report->validated_queries);
 }
 
+static void write_index(struct json *json, const char *key, int64_t index) {
+    if (index >= 0)
+        json_integer(json, key, index);
+}
+
+static void write_warnings(struct json *json, const struct call *call) {
+    json_begin_array(json, "warnings");
+    for (uint32_t i = 0; i < call->report.warning_count; i++) {
+        const vicinal_warning warning = warning_at(call, i);
+        json_begin_object(json, NULL);
+        json_text(json, "name", warning.name);
+        json_text(json, "message", warning.message);
+        if (*warning.place.variable)
+            json_text(json, "variable", warning.place.variable);
+        write_index(json, "chunk", warning.place.chunk);
+        write_index(json, "row", warning.place.row);
+        write_index(json, "column", warning.place.column);
+        json_integer(json, "chunks", warning.chunks);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
 bool call_write(const struct call *call, struct sheet sheet,
                 void (*write_settings)(struct json *, const struct call *)) {
     struct output output;
@@ -166,6 +207,7 @@ bool call_write(const struct call *call, struct sheet sheet,
         write_shared_settings(&json, call);
         write_settings(&json, call);
         write_report(&json, &call->report);
+        write_warnings(&json, call);
         for (size_t i = 0; i < sheet.count; i++)
             write_json_field(&json, &sheet.fields[i]);
         json_end_object(&json);

@@ -66,18 +66,8 @@ static vicinal_status estimate(struct call *call, double *estimates,
     }
 }
 
-static void comment_on_results(const struct call *call) {
+static void note_skipped_rows(const struct call *call) {
     const vicinal_report *report = &call->report;
-    if (report->zero_radii)
-        say_warning("%" PRId64 " points coincide with their k-th neighbour, which spoils the "
-                    "estimate; break the ties with %s, or raise -k",
-                    report->zero_radii,
-                    call->options.flags & VICINAL_NO_NOISE ? "noise" : "a larger --noise");
-    if (report->constant_chunks)
-        say_warning("a variable is constant in %" PRId64 " of %" PRId64
-                    " chunk%s, so the information there is 0",
-                    report->constant_chunks, call->options.chunks,
-                    plural((size_t)call->options.chunks));
     if (call->settings->local && report->skipped_rows)
         say_note("there is no local value for the %s %" PRId64 " row%s of each %s",
                  call->options.lag < 0 ? "last" : "first", report->skipped_rows,
@@ -94,7 +84,7 @@ static bool compute(struct call *call, struct field *results) {
         results[SCHEME].text = call->report.scheme == VICINAL_SCHEME_AUTO
                                    ? "mixed"
                                    : name_of(SCHEMES, call->report.scheme);
-    comment_on_results(call);
+    note_skipped_rows(call);
     return true;
 }
 

@@ -2,6 +2,8 @@
 
 #include "base/sized.h"
 
+#include <inttypes.h>
+
 #define TEXT_OF(number) #number
 #define VERSION_OF(major, minor, patch) TEXT_OF(major) "." TEXT_OF(minor) "." TEXT_OF(patch)
 
@@ -34,6 +36,26 @@ vicinal_status vicinal_last_report(vicinal_context *context, vicinal_report *rep
     return own.status;
 }
 
+vicinal_status vicinal_describe_warning(vicinal_context *context, int64_t index,
+                                        vicinal_warning *warning) {
+    if (!context)
+        return vc_status_of(context);
+    vc_error own;
+    vc_clear_error(&own);
+    int count = vc_count_warnings(&context->warnings);
+    if (index >= 0 && index < count) {
+        vicinal_warning ours = vc_warning_at(&context->warnings, index);
+        vc_write_sized(warning, &ours, sizeof ours, "vicinal_warning", &own);
+    } else {
+        vc_record_error(&own, VICINAL_BAD_ARGUMENT,
+                        "there is no warning %" PRId64 "; the last call has %d, numbered from 0",
+                        index, count);
+    }
+    if (!vc_ok(&own))
+        context->error = own;
+    return own.status;
+}
+
 bool vc_enter(vicinal_context *context) {
     if (context)
         vc_clear_error(&context->error);
@@ -53,8 +75,11 @@ bool vc_begin_call(vc_call *call, vicinal_context *context, const vicinal_option
     call->engine = &context->engine;
     call->report = &context->report;
     call->error = &context->error;
+    call->warnings = &context->warnings;
+    call->warnings->flags = 0;
     if (!vc_read_options(&call->options, options, uses, call->error))
         return false;
+    call->warnings->first_chunk = call->options.first_chunk;
     call->listener = (vc_listener){call->options.progress, call->options.progress_data, 0};
     return true;
 }
@@ -62,5 +87,9 @@ bool vc_begin_call(vc_call *call, vicinal_context *context, const vicinal_option
 vicinal_status vc_end_call(vc_call *call, const vicinal_context *context) {
     if (vc_status_of(context) == VICINAL_OK)
         vc_report_progress(vc_whole_call(call), 1, call->error);
+    if (context) {
+        call->report->warnings = call->warnings->flags;
+        call->report->warning_count = (uint32_t)vc_count_warnings(call->warnings);
+    }
     return vc_status_of(context);
 }

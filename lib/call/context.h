@@ -7,6 +7,7 @@
 
 struct vicinal_context {
     vc_error error;
+    vc_warnings warnings;
     vicinal_report report;
     vc_engine engine;
 };

@@ -85,8 +85,10 @@ static bool read_results(vc_results *results, estimation *task, const vc_runs *c
         return VC_FAIL(error, VICINAL_BAD_ARGUMENT, "estimates is NULL; it needs one a chunk");
     if (!vc_read_sized(&details, sizeof details, task->details, 0, 0, "vicinal_details", error))
         return false;
-    *results = (vc_results){task->estimates, details.local_values.data, details.p_values.data,
-                            details.null_values.data};
+    *results = (vc_results){.estimates = task->estimates,
+                            .local_values = details.local_values.data,
+                            .p_values = details.p_values.data,
+                            .null_values = details.null_values.data};
     task->call.report->points = chunks->rows;
     return check_test(options, results, error) &&
            vc_check_output(&details.local_values, VICINAL_FLOAT64, chunks->rows, "local_values",

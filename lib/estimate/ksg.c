@@ -2,6 +2,8 @@
  * numbers in which gamma cancels. They are integers here, so the order of a sum does not matter. */
 #include "estimate/ksg.h"
 
+#include <inttypes.h>
+
 typedef struct formula {
     vc_weights counts;  /* of nx and ny, or of nxz, nyz and nz */
     int at_k, before_k; /* the weights of H(k) and H(k - 1) */
@@ -48,11 +50,30 @@ static int64_t mean_term(vc_tally tally, int64_t rows) {
     return tally.high / rows * unit + rest / rows - (rest % rows < 0);
 }
 
-/* A constant column gets no noise, so its ties would pass for information. */
-static bool has_constant_variable(const vc_job *job, int64_t chunk) {
-    vicinal_array x = vc_chunk_of(&job->points.arrays[VC_X], &job->points.chunks, chunk);
-    vicinal_array y = vc_chunk_of(&job->points.arrays[VC_Y], &job->points.chunks, chunk);
-    return vc_is_scaled(job) && (vc_is_constant(&x) || vc_is_constant(&y));
+/* The name of X or Y if all of it is constant, else NULL. A constant column gets no noise, so its
+ * ties would pass for information. */
+static const char *constant_variable(const vc_job *job, int64_t chunk) {
+    for (int i = VC_X; i <= VC_Y && vc_is_scaled(job); i++) {
+        vicinal_array array = vc_chunk_of(&job->points.arrays[i], &job->points.chunks, chunk);
+        if (vc_is_constant(&array))
+            return job->points.names[i];
+    }
+    return NULL;
+}
+
+static void report_constant(vc_call *call, const char *variable, int64_t chunk) {
+    call->report->constant_chunks++;
+    vc_warn(call, VICINAL_WARN_CONSTANT_DATA, vc_at_variable(variable, chunk),
+            "a variable is constant (" VC_HERE "), so the information there is 0; check that it "
+            "is the one you meant");
+}
+
+static void report_zero_radii(vc_call *call, int64_t count, int64_t points, int64_t chunk) {
+    call->report->zero_radii += count;
+    vc_warn(call, VICINAL_WARN_ZERO_RADIUS, vc_at_chunk(chunk),
+            "%" PRId64 " of %" PRId64 " points in " VC_HERE " coincide with their k-th neighbour, "
+            "which spoils the estimate; break the ties with %snoise, or raise k",
+            count, points, call->options.flags & VICINAL_NO_NOISE ? "" : "more ");
 }
 
 /* The search has left each point's term in the place of its local value. */
@@ -76,16 +97,18 @@ static bool finish_chunks(vc_call *call, const vc_job *job, vc_results results, 
     for (int64_t chunk = 0; chunk < chunks->count; chunk++) {
         int64_t rows = vc_run_length(chunks, chunk);
         int64_t offset = of_k + sum->before_rows * harmonics[rows - 1];
-        bool is_constant = has_constant_variable(job, chunk);
+        const char *constant = constant_variable(job, chunk);
+        bool is_constant = constant != NULL;
         results.estimates[chunk] =
             is_constant ? 0 : vc_nats(offset + mean_term(job->tallies[chunk], rows));
         if (results.local_values)
             finish_local_values(results.local_values + vc_run_start(chunks, chunk), rows, offset,
                                 is_constant);
-        if (chunk < reported) {
-            call->report->constant_chunks += is_constant;
-            call->report->zero_radii += is_constant ? 0 : job->tallies[chunk].zero_radii;
-        }
+        if (chunk < reported && constant)
+            report_constant(call, constant, results.first_chunk + chunk);
+        else if (chunk < reported && job->tallies[chunk].zero_radii)
+            report_zero_radii(call, job->tallies[chunk].zero_radii, rows,
+                              results.first_chunk + chunk);
     }
     return true;
 }

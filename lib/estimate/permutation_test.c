@@ -165,7 +165,8 @@ static bool run_batch(chunk_test *test, int64_t first, int64_t count) {
     vc_progress progress = vc_progress_part(test->progress, first, count, version_count(test));
     double estimates[MOST_IN_BATCH];
     vc_results results = {.estimates = estimates,
-                          .local_values = first == 0 ? test->results.local_values : NULL};
+                          .local_values = first == 0 ? test->results.local_values : NULL,
+                          .first_chunk = test->chunk};
     vc_job job;
     bool ok = make_batch_job(&job, test, count) && make_versions(test, first, count, progress) &&
               vc_estimate_ksg(test->call, &job, results, first == 0, progress);
@@ -211,7 +212,8 @@ static void test_chunk(vc_call *call, const vc_job *job, vc_measure measure, vc_
                        .chunk = chunk,
                        .results = {results.estimates + chunk, element(results.local_values, start),
                                    element(results.p_values, chunk),
-                                   element(results.null_values, chunk * call->options.surrogates)},
+                                   element(results.null_values, chunk * call->options.surrogates),
+                                   chunk},
                        .progress = vc_progress_part(vc_whole_call(call), start,
                                                     vc_run_length(chunks, chunk), chunks->rows)};
     if (read_trials(&test, job)) {

@@ -10,6 +10,7 @@ typedef struct vc_results {
     double *local_values; /* [point] */
     double *p_values;     /* [chunk] */
     double *null_values;  /* [chunk][surrogate] */
+    int64_t first_chunk;  /* the chunk of the call that these begin with */
 } vc_results;
 
 /* From the fixed point of the harmonic numbers. */

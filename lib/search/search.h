@@ -2,6 +2,7 @@
 #ifndef VC_SEARCH_SEARCH_H
 #define VC_SEARCH_SEARCH_H
 
+#include "base/warning.h"
 #include "device/stream.h"
 #include "points/job.h"
 #include "search/harmonics.h"
@@ -25,6 +26,7 @@ typedef struct vc_call {
     vc_listener listener;
     vicinal_report *report;
     vc_error *error;
+    vc_warnings *warnings;
 } vc_call;
 
 static inline vc_progress vc_whole_call(vc_call *call) {

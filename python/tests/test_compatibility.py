@@ -51,8 +51,9 @@ BASES = {
     "NoDeviceError": vicinal.DeviceError,
     "OutOfMemoryError": vicinal.DeviceError,
     "ValidationError": vicinal.DeviceError,
-    "ConstantDataWarning": RuntimeWarning,
-    "ZeroRadiusWarning": RuntimeWarning,
+    "MisleadingResultWarning": RuntimeWarning,
+    "ConstantDataWarning": vicinal.MisleadingResultWarning,
+    "ZeroRadiusWarning": vicinal.MisleadingResultWarning,
 }
 
 

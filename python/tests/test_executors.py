@@ -4,6 +4,7 @@ import multiprocessing
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from functools import partial
 
 import joblib
 import numpy as np
@@ -66,10 +67,29 @@ def test_errors_and_warnings_speak_of_the_whole_call(thread):
         vicinal.mutual_information(x, Y, executor=executor)
     with pytest.raises(ValueError, match="add up to 240"):
         vicinal.mutual_information(X[:6], Y[:6], trials=[120, 120], executor=executor)
-    with pytest.warns(vicinal.ZeroRadiusWarning, match="840 of 840"):
+    with pytest.warns(vicinal.ZeroRadiusWarning, match="7 of 7 chunks"):
         vicinal.mutual_information(X > 0, X > 0, noise=0, executor=executor)
+    assert vicinal.last_report().zero_radii == 840
     with pytest.raises(ValueError, match="Executor"):
         vicinal.mutual_information(X, Y, executor=4)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        vicinal.mutual_information,
+        partial(vicinal.permutation_test, surrogates=19, scheme="samples"),
+    ],
+)
+def test_warnings_are_those_of_the_same_call_without_workers(thread, call):
+    x = X.copy()
+    x[[3, 6]] = 1
+    said = []
+    for executor in None, recording(thread, 3)[0]:
+        with pytest.warns(vicinal.ConstantDataWarning, match="x, chunk 3.*2 of 7") as caught:
+            call(x, Y, executor=executor)
+        said.append([(each.category, str(each.message), each.filename) for each in caught])
+    assert said[0] == said[1]
 
 
 def test_an_interrupt_withdraws_the_batches_that_have_not_started(thread):

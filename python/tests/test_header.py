@@ -9,6 +9,7 @@ from support import ROOT, run
 
 import vicinal
 from vicinal._library import HEADER, C, library
+from vicinal._warnings import class_named
 
 TEXT = re.sub(r"/\*.*?\*/", "", (ROOT / "include/vicinal.h").read_text(), flags=re.DOTALL)
 C_TYPES = {
@@ -42,6 +43,13 @@ def test_no_declaration_is_missed():
     assert set(vars(library())) == set(re.findall(r"\bvicinal_(\w+)\((?!\*)", TEXT))
     assert set(HEADER.structs) == set(re.findall(r"struct vicinal_(\w+)\s*\{", TEXT))
     assert set(HEADER.constants) == set(re.findall(r"\bVICINAL_(\w+)", TEXT)) - {"H", "API"}
+
+
+def test_every_warning_has_a_public_class():
+    names = [name.removeprefix("WARN_") for name in HEADER.constants if name.startswith("WARN_")]
+    classes = {class_named(name.lower()) for name in names}
+    assert classes == set(vicinal.MisleadingResultWarning.__subclasses__())
+    assert {each.__name__ for each in classes} <= set(vicinal.__all__)
 
 
 def test_a_misspelt_field_is_an_error():

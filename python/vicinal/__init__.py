@@ -18,15 +18,7 @@ Every search and estimator also takes
 
 from ._context import release
 from ._devices import Device, devices
-from ._errors import (
-    ConstantDataWarning,
-    DeviceError,
-    ForkedError,
-    NoDeviceError,
-    OutOfMemoryError,
-    ValidationError,
-    ZeroRadiusWarning,
-)
+from ._errors import DeviceError, ForkedError, NoDeviceError, OutOfMemoryError, ValidationError
 from ._estimators import (
     active_information_storage,
     entropy,
@@ -39,6 +31,11 @@ from ._measures import Condition
 from ._permutation import PermutationTest, permutation_test
 from ._report import Report, last_report
 from ._searches import knn, range_count
+from ._warnings import (
+    ConstantDataWarning,
+    MisleadingResultWarning,
+    ZeroRadiusWarning,
+)
 
 __version__ = f"{_C.VERSION_MAJOR}.{_C.VERSION_MINOR}.{_C.VERSION_PATCH}"
 
@@ -48,6 +45,7 @@ __all__ = [
     "Device",
     "DeviceError",
     "ForkedError",
+    "MisleadingResultWarning",
     "NoDeviceError",
     "OutOfMemoryError",
     "PermutationTest",

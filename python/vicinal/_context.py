@@ -7,7 +7,8 @@ from collections.abc import Callable, Generator
 from typing import Any
 
 from ._errors import DeviceError, ForkedError, NoDeviceError, OutOfMemoryError, ValidationError
-from ._library import C, library
+from ._library import C, library, sized
+from ._warnings import RawWarning
 
 Progress = Callable[[float], object]
 
@@ -97,6 +98,12 @@ class Context:
         # Reading a string copies it, and the report then owns the copy and outlives the context.
         report.device_name, report.device_reason = report.device_name, report.device_reason
         return report
+
+    def warning(self, index: int) -> RawWarning:
+        """One of the last call's."""
+        found = sized(C.warning)
+        self.check(library().describe_warning(self.handle, index, found))
+        return RawWarning(found.flag, found.name.decode(), found.message.decode(), found.chunks)
 
 
 # By device. Not by thread: compiled kernels should outlive a short-lived thread.

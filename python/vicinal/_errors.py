@@ -1,4 +1,4 @@
-"""Exceptions and warnings. Bad input is a plain ValueError."""
+"""Exceptions. Bad input is a plain ValueError."""
 
 
 class DeviceError(RuntimeError):
@@ -19,11 +19,3 @@ class ValidationError(DeviceError):
 
 class ForkedError(DeviceError):
     """This process was forked from one that had used OpenCL."""
-
-
-class ZeroRadiusWarning(RuntimeWarning):
-    """Some points coincide with their k-th neighbour, which spoils an estimate."""
-
-
-class ConstantDataWarning(RuntimeWarning):
-    """A variable is constant, so its information is 0."""

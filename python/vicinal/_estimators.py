@@ -12,7 +12,6 @@ from ._chunks import Lengths, per_chunk, per_point
 from ._job import Job
 from ._measures import Conditional
 from ._options import Common, Trials, estimator_fields
-from ._report import warn_of_data
 from ._run import run
 
 if TYPE_CHECKING:
@@ -129,7 +128,6 @@ def entropy(
 
 def _estimate(job: Job, common: Common) -> Any:
     results, report = run(job, common)
-    warn_of_data(report)
     if "local_values" not in results:
         return per_chunk(results["estimates"], job.form)
     lengths = job.points.lengths_in(job.chunks) - report.skipped_rows * _trials_per_chunk(job)

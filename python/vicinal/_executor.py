@@ -12,7 +12,7 @@ import numpy as np
 from ._chunks import Lengths
 from ._context import Progress
 from ._job import Job, Outcome, run_here
-from ._report import merge_reports, portable
+from ._report import merge_reports, merge_warnings, portable
 from ._worker import on_own_device
 
 # Keeps a message well under the 2 GiB that older MPI libraries can send.
@@ -33,16 +33,18 @@ def run_on(executor: Executor, job: Job, progress: Progress | None) -> Outcome:
     by_surrogates = "surrogates" in job.fields
     divide = _divide_surrogates if by_surrogates else _divide_chunks
     outcomes = _gather(executor, divide(job, _count_workers(executor)), progress)
-    report = merge_reports([report for _, report in outcomes], by_surrogates)
+    parts, reports, warned = zip(*outcomes, strict=True)
+    report = merge_reports(reports, by_surrogates)
+    warnings = merge_warnings(warned, by_surrogates)
 
-    parts = [results for results, _ in outcomes]
     if not by_surrogates:
-        return {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}, report
+        results = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
+        return results, report, warnings
     estimates = parts[0]["estimates"]
     null_values = np.concatenate([part["null_values"] for part in parts], axis=1)
     reached = (null_values >= estimates[:, None]).sum(axis=1)
     p_values = (1 + reached) / (1 + null_values.shape[1])
-    return {**parts[0], "null_values": null_values, "p_values": p_values}, report
+    return {**parts[0], "null_values": null_values, "p_values": p_values}, report, warnings
 
 
 def _gather(executor: Executor, batches: list[_Batch], progress: Progress | None) -> list[Outcome]:
@@ -64,14 +66,14 @@ def _gather(executor: Executor, batches: list[_Batch], progress: Progress | None
 def _run_batch(batch: _Batch) -> Outcome:
     """Runs on a worker."""
     try:
-        results, report = run_here(on_own_device(batch.job), None)
+        results, report, warnings = run_here(on_own_device(batch.job), None)
     except (ValueError, RuntimeError) as error:
         # The library numbers chunks from the batch's first; the caller, from the call's.
         message = re.sub(
             r"(?<=\bchunk )\d+", lambda number: str(int(number[0]) + batch.first_chunk), str(error)
         )
         raise type(error)(message) from None
-    return results, portable(report)
+    return results, portable(report), warnings
 
 
 def _count_workers(executor: Any) -> int:
@@ -113,7 +115,7 @@ def _divide_chunks(job: Job, workers: int) -> list[_Batch]:
     each_has_own_trials = trials is not None and not (lengths == trials.sum()).all()
     batches = []
     for start, stop in itertools.pairwise(borders.tolist()):
-        fields = job.fields
+        fields = {**job.fields, "first_chunk": start}
         if each_has_own_trials:
             own = _trials_between(fields["trial_lengths"], starts[start], starts[stop], starts[-1])
             if own is None:

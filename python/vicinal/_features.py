@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _measures
 from ._chunks import as_floats
+from ._library import C
 from ._options import Common, estimator_fields, integer
-from ._report import warn_of_data
 from ._run import run
 
 if TYPE_CHECKING:
@@ -42,6 +42,5 @@ def mutual_info_regression(
     seed = 0 if random_state is None else integer("random_state", random_state, 0)
     fields = estimator_fields(common, k=integer("n_neighbors", n_neighbors, 1), seed=seed)
     job = _measures.mutual_information(features.T[:, :, None], target, None, fields, False)
-    results, report = run(job, common)
-    warn_of_data(report, constant_too=False)  # a constant feature is expected to score 0
-    return results["estimates"]
+    job.unwarned = C.WARN_CONSTANT_DATA  # a constant feature is expected to score 0
+    return run(job, common)[0]["estimates"]

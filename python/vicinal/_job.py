@@ -10,12 +10,13 @@ from ._context import Progress, borrow
 from ._library import C, address
 from ._options import Fields
 from ._report import RawReport
+from ._warnings import RawWarning
 
 # A job's results. Each begins with an axis of chunks or of points, along which parts are joined.
 Results = dict[str, Array]
 # A C function, and its arguments after the context.
 Call = tuple[Any, tuple[object, ...]]
-Outcome = tuple[Results, RawReport]
+Outcome = tuple[Results, RawReport, list[RawWarning]]
 
 _OPTIONS_SIZE = ctypes.sizeof(C.options)
 
@@ -29,6 +30,7 @@ class Job:
     form: Form  # of the results
     fields: Fields
     request: Any = None  # whatever else `bind` needs
+    unwarned: int = 0  # the flags of warnings that the caller has no need of
 
     @property
     def points(self) -> Chunks:
@@ -55,6 +57,7 @@ def run_here(job: Job, progress: Progress | None) -> Outcome:
     function, arguments = job.bind(job, options, results)
     with borrow(fields.get("device")) as context:
         report = context.call(function, arguments, options, progress)
+        warnings = [context.warning(index) for index in range(report.warning_count)]
     if "local_values" in results:  # a lag or an embedding leaves fewer points than rows
         results["local_values"] = results["local_values"][: report.points]
-    return results, report
+    return results, report, warnings

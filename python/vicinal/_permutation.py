@@ -9,7 +9,6 @@ from . import _measures
 from ._chunks import Array, per_chunk
 from ._measures import Conditional
 from ._options import SCHEMES, Common, Trials, choice, estimator_fields, integer
-from ._report import warn_of_data
 from ._run import run
 
 _SCHEME_NAMES = {value: name for name, value in SCHEMES.items()} | {SCHEMES["auto"]: "mixed"}
@@ -82,7 +81,6 @@ def permutation_test(
         job = _measures.mutual_information(x, y, cast(Any, z), fields, False, **own)
 
     results, report = run(job, common)
-    warn_of_data(report)
     return PermutationTest(
         estimate=per_chunk(results["estimates"], job.form),
         p_value=per_chunk(results["p_values"], job.form),

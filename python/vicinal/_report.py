@@ -1,15 +1,13 @@
-"""What a call did, and the warnings that follow from it."""
+"""What a call did."""
 
-import sys
 import threading
-import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from types import FrameType, SimpleNamespace
+from dataclasses import dataclass, fields, replace
+from types import SimpleNamespace
 from typing import Any
 
-from ._errors import ConstantDataWarning, ZeroRadiusWarning
 from ._library import members
+from ._warnings import RawWarning
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,32 +70,18 @@ def merge_reports(reports: Sequence[RawReport], same_points: bool) -> RawReport:
     return merged
 
 
+def merge_warnings(parts: Sequence[Sequence[RawWarning]], same_points: bool) -> list[RawWarning]:
+    """One warning of each kind for the batches of a call, as the call would have given it."""
+    merged: dict[int, RawWarning] = {}
+    for warning in (warning for part in parts for warning in part):
+        first = merged.get(warning.flag)
+        if first is None or same_points:  # the last batch knows how many surrogates there are
+            merged[warning.flag] = warning
+        else:
+            merged[warning.flag] = replace(first, chunks=first.chunks + warning.chunks)
+    return [merged[flag] for flag in sorted(merged)]
+
+
 def last_report() -> Report | None:
     """What this thread's last successful search or estimate did: which device and why, and more."""
     return as_report(this_thread.report) if hasattr(this_thread, "report") else None
-
-
-def warn_of_data(report: RawReport, constant_too: bool = True) -> None:
-    if report.zero_radii:
-        _warn(
-            ZeroRadiusWarning(
-                f"{report.zero_radii} of {report.points} points have a zero radius: they coincide "
-                "with their k-th neighbour, which spoils the estimate; use noise, or more of it"
-            )
-        )
-    if report.constant_chunks and constant_too:
-        _warn(
-            ConstantDataWarning(
-                f"a variable is constant in {report.constant_chunks} of the chunks, so the "
-                "information there is 0"
-            )
-        )
-
-
-def _warn(warning: Warning) -> None:
-    """Warns at the line that called into the package."""
-    frame: FrameType | None = sys._getframe()
-    level = 1
-    while frame and frame.f_globals.get("__name__", "").startswith("vicinal."):
-        frame, level = frame.f_back, level + 1
-    warnings.warn(warning, stacklevel=level)

@@ -116,10 +116,20 @@ class Estimates(ProgramTest):
     def test_warnings(self):
         self.save("ties.csv", [(t % 2, t % 3, 7) for t in range(60)])
         self.assertEqual(self.call("mi ties.csv -x x -y y")[1], "")
-        self.assertIn("warning: 60 points", self.call("mi ties.csv -x x -y y --no-noise")[1])
+        self.assertIn("warning: 60 of 60", self.call("mi ties.csv -x x -y y --no-noise")[1])
         out, err = self.call("mi ties.csv -x x -y z")
         self.assertEqual(out, "0\n")
         self.assertIn("warning: a variable is constant", err)
+
+    def test_warnings_in_json(self):
+        self.save("ties.csv", [(t % 2, t % 3, 7 if t >= 20 else t) for t in range(60)])
+        self.assertEqual(self.json("mi ties.csv -x x -y y")["warnings"], [])
+        (warning,) = self.json("mi ties.csv -x x -y z --chunks 3")["warnings"]
+        said = f"vicinal: warning: {warning.pop('message')} (in 2 of 3 chunks)\n"
+        self.assertEqual(self.call("mi ties.csv -x x -y z --chunks 3")[1], said)
+        self.assertEqual(
+            warning, {"name": "constant_data", "variable": "y", "chunk": 1, "chunks": 2}
+        )
 
 
 if __name__ == "__main__":

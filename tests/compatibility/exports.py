@@ -14,6 +14,7 @@ FUNCTIONS = {
     "vicinal_count_devices",
     "vicinal_create",
     "vicinal_describe_device",
+    "vicinal_describe_warning",
     "vicinal_destroy",
     "vicinal_device_notes",
     "vicinal_doubles",

@@ -66,6 +66,8 @@ static void flags(UNUSED void **state) {
     assert_int_equal(VICINAL_DEVICE_CPU, 0x2);
     assert_int_equal(VICINAL_DEVICE_FLOAT64, 0x4);
     assert_int_equal(VICINAL_DEVICE_POCL, 0x8);
+    assert_int_equal(VICINAL_WARN_ZERO_RADIUS, 0x1);
+    assert_int_equal(VICINAL_WARN_CONSTANT_DATA, 0x2);
 }
 
 static void limits_never_shrink(UNUSED void **state) {
@@ -127,7 +129,8 @@ static void options_layout(UNUSED void **state) {
     assert_field(vicinal_options, first_surrogate, int64_t, 184);
     assert_field(vicinal_options, scheme, int64_t, 192);
     assert_field(vicinal_options, scheme_size, int64_t, 200);
-    assert_int_equal(sizeof(vicinal_options), 208);
+    assert_field(vicinal_options, first_chunk, int64_t, 208);
+    assert_int_equal(sizeof(vicinal_options), 216);
 }
 
 static void count_layout(UNUSED void **state) {
@@ -204,7 +207,26 @@ static void report_layout(UNUSED void **state) {
     assert_field(vicinal_report, count_seconds, double, 160);
     assert_field(vicinal_report, sum_seconds, double, 168);
     assert_field(vicinal_report, download_seconds, double, 176);
-    assert_int_equal(sizeof(vicinal_report), 184);
+    assert_field(vicinal_report, warnings, uint32_t, 184);
+    assert_field(vicinal_report, warning_count, uint32_t, 188);
+    assert_int_equal(sizeof(vicinal_report), 192);
+}
+
+static void warning_layout(UNUSED void **state) {
+    skip_unless_64_bit();
+    assert_field(vicinal_place, option, const char *, 0);
+    assert_field(vicinal_place, variable, const char *, 8);
+    assert_field(vicinal_place, chunk, int64_t, 16);
+    assert_field(vicinal_place, row, int64_t, 24);
+    assert_field(vicinal_place, column, int64_t, 32);
+    assert_int_equal(sizeof(vicinal_place), 40);
+    assert_field(vicinal_warning, size, uint32_t, 0);
+    assert_field(vicinal_warning, flag, uint32_t, 4);
+    assert_field(vicinal_warning, name, const char *, 8);
+    assert_field(vicinal_warning, message, const char *, 16);
+    assert_field(vicinal_warning, place, vicinal_place, 24);
+    assert_field(vicinal_warning, chunks, int64_t, 64);
+    assert_int_equal(sizeof(vicinal_warning), 72);
 }
 
 static void device_layout(UNUSED void **state) {
@@ -258,6 +280,8 @@ static void signatures(UNUSED void **state) {
                 vicinal_status(vicinal_context *, const vicinal_array *, const vicinal_options *,
                                double *, const vicinal_details *));
     assert_type(vicinal_last_report, vicinal_status(vicinal_context *, vicinal_report *));
+    assert_type(vicinal_describe_warning,
+                vicinal_status(vicinal_context *, int64_t, vicinal_warning *));
     assert_type(vicinal_count_devices, vicinal_status(vicinal_context *, int64_t *));
     assert_type(vicinal_describe_device,
                 vicinal_status(vicinal_context *, int64_t, vicinal_device *));
@@ -288,6 +312,7 @@ int main(int argc, char **argv) {
         TEST(details_layout),
         TEST(condition_layout),
         TEST(report_layout),
+        TEST(warning_layout),
         TEST(device_layout),
         TEST(signatures),
         TEST(version_is_the_headers),

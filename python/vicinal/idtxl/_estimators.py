@@ -14,7 +14,7 @@ from .._counts import nearest_distances, neighbour_counts
 from .._devices import Device
 from .._job import Job
 from .._options import Common, Fields, estimator_fields
-from .._report import as_report, warn_of_data
+from .._report import as_report
 from .._run import run
 from . import _settings
 from ._errors import RefusedError, ShapeError
@@ -77,7 +77,6 @@ class Kraskov(Estimator):
             raise RefusedError(str(error)) from None
         if self._debug:
             _log.debug("%s", as_report(report))
-        warn_of_data(report)
 
         values = results["estimates"]
         if self._local:  # the rows that an embedding skips are 0, as in JIDT

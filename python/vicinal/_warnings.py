@@ -1,0 +1,46 @@
+"""A class for each of the library's warnings, named after its flag in vicinal.h."""
+
+import sys
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from types import FrameType
+
+
+class MisleadingResultWarning(RuntimeWarning):
+    """A result is known to mislead. Every warning of the package is one of these."""
+
+
+class ZeroRadiusWarning(MisleadingResultWarning):
+    """Some points coincide with their k-th neighbour, which spoils an estimate."""
+
+
+class ConstantDataWarning(MisleadingResultWarning):
+    """A variable is constant, so its information is 0."""
+
+
+@dataclass(frozen=True)
+class RawWarning:
+    """What the package needs of a vicinal_warning, in a form that can be pickled."""
+
+    flag: int
+    name: str
+    message: str
+    chunks: int
+
+
+def class_named(name: str) -> type[MisleadingResultWarning]:
+    """ZeroRadiusWarning for "zero_radius"."""
+    found: type[MisleadingResultWarning] = globals()[name.title().replace("_", "") + "Warning"]
+    return found
+
+
+def issue_warnings(raw_warnings: Iterable[RawWarning], chunks: int) -> None:
+    """Warns at the line that called into the package, of a call with that many chunks."""
+    for raw in raw_warnings:
+        frame: FrameType | None = sys._getframe()
+        level = 1
+        while frame and frame.f_globals.get("__name__", "").startswith("vicinal."):
+            frame, level = frame.f_back, level + 1
+        extent = f" (in {raw.chunks} of {chunks} chunks)" if raw.chunks > 1 else ""
+        warnings.warn(raw.message + extent, class_named(raw.name), stacklevel=level)
