@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,14 +25,21 @@ static vicinal_options options_for(const settings *chosen, const workload *work)
         .chunks = work->chunks,
         .theiler = chosen->theiler,
         .memory_limit = chosen->memory_limit,
-        .precision = chosen->precision,
+        .precision = work->precision,
         .method = chosen->method,
         .metric = chosen->metric,
     };
     if (is_estimate(work)) {
-        options.flags = chosen->defaults ? 0 : VICINAL_NO_NORMALISE | VICINAL_NO_NOISE;
+        options.flags = work->defaults ? 0 : VICINAL_NO_NORMALISE | VICINAL_NO_NOISE;
         options.algorithm = (uint32_t)chosen->algorithm;
         options.k = work->k;
+        options.surrogates = work->surrogates;
+        options.scheme = work->scheme;
+        options.scheme_size = work->scheme_size;
+    }
+    if (work->measure == MEASURE_TE) {
+        options.source_history = work->widths[VARIABLE_X];
+        options.history = work->widths[VARIABLE_Z];
     }
     return options;
 }
@@ -39,25 +47,58 @@ static vicinal_options options_for(const settings *chosen, const workload *work)
 bool prepare_call(const settings *chosen, const workload *work, const dataset *data,
                   call *prepared) {
     *prepared = (call){.work = work, .options = options_for(chosen, work), .data = data};
+    if (is_test(work) &&
+        !(allocate_output(work->chunks, 1, VICINAL_FLOAT64, &prepared->p_values) &&
+          allocate_output(work->chunks, work->surrogates, VICINAL_FLOAT64, &prepared->null_values)))
+        return false;
     if (is_estimate(work))
         return allocate_output(work->chunks, 1, VICINAL_FLOAT64, &prepared->values);
     int64_t queries = work->chunks * work->points;
-    return allocate_output(queries, work->k, chosen->precision, &prepared->values) &&
+    return allocate_output(queries, work->k, work->precision, &prepared->values) &&
            (!chosen->indices || allocate_output(queries, work->k, VICINAL_INT32, &prepared->rows));
 }
 
 void free_call(call *prepared) {
     free(prepared->values.data);
     free(prepared->rows.data);
+    free(prepared->p_values.data);
+    free(prepared->null_values.data);
 }
 
 static int is_overdue(double done, void *deadline) {
     return done < 1 && seconds_now() > *(const double *)deadline;
 }
 
+static vicinal_status estimate(vicinal_context *context, const call *prepared,
+                               const vicinal_options *options) {
+    const vicinal_array *x = &prepared->data->variables[VARIABLE_X];
+    const vicinal_array *y = &prepared->data->variables[VARIABLE_Y];
+    const vicinal_array *z = &prepared->data->variables[VARIABLE_Z];
+    double *estimates = prepared->values.data;
+    vicinal_details details = {.size = sizeof details,
+                               .p_values = prepared->p_values,
+                               .null_values = prepared->null_values};
+    if (prepared->work->measure == MEASURE_TE)
+        return vicinal_transfer_entropy(context, x, y, NULL, 0, options, estimates, &details);
+    return vicinal_mutual_information(context, x, y, z->data ? z : NULL, options, estimates,
+                                      &details);
+}
+
+static vicinal_status search(vicinal_context *context, const call *prepared,
+                             const vicinal_options *options) {
+    vicinal_request request = {
+        .size = sizeof request,
+        .variables = prepared->data->variables,
+        .variable_count = 1,
+        .k = prepared->work->k,
+        .distances = prepared->values,
+        .rows = prepared->rows,
+    };
+    return vicinal_search(context, &request, options);
+}
+
 vicinal_status make_call(vicinal_context *context, const call *prepared, uint32_t extra_flags,
                          double time_limit) {
-    const vicinal_array *variables = prepared->data->variables;
     vicinal_options options = prepared->options;
     options.flags |= extra_flags;
     double deadline = seconds_now() + time_limit;
@@ -65,21 +106,8 @@ vicinal_status make_call(vicinal_context *context, const call *prepared, uint32_
         options.progress = is_overdue;
         options.progress_data = &deadline;
     }
-    if (is_estimate(prepared->work)) {
-        bool conditional = prepared->work->widths[VARIABLE_Z] > 0;
-        return vicinal_mutual_information(context, &variables[VARIABLE_X], &variables[VARIABLE_Y],
-                                          conditional ? &variables[VARIABLE_Z] : NULL, &options,
-                                          prepared->values.data, NULL);
-    }
-    vicinal_request request = {
-        .size = sizeof request,
-        .variables = variables,
-        .variable_count = 1,
-        .k = prepared->work->k,
-        .distances = prepared->values,
-        .rows = prepared->rows,
-    };
-    return vicinal_search(context, &request, &options);
+    return is_estimate(prepared->work) ? estimate(context, prepared, &options)
+                                       : search(context, prepared, &options);
 }
 
 double mean_result(const call *made) {
@@ -90,6 +118,13 @@ double mean_result(const call *made) {
         sum += values->type == VICINAL_FLOAT64 ? ((const double *)values->data)[i]
                                                : ((const float *)values->data)[i];
     return sum * (double)step / (double)values->capacity;
+}
+
+double least_p_value(const call *made) {
+    double least = 1;
+    for (int64_t i = 0; i < made->p_values.capacity; i++)
+        least = fmin(least, ((const double *)made->p_values.data)[i]);
+    return least;
 }
 
 /* FNV-1a on 32-bit words */
@@ -104,5 +139,8 @@ static uint64_t add_to_digest(uint64_t digest, const vicinal_output *output) {
 }
 
 uint64_t digest_of_results(const call *made) {
-    return add_to_digest(add_to_digest(0xCBF29CE484222325U, &made->values), &made->rows);
+    uint64_t digest = add_to_digest(0xCBF29CE484222325U, &made->values);
+    digest = add_to_digest(digest, &made->rows);
+    digest = add_to_digest(digest, &made->p_values);
+    return add_to_digest(digest, &made->null_values);
 }

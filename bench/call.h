@@ -11,6 +11,8 @@ typedef struct call {
     const dataset *data;
     vicinal_output values; /* estimates or distances */
     vicinal_output rows;
+    vicinal_output p_values;
+    vicinal_output null_values;
 } call;
 
 /* False if memory runs out. Call free_call in either case. */
@@ -22,8 +24,10 @@ void free_call(call *prepared);
 vicinal_status make_call(vicinal_context *context, const call *prepared, uint32_t extra_flags,
                          double time_limit);
 
-/* Of the last call's results: the mean estimate or k-th distance, and a hash of all their bits. */
+/* Of the last call's results: the mean estimate or k-th distance, the least of the chunks'
+ * p-values, and a hash of all their bits. */
 double mean_result(const call *made);
+double least_p_value(const call *made);
 uint64_t digest_of_results(const call *made);
 
 #endif

@@ -9,12 +9,11 @@ static bool is_given_once(const workload *work, int variable) {
     return work->shared && variable != VARIABLE_X;
 }
 
-static bool allocate_variable(const workload *work, int variable, vicinal_type type,
-                              dataset *data) {
+static bool allocate_variable(const workload *work, int variable, dataset *data) {
     bool once = is_given_once(work, variable);
     int64_t rows = once ? work->points : work->points * work->chunks;
     int64_t width = work->widths[variable];
-    bool wide = type == VICINAL_FLOAT64;
+    bool wide = work->input == VICINAL_FLOAT64;
     void *memory = calloc((size_t)rows, (size_t)width * (wide ? sizeof(double) : sizeof(float)));
     data->memory[variable] = memory;
     data->variables[variable] =
@@ -38,12 +37,18 @@ static void store_chunk(const sample *chunk, int variable, int64_t first_row, da
     }
 }
 
+/* Then each chunk's X is a ready-made surrogate. Otherwise each X is drawn anew, and where Y is
+ * shared only the first X drives it. */
+static bool permutes_x(const workload *work) {
+    return work->shared && !is_test(work) && work->measure != MEASURE_TE;
+}
+
 static void fill_chunks(sample *chunk, dataset *data) {
     const workload *work = chunk->work;
     for (int64_t index = 0; index < work->chunks; index++) {
-        if (index == 0 || !work->shared)
+        if (index == 0 || !permutes_x(work))
             draw_sample(chunk);
-        if (work->shared)
+        if (permutes_x(work))
             shuffle_x(chunk);
         for (int variable = 0; variable < variable_count(work); variable++)
             if (index == 0 || !is_given_once(work, variable))
@@ -51,19 +56,20 @@ static void fill_chunks(sample *chunk, dataset *data) {
     }
 }
 
-static bool holds(const dataset *data, const workload *work, vicinal_type type) {
+static bool holds(const dataset *data, const workload *work) {
     const workload *held = &data->work;
-    return data->variables[VARIABLE_X].type == type && held->chunks == work->chunks &&
+    return held->input == work->input && held->chunks == work->chunks &&
            held->points == work->points && held->data == work->data &&
-           held->shared == work->shared &&
+           held->shared == work->shared && permutes_x(held) == permutes_x(work) &&
+           held->measure == work->measure &&
            memcmp(held->widths, work->widths, sizeof work->widths) == 0;
 }
 
-static bool generate(const workload *work, vicinal_type type, dataset *data) {
+static bool generate(const workload *work, dataset *data) {
     sample chunk;
     bool allocated = create_sample(work, &chunk);
     for (int variable = 0; allocated && variable < variable_count(work); variable++)
-        allocated = allocate_variable(work, variable, type, data);
+        allocated = allocate_variable(work, variable, data);
     if (allocated) {
         fill_chunks(&chunk, data);
         data->work = *work;
@@ -72,12 +78,17 @@ static bool generate(const workload *work, vicinal_type type, dataset *data) {
     return allocated;
 }
 
-bool provide_dataset(const workload *work, vicinal_type type, dataset *data) {
-    if (holds(data, work, type))
+bool provide_dataset(const workload *work, dataset *data) {
+    workload arrays = *work;
+    if (work->measure == MEASURE_TE) { /* the series have one column, whatever their histories */
+        arrays.widths[VARIABLE_X] = 1;
+        arrays.widths[VARIABLE_Z] = 0;
+    }
+    if (holds(data, &arrays))
         return true;
     free_dataset(data);
     dataset fresh = {0};
-    bool generated = generate(work, type, &fresh);
+    bool generated = generate(&arrays, &fresh);
     *data = fresh;
     return generated;
 }

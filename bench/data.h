@@ -7,14 +7,14 @@
 #include <vicinal.h>
 
 typedef struct dataset {
-    workload work; /* what it was generated for */
-    vicinal_array variables[MAX_VARIABLES];
+    workload work;                          /* what the arrays were generated for */
+    vicinal_array variables[MAX_VARIABLES]; /* X, Y and Z, or source and target; the rest are 0 */
     void *memory[MAX_VARIABLES];
 } dataset;
 
-/* Replaces `data`, which starts as zeros, unless it already holds those arrays. The values are
- * float32 numbers whatever `type` holds them. False if memory runs out. */
-bool provide_dataset(const workload *work, vicinal_type type, dataset *data);
+/* Replaces `data`, which starts as zeros, unless it already holds the workload's arrays. The values
+ * are float32 numbers whatever type holds them. False if memory runs out. */
+bool provide_dataset(const workload *work, dataset *data);
 void free_dataset(dataset *data);
 
 #endif

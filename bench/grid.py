@@ -20,7 +20,7 @@ from driver import Bench, Result, argument_parser
 
 FORCED = ("reference", "tree", "tiles", "walk")
 COLUMNS = ("points", "chunks", "dims", "k", "shared", "pick", "auto", *FORCED, "ratio")
-GOAL = 1.5
+SLOW_RATIO = 1.5  # the summary counts the picks that are worse than this
 BARE = ("--no-validate", "--no-profile")
 
 
@@ -80,7 +80,8 @@ class Timer:
     def _measure(self, shape: Shape, method: str) -> Result | None:
         if any(method == slow and shape.contains(smaller) for slow, smaller in self._too_slow):
             return None
-        # These two may be held up by a first large allocation, or by a kernel's first launch.
+        # The first methods of a shape get a second try: a first large allocation, or a kernel's
+        # first launch, can hold them up.
         for _ in range(2 if method in ("auto", "tree") else 1):
             result = self._bench.measure(*shape.arguments(), f"--method={method}", *self._options)
             if not result.get("timed_out"):
@@ -140,8 +141,9 @@ def summary(measured: Sequence[dict[str, Result]], shapes: int, limit: float) ->
     return (
         f"{len(ratios)} of {shapes} shapes compared: {shapes - len(measured)} were not reached, "
         f"and on {len(measured) - len(ratios)} every forced method was over the limit.\n"
-        f"The automatic method took more than {GOAL} times the best on "
-        f"{sum(ratio > GOAL for ratio in ratios)} (at worst {max(ratios, default=0):.2f} times), "
+        f"The automatic method took more than {SLOW_RATIO} times the best on "
+        f"{sum(ratio > SLOW_RATIO for ratio in ratios)} "
+        f"(at worst {max(ratios, default=0):.2f} times), "
         f"and longer than the reference on {sum(map(loses_to_reference, measured))}."
     )
 

@@ -78,6 +78,7 @@ static bool time_calls(vicinal_context *context, const call *prepared, const set
     summarise(seconds, count, result);
     free(seconds);
     result->mean_result = mean_result(prepared);
+    result->least_p_value = least_p_value(prepared);
     result->digest = digest_of_results(prepared);
     return !result->error;
 }
@@ -101,7 +102,7 @@ measurement measure(vicinal_context *context, const settings *chosen, const work
                     dataset *data) {
     measurement result = {0};
     call prepared = {0};
-    if (!provide_dataset(work, chosen->input, data) || !prepare_call(chosen, work, data, &prepared))
+    if (!provide_dataset(work, data) || !prepare_call(chosen, work, data, &prepared))
         result.error = out_of_memory;
     result.timed = !result.error && warm_up(context, &prepared, chosen->time_limit, &result) &&
                    time_calls(context, &prepared, chosen, &result) &&

@@ -11,8 +11,8 @@ typedef enum verdict { VERDICT_SKIPPED, VERDICT_PASSED, VERDICT_FAILED } verdict
 
 typedef struct measurement {
     const char *error; /* NULL if all went well; lasts until the context's next call */
-    bool timed_out;    /* no error */
-    bool timed;        /* otherwise what follows is unknown */
+    bool timed_out;    /* which is not an error */
+    bool timed;        /* if false, the fields below are not set */
     verdict validation;
     int64_t validated_queries;
     int64_t repeats;
@@ -22,6 +22,7 @@ typedef struct measurement {
     double least_seconds;
     double most_seconds;
     double mean_result;
+    double least_p_value;
     uint64_t digest;
     vicinal_report report;  /* of a timed call */
     vicinal_report profile; /* of one further call */

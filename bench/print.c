@@ -42,11 +42,28 @@ static widths_text widths_of(const workload *work) {
     return widths;
 }
 
-static void print_table_head(const vicinal_report *report) {
+static bool has_tests(const settings *chosen) {
+    for (int i = 0; i < chosen->workload_count; i++)
+        if (is_test(&chosen->workloads[i]))
+            return true;
+    return false;
+}
+
+/* Workloads differ in precision only by their defaults. */
+static const char *precision_of_all(const settings *chosen) {
+    for (int i = 1; i < chosen->workload_count; i++)
+        if (chosen->workloads[i].precision != chosen->workloads[0].precision)
+            return "tests in float64 and the rest in float32";
+    return name_of(PRECISIONS, chosen->workloads[0].precision);
+}
+
+static void print_table_head(const settings *chosen, const vicinal_report *report) {
     printf("Device %" PRId64 ": %s, %s. Times in ms.\n", report->device, report->device_name,
-           name_of(PRECISIONS, report->precision));
-    printf("%-16s %6s %8s %-7s %3s %-9s %10s %6s", "workload", "chunks", "points", "dims", "k",
-           "method", "median", "spread");
+           precision_of_all(chosen));
+    printf("%-16s %6s %8s %-7s %3s", "workload", "chunks", "points", "dims", "k");
+    if (has_tests(chosen))
+        printf(" %10s %-7s", "surrogates", "scheme");
+    printf(" %-9s %10s %6s", "method", "median", "spread");
     for (int phase = 0; phase < PHASES; phase++)
         printf(" %8s", phases[phase].name);
     printf(" %8s validation\n", "peak MiB");
@@ -55,11 +72,15 @@ static void print_table_head(const vicinal_report *report) {
 void print_table_row(const settings *chosen, const workload *work, const measurement *result,
                      bool first) {
     if (first)
-        print_table_head(&result->report);
+        print_table_head(chosen, &result->report);
     double spread = (result->most_seconds - result->least_seconds) / result->median_seconds;
-    printf("%-16s %6" PRId64 " %8" PRId64 " %-7s %3" PRId64 " %-9s %10.3f %5.0f%%", work->name,
-           work->chunks, work->points, widths_of(work).text, work->k,
-           name_of(METHODS, result->report.method), 1e3 * result->median_seconds, 100 * spread);
+    printf("%-16s %6" PRId64 " %8" PRId64 " %-7s %3" PRId64, work->name, work->chunks, work->points,
+           widths_of(work).text, work->k);
+    if (has_tests(chosen))
+        printf(" %10" PRId64 " %-7s", work->surrogates,
+               is_test(work) ? name_of(SCHEMES, result->report.scheme) : "-");
+    printf(" %-9s %10.3f %5.0f%%", name_of(METHODS, result->report.method),
+           1e3 * result->median_seconds, 100 * spread);
     for (int phase = 0; phase < PHASES; phase++) {
         if (chosen->skip_profile)
             printf(" %8s", "-");
@@ -103,7 +124,7 @@ static void print_boolean(const char *key, bool truth) {
 
 static void print_json_call(const settings *chosen, const workload *work) {
     static const char *const jobs[MAX_VARIABLES + 1] = {[1] = "knn", "mi", "cmi"};
-    print_text("job", jobs[variable_count(work)]);
+    print_text("job", work->measure == MEASURE_TE ? "te" : jobs[variable_count(work)]);
     print_integer("chunks", work->chunks);
     print_integer("chunk_points", work->points);
     print_key("dims");
@@ -111,12 +132,13 @@ static void print_json_call(const settings *chosen, const workload *work) {
     print_integer("k", work->k);
     print_boolean("shared", work->shared);
     print_text("data", name_of(DATA_KINDS, work->data));
-    print_text("input", name_of(PRECISIONS, chosen->input));
-    print_text("precision", name_of(PRECISIONS, chosen->precision));
-    print_boolean("defaults", chosen->defaults);
+    print_text("input", name_of(PRECISIONS, work->input));
+    print_text("precision", name_of(PRECISIONS, work->precision));
+    print_boolean("defaults", work->defaults);
     print_integer("theiler", chosen->theiler);
     if (is_estimate(work)) {
         print_integer("algorithm", chosen->algorithm ? chosen->algorithm : 1);
+        print_integer("surrogates", work->surrogates);
     } else {
         print_text("metric", name_of(METRICS, chosen->metric));
         print_boolean("indices", chosen->indices);
@@ -140,7 +162,7 @@ static void print_json_phases(const measurement *result) {
     putchar('}');
 }
 
-static void print_json_outcome(const measurement *result) {
+static void print_json_outcome(const workload *work, const measurement *result) {
     const vicinal_report *report = &result->report;
     print_integer("device", report->device);
     print_text("device_name", report->device_name);
@@ -150,6 +172,12 @@ static void print_json_outcome(const measurement *result) {
     print_integer("peak_device_bytes", report->peak_device_bytes);
     print_key("mean_result");
     printf("%.17g", result->mean_result);
+    if (is_test(work)) {
+        print_text("scheme", name_of(SCHEMES, report->scheme));
+        print_integer("scheme_size", report->scheme_size);
+        print_key("min_p_value");
+        printf("%.17g", result->least_p_value);
+    }
     print_key("digest");
     printf("\"%016" PRIx64 "\"", result->digest);
     print_text("validation", verdict_names[result->validation]);
@@ -165,7 +193,7 @@ void print_json_item(const settings *chosen, const workload *work, const measure
         print_json_times(result);
         if (!chosen->skip_profile)
             print_json_phases(result);
-        print_json_outcome(result);
+        print_json_outcome(work, result);
     }
     if (result->timed_out)
         print_boolean("timed_out", true);

@@ -1,4 +1,5 @@
-/* Measurements on standard output. `first` is whether none has been printed yet. */
+/* Measurements on standard output. `first` marks the one that begins the table or the JSON array.
+ */
 #ifndef BENCH_PRINT_H
 #define BENCH_PRINT_H
 

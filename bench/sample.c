@@ -57,7 +57,8 @@ static void embed(sample *chunk, int variable, const double *series, int64_t fir
 }
 
 /* What a transfer entropy analysis hands its estimator: of two coupled autoregressive processes,
- * X is the source's past, Y the target's present and Z the target's past. */
+ * X is the source's past, Y the target's present and Z the target's past. Where the library embeds,
+ * X and Y are the two series themselves. */
 static void draw_coupled_processes(sample *chunk) {
     double *source = chunk->source;
     double *target = chunk->target;
@@ -65,7 +66,7 @@ static void draw_coupled_processes(sample *chunk) {
         source[t] = 0.6 * source[t - 1] + random_normal(&chunk->random_state);
         target[t] = 0.5 * target[t - 1] + 0.4 * source[t - 1] + random_normal(&chunk->random_state);
     }
-    embed(chunk, VARIABLE_X, source, 1);
+    embed(chunk, VARIABLE_X, source, chunk->work->measure == MEASURE_TE ? 0 : 1);
     embed(chunk, VARIABLE_Y, target, 0);
     embed(chunk, VARIABLE_Z, target, 1);
 }
@@ -120,7 +121,8 @@ static int by_first_column(const void *left, const void *right) {
 
 void draw_sample(sample *chunk) {
     const workload *work = chunk->work;
-    if (is_estimate(work) && work->data != DATA_UNIFORM)
+    bool independent = work->data == DATA_UNIFORM || work->data == DATA_INDEPENDENT;
+    if (is_estimate(work) && !independent)
         draw_coupled_processes(chunk);
     else
         draw_independent_values(chunk);
@@ -128,7 +130,7 @@ void draw_sample(sample *chunk) {
     if (work->data == DATA_SORTED)
         qsort(chunk->table, (size_t)work->points, (size_t)chunk->columns * sizeof(float),
               by_first_column);
-    else if (work->data != DATA_GAUSSIAN && work->data != DATA_UNIFORM)
+    else if (work->data != DATA_GAUSSIAN && !independent)
         distort(chunk);
 }
 

@@ -1,5 +1,6 @@
 #include "save.h"
 
+#include "base/memory.h"
 #include "write/npy.h"
 
 #include <errno.h>
@@ -25,16 +26,29 @@ static const char *save_array(const vicinal_array *dense, const char *folder, co
     return error;
 }
 
+static vicinal_array array_of(const vicinal_output *output, int64_t rows) {
+    int64_t columns = output->capacity / rows;
+    return output->type == VICINAL_FLOAT64 ? vicinal_doubles(output->data, rows, columns)
+                                           : vicinal_floats(output->data, rows, columns);
+}
+
 const char *save_call(const call *made, const char *folder) {
-    static const char *const names[MAX_VARIABLES] = {"x", "y", "z"};
-    const vicinal_output *values = &made->values;
-    int64_t columns = is_estimate(made->work) ? 1 : made->work->k;
-    vicinal_array result = values->type == VICINAL_FLOAT64
-                               ? vicinal_doubles(values->data, values->capacity / columns, columns)
-                               : vicinal_floats(values->data, values->capacity / columns, columns);
-    const char *error = save_array(&result, folder, "result");
-    for (int variable = 0; !error && variable < MAX_VARIABLES; variable++)
-        if (made->work->widths[variable] > 0)
-            error = save_array(&made->data->variables[variable], folder, names[variable]);
+    const workload *work = made->work;
+    int64_t rows = is_estimate(work) ? work->chunks : work->chunks * work->points;
+    const struct {
+        const char *name;
+        vicinal_array array;
+    } files[] = {
+        {"result", array_of(&made->values, rows)},
+        {"p_values", array_of(&made->p_values, rows)},
+        {"null_values", array_of(&made->null_values, rows)},
+        {"x", made->data->variables[VARIABLE_X]},
+        {"y", made->data->variables[VARIABLE_Y]},
+        {"z", made->data->variables[VARIABLE_Z]},
+    };
+    const char *error = NULL;
+    for (size_t i = 0; !error && i < COUNT_OF(files); i++)
+        if (files[i].array.data)
+            error = save_array(&files[i].array, folder, files[i].name);
     return error;
 }

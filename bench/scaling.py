@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 from driver import WORKLOADS, Result, argument_parser, duration, markdown_head, markdown_row
 
-# Each ends at the workload's own size.
+# A workload, the option that grows tenfold, and its first value: a tenth of the workload's own.
 GROWTH = (
     ("long-mi", "points", 100_000),
     ("huge-knn", "points", 367_002),

@@ -65,16 +65,24 @@ static const struct option OPTIONS[] = {
     OPTION("-k", "N", POSITIVE, shape.k, "neighbours; default 4"),
     OPTION("--shared", NULL, SWITCH, shape.shared, "Y and Z are given once, for all chunks"),
     OPTION("--data", "KIND", CHOICE, shape.data, "", DATA_KINDS),
+    OPTION("--measure", "M", CHOICE, shape.measure, "; te takes two series, with histories X and Z",
+           MEASURES),
+
+    {.help = "Permutation test (always with --defaults, and by default on float64 arrays)"},
+    OPTION("--surrogates", "N", POSITIVE, shape.surrogates, "test each chunk against so many"),
+    OPTION("--scheme", "S", CHOICE, shape.scheme, "", SCHEMES),
+    OPTION("--scheme-size", "N", POSITIVE, shape.scheme_size,
+           "the block's length, the least shift, or the neighbours in Z"),
 
     {.help = "The call"},
     OPTION("--device", "NAME", CUSTOM, device, "an index, cpu, gpu or part of a name",
            .syntax = &DEVICE_NAME),
     OPTION("--gpuid", "N", CUSTOM, device, "the device of index N", .syntax = &DEVICE_INDEX),
     OPTION("--method", "M", CHOICE, method, "", METHODS),
-    OPTION("--defaults", NULL, SWITCH, defaults,
+    OPTION("--defaults", NULL, SWITCH, shape.defaults,
            "float64, normalising and noise; otherwise float32 without them"),
-    OPTION("--precision", "P", CHOICE, precision, ": the working precision", PRECISIONS),
-    OPTION("--input", "P", CHOICE, input, ": the type of the arrays", PRECISIONS),
+    OPTION("--precision", "P", CHOICE, shape.precision, ": the working precision", PRECISIONS),
+    OPTION("--input", "P", CHOICE, shape.input, ": the type of the arrays", PRECISIONS),
     OPTION("--theiler", "W", NATURAL, theiler, "the Theiler window"),
     OPTION("--algorithm", "A", POSITIVE, algorithm, "of an estimate: 1 (default) or 2"),
     OPTION("--metric", "M", CHOICE, metric, ", for kNN; default chebyshev", METRICS),
@@ -110,45 +118,74 @@ static const struct option_set OPTION_SET = {.table = OPTIONS,
                                              .last_wins = true};
 
 void print_help(FILE *stream) {
-    fputs("usage: vicinal-bench WORKLOAD... | all [options]\n"
+    fputs("usage: vicinal-bench WORKLOAD... | all | tests [options]\n"
           "       vicinal-bench -p POINTS -d DIMS [options]\n"
           "       vicinal-bench --stdin\n\n"
           "Times whole calls, from host arrays to host results, and validates what they return.\n",
           stream);
     print_options(stream, OPTION_SET);
-    fputs("\nWorkloads\n ", stream);
-    for (int i = 0; i < STANDARD_WORKLOADS; i++)
-        fprintf(stream, " %s", standard_workloads[i].name);
-    fputc('\n', stream);
+    for (const workload_group *group = WORKLOAD_GROUPS; group->name; group++) {
+        fprintf(stream, "\nWorkloads of '%s'\n ", group->name);
+        for (const workload *work = group->members; work->name; work++)
+            fprintf(stream, " %s", work->name);
+        fputc('\n', stream);
+    }
 }
 
-/* Adds `work` with those parts replaced that the options give. */
-static bool add_workload(workload work, settings *chosen) {
-    const workload *shape = &chosen->shape;
-    work.points = shape->points ? shape->points : work.points;
-    work.chunks = shape->chunks ? shape->chunks : work.chunks;
-    work.k = shape->k ? shape->k : work.k;
-    work.data = shape->data ? shape->data : work.data;
-    work.shared |= shape->shared;
-    if (variable_count(shape) > 0)
-        memcpy(work.widths, shape->widths, sizeof work.widths);
+static int64_t given_or(int64_t given, int64_t otherwise) {
+    return given ? given : otherwise;
+}
 
+/* Replaces those parts of a workload that the options give, and settles its arithmetic. */
+static void apply_options(workload *work, const settings *chosen) {
+    const workload *shape = &chosen->shape;
+    work->points = given_or(shape->points, work->points);
+    work->chunks = given_or(shape->chunks, work->chunks);
+    work->k = given_or(shape->k, work->k);
+    work->data = (uint32_t)given_or(shape->data, work->data);
+    work->measure = (uint32_t)given_or(shape->measure, work->measure);
+    work->surrogates = given_or(shape->surrogates, work->surrogates);
+    work->scheme = chosen->has_scheme ? shape->scheme : work->scheme;
+    work->scheme_size = given_or(shape->scheme_size, work->scheme_size);
+    work->shared |= shape->shared;
+    if (variable_count(shape) > 0)
+        memcpy(work->widths, shape->widths, sizeof work->widths);
+
+    work->defaults = shape->defaults || is_test(work);
+    work->precision =
+        (uint32_t)given_or(shape->precision, work->defaults ? VICINAL_FLOAT64 : VICINAL_FLOAT32);
+    work->input =
+        (uint32_t)given_or(shape->input, is_test(work) ? VICINAL_FLOAT64 : VICINAL_FLOAT32);
+}
+
+static bool check_workload(const workload *work, const settings *chosen) {
+    if (is_estimate(work) && (chosen->indices || chosen->metric != VICINAL_CHEBYSHEV))
+        return FAIL("--indices and --metric are for kNN searches, not for estimates");
+    if (!is_estimate(work) && (work->shared || chosen->algorithm || work->measure || is_test(work)))
+        return FAIL("--shared, --algorithm, --measure and --surrogates are for estimates, such as "
+                    "-d 1,1,3");
+    if (work->measure == MEASURE_TE && (work->widths[VARIABLE_Y] != 1 || !work->widths[VARIABLE_Z]))
+        return FAIL("a transfer entropy takes -d X,1,Z: the source's history, 1, and the target's");
+    return is_test(work) || !(chosen->has_scheme || work->scheme_size) ||
+           FAIL("--scheme and --scheme-size need --surrogates");
+}
+
+static bool add_workload(workload work, settings *chosen) {
     if (chosen->workload_count == MAX_WORKLOADS)
         return FAIL("too many workloads");
-    if (is_estimate(&work) && (chosen->indices || chosen->metric != VICINAL_CHEBYSHEV))
-        return FAIL("--indices and --metric are for kNN searches, not for estimates");
-    if (!is_estimate(&work) && (work.shared || chosen->algorithm))
-        return FAIL("--shared and --algorithm are for estimates, such as -d 1,1,3");
+    apply_options(&work, chosen);
     chosen->workloads[chosen->workload_count++] = work;
-    return true;
+    return check_workload(&work, chosen);
 }
 
 static bool add_named(const char *name, settings *chosen) {
     int before = chosen->workload_count;
-    for (int i = 0; i < STANDARD_WORKLOADS; i++) {
-        bool wanted = strcmp(name, "all") == 0 || strcmp(name, standard_workloads[i].name) == 0;
-        if (wanted && !add_workload(standard_workloads[i], chosen))
-            return false;
+    for (const workload_group *group = WORKLOAD_GROUPS; group->name; group++) {
+        for (const workload *work = group->members; work->name; work++) {
+            bool wanted = strcmp(name, group->name) == 0 || strcmp(name, work->name) == 0;
+            if (wanted && !add_workload(*work, chosen))
+                return false;
+        }
     }
     return chosen->workload_count > before || FAIL("there is no workload '%s'", name);
 }
@@ -163,7 +200,7 @@ static bool add_custom(settings *chosen) {
 }
 
 bool parse_settings(settings *chosen, char **words, int count) {
-    *chosen = (settings){.input = VICINAL_FLOAT32};
+    *chosen = (settings){0};
     struct option_parser parser = {
         .options = OPTION_SET, .settings = chosen, .next = words, .end = words + count};
     int name_count = 0; /* the workloads' names are gathered at the start of `words` */
@@ -180,8 +217,7 @@ bool parse_settings(settings *chosen, char **words, int count) {
         return count == 1 || FAIL("--stdin stands alone; give the options on each line");
     if (chosen->repeats && chosen->budget > 0)
         return FAIL("give --repeats or --budget, not both");
-    if (!chosen->precision)
-        chosen->precision = chosen->defaults ? VICINAL_FLOAT64 : VICINAL_FLOAT32;
+    chosen->has_scheme = is_given(&parser, "--scheme");
 
     if (name_count == 0)
         return add_custom(chosen);

@@ -11,7 +11,8 @@ enum { MAX_WORKLOADS = 64 };
 typedef struct settings {
     workload workloads[MAX_WORKLOADS];
     int workload_count;
-    workload shape; /* those parts of a workload that options give; the others are 0 */
+    workload shape;  /* those parts of a workload that options give; the others are 0 */
+    bool has_scheme; /* since "auto" is 0 too */
     const char *device;
     const char *save_folder;
     double budget;     /* seconds for the timed calls; 0 for the default */
@@ -22,9 +23,6 @@ typedef struct settings {
     int64_t repeats; /* 0: as many as fit the time */
     uint32_t method;
     uint32_t metric;
-    uint32_t precision;
-    uint32_t input; /* the type of the arrays */
-    bool defaults;
     bool indices;
     bool padding; /* accepted, and never read */
     bool skip_validation;

@@ -1,21 +1,48 @@
 #include "workload.h"
 
-const workload standard_workloads[STANDARD_WORKLOADS] = {
-    {"surrogates-small", 500, 1000, {1, 1, 2}, 4, DATA_GAUSSIAN, true},
-    {"surrogates", 200, 10000, {1, 1, 3}, 4, DATA_GAUSSIAN, true},
-    {"surrogates-deep", 200, 10000, {1, 1, 10}, 4, DATA_GAUSSIAN, true},
-    {"trials", 100, 30000, {1, 1, 3}, 4, DATA_GAUSSIAN, false},
-    {"trials-deep", 20, 30000, {8, 1, 8}, 4, DATA_GAUSSIAN, false},
-    {"long-mi", 1, 1000000, {1, 1, 0}, 4, DATA_GAUSSIAN, false},
-    {"huge-knn", 2, 3670018, {2, 0, 0}, 2, DATA_UNIFORM, false},
-};
+#include <vicinal.h>
 
-const struct choice DATA_KINDS[] = {
-    {"gaussian", DATA_GAUSSIAN},       {"uniform", DATA_UNIFORM},
-    {"heavy-tails", DATA_HEAVY_TAILS}, {"outlier", DATA_OUTLIER},
-    {"clusters", DATA_CLUSTERS},       {"quantised", DATA_QUANTISED},
-    {"collinear", DATA_COLLINEAR},     {"sorted", DATA_SORTED},
-    {"identical", DATA_IDENTICAL},     {0}};
+static const workload SINGLE_CALLS[] = {
+    {"surrogates-small", 500, 1000, {1, 1, 2}, 4, DATA_GAUSSIAN, .shared = true},
+    {"surrogates", 200, 10000, {1, 1, 3}, 4, DATA_GAUSSIAN, .shared = true},
+    {"surrogates-deep", 200, 10000, {1, 1, 10}, 4, DATA_GAUSSIAN, .shared = true},
+    {"trials", 100, 30000, {1, 1, 3}, 4, DATA_GAUSSIAN, .shared = false},
+    {"trials-deep", 20, 30000, {8, 1, 8}, 4, DATA_GAUSSIAN, .shared = false},
+    {"long-mi", 1, 1000000, {1, 1, 0}, 4, DATA_GAUSSIAN, .shared = false},
+    {"huge-knn", 2, 3670018, {2, 0, 0}, 2, DATA_UNIFORM, .shared = false},
+    {0}};
+
+#define TE_TEST(count, name)                                                                       \
+    4, DATA_GAUSSIAN, .shared = true, .measure = MEASURE_TE, .surrogates = (count),                \
+                      .scheme = VICINAL_SCHEME_##name
+#define CMI_TEST(count, name)                                                                      \
+    4, DATA_INDEPENDENT, .surrogates = (count), .scheme = VICINAL_SCHEME_##name
+
+static const workload WHOLE_TESTS[] = {
+    {"test-shift", 1, 10000, {1, 1, 3}, TE_TEST(1000, SHIFT)},
+    {"test-samples", 1, 10000, {1, 1, 3}, TE_TEST(1000, SAMPLES)},
+    {"test-local", 1, 10000, {1, 1, 3}, TE_TEST(1000, LOCAL)},
+    {"test-shallow", 1, 10000, {1, 1, 1}, TE_TEST(1000, SAMPLES)},
+    {"many-sources", 63, 10000, {1, 1, 3}, TE_TEST(200, SHIFT)},
+    {"long-test", 1, 200000, {1, 1, 2}, CMI_TEST(200, SAMPLES)},
+    {"longer-test", 1, 1000000, {1, 1, 2}, CMI_TEST(100, SAMPLES)},
+    {0}};
+
+const workload_group WORKLOAD_GROUPS[] = {{"all", SINGLE_CALLS}, {"tests", WHOLE_TESTS}, {0}};
+
+const struct choice MEASURES[] = {{"mi", MEASURE_MI}, {"te", MEASURE_TE}, {0}};
+
+const struct choice DATA_KINDS[] = {{"gaussian", DATA_GAUSSIAN},
+                                    {"uniform", DATA_UNIFORM},
+                                    {"independent", DATA_INDEPENDENT},
+                                    {"heavy-tails", DATA_HEAVY_TAILS},
+                                    {"outlier", DATA_OUTLIER},
+                                    {"clusters", DATA_CLUSTERS},
+                                    {"quantised", DATA_QUANTISED},
+                                    {"collinear", DATA_COLLINEAR},
+                                    {"sorted", DATA_SORTED},
+                                    {"identical", DATA_IDENTICAL},
+                                    {0}};
 
 int variable_count(const workload *work) {
     int count = 0;
@@ -26,4 +53,8 @@ int variable_count(const workload *work) {
 
 bool is_estimate(const workload *work) {
     return variable_count(work) > 1;
+}
+
+bool is_test(const workload *work) {
+    return work->surrogates > 0;
 }

@@ -1,4 +1,4 @@
-/* What is measured: a shape and a kind of data. */
+/* What is measured: a shape, a kind of data, and the arithmetic. */
 #ifndef BENCH_WORKLOAD_H
 #define BENCH_WORKLOAD_H
 
@@ -8,11 +8,11 @@
 #include <stdint.h>
 
 enum { VARIABLE_X, VARIABLE_Y, VARIABLE_Z, MAX_VARIABLES };
-enum { STANDARD_WORKLOADS = 7 };
 
 typedef enum data_kind {
     DATA_GAUSSIAN = 1,
     DATA_UNIFORM,
+    DATA_INDEPENDENT,
     DATA_HEAVY_TAILS,
     DATA_OUTLIER,
     DATA_CLUSTERS,
@@ -22,21 +22,42 @@ typedef enum data_kind {
     DATA_IDENTICAL
 } data_kind;
 
+typedef enum measure_kind {
+    MEASURE_MI = 1, /* of the points X, Y and Z */
+    MEASURE_TE      /* of two series, which the library embeds to the widths of X and Z */
+} measure_kind;
+
 extern const struct choice DATA_KINDS[];
+extern const struct choice MEASURES[];
 
 typedef struct workload {
-    const char *name;
+    const char *name; /* NULL ends a list */
     int64_t chunks;
     int64_t points;                /* in one chunk */
     int64_t widths[MAX_VARIABLES]; /* X alone is a kNN search; with Y, and Z, an estimate */
     int64_t k;
-    uint32_t data; /* a data_kind */
-    bool shared;   /* Y and Z are the same in every chunk, and X is a permutation of its rows */
+    uint32_t data;      /* a data_kind */
+    uint32_t measure;   /* a measure_kind; 0 is MEASURE_MI for an estimate */
+    uint32_t precision; /* a vicinal_type */
+    uint32_t input;     /* the vicinal_type of the arrays */
+    bool shared;        /* Y and Z are given once, for every chunk */
+    bool defaults;      /* the library's normalising and noise */
+
+    int64_t surrogates; /* of a permutation test; 0 for none */
+    int64_t scheme;
+    int64_t scheme_size;
 } workload;
 
-extern const workload standard_workloads[STANDARD_WORKLOADS];
+/* Workloads that one word of the command line runs together. */
+typedef struct workload_group {
+    const char *name; /* NULL ends the list */
+    const workload *members;
+} workload_group;
+
+extern const workload_group WORKLOAD_GROUPS[];
 
 int variable_count(const workload *work);
 bool is_estimate(const workload *work);
+bool is_test(const workload *work);
 
 #endif

@@ -3,6 +3,7 @@
 import array
 import csv
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -34,8 +35,8 @@ def script(name, *arguments):
     return run(sys.executable, SCRIPTS / name, "--bench", BENCH, *arguments)
 
 
-def floats_of(path):
-    return array.array("f", path.read_bytes()[128:])
+def floats_of(path, code="f"):
+    return array.array(code, path.read_bytes()[128:])
 
 
 class Program(unittest.TestCase):
@@ -72,7 +73,7 @@ class Program(unittest.TestCase):
 
     def test_each_kind_of_data_differs(self):
         kinds = ("gaussian", "uniform", "heavy-tails", "outlier", "clusters", "quantised")
-        kinds += ("collinear", "sorted", "identical")
+        kinds += ("collinear", "sorted", "identical", "independent")
         results = measure_lines(*((*SMALL, "--theiler=1", f"--data={kind}") for kind in kinds))
         self.assertEqual(len({result["digest"] for result in results}), len(kinds))
 
@@ -99,6 +100,45 @@ class Program(unittest.TestCase):
             self.assertIn("--help", run(BENCH, *arguments, status=2).stderr)
 
 
+class WholeTests(unittest.TestCase):
+    def test_the_named_tests_take_the_defaults_and_are_validated(self):
+        results = measure("tests", "-p200", "-c2", "-d1,1,2", "--surrogates=9", "--repeats=1")
+        schemes = ["shift", "samples", "local", "samples", "shift", "samples", "samples"]
+        self.assertEqual([result["scheme"] for result in results], schemes)
+        self.assertEqual([result["job"] for result in results], ["te"] * 5 + ["cmi"] * 2)
+        for result in results:
+            self.assertEqual((result["input"], result["precision"]), ("float64", "float64"))
+            self.assertTrue(result["defaults"])
+            self.assertEqual(result["validation"], "passed")
+
+    def test_only_the_first_source_drives_the_target(self):
+        shape = ("-p3000", "-c3", "-d1,1,2", "--measure=te", "--shared", "--surrogates=19")
+        with tempfile.TemporaryDirectory() as folder:
+            (result,) = measure(*shape, "--scheme=shift", "--repeats=1", "--save", folder)
+            saved = {path.stem: floats_of(path, "d") for path in Path(folder).iterdir()}
+        sizes = {"x": 9000, "y": 3000, "result": 3, "p_values": 3, "null_values": 57}
+        self.assertEqual({name: len(values) for name, values in saved.items()}, sizes)
+        self.assertEqual(result["min_p_value"], 1 / 20)
+        # The coupled processes have a transfer entropy of 0.10 nats.
+        for estimate, expected in zip(saved["result"], (0.1, 0, 0), strict=True):
+            self.assertAlmostEqual(estimate, expected, delta=0.035)
+
+    def test_the_digest_covers_the_surrogates(self):
+        test = ("long-test", "-p200", "--surrogates=9", "--repeats=1")
+        samples, blocks = measure_lines(test, (*test, "--scheme=blocks", "--scheme-size=20"))
+        self.assertEqual((blocks["scheme"], blocks["scheme_size"]), ("blocks", 20))
+        self.assertEqual(samples["mean_result"], blocks["mean_result"])
+        self.assertNotEqual(samples["digest"], blocks["digest"])
+
+    def test_wrong_usage(self):
+        for arguments, message in (
+            (("huge-knn", "--surrogates=9"), "are for estimates"),
+            (("long-mi", "--scheme=auto"), "need --surrogates"),
+            (("test-shift", "-d1,2,3"), "-d X,1,Z"),
+        ):
+            self.assertIn(message, run(BENCH, *arguments, status=2).stderr)
+
+
 class Scripts(unittest.TestCase):
     def test_grid(self):
         axes = ("--points", "100", "--chunks", "1", "4", "--dims", "1,1", "-k", "4")
@@ -106,6 +146,13 @@ class Scripts(unittest.TestCase):
         rows = list(csv.DictReader(result.stdout.splitlines()))
         self.assertEqual(sorted(row["walk"] != "-" for row in rows), [False, False, True])
         self.assertIn("of 3 shapes", result.stderr)
+
+    def test_first_use_leaves_the_users_kernel_cache_alone(self):
+        with tempfile.TemporaryDirectory() as cache:
+            command = (sys.executable, SCRIPTS / "first_use.py", "--bench", BENCH, "--widths=1")
+            result = run(*command, "-p50", env={**os.environ, "POCL_CACHE_DIR": cache})
+            self.assertEqual(list(Path(cache).iterdir()), [])
+        self.assertRegex(result.stdout, r"\| 1 \| .+s \| .+s \|\n\nFirst use: ")
 
     def test_hard_data(self):
         result = script("hard_data.py", "--workloads=long-mi", "-p200")
