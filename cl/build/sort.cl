@@ -19,6 +19,8 @@ INLINE void order_pair(local ulong *keys, int low, int high, int count) {
 kernel void sort_tiles(int first, int end, global const int *starts, int longest, int tile, int run,
                        global ulong *keys) {
     local ulong sorted[LARGEST_TILE];
+    if (first >= end)
+        return;
     int item = get_local_id(0);
     int items = get_local_size(0);
     task t = task_at(first + (int)get_group_id(0), divide_up(longest, tile), starts, longest);

@@ -8,6 +8,8 @@ kernel void tally_terms(int first, int end, global const int *starts, int longes
                         global long *terms, global vc_tally *tallies) {
     local vc_tally parts[LARGEST_GROUP];
     int number = first + (int)get_group_id(0);
+    if (number >= end)
+        return;
     int item = get_local_id(0);
     task t = task_at(number, divide_up(longest, part_rows), starts, longest);
 

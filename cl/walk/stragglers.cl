@@ -132,6 +132,8 @@ INLINE void finish_stragglers(const scanner *s, const chunk_set *chunks, const r
 kernel void scan_stragglers(int first, int end, CHUNK_PARAMETERS, RESULT_PARAMETERS,
                             int teams_each) {
     local finding findings[TEAM];
+    if (first >= end)
+        return;
     const chunk_set chunks = {CHUNK_ARGUMENTS};
     const results out = {RESULT_ARGUMENTS};
     const task t = task_at(first + (int)get_group_id(0), teams_each, 0, rows);

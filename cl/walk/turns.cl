@@ -123,6 +123,8 @@ kernel void walk(int first, int end, CHUNK_PARAMETERS, RESULT_PARAMETERS, int sl
                  int slice_rows, global const int *guesses, global const uint *marks,
                  global int *drawn, int run_length, global uchar *scratch, long point_bytes) {
     local board team;
+    if (first >= end)
+        return;
     const chunk_set chunks = {CHUNK_ARGUMENTS};
     const results out = {RESULT_ARGUMENTS};
     const int slice_end = slice_first + slice_rows;

@@ -53,10 +53,10 @@ static void copy_shares(void *argument) {
                 vc_min(SHARE_BYTES, work->bytes - at), work->conversion);
 }
 
-void vc_copy(vc_crew *crew, int threads, void *to, const void *from, int64_t bytes,
+void vc_copy(vc_thread_pool *pool, int threads, void *to, const void *from, int64_t bytes,
              vc_conversion conversion) {
     copy work = {to, from, bytes, conversion, 0};
-    vc_share_work(crew, vc_min(threads, bytes / LEAST_THREAD_BYTES) - 1, copy_shares, &work);
+    vc_share_work(pool, vc_min(threads, bytes / LEAST_THREAD_BYTES) - 1, copy_shares, &work);
 }
 
 /* From the end, and through a copy, so that no number is overwritten before it is read. */

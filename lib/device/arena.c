@@ -41,30 +41,29 @@ static bool check_regions(const vc_description *device, const vc_region *regions
 
 /* Until the parent has been used, NVIDIA's driver gives each sub-buffer memory of its own, and
  * copies it to the host when it is released: a millisecond a megabyte. */
-static bool allocate(vc_arena *arena, cl_context context, cl_command_queue queue, int64_t bytes,
-                     const char *device, vc_error *error) {
+static bool allocate(vc_arena *arena, cl_context context, vc_queue *queue, int64_t bytes) {
+    const vc_command first_use = {VC_UNTIMED, "allocate memory", NULL};
     const cl_uchar zero = 0;
     cl_int code;
     vc_release_arena(arena);
     arena->parent = clCreateBuffer(context, CL_MEM_READ_WRITE, (size_t)bytes, NULL, &code);
-    if (code == CL_SUCCESS)
-        code = clEnqueueFillBuffer(queue, arena->parent, &zero, 1, 0, 1, 0, NULL, NULL);
-    if (code == CL_SUCCESS)
-        code = clFinish(queue);
-    arena->bytes = code == CL_SUCCESS ? bytes : 0;
-    return vc_check_opencl(code, device, "allocate memory", error);
+    if (vc_check_queue(queue, code, first_use.action) && vc_begin_command(queue, first_use))
+        vc_end_command(queue, clEnqueueFillBuffer(queue->handle, arena->parent, &zero, 1, 0, 1,
+                                                  VC_EVENTS(queue)));
+    arena->bytes = vc_finish_queue(queue) ? bytes : 0;
+    return arena->bytes > 0;
 }
 
-bool vc_lay_out_arena(vc_arena *arena, cl_context context, cl_command_queue queue,
-                      const vc_description *device, const vc_region regions[VC_MAX_REGIONS],
-                      vc_error *error) {
+bool vc_lay_out_arena(vc_arena *arena, cl_context context, vc_queue *queue,
+                      const vc_description *device, const vc_region regions[VC_MAX_REGIONS]) {
+    vc_error *error = queue->error;
     int64_t bytes;
     if (!check_regions(device, regions, &bytes, error))
         return false;
-    if (bytes > arena->bytes && !allocate(arena, context, queue, bytes, device->name, error))
+    if (bytes > arena->bytes && !allocate(arena, context, queue, bytes))
         return false;
 
-    /* All that move go first, so that no two sub-buffers ever overlap. */
+    /* The sub-buffers that move are all released first, so that no two sub-buffers ever overlap. */
     for (int i = 0; i < VC_MAX_REGIONS; i++)
         if (arena->regions[i].origin != regions[i].origin ||
             arena->regions[i].bytes != regions[i].bytes)

@@ -2,7 +2,7 @@
 #ifndef VC_DEVICE_ARENA_H
 #define VC_DEVICE_ARENA_H
 
-#include "device/catalogue.h"
+#include "device/queue.h"
 
 typedef struct vc_arena {
     cl_mem parent;
@@ -15,9 +15,8 @@ typedef struct vc_arena {
 
 /* Checks the regions, which must ascend, since not every driver does. Reuses the allocation if it
  * is large enough, and each sub-buffer that stays in place. No work may be pending on the arena. */
-bool vc_lay_out_arena(vc_arena *arena, cl_context context, cl_command_queue queue,
-                      const vc_description *device, const vc_region regions[VC_MAX_REGIONS],
-                      vc_error *error);
+bool vc_lay_out_arena(vc_arena *arena, cl_context context, vc_queue *queue,
+                      const vc_description *device, const vc_region regions[VC_MAX_REGIONS]);
 
 void vc_release_arena(vc_arena *arena);
 

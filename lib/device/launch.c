@@ -26,21 +26,45 @@ static bool set_argument(vc_stream *stream, cl_kernel kernel, size_t index, vc_a
         argument = (vc_argument){&buffer, sizeof(cl_mem), 0};
     }
     cl_int code = clSetKernelArg(kernel, (cl_uint)index, argument.size, argument.value);
-    return vc_check_stream(stream, code, "take a kernel's argument");
+    return vc_check_queue(&stream->queue, code, "take a kernel's argument");
 }
 
-static void enqueue(vc_stream *stream, const vc_launch *launch, cl_kernel kernel, int64_t group,
-                    int64_t first, int64_t count) {
-    if (!set_argument(stream, kernel, 0, VC_INT(first)) ||
-        !set_argument(stream, kernel, 1, VC_INT(first + count)))
+static void enqueue(vc_stream *stream, vc_command command, cl_kernel kernel, size_t items,
+                    size_t group, int64_t first, int64_t end) {
+    vc_queue *queue = &stream->queue;
+    if (set_argument(stream, kernel, 0, VC_INT(first)) &&
+        set_argument(stream, kernel, 1, VC_INT(end)) && vc_begin_command(queue, command))
+        vc_end_command(queue, clEnqueueNDRangeKernel(queue->handle, kernel, 1, NULL, &items, &group,
+                                                     VC_EVENTS(queue)));
+}
+
+/* PoCL generates a kernel's machine code at its first launch, and anew for each size of work-group
+ * and for large launches. A launch without tasks lets that be timed as compiling. */
+static void generate_code(vc_stream *stream, vc_kernel *kernel, size_t items, size_t group) {
+    enum { LARGE_LAUNCH = 65535 };
+    uint64_t form = UINT64_C(1) << (2 * vc_log2_up((int64_t)group) + (items >= LARGE_LAUNCH));
+    if (!stream->device->description->is_pocl || (kernel->generated_forms & form) ||
+        !vc_finish_stream(stream))
         return;
-    size_t local = (size_t)group;
-    size_t global = (size_t)(launch->group_per_task ? count * group : vc_round_up(count, group));
-    cl_int code = clEnqueueNDRangeKernel(stream->queue, kernel, 1, NULL, &global, &local, 0, NULL,
-                                         vc_next_event(stream, launch->phase));
-    vc_check_stream(stream, code, "launch a kernel");
-    stream->activity->launches++;
+    double start = vc_seconds();
+    enqueue(stream, (vc_command){VC_UNTIMED, "run the kernel ", kernel->name}, kernel->handle,
+            items, group, 0, 0);
+    if (vc_finish_stream(stream))
+        kernel->generated_forms |= form;
+    stream->queue.activity->compile_seconds += vc_seconds() - start;
+}
+
+/* Returns the time at which the launch was enqueued, after any compiling. */
+static double launch_slice(vc_stream *stream, const vc_launch *launch, vc_kernel *kernel,
+                           int64_t group, int64_t first, int64_t count) {
+    size_t items = (size_t)(launch->group_per_task ? count * group : vc_round_up(count, group));
+    generate_code(stream, kernel, items, (size_t)group);
+    double start = vc_seconds();
+    enqueue(stream, (vc_command){launch->phase, "run the kernel ", kernel->name}, kernel->handle,
+            items, (size_t)group, first, first + count);
+    stream->queue.activity->launches++;
     stream->enqueued_seconds += launch->seconds * (double)count / (double)launch->tasks;
+    return start;
 }
 
 static void pause_for_progress(vc_stream *stream) {
@@ -55,8 +79,8 @@ static double tasks_within(const vc_launch *launch, double limit, double seconds
     return (double)launch->tasks * (seconds > limit ? limit / seconds : 1);
 }
 
-static void run_in_slices(vc_stream *stream, const vc_launch *launch, cl_kernel kernel,
-                          int64_t group) {
+static void launch_in_slices(vc_stream *stream, const vc_launch *launch, vc_kernel *kernel,
+                             int64_t group) {
     const vc_limits *limits = &stream->device->description->limits;
     /* A slice is whole work-groups, at least one for each compute unit; its work-items can be
      * counted in an int. */
@@ -73,8 +97,7 @@ static void run_in_slices(vc_stream *stream, const vc_launch *launch, cl_kernel 
     for (int64_t first = 0; first < launch->tasks && vc_ok(stream->error);) {
         int64_t count = vc_round_up(vc_max((int64_t)fmin(slice, most), 1), unit);
         count = vc_min(count, launch->tasks - first);
-        double start = vc_seconds();
-        enqueue(stream, launch, kernel, group, first, count);
+        double start = launch_slice(stream, launch, kernel, group, first, count);
         first += count;
         if (paced || may_be_long ||
             stream->enqueued_seconds - stream->awaited_seconds > PAUSE_SECONDS)
@@ -89,9 +112,9 @@ void vc_launch_kernel(vc_stream *stream, const vc_launch *launch, const vc_argum
     if (!vc_ok(stream->error))
         return;
     vc_device *device = stream->device;
-    const vc_kernel *kernel =
+    vc_kernel *kernel =
         vc_find_kernel(&device->programs, device->context, device->description, launch->program,
-                       launch->kernel, &stream->activity->compile_seconds, stream->error);
+                       launch->kernel, &stream->queue.activity->compile_seconds, stream->error);
     if (!kernel)
         return;
     for (size_t i = 0; i < count; i++)
@@ -100,5 +123,5 @@ void vc_launch_kernel(vc_stream *stream, const vc_launch *launch, const vc_argum
     int64_t group = launch->work_group;
     while (group > 1 && group > kernel->work_group)
         group /= 2;
-    run_in_slices(stream, launch, kernel->handle, group);
+    launch_in_slices(stream, launch, kernel, group);
 }

@@ -89,8 +89,8 @@ static vc_compiled *take(vc_programs *programs, const vc_program *program) {
     return NULL;
 }
 
-static const vc_kernel *kernel_of(vc_compiled *compiled, const vc_description *device,
-                                  const char *name, vc_error *error) {
+static vc_kernel *kernel_of(vc_compiled *compiled, const vc_description *device, const char *name,
+                            vc_error *error) {
     for (int i = 0; i < compiled->kernel_count; i++)
         if (strcmp(compiled->kernels[i].name, name) == 0)
             return &compiled->kernels[i];
@@ -109,13 +109,13 @@ static const vc_kernel *kernel_of(vc_compiled *compiled, const vc_description *d
         return NULL;
     }
     vc_kernel *kernel = &compiled->kernels[compiled->kernel_count++];
-    *kernel = (vc_kernel){name, handle, vc_min((int64_t)limit, device->limits.work_group)};
+    *kernel = (vc_kernel){name, handle, vc_min((int64_t)limit, device->limits.work_group), 0};
     return kernel;
 }
 
-const vc_kernel *vc_find_kernel(vc_programs *programs, cl_context context,
-                                const vc_description *device, const vc_program *program,
-                                const char *name, double *compile_seconds, vc_error *error) {
+vc_kernel *vc_find_kernel(vc_programs *programs, cl_context context, const vc_description *device,
+                          const vc_program *program, const char *name, double *compile_seconds,
+                          vc_error *error) {
     vc_compiled *compiled = take(programs, program);
     if (!compiled) {
         compiled = vc_allocate(1, sizeof *compiled, error);

@@ -12,7 +12,8 @@ typedef struct vc_program {
 typedef struct vc_kernel {
     const char *name; /* static */
     cl_kernel handle;
-    int64_t work_group; /* its own limit */
+    int64_t work_group;       /* its own limit */
+    uint64_t generated_forms; /* a bit for each kind of launch that PoCL has made code for */
 } vc_kernel;
 
 typedef struct vc_programs {
@@ -21,9 +22,9 @@ typedef struct vc_programs {
 
 /* Compiles the program if need be, and adds the time that took to `compile_seconds`. The kernel is
  * valid until the next call. */
-const vc_kernel *vc_find_kernel(vc_programs *programs, cl_context context,
-                                const vc_description *device, const vc_program *program,
-                                const char *name, double *compile_seconds, vc_error *error);
+vc_kernel *vc_find_kernel(vc_programs *programs, cl_context context, const vc_description *device,
+                          const vc_program *program, const char *name, double *compile_seconds,
+                          vc_error *error);
 
 void vc_release_programs(vc_programs *programs);
 

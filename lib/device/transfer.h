@@ -12,11 +12,9 @@ void vc_write(vc_stream *stream, int region, int64_t offset, const void *data, i
 /* Sets every int of a region. */
 void vc_fill(vc_stream *stream, int region, int32_t value);
 
-/* Returns when the data has arrived. `bytes` are those on the device. */
+/* Returns when the data has arrived and all commands before it are checked. `bytes` are those on
+ * the device. */
 void vc_read(vc_stream *stream, int region, int64_t offset, void *data, int64_t bytes,
              vc_conversion conversion);
-
-/* For stream.c, while the queues stand. */
-void vc_release_dock(vc_dock *dock, cl_command_queue queue);
 
 #endif

@@ -1,11 +1,18 @@
 #include "search/run.h"
 
+#include "base/size.h"
 #include "points/output.h"
 #include "search/outputs.h"
 #include "search/pieces.h"
 
+#include <inttypes.h>
+
 /* Below this, a smaller batch will not help. */
 enum { LEAST_RETRY_BYTES = 1 << 16 };
+
+/* A launch that ran out of resources is tried so often again, each time in an eighth of the memory.
+ */
+enum { KERNEL_RETRIES = 2 };
 
 static void hand_over(const vc_runner *runner, const vc_excerpt *excerpt, const vc_job *job) {
     int64_t first = vc_run_start(&vc_queries_of(job)->chunks, excerpt->chunk);
@@ -45,17 +52,44 @@ static bool run_chunks(vc_runner *runner, const vc_job *job, vc_progress progres
     return vc_ok(runner->error);
 }
 
-/* A driver may find that it has no memory as late as a launch. */
-static bool run_with_retries(vc_runner *runner, const vc_job *job, vc_progress progress) {
-    while (!run_chunks(runner, job, progress)) {
-        vc_close_if_failed(runner);
-        if (runner->error->status != VICINAL_OUT_OF_MEMORY ||
-            runner->peak_bytes < LEAST_RETRY_BYTES)
-            return false;
-        runner->demands.memory_limit = runner->peak_bytes / 2;
-        runner->peak_bytes = 0;
-        vc_clear_error(runner->error);
+static void blame_the_kernel(const vc_runner *runner) {
+    vc_clear_error(runner->error);
+    vc_record_error(runner->error, VICINAL_DEVICE_FAILED,
+                    "%s keeps failing (CL_OUT_OF_RESOURCES) in or before the kernel %s, even with "
+                    "only %" PRId64 " bytes in use, so memory is not the cause; choose another "
+                    "device, and report this with the output of `vicinal selftest`",
+                    runner->device->description->name, runner->activity.suspect_kernel,
+                    runner->peak_bytes);
+}
+
+/* A driver may find that it has no memory as late as a launch, and may say so in the words that it
+ * has for a kernel's fault. Less memory mends a shortage, but not a fault. */
+static bool prepare_to_retry(vc_runner *runner, int *kernel_failures) {
+    bool suspects_kernel = runner->activity.suspect_kernel != NULL;
+    if (runner->error->status != VICINAL_OUT_OF_MEMORY ||
+        (!suspects_kernel && runner->peak_bytes < LEAST_RETRY_BYTES))
+        return false;
+    if (suspects_kernel && ++*kernel_failures > KERNEL_RETRIES) {
+        blame_the_kernel(runner);
+        return false;
     }
+    if (runner->peak_bytes >= LEAST_RETRY_BYTES)
+        runner->demands.memory_limit =
+            vc_max(runner->peak_bytes / (suspects_kernel ? 8 : 2), LEAST_RETRY_BYTES / 2);
+    runner->peak_bytes = 0;
+    runner->activity.suspect_kernel = NULL;
+    vc_limit_device_memory(runner->device, 0, 0);
+    vc_clear_error(runner->error);
+    return true;
+}
+
+/* The device stays open between tries, and so keeps the programs that it has built. */
+static bool run_with_retries(vc_runner *runner, const vc_job *job, vc_progress progress) {
+    for (int kernel_failures = 0; !run_chunks(runner, job, progress);)
+        if (!prepare_to_retry(runner, &kernel_failures)) {
+            vc_close_if_failed(runner);
+            return false;
+        }
     return true;
 }
 

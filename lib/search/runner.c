@@ -46,7 +46,7 @@ static void start_batch(vc_runner *runner, vc_stage *stage, int stream, vc_progr
         run_pass(stage, &plan->passes[i]);
     if (stage->job->tallies)
         vc_tally_terms(stage);
-    vc_flush_stream(stage->stream);
+    vc_flush_queue(&stage->stream->queue);
 }
 
 static void finish_batch(vc_stage *stage) {

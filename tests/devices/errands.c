@@ -40,6 +40,7 @@ static const scenario plans[ERRAND_KINDS] = {
                                              .scheme = VICINAL_SCHEME_LOCAL}},
     [ERRAND_STORAGE] = {{1}, .options = {UNEVEN, BY(REFERENCE), .flags = VICINAL_VALIDATE}},
     [ERRAND_ENTROPY] = {{2}, .options = {UNEVEN, BY(REFERENCE)}},
+    [ERRAND_TILES] = {{1, 1, 2}, .options = {UNEVEN, TRIALS, BY(TILES), .theiler = 1}},
 };
 
 enum { RESULT_BYTES = 2 * sizeof(double) * ROOM };

@@ -16,6 +16,7 @@ typedef enum errand_kind {
     ERRAND_LOCAL_SURROGATES,
     ERRAND_STORAGE,
     ERRAND_ENTROPY,
+    ERRAND_TILES,
     ERRAND_KINDS
 } errand_kind;
 

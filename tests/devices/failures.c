@@ -200,6 +200,7 @@ static void check_late_shortage(scenario plan) {
     start_afresh((layer_settings){.card = &cards[CARD_VEGA]});
     vicinal_request expected = run_search(&given, &asked);
     vicinal_report with_room = last_report();
+    int64_t builds = layer.seen.builds;
 
     int64_t free_bytes = with_room.peak_device_bytes / 5;
     start_afresh((layer_settings){.card = &cards[CARD_VEGA], .free_bytes = free_bytes});
@@ -208,6 +209,7 @@ static void check_late_shortage(scenario plan) {
     assert_true(layer.seen.shortages > 0);
     assert_true(last_report().batches >= 5 * with_room.batches);
     assert_true(last_report().peak_device_bytes <= free_bytes);
+    assert_true(layer.seen.builds <= builds + 1); /* pieces take another program */
 
     layer.set.free_bytes = 1;
     assert_refused(vicinal_search(context, &actual, &given.options), VICINAL_OUT_OF_MEMORY, "Vega",

@@ -78,22 +78,22 @@ static void contexts_work_at_once(UNUSED void **state) {
         assert_int_equal(workers[i].result, 2 * ROUNDS);
 }
 
-static void a_crew_shares_one_copy_after_another(UNUSED void **state) {
+static void a_thread_pool_shares_one_copy_after_another(UNUSED void **state) {
     enum { MOST = 600001 };
     int32_t *from = scratch(MOST, sizeof *from);
     int64_t *to = scratch(MOST, sizeof *to);
-    vc_crew crew = {0};
+    vc_thread_pool pool = {0};
     for (int round = 0; round < 24; round++) {
         int count = MOST >> round % 4;
         for (int i = 0; i < count; i++)
             from[i] = i - round;
-        vc_copy(&crew, round % 7, to, from, count * (int64_t)sizeof *from, VC_WIDEN_INTEGERS);
+        vc_copy(&pool, round % 7, to, from, count * (int64_t)sizeof *from, VC_WIDEN_INTEGERS);
         for (int i = 0; i < count; i++)
             if (to[i] != i - round)
                 FAIL("number %d of round %d is wrong", i, round);
     }
-    assert_int_equal(crew.started, 5);
-    vc_dismiss_crew(&crew);
+    assert_int_equal(pool.started, 5);
+    vc_stop_thread_pool(&pool);
 }
 
 static void a_copy_is_exact_at_any_alignment(UNUSED void **state) {
@@ -103,14 +103,14 @@ static void a_copy_is_exact_at_any_alignment(UNUSED void **state) {
     char *expected = scratch(LONGEST + MARGIN, 1);
     for (int i = 0; i < LONGEST + MARGIN; i++)
         from[i] = (char)(i % 101 + 1);
-    vc_crew crew = {0};
+    vc_thread_pool pool = {0};
     for (int shift = 0; shift < MARGIN; shift++) {
         int bytes = LONGEST - 1 - shift;
         memcpy(expected + shift, from + shift / 3 + 1, (size_t)bytes);
-        vc_copy(&crew, 2, to + shift, from + shift / 3 + 1, bytes, VC_AS_THEY_ARE);
+        vc_copy(&pool, 2, to + shift, from + shift / 3 + 1, bytes, VC_AS_THEY_ARE);
         assert_memory_equal(to, expected, LONGEST + MARGIN);
     }
-    vc_dismiss_crew(&crew);
+    vc_stop_thread_pool(&pool);
 }
 
 /* Against the rules, for the test that ThreadSanitizer sees into the library. */
@@ -125,7 +125,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST(every_thread_finds_the_devices),
         TEST(contexts_work_at_once),
-        TEST(a_crew_shares_one_copy_after_another),
+        TEST(a_thread_pool_shares_one_copy_after_another),
         TEST(a_copy_is_exact_at_any_alignment),
     };
     const struct CMUnitTest race[] = {TEST(share_a_context)};

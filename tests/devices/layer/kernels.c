@@ -105,7 +105,9 @@ static cl_int launch(cl_command_queue queue_handle, cl_kernel handle, cl_uint di
     cl_int code = count_call("clEnqueueNDRangeKernel");
     if (!code && kernel->card)
         code = check_launch(kernel, *items, *group);
-    if (code)
+    if (!code && layer.set.fails_every_launch)
+        code = layer.set.failure;
+    if (code || drops_command(queue, waits, awaited, event))
         return code;
     if (kernel->card)
         record_launch(kernel, (int64_t)*items);

@@ -32,10 +32,15 @@ typedef struct layer_settings {
     /* If not 0, the card fails transfers and launches while it has allocated more than this. */
     int64_t free_bytes;
 
-    /* Calls and the card's reads are counted from 1. */
+    /* Calls, and the card's commands and reads, are counted from 1. */
     int64_t failing_call;
     bool keeps_failing;
     int32_t failure;
+    /* One of the card's commands is not carried out, and only its event has the `failure`. So it is
+     * with those that wait for that event, unless the card ignores wait lists. */
+    int64_t dropped_command;
+    bool ignores_wait_lists;
+    bool fails_every_launch; /* at once, with the `failure` */
     int64_t corrupted_read;
     int64_t corrupted_byte; /* gets its lowest bit flipped; from the end if negative */
 } layer_settings;
@@ -44,7 +49,8 @@ typedef struct layer_counts {
     int64_t calls;
     const char *failed_call; /* the first */
     int64_t shortages;       /* of free bytes */
-    int64_t reads, launches; /* on the card, as are the kernels */
+    int64_t builds;
+    int64_t commands, reads, launches; /* on the card, as are the kernels */
     kernel_record kernels[MAX_KERNEL_RECORDS];
 } layer_counts;
 

@@ -24,6 +24,7 @@ typedef struct object {
     size_t origin, bytes; /* of a buffer */
     bool is_on_host;
     int64_t command;                         /* an event's number, or a queue's latest */
+    cl_int failure;                          /* of an event */
     char *source;                            /* of a program */
     char name[64];                           /* of a kernel */
     struct object *arguments[MAX_ARGUMENTS]; /* those that are buffers */
@@ -67,6 +68,9 @@ cl_mem buffer_in_use(const object *buffer);
 
 /* Gives the program the event of a queue's command, if it wants it. Returns `code`. */
 cl_int finish_enqueue(cl_int code, object *queue, cl_event real, cl_event *event);
+
+/* Counts a command. True if it is to fail unseen, and its event is then made. */
+bool drops_command(object *queue, cl_uint waits, const cl_event *awaited, cl_event *event);
 
 /* Waits on the host for what a command is to wait for. */
 void await_events(cl_uint count, const cl_event *events);

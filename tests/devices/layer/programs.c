@@ -74,6 +74,7 @@ static cl_int build_program(cl_program handle, UNUSED cl_uint count,
     cl_int code = count_call("clBuildProgram");
     if (code)
         return code;
+    layer.seen.builds++;
     char passed[256];
     snprintf(passed, sizeof passed, "%s ", options ? options : "");
     if (of && of->has_inexact_sqrt && strstr(passed, "correctly-rounded"))

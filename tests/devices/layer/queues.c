@@ -108,8 +108,9 @@ static cl_int wait_for_events(cl_uint count, const cl_event *events) {
     for (cl_uint i = 0; i < count; i++) {
         const object *event = object_of(events[i], EVENT);
         complete_transfers(event->parent, event->command);
+        code = event->failure ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : code;
     }
-    return CL_SUCCESS;
+    return code;
 }
 
 cl_int finish_enqueue(cl_int code, object *queue, cl_event real, cl_event *event) {
@@ -123,6 +124,31 @@ cl_int finish_enqueue(cl_int code, object *queue, cl_event real, cl_event *event
     made->command = queue->command;
     *event = (cl_event)made;
     return CL_SUCCESS;
+}
+
+bool drops_command(object *queue, cl_uint waits, const cl_event *awaited, cl_event *event) {
+    cl_int failure = CL_SUCCESS;
+    if (queue->card && ++layer.seen.commands == layer.set.dropped_command)
+        failure = layer.set.failure;
+    for (cl_uint i = 0; i < waits && !layer.set.ignores_wait_lists; i++)
+        if (object_of(awaited[i], EVENT)->failure)
+            failure = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    if (!failure)
+        return false;
+    cl_event real = NULL;
+    cl_int code = driver->clEnqueueMarkerWithWaitList(queue->real, 0, NULL, &real);
+    if (finish_enqueue(code, queue, real, event) == CL_SUCCESS && event)
+        object_of(*event, EVENT)->failure = failure;
+    return true;
+}
+
+static cl_int describe_event(cl_event handle, cl_event_info question, size_t room, void *place,
+                             size_t *size) {
+    const object *event = object_of(handle, EVENT);
+    cl_int code = count_call("clGetEventInfo");
+    if (!code && event->failure && question == CL_EVENT_COMMAND_EXECUTION_STATUS)
+        return answer(&event->failure, sizeof event->failure, room, place, size);
+    return code ? code : driver->clGetEventInfo(event->real, question, room, place, size);
 }
 
 static cl_int time_event(cl_event handle, cl_profiling_info question, size_t room, void *place,
@@ -179,7 +205,7 @@ static cl_int write_buffer(cl_command_queue queue_handle, cl_mem handle, cl_bool
     object *queue = object_of(queue_handle, QUEUE);
     const object *buffer = object_of(handle, BUFFER);
     cl_int code = check_transfer("clEnqueueWriteBuffer", buffer, offset, bytes);
-    if (code)
+    if (code || drops_command(queue, waits, awaited, event))
         return code;
     await_events(waits, awaited);
     void *copy = memcpy(add_transfer(queue, data, NULL, bytes)->copy, data, bytes);
@@ -200,7 +226,7 @@ static cl_int fill_buffer(cl_command_queue queue_handle, cl_mem handle, const vo
     object *queue = object_of(queue_handle, QUEUE);
     const object *buffer = object_of(handle, BUFFER);
     cl_int code = check_transfer("clEnqueueFillBuffer", buffer, offset, bytes);
-    if (code)
+    if (code || drops_command(queue, waits, awaited, event))
         return code;
     await_events(waits, awaited);
     cl_event real = NULL;
@@ -224,7 +250,7 @@ static cl_int read_buffer(cl_command_queue queue_handle, cl_mem handle, cl_bool 
     object *queue = object_of(queue_handle, QUEUE);
     const object *buffer = object_of(handle, BUFFER);
     cl_int code = check_transfer("clEnqueueReadBuffer", buffer, offset, bytes);
-    if (code)
+    if (code || drops_command(queue, waits, awaited, event))
         return code;
     await_events(waits, awaited);
     unsigned char *copy = add_transfer(queue, NULL, data, bytes)->copy;
@@ -245,6 +271,8 @@ static void *map_buffer(cl_command_queue queue_handle, cl_mem handle, cl_bool bl
     const object *buffer = object_of(handle, BUFFER);
     if (fails_with(check_transfer("clEnqueueMapBuffer", buffer, offset, bytes), result))
         return NULL;
+    if (drops_command(queue, waits, awaited, event)) /* a pointer that must not be used */
+        return queue;
     await_events(waits, awaited);
     cl_event real = NULL;
     cl_int code;
@@ -274,6 +302,7 @@ void intercept_queues(cl_icd_dispatch *table) {
     table->clFlush = flush;
     table->clFinish = finish;
     table->clWaitForEvents = wait_for_events;
+    table->clGetEventInfo = describe_event;
     table->clGetEventProfilingInfo = time_event;
     table->clReleaseEvent = release_event;
     table->clEnqueueWriteBuffer = write_buffer;

@@ -1,0 +1,34 @@
+/* Threads that wait for work to share. Starting them anew for each piece of work would take as long
+ * as the work, and so would waking them: they stay awake a moment for the next piece. */
+#ifndef VC_BASE_THREAD_POOL_H
+#define VC_BASE_THREAD_POOL_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { VC_MOST_WORKERS = 15 };
+
+/* A zeroed pool is valid, and starts its threads when it first gets work. From then on they point
+ * to it, so it must not be moved. */
+typedef struct vc_thread_pool {
+    int started;
+    pthread_t threads[VC_MOST_WORKERS];
+    pthread_mutex_t lock;
+    pthread_cond_t has_work;
+    bool is_stopping;
+
+    void (*work)(void *);
+    void *argument;
+    _Atomic int unclaimed;  /* calls of `work` that no worker has begun yet */
+    _Atomic int unfinished; /* calls that have not returned, the unclaimed ones included */
+} vc_thread_pool;
+
+/* Calls `work` on this thread, and on up to `workers` others if they wake before it returns here.
+ * So any one call must be able to do all that is left, and should end soon after any other. */
+void vc_share_work(vc_thread_pool *pool, int64_t workers, void (*work)(void *), void *argument);
+
+void vc_stop_thread_pool(vc_thread_pool *pool);
+
+#endif

@@ -1,0 +1,51 @@
+#include "device/pinned.h"
+
+static char *map(cl_mem buffer, size_t bytes, const vc_queue *queue) {
+    cl_event event;
+    char *memory = clEnqueueMapBuffer(queue->handle, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                      bytes, 0, NULL, &event, NULL);
+    if (!memory)
+        return NULL;
+    bool is_mapped = clWaitForEvents(1, &event) == CL_SUCCESS;
+    clReleaseEvent(event);
+    return is_mapped ? memory : NULL;
+}
+
+bool vc_pin(vc_pinned *pinned, cl_context context, const vc_queue *queue) {
+    const size_t bytes = (size_t)VC_PINNED_BLOCKS * VC_LARGEST_BLOCK;
+    if (!pinned->buffer) {
+        pinned->buffer = clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, NULL);
+        char *memory = pinned->buffer ? map(pinned->buffer, bytes, queue) : NULL;
+        for (size_t i = 0; memory && i < VC_PINNED_BLOCKS; i++)
+            pinned->blocks[i].memory = memory + i * VC_LARGEST_BLOCK;
+    }
+    return pinned->blocks[0].memory != NULL;
+}
+
+vc_pinned_block *vc_next_block(vc_pinned *pinned) {
+    pinned->last_block = (pinned->last_block + 1) % VC_PINNED_BLOCKS;
+    vc_await_block(&pinned->blocks[pinned->last_block]);
+    return &pinned->blocks[pinned->last_block];
+}
+
+void vc_lend_block(vc_pinned_block *block, vc_queue *queue) {
+    block->queue = queue;
+    block->command = queue->enqueued;
+}
+
+void vc_await_block(const vc_pinned_block *block) {
+    if (block->queue)
+        vc_await_command(block->queue, block->command);
+}
+
+void vc_unpin(vc_pinned *pinned, const vc_queue *queue) {
+    if (pinned->blocks[0].memory && queue->handle) {
+        clEnqueueUnmapMemObject(queue->handle, pinned->buffer, pinned->blocks[0].memory, 0, NULL,
+                                NULL);
+        clFinish(queue->handle);
+    }
+    if (pinned->buffer)
+        clReleaseMemObject(pinned->buffer);
+    vc_stop_thread_pool(&pinned->copiers);
+    *pinned = (vc_pinned){0};
+}

@@ -1,0 +1,106 @@
+/* Each launch, fill, read and write fails in turn as it may on AMD's runtime: the call that
+ * enqueues it succeeds, as do clFinish and blocking reads, and only its event tells. */
+#include "errands.h"
+#include "estimates.h"
+#include "layered.h"
+#include "plain_opencl.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static void assert_right(const errand *job) {
+    assert_ok(run_errand(context, job));
+    assert_true(has_expected_results(job));
+}
+
+/* Returns how many of the commands gave an error. */
+static int64_t drop_each_command(errand_kind kind, const card *of, cl_int failure) {
+    start_afresh((layer_settings){.card = of});
+    errand job = prepare_errand(kind);
+    job.given.options.device = of->name;
+    for (int64_t command = 1, errors = 0;; command++) {
+        describe_case("errand %d, command %" PRId64 " fails with %d", kind, command, failure);
+        start_afresh((layer_settings){.card = of, .dropped_command = command, .failure = failure});
+        vicinal_status status = run_errand(context, &job);
+        assert_rules_kept();
+        if (status == VICINAL_OK)
+            assert_true(has_expected_results(&job));
+        else
+            assert_refused(status,
+                           failure == CL_OUT_OF_RESOURCES ? VICINAL_OUT_OF_MEMORY
+                                                          : VICINAL_DEVICE_FAILED,
+                           of->name);
+        if (layer.seen.commands < command)
+            return errors;
+        errors += status != VICINAL_OK;
+        assert_right(&job);
+    }
+}
+
+static void commands_of_every_method(UNUSED void **state) {
+    for (errand_kind kind = 0; kind < ERRAND_KINDS; kind++)
+        assert_true(drop_each_command(kind, &cards[CARD_VEGA], CL_INVALID_OPERATION) > 5);
+}
+
+static void commands_of_the_cpu_forms(UNUSED void **state) {
+    assert_true(drop_each_command(ERRAND_PROFILED_TREE, &wide_cpu, CL_INVALID_OPERATION) > 5);
+    assert_true(drop_each_command(ERRAND_WALK, &wide_cpu, CL_INVALID_OPERATION) > 5);
+    prefer_sieve(true);
+    assert_true(drop_each_command(ERRAND_TILES, &wide_cpu, CL_INVALID_OPERATION) > 5);
+}
+
+static void commands_of_pinned_transfers(UNUSED void **state) {
+    setenv("VICINAL_TUNING", "block_bytes=256", 1);
+    assert_true(drop_each_command(ERRAND_VALIDATED_KNN, &cards[CARD_VEGA], CL_INVALID_OPERATION) >
+                10);
+    unsetenv("VICINAL_TUNING");
+}
+
+static void a_launch_that_is_once_short_of_resources_is_repeated(UNUSED void **state) {
+    int64_t errors = drop_each_command(ERRAND_TILES, &cards[CARD_VEGA], CL_OUT_OF_RESOURCES);
+    assert_true(errors + layer.seen.launches <= layer.seen.commands);
+}
+
+/* The commands after the dropped one run, on what the call before left in memory. */
+static void the_last_call_does_not_show_through(UNUSED void **state) {
+    scenario plan = {{1, 1}, .rows = 50, .options.method = VICINAL_METHOD_REFERENCE};
+    const inputs earlier = make_inputs(&plan);
+    plan.seed = 1;
+    const inputs later = make_inputs(&plan);
+    start_afresh((layer_settings){
+        .card = &cards[CARD_VEGA], .ignores_wait_lists = true, .failure = CL_INVALID_OPERATION});
+    estimates made = run_estimate(&earlier, false);
+    layer.seen.commands = 0;
+    run_estimate(&later, false);
+    const int64_t commands = layer.seen.commands;
+    assert_true(commands > 8);
+
+    for (int64_t command = 1; command <= commands; command++) {
+        run_estimate(&earlier, false);
+        layer.set.dropped_command = layer.seen.commands + command;
+        assert_refused(try_estimate(&later, false, &made), VICINAL_DEVICE_FAILED, "Vega",
+                       "CL_INVALID_OPERATION");
+    }
+}
+
+static void a_kernel_that_keeps_failing_is_no_shortage(UNUSED void **state) {
+    const inputs given = make_inputs(&(scenario){{1, 1}, .rows = 100, .options.chunks = 2000});
+    start_afresh((layer_settings){
+        .card = &cards[CARD_VEGA], .fails_every_launch = true, .failure = CL_OUT_OF_RESOURCES});
+    estimates made;
+    assert_refused(try_estimate(&given, false, &made), VICINAL_DEVICE_FAILED, "Vega", "kernel",
+                   "keeps failing");
+    assert_int_equal(layer.seen.builds, 1);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        LAYERED_TEST(commands_of_every_method),
+        LAYERED_TEST(commands_of_the_cpu_forms),
+        LAYERED_TEST(commands_of_pinned_transfers),
+        LAYERED_TEST(a_launch_that_is_once_short_of_resources_is_repeated),
+        LAYERED_TEST(the_last_call_does_not_show_through),
+        LAYERED_TEST(a_kernel_that_keeps_failing_is_no_shortage),
+    };
+    return RUN_TESTS(tests, argc, argv);
+}
