@@ -1,4 +1,4 @@
-# Writes the kernels' source files as C arrays: cl/build/sort.cl becomes vc_cl_build_sort.
+# Writes the kernels' source files as C arrays: cl/tree/sort.cl becomes vc_cl_tree_sort.
 # cmake -DROOT=cl -DFILES=a.cl,b.cl -DOUTPUT=embedded.h -P embed.cmake
 
 string(REPLACE "," ";" files "${FILES}")

@@ -2,8 +2,8 @@
 
 struct collector {
     counters counts;
-    flags touched;       /* by the last box */
-    counters *on_sheets; /* for each query, with the lanes as points */
+    flags touched;   /* by the last box */
+    counters *alone; /* for each query, with the lanes as points */
 };
 
 /* A box that is wholly inside or wholly outside, for every query and space, is counted at once. */
@@ -37,15 +37,16 @@ INLINE void meet(collector *found, const packet *p, const tree *t, int slot, int
     }
 }
 
-INLINE bool meets_sheet(collector *found, const packet *p, const tree *t, int leaf) {
+INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, int leaf) {
     FOR_EACH_BIT(lane, queries_in(p, found->touched)) {
         const point query = p->queries[lane];
-        counters counts = found->on_sheets[lane];
+        counters counts = found->alone[lane];
         FOR_EACH_PART(part) {
-            count_if_within(&counts, distances_to_sheet(&query, t->sheets + leaf, part), 1);
+            count_if_within(&counts, distances_to_transposed(&query, t->transposed + leaf, part),
+                            1);
         }
         FOR_EACH_SPACE(s) {
-            found->on_sheets[lane].in[s] = counts.in[s];
+            found->alone[lane].in[s] = counts.in[s];
         }
     }
     return true;
@@ -60,11 +61,11 @@ INLINE counters counters_of_lane(const counters *all, int lane) {
     return own;
 }
 
-INLINE void add_sheet_counts(counters *counts, const counters on_sheets[LANES]) {
+INLINE void add_counts_made_alone(counters *counts, const counters alone[LANES]) {
     FOR_EACH_SPACE(s) {
         int_lanes sums = {counts->in[s]};
         FOR_EACH_LANE(query) {
-            int_lanes parts = {on_sheets[query].in[s]};
+            int_lanes parts = {alone[query].in[s]};
             FOR_EACH_LANE(lane) {
                 sums.lane[query] += parts.lane[lane];
             }
@@ -80,12 +81,12 @@ kernel void count_in_range(QUERY_PARAMETERS, POINT_PARAMETERS, global const real
         return;
     tree t = tree_of(p.chunk, POINT_ARGUMENTS);
     collector found = {open_counters(&p, radii, inclusive, among_points && !windows)};
-    counters on_sheets[LANES];
-    found.on_sheets = on_sheets;
-    for (int lane = 0; SHEET_PARTS && lane < LANES; lane++)
-        on_sheets[lane] = counters_of_lane(&found.counts, lane);
+    counters alone[LANES];
+    found.alone = alone;
+    for (int lane = 0; LEAF_VECTORS && lane < LANES; lane++)
+        alone[lane] = counters_of_lane(&found.counts, lane);
     traverse(&found, &p, &t);
-    if (SHEET_PARTS)
-        add_sheet_counts(&found.counts, on_sheets);
+    if (LEAF_VECTORS)
+        add_counts_made_alone(&found.counts, alone);
     store_counts(&p, &found.counts, all_counts, count_stride);
 }

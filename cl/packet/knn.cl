@@ -65,7 +65,7 @@ INLINE void offer_to_lane(collector *found, const packet *p, int lane, real dist
 
 /* A leaf that most queries reach has many newcomers, and a packet keeps them for all at once. That
  * counts the more, the longer the chain. */
-INLINE bool meets_sheet(collector *found, const packet *p, const tree *t, int leaf) {
+INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, int leaf) {
     uint lanes = queries_in(p, found->touched);
     if (popcount(lanes) > (CHAIN_STEPS > 16 ? LANES / 4 : LANES * 3 / 4))
         return false;
@@ -73,12 +73,13 @@ INLINE bool meets_sheet(collector *found, const packet *p, const tree *t, int le
     FOR_EACH_BIT(lane, lanes) {
         const point query = p->queries[lane];
         union {
-            reals of_part[SHEET_PARTS + 1];
+            reals of_part[LEAF_VECTORS + 1];
             real of_slot[LEAF + 1];
         } distance;
         ulong nearer = 0;
         FOR_EACH_PART(part) {
-            distance.of_part[part] = distances_to_sheet(&query, t->sheets + leaf, part).in[0];
+            distance.of_part[part] =
+                distances_to_transposed(&query, t->transposed + leaf, part).in[0];
             nearer |= (ulong)lane_bits(may_matter(kth.lane[lane], distance.of_part[part]))
                       << part * LANES;
         }

@@ -34,7 +34,7 @@ INLINE void meet(collector *found, const packet *p, const tree *t, int slot, int
     }
 }
 
-INLINE bool meets_sheet(collector *found, const packet *p, const tree *t, int leaf) {
+INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, int leaf) {
     return false;
 }
 

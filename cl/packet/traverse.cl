@@ -1,13 +1,13 @@
 /* Leads a packet through its chunk's points. What is made of them is up to the collector, which the
- * file after this one defines. The tree is described in build/boxes.cl.
+ * file after this one defines. The tree is described in tree/boxes.cl.
  *
  * Settings: LEAF, which is 0 for the tiled scan: no tree, and every point is met. */
 
 #define POINT_PARAMETERS                                                                           \
     global const point *points, global const int *starts, int longest, global const ulong *order,  \
-        global const box *boxes, global const int *lowest_rows, global const sheet *sheets,        \
-        int width
-#define POINT_ARGUMENTS points, starts, longest, order, boxes, lowest_rows, sheets, width
+        global const box *boxes, global const int *lowest_rows,                                    \
+        global const transposed_leaf *transposed, int width
+#define POINT_ARGUMENTS points, starts, longest, order, boxes, lowest_rows, transposed, width
 
 /* One chunk's. */
 typedef struct {
@@ -16,15 +16,16 @@ typedef struct {
     span rows;
     global const box *boxes;
     global const int *lowest_rows;
-    global const sheet *sheets;
+    global const transposed_leaf *transposed;
     int width;
 } tree;
 
 INLINE tree tree_of(int chunk, POINT_PARAMETERS) {
     span rows = chunk_span(starts, longest, chunk);
     size_t first_node = (size_t)chunk * 2 * width;
-    tree t = {points + rows.start,     order, rows, boxes + first_node, lowest_rows + first_node,
-              sheets + first_node / 2, width};
+    tree t = {
+        points + rows.start,         order, rows, boxes + first_node, lowest_rows + first_node,
+        transposed + first_node / 2, width};
     return t;
 }
 
@@ -40,8 +41,8 @@ INLINE bool enters(collector *found, const packet *p, const tree *t, int node, i
 /* The points in slots [slot, slot + count), where count is a constant: STRIDE, or 1. */
 INLINE void meet(collector *found, const packet *p, const tree *t, int slot, int count);
 
-/* Has the queries that `enters` has just let in meet a leaf's sheet, unless that is no gain. */
-INLINE bool meets_sheet(collector *found, const packet *p, const tree *t, int leaf);
+/* Has the queries that `enters` has just let in meet a transposed leaf, unless that is no gain. */
+INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, int leaf);
 
 /* Points are met several at a time, so that their loads and distances overlap. */
 #define STRIDE (COLUMNS <= 32 ? 4 : 1)
@@ -70,7 +71,7 @@ INLINE void traverse_from(collector *found, const packet *p, const tree *t, int 
                 height--;
                 continue;
             }
-            if (!SHEET_PARTS || size < LEAF || !meets_sheet(found, p, t, index))
+            if (!LEAF_VECTORS || size < LEAF || !meets_transposed(found, p, t, index))
                 meet_all(found, p, t, slot, slot + size);
         }
         step += 1 << height;

@@ -73,28 +73,29 @@ kernel void mark_windows(int first, int end, global const int *starts, int longe
 
 /* Moments lie as [chunk][column][part]. A task is one part of one column, columns side by side. */
 
-kernel void measure_runs(int first, int end, global const int *starts, int longest,
-                         global const uchar *input, global const vc_source *sources, int columns,
-                         int runs, global vc_moments *moments) {
+kernel void measure_blocks(int first, int end, global const int *starts, int longest,
+                           global const uchar *input, global const vc_source *sources, int columns,
+                           int blocks, global vc_moments *moments) {
     task t;
-    if (!take_task(&t, first, end, runs * columns, starts, longest))
+    if (!take_task(&t, first, end, blocks * columns, starts, longest))
         return;
-    int run = t.index / columns;
+    int block = t.index / columns;
     int column = t.index % columns;
-    int count = min(t.rows.length - run * VC_MOMENT_FAN, VC_MOMENT_FAN);
+    int count = min(t.rows.length - block * VC_MOMENT_FAN, VC_MOMENT_FAN);
     if (count <= 0 || is_repeat(sources[column], t.chunk))
         return;
     double values[VC_MOMENT_FAN];
     for (int i = 0; i < count; i++)
-        values[i] = source_value(input, sources[column], t.rows, run * VC_MOMENT_FAN + i);
-    moments[((size_t)t.chunk * columns + column) * runs + run] = vc_run_moments(values, count);
+        values[i] = source_value(input, sources[column], t.rows, block * VC_MOMENT_FAN + i);
+    moments[((size_t)t.chunk * columns + column) * blocks + block] =
+        vc_block_moments(values, count);
 }
 
 /* Each of a column's `parts` covers `part_rows` rows. The last level gives the scalings. */
-kernel void merge_runs(int first, int end, global const int *starts, int longest,
-                       global const vc_source *sources, int columns, int parts, int part_rows,
-                       global const vc_moments *moments, global vc_moments *merged,
-                       global vc_scaling *scalings) {
+kernel void merge_blocks(int first, int end, global const int *starts, int longest,
+                         global const vc_source *sources, int columns, int parts, int part_rows,
+                         global const vc_moments *moments, global vc_moments *merged,
+                         global vc_scaling *scalings) {
     int groups = divide_up(parts, VC_MOMENT_FAN);
     task t;
     if (!take_task(&t, first, end, groups * columns, starts, longest))

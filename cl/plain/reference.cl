@@ -12,7 +12,7 @@
 INLINE real distance_between(global const real *a, global const real *b, int columns) {
     real largest = 0;
     real squares = 0;
-    VC_IN_ORDER
+    VC_SEQUENTIAL
     for (int c = 0; c < columns; c++) {
         real difference = a[c] - b[c];
         largest = greater(largest, fabs(difference));

@@ -23,9 +23,9 @@ typedef ulong uint64_t;
 /* Goes before a loop that adds up reals. Intel's CPU runtime would vectorise it in another order.
  */
 #ifdef __SPIR__
-#define VC_IN_ORDER _Pragma("clang loop vectorize(disable)")
+#define VC_SEQUENTIAL _Pragma("clang loop vectorize(disable)")
 #else
-#define VC_IN_ORDER
+#define VC_SEQUENTIAL
 #endif
 
 #endif

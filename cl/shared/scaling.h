@@ -1,4 +1,4 @@
-/* Normalising and noise. A column's moments are taken over runs of VC_MOMENT_FAN rows, and merged
+/* Normalising and noise. A column's moments are taken over blocks of VC_MOMENT_FAN rows, and merged
  * VC_MOMENT_FAN at a time until one is left: an order that depends on the chunk's length alone. */
 #ifndef VC_SHARED_SCALING_H
 #define VC_SHARED_SCALING_H
@@ -27,33 +27,33 @@ typedef struct vc_scaling {
 
 /* Sums are taken from the first value, so that an offset costs no digits and a constant column's
  * mean is exact. */
-static inline vc_moments vc_run_moments(const double *values, int count) {
-    vc_moments run = {count, 0, 0, 0};
+static inline vc_moments vc_block_moments(const double *values, int count) {
+    vc_moments block = {count, 0, 0, 0};
     double sum = 0;
-    VC_IN_ORDER
+    VC_SEQUENTIAL
     for (int i = 0; i < count; i++) {
         sum += values[i] - values[0];
-        run.varies = values[i] != values[0] ? 1 : run.varies;
+        block.varies = values[i] != values[0] ? 1 : block.varies;
     }
-    run.mean = values[0] + sum / run.count;
-    VC_IN_ORDER
+    block.mean = values[0] + sum / block.count;
+    VC_SEQUENTIAL
     for (int i = 0; i < count; i++)
-        run.squares += (values[i] - run.mean) * (values[i] - run.mean);
-    return run;
+        block.squares += (values[i] - block.mean) * (values[i] - block.mean);
+    return block;
 }
 
 /* Merging one part alone changes nothing, so a short chunk may go through a long one's levels. */
 static inline vc_moments vc_merge_moments(VC_GLOBAL const vc_moments *parts, int count) {
     vc_moments whole = {0, 0, 0, 0};
     double sum = 0;
-    VC_IN_ORDER
+    VC_SEQUENTIAL
     for (int i = 0; i < count; i++) {
         whole.count += parts[i].count;
         sum += parts[i].count * (parts[i].mean - parts[0].mean);
         whole.varies = parts[i].varies != 0 || parts[i].mean != parts[0].mean ? 1 : whole.varies;
     }
     whole.mean = parts[0].mean + sum / whole.count;
-    VC_IN_ORDER
+    VC_SEQUENTIAL
     for (int i = 0; i < count; i++) {
         double shift = parts[i].mean - whole.mean;
         whole.squares += parts[i].squares + parts[i].count * (shift * shift);

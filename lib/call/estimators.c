@@ -77,7 +77,7 @@ static bool check_test(const vicinal_options *options, const vc_results *results
     return true;
 }
 
-static bool read_results(vc_results *results, estimation *task, const vc_runs *chunks) {
+static bool read_results(vc_results *results, estimation *task, const vc_spans *chunks) {
     const vicinal_options *options = &task->call.options;
     vc_error *error = task->call.error;
     vicinal_details details;
@@ -125,8 +125,8 @@ static void estimate_information(estimation *task) {
 }
 
 static vicinal_status end_estimation(estimation *task, const vicinal_context *context) {
-    vc_free_runs(&task->input.trials);
-    vc_free_runs(&task->input.points.chunks);
+    vc_free_spans(&task->input.trials);
+    vc_free_spans(&task->input.points.chunks);
     return vc_end_call(&task->call, context);
 }
 

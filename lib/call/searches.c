@@ -159,9 +159,9 @@ static void serve(vc_call *call, const vicinal_request *request, vc_uses uses) {
         else if (job.count_count + job.k > 0)
             vc_search(call, &job, vc_whole_call(call));
     }
-    vc_free_runs(&job.trials);
-    vc_free_runs(&job.queries.chunks);
-    vc_free_runs(&job.points.chunks);
+    vc_free_spans(&job.trials);
+    vc_free_spans(&job.queries.chunks);
+    vc_free_spans(&job.points.chunks);
 }
 
 vicinal_status vicinal_search(vicinal_context *context, const vicinal_request *request,

@@ -37,55 +37,55 @@ static bool check_columns(const vc_job *series, const vc_embedding *embedding, v
 }
 
 static bool check_trials(const vc_job *series, int64_t skipped_rows, vc_error *error) {
-    const vc_runs *trials = &series->trials;
+    const vc_spans *trials = &series->trials;
     if (trials->shortest > skipped_rows)
         return true;
     int64_t trial = 0;
-    while (vc_run_length(trials, trial) > skipped_rows)
+    while (vc_span_length(trials, trial) > skipped_rows)
         trial++;
     return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
                    "too few points: %s %" PRId64 " has %" PRId64 " rows, and the lag or embedding "
                    "reaches back %" PRId64 "; lower the lag, delay, history or step",
                    trials->count == series->points.chunks.count ? "chunk" : "trial", trial,
-                   vc_run_length(trials, trial), skipped_rows);
+                   vc_span_length(trials, trial), skipped_rows);
 }
 
 static bool check_neighbours(const vc_job *job, vc_error *error) {
-    const vc_runs *chunks = &job->points.chunks;
+    const vc_spans *chunks = &job->points.chunks;
     int64_t needed = job->k + 2 * job->theiler + 1;
     if (chunks->shortest >= needed)
         return true;
     int64_t chunk = 0;
-    while (vc_run_length(chunks, chunk) >= needed)
+    while (vc_span_length(chunks, chunk) >= needed)
         chunk++;
     return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
                    "too few points: the lag or embedding leaves chunk %" PRId64 " with %" PRId64
                    ", and k = %" PRId64 " with a window of %" PRId64 " needs at least %" PRId64
                    "; lower one of them, or give more points",
-                   chunk, vc_run_length(chunks, chunk), job->k, job->theiler, needed);
+                   chunk, vc_span_length(chunks, chunk), job->k, job->theiler, needed);
 }
 
 /* The chunks or the trials, with `skipped_rows` fewer for each trial in them. */
-static bool shorten(vc_runs *shorter, const vc_runs *runs, const vc_runs *trials,
+static bool shorten(vc_spans *shorter, const vc_spans *spans, const vc_spans *trials,
                     int64_t skipped_rows, vc_error *error) {
-    if (!runs->starts && !trials->starts) {
-        int64_t trials_in_each = trials->count / runs->count;
-        *shorter = vc_equal_runs(runs->count, runs->longest - trials_in_each * skipped_rows);
+    if (!spans->starts && !trials->starts) {
+        int64_t trials_in_each = trials->count / spans->count;
+        *shorter = vc_equal_spans(spans->count, spans->longest - trials_in_each * skipped_rows);
         return true;
     }
-    int64_t *lengths = vc_allocate(runs->count, sizeof *lengths, error);
+    int64_t *lengths = vc_allocate(spans->count, sizeof *lengths, error);
     if (!lengths)
         return false;
-    for (int64_t i = 0, trial = 0; i < runs->count; i++)
-        for (; vc_run_start(trials, trial) < vc_run_start(runs, i + 1); trial++)
-            lengths[i] += vc_run_length(trials, trial) - skipped_rows;
-    bool ok = vc_runs_from_lengths(shorter, lengths, runs->count, "the embedded rows", error);
+    for (int64_t i = 0, trial = 0; i < spans->count; i++)
+        for (; vc_span_start(trials, trial) < vc_span_start(spans, i + 1); trial++)
+            lengths[i] += vc_span_length(trials, trial) - skipped_rows;
+    bool ok = vc_spans_from_lengths(shorter, lengths, spans->count, "the embedded rows", error);
     free(lengths);
     return ok;
 }
 
 /* All but the data and its strides. */
-static vicinal_array shape_of(const recipe *parts, const vc_runs *chunks) {
+static vicinal_array shape_of(const recipe *parts, const vc_spans *chunks) {
     vicinal_array shape = {.type = VICINAL_FLOAT32, .flags = VICINAL_SHARED};
     for (const vc_taps *taps = parts->first; taps < parts->end; taps++) {
         const vicinal_array *array = array_of(parts->series, taps);
@@ -96,7 +96,7 @@ static vicinal_array shape_of(const recipe *parts, const vc_runs *chunks) {
     }
     /* Other trials make other points of the same series. */
     if (shape.flags &&
-        !vc_runs_repeat(&parts->series->trials, parts->series->points.chunks.longest))
+        !vc_spans_repeat(&parts->series->trials, parts->series->points.chunks.longest))
         shape.flags = 0;
     shape.rows = vc_is_shared(&shape) ? chunks->longest : chunks->rows;
     return shape;
@@ -104,7 +104,7 @@ static vicinal_array shape_of(const recipe *parts, const vc_runs *chunks) {
 
 /* Whether three strides can describe the variable, so that it needs no copy. */
 static bool is_view(const recipe *parts) {
-    const vc_runs *chunks = &parts->series->points.chunks;
+    const vc_spans *chunks = &parts->series->points.chunks;
     return parts->end - parts->first == 1 && !chunks->starts &&
            parts->series->trials.count == chunks->count &&
            (parts->first->history == 1 || array_of(parts->series, parts->first)->columns == 1);
@@ -112,7 +112,7 @@ static bool is_view(const recipe *parts) {
 
 static vicinal_array view_of(const recipe *parts, vicinal_array shape) {
     const vc_taps *taps = parts->first;
-    const vc_runs *chunks = &parts->series->points.chunks;
+    const vc_spans *chunks = &parts->series->points.chunks;
     vicinal_array view =
         vc_rows_of(array_of(parts->series, taps), parts->skipped_rows - taps->delay, shape.rows);
     view.columns = shape.columns;
@@ -152,13 +152,13 @@ static void copy_points(const recipe *parts, int64_t chunk, int64_t time, int64_
 
 static void copy_trials(const recipe *parts, vicinal_array shape, void *values) {
     enum { ROWS_IN_CACHE = 512 };
-    const vc_runs *chunks = &parts->series->points.chunks;
-    const vc_runs *trials = &parts->series->trials;
+    const vc_spans *chunks = &parts->series->points.chunks;
+    const vc_spans *trials = &parts->series->trials;
     vicinal_output to = {.type = shape.type, .data = values};
     for (int64_t trial = 0, copied = 0; copied < shape.rows; trial++) {
-        int64_t chunk = vc_run_at(chunks, vc_run_start(trials, trial));
-        int64_t start = vc_run_start(trials, trial) - vc_run_start(chunks, chunk);
-        int64_t end = start + vc_run_length(trials, trial);
+        int64_t chunk = vc_span_at(chunks, vc_span_start(trials, trial));
+        int64_t start = vc_span_start(trials, trial) - vc_span_start(chunks, chunk);
+        int64_t end = start + vc_span_length(trials, trial);
         for (int64_t time = start + parts->skipped_rows; time < end; time += ROWS_IN_CACHE) {
             int64_t rows = vc_min(ROWS_IN_CACHE, end - time);
             copy_points(parts, chunk, time, rows, to, shape.columns);
@@ -233,7 +233,7 @@ bool vc_embed(vc_embedded *embedded, const vc_job *series, const vc_embedding *e
                                       .k = series->k},
                               .skipped_rows = skipped_rows};
     vc_job *job = &embedded->job;
-    const vc_runs *trials = &series->trials;
+    const vc_spans *trials = &series->trials;
     return check_columns(series, embedding, error) && check_trials(series, skipped_rows, error) &&
            shorten(&job->trials, trials, trials, skipped_rows, error) &&
            shorten(&job->points.chunks, &series->points.chunks, trials, skipped_rows, error) &&
@@ -247,6 +247,6 @@ void vc_free_embedded(vc_embedded *embedded) {
     free(embedded->scalings);
     for (int i = 0; i < VC_LENGTH(embedded->values); i++)
         free(embedded->values[i]);
-    vc_free_runs(&embedded->job.points.chunks);
-    vc_free_runs(&embedded->job.trials);
+    vc_free_spans(&embedded->job.points.chunks);
+    vc_free_spans(&embedded->job.trials);
 }

@@ -30,12 +30,12 @@ static bool check_chunks_vary(const vc_variables *points, vc_error *error) {
 static bool check_radii(const vc_variables *points, const double *radii, vc_error *error) {
     for (int64_t row = 0; row < points->chunks.rows; row++)
         if (radii[row] == 0) {
-            int64_t chunk = vc_run_at(&points->chunks, row);
+            int64_t chunk = vc_span_at(&points->chunks, row);
             return VC_FAIL(error, VICINAL_BAD_DATA,
                            "%s, chunk %" PRId64 ", row %" PRId64
                            " has a zero radius: it equals its k nearest neighbours, so the entropy "
                            "is minus infinity; raise k, or add noise as wide as the data's steps",
-                           points->names[0], chunk, row - vc_run_start(&points->chunks, chunk));
+                           points->names[0], chunk, row - vc_span_start(&points->chunks, chunk));
         }
     return true;
 }
@@ -52,15 +52,15 @@ static double log_unit_volume(const vc_job *job, int64_t chunk) {
 /* The local values may be in the place of the radii. */
 static bool finish_chunks(vc_call *call, const vc_job *job, const double *radii,
                           vc_results results) {
-    const vc_runs *chunks = &job->points.chunks;
+    const vc_spans *chunks = &job->points.chunks;
     const int64_t *harmonics =
         vc_harmonic_numbers(&call->engine->harmonics, chunks->longest, call->error);
     if (!harmonics)
         return false;
     double columns = job->points.columns;
     for (int64_t chunk = 0; chunk < chunks->count; chunk++) {
-        int64_t start = vc_run_start(chunks, chunk);
-        int64_t rows = vc_run_length(chunks, chunk);
+        int64_t start = vc_span_start(chunks, chunk);
+        int64_t rows = vc_span_length(chunks, chunk);
         double offset =
             vc_nats(harmonics[rows - 1] - harmonics[job->k - 1]) + log_unit_volume(job, chunk);
         results.estimates[chunk] =
@@ -72,7 +72,7 @@ static bool finish_chunks(vc_call *call, const vc_job *job, const double *radii,
 }
 
 bool vc_estimate_entropy(vc_call *call, const vc_job *job, vc_results results) {
-    const vc_runs *chunks = &job->points.chunks;
+    const vc_spans *chunks = &job->points.chunks;
     vc_error *error = call->error;
     vc_scaling *scalings = vc_measure_points(job, error);
     double *own_radii =

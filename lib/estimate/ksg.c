@@ -86,7 +86,7 @@ static void finish_local_values(double *values, int64_t rows, int64_t offset, bo
 }
 
 static bool finish_chunks(vc_call *call, const vc_job *job, vc_results results, int64_t reported) {
-    const vc_runs *chunks = &job->points.chunks;
+    const vc_spans *chunks = &job->points.chunks;
     const int64_t *harmonics =
         vc_harmonic_numbers(&call->engine->harmonics, chunks->longest, call->error);
     if (!harmonics)
@@ -95,14 +95,14 @@ static bool finish_chunks(vc_call *call, const vc_job *job, vc_results results, 
     int64_t of_k = sum->at_k * harmonics[job->k] + sum->before_k * harmonics[job->k - 1];
 
     for (int64_t chunk = 0; chunk < chunks->count; chunk++) {
-        int64_t rows = vc_run_length(chunks, chunk);
+        int64_t rows = vc_span_length(chunks, chunk);
         int64_t offset = of_k + sum->before_rows * harmonics[rows - 1];
         const char *constant = constant_variable(job, chunk);
         bool is_constant = constant != NULL;
         results.estimates[chunk] =
             is_constant ? 0 : vc_nats(offset + mean_term(job->tallies[chunk], rows));
         if (results.local_values)
-            finish_local_values(results.local_values + vc_run_start(chunks, chunk), rows, offset,
+            finish_local_values(results.local_values + vc_span_start(chunks, chunk), rows, offset,
                                 is_constant);
         if (chunk < reported && constant)
             report_constant(call, constant, results.first_chunk + chunk);

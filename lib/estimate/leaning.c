@@ -25,12 +25,12 @@ static double gap(const column *values, int64_t row, int64_t other) {
 }
 
 /* Positive if the row that lies `lag` back tends to be the nearer. */
-static double score(const column *values, const vc_runs *trials, int64_t lag) {
+static double score(const column *values, const vc_spans *trials, int64_t lag) {
     int64_t lead = 0;
     int64_t rows = 0;
     for (int64_t trial = 0; trial < trials->count; trial++)
-        for (int64_t row = vc_run_start(trials, trial) + lag; row < vc_run_start(trials, trial + 1);
-             row++, rows++) {
+        for (int64_t row = vc_span_start(trials, trial) + lag;
+             row < vc_span_start(trials, trial + 1); row++, rows++) {
             double in_time = gap(values, row, row - lag);
             for (int64_t i = 0; i < values->count; i++) {
                 double in_z = gap(values, row, values->neighbours[row * values->count + i]);
@@ -40,7 +40,7 @@ static double score(const column *values, const vc_runs *trials, int64_t lag) {
     return rows > 0 ? (double)lead / (double)values->count / sqrt((double)rows) : -INFINITY;
 }
 
-vc_leaning vc_leaning_of(const vicinal_array *x, const vc_runs *trials, const int32_t *neighbours,
+vc_leaning vc_leaning_of(const vicinal_array *x, const vc_spans *trials, const int32_t *neighbours,
                          int64_t count) {
     bool leans_on_z = false;
     for (column values = {x, 0, neighbours, count}; values.index < x->columns; values.index++) {

@@ -8,7 +8,7 @@
 typedef enum vc_leaning { VC_LEANS_NEITHER_WAY, VC_LEANS_ON_ITS_PAST, VC_LEANS_ON_Z } vc_leaning;
 
 /* `x` is one chunk, and `neighbours` is [row][count]. */
-vc_leaning vc_leaning_of(const vicinal_array *x, const vc_runs *trials, const int32_t *neighbours,
+vc_leaning vc_leaning_of(const vicinal_array *x, const vc_spans *trials, const int32_t *neighbours,
                          int64_t count);
 
 #endif

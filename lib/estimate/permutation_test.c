@@ -24,7 +24,7 @@ typedef struct chunk_test {
     vc_progress progress;
 
     int64_t *trial_lengths;
-    vc_runs trials;
+    vc_spans trials;
     vc_scheme scheme;
     int32_t *neighbours;
     vc_shuffler shuffler;
@@ -41,21 +41,21 @@ static void release(chunk_test *test) {
     free(test->versions);
     vc_free_shuffler(&test->shuffler);
     free(test->neighbours);
-    vc_free_runs(&test->trials);
+    vc_free_spans(&test->trials);
     free(test->trial_lengths);
 }
 
 static bool read_trials(chunk_test *test, const vc_job *job) {
     vc_error *error = test->call->error;
-    const vc_runs *chunks = &job->points.chunks;
-    int64_t first = vc_run_at(&job->trials, vc_run_start(chunks, test->chunk));
-    int64_t count = vc_run_at(&job->trials, vc_run_start(chunks, test->chunk + 1)) - first;
+    const vc_spans *chunks = &job->points.chunks;
+    int64_t first = vc_span_at(&job->trials, vc_span_start(chunks, test->chunk));
+    int64_t count = vc_span_at(&job->trials, vc_span_start(chunks, test->chunk + 1)) - first;
     test->trial_lengths = vc_allocate(count, sizeof *test->trial_lengths, error);
     if (!test->trial_lengths)
         return false;
     for (int64_t i = 0; i < count; i++)
-        test->trial_lengths[i] = vc_run_length(&job->trials, first + i);
-    return vc_runs_from_lengths(&test->trials, test->trial_lengths, count, "trial_lengths", error);
+        test->trial_lengths[i] = vc_span_length(&job->trials, first + i);
+    return vc_spans_from_lengths(&test->trials, test->trial_lengths, count, "trial_lengths", error);
 }
 
 static void isolate_chunk(chunk_test *test, const vc_job *job) {
@@ -63,7 +63,7 @@ static void isolate_chunk(chunk_test *test, const vc_job *job) {
     vc_variables *points = &test->job.points;
     for (int i = 0; i < points->count; i++)
         points->arrays[i] = vc_chunk_of(&job->points.arrays[i], &job->points.chunks, test->chunk);
-    points->chunks = vc_equal_runs(1, test->trials.rows);
+    points->chunks = vc_equal_spans(1, test->trials.rows);
     test->job.trials = test->trials;
     if (job->preparation.scalings)
         test->job.preparation.scalings += test->chunk * points->columns;
@@ -140,7 +140,7 @@ static bool make_versions(chunk_test *test, int64_t first, int64_t count, vc_pro
 static bool make_batch_job(vc_job *job, const chunk_test *test, int64_t count) {
     *job = test->job;
     job->preparation.scalings = test->scalings;
-    job->points.chunks = job->trials = vc_equal_runs(count, test->trials.rows);
+    job->points.chunks = job->trials = vc_equal_spans(count, test->trials.rows);
     vicinal_array *arrays = job->points.arrays;
     arrays[VC_X] = vc_dense_array(test->versions, arrays[VC_X].type, job->points.chunks.rows,
                                   arrays[VC_X].columns);
@@ -170,7 +170,7 @@ static bool run_batch(chunk_test *test, int64_t first, int64_t count) {
     vc_job job;
     bool ok = make_batch_job(&job, test, count) && make_versions(test, first, count, progress) &&
               vc_estimate_ksg(test->call, &job, results, first == 0, progress);
-    vc_free_runs(&job.trials);
+    vc_free_spans(&job.trials);
     for (int64_t i = 0; ok && i < count; i++)
         record_estimate(test, first + i, estimates[i]);
     return ok;
@@ -205,8 +205,8 @@ static void report_scheme(const chunk_test *test) {
 
 static void test_chunk(vc_call *call, const vc_job *job, vc_measure measure, vc_results results,
                        int64_t chunk) {
-    const vc_runs *chunks = &job->points.chunks;
-    int64_t start = vc_run_start(chunks, chunk);
+    const vc_spans *chunks = &job->points.chunks;
+    int64_t start = vc_span_start(chunks, chunk);
     chunk_test test = {.call = call,
                        .measure = measure,
                        .chunk = chunk,
@@ -215,7 +215,7 @@ static void test_chunk(vc_call *call, const vc_job *job, vc_measure measure, vc_
                                    element(results.null_values, chunk * call->options.surrogates),
                                    chunk},
                        .progress = vc_progress_part(vc_whole_call(call), start,
-                                                    vc_run_length(chunks, chunk), chunks->rows)};
+                                                    vc_span_length(chunks, chunk), chunks->rows)};
     if (read_trials(&test, job)) {
         isolate_chunk(&test, job);
         if (settle_scheme(&test) && make_shuffler(&test) && make_room(&test))

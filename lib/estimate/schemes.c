@@ -15,13 +15,13 @@ static bool has_z(vc_measure measure) {
 }
 
 bool vc_asks_for_leaning(const vicinal_options *options, vc_measure measure,
-                         const vc_runs *trials) {
+                         const vc_spans *trials) {
     return has_z(measure) && !options->scheme && trials->shortest >= 2 &&
            trials->rows >= VC_NEIGHBOURHOOD;
 }
 
 /* docs/estimators.md has the measured levels behind these choices. */
-static vicinal_scheme default_kind(vc_measure measure, vc_leaning leaning, const vc_runs *trials) {
+static vicinal_scheme default_kind(vc_measure measure, vc_leaning leaning, const vc_spans *trials) {
     if (measure == VC_INFORMATION_STORAGE)
         return VICINAL_SCHEME_SAMPLES;
     if (leaning == VC_LEANS_ON_Z ||
@@ -31,7 +31,7 @@ static vicinal_scheme default_kind(vc_measure measure, vc_leaning leaning, const
                                                                         : VICINAL_SCHEME_SHIFT;
 }
 
-static int64_t default_size(vicinal_scheme kind, const vc_runs *trials) {
+static int64_t default_size(vicinal_scheme kind, const vc_spans *trials) {
     switch (kind) {
     case VICINAL_SCHEME_BLOCKS:
         return vc_divide_up(trials->shortest, BLOCKS_IN_A_TRIAL);
@@ -53,7 +53,7 @@ static bool check_no_size(vc_scheme scheme, const char *things, vc_error *error)
     return true;
 }
 
-static bool check_trials(const vc_runs *trials, int64_t chunk, vc_error *error) {
+static bool check_trials(const vc_spans *trials, int64_t chunk, vc_error *error) {
     if (trials->count < 2)
         return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
                        "shuffling trials needs at least 2, but chunk %" PRId64
@@ -69,7 +69,7 @@ static bool check_trials(const vc_runs *trials, int64_t chunk, vc_error *error) 
 }
 
 /* A block or a shift must fit into each trial twice. */
-static bool check_span(const char *action, int64_t size, const vc_runs *trials, int64_t chunk,
+static bool check_span(const char *action, int64_t size, const vc_spans *trials, int64_t chunk,
                        vc_error *error) {
     if (size > trials->shortest / 2)
         return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
@@ -97,7 +97,7 @@ static bool check_local(int64_t size, vc_measure measure, int64_t rows, int64_t 
 }
 
 bool vc_choose_scheme(vc_scheme *scheme, const vicinal_options *options, vc_measure measure,
-                      vc_leaning leaning, const vc_runs *trials, int64_t chunk, vc_error *error) {
+                      vc_leaning leaning, const vc_spans *trials, int64_t chunk, vc_error *error) {
     scheme->kind =
         options->scheme ? (vicinal_scheme)options->scheme : default_kind(measure, leaning, trials);
     scheme->size = options->scheme_size ? options->scheme_size : default_size(scheme->kind, trials);

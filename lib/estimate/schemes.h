@@ -21,10 +21,11 @@ typedef struct vc_scheme {
 enum { VC_NEIGHBOURHOOD = 3 };
 
 /* Whether the choice depends on the leaning of X. */
-bool vc_asks_for_leaning(const vicinal_options *options, vc_measure measure, const vc_runs *trials);
+bool vc_asks_for_leaning(const vicinal_options *options, vc_measure measure,
+                         const vc_spans *trials);
 
 /* `trials` are the chunk's own, in embedded rows. */
 bool vc_choose_scheme(vc_scheme *scheme, const vicinal_options *options, vc_measure measure,
-                      vc_leaning leaning, const vc_runs *trials, int64_t chunk, vc_error *error);
+                      vc_leaning leaning, const vc_spans *trials, int64_t chunk, vc_error *error);
 
 #endif

@@ -5,7 +5,7 @@
 #include "points/variables.h"
 #include "shared/random.h"
 
-bool vc_make_shuffler(vc_shuffler *shuffler, const vicinal_array *x, const vc_runs *trials,
+bool vc_make_shuffler(vc_shuffler *shuffler, const vicinal_array *x, const vc_spans *trials,
                       vc_scheme scheme, const int32_t *neighbours, uint64_t seed, vc_error *error) {
     *shuffler = (vc_shuffler){.scheme = scheme,
                               .seed = seed,
@@ -90,8 +90,8 @@ static void shift(draws *random, const vc_shuffler *shuffler, char *to, const ch
 static void reorder_each_trial(draws *random, const vc_shuffler *shuffler, char *surrogate) {
     int64_t row_bytes = shuffler->row_bytes;
     for (int64_t trial = 0; trial < shuffler->trials->count; trial++) {
-        int64_t start = vc_run_start(shuffler->trials, trial) * row_bytes;
-        int64_t rows = vc_run_length(shuffler->trials, trial);
+        int64_t start = vc_span_start(shuffler->trials, trial) * row_bytes;
+        int64_t rows = vc_span_length(shuffler->trials, trial);
         if (shuffler->scheme.kind == VICINAL_SCHEME_SHIFT)
             shift(random, shuffler, surrogate + start, shuffler->original + start, rows);
         else
@@ -139,7 +139,7 @@ static void permute_locally(draws random, const vc_shuffler *shuffler, char *sur
 void vc_make_surrogate(const vc_shuffler *shuffler, int64_t number, char *surrogate) {
     draws random = {vc_random(vc_random(shuffler->seed, VC_SURROGATE_SEQUENCE), (uint64_t)number),
                     0};
-    const vc_runs *trials = shuffler->trials;
+    const vc_spans *trials = shuffler->trials;
     vicinal_scheme kind = shuffler->scheme.kind;
     if (kind == VICINAL_SCHEME_LOCAL)
         permute_locally(random, shuffler, surrogate);

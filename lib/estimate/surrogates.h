@@ -7,7 +7,7 @@
 typedef struct vc_shuffler {
     vc_scheme scheme;
     uint64_t seed;
-    const vc_runs *trials;
+    const vc_spans *trials;
     char *original; /* dense rows */
     int64_t row_bytes;
     const int32_t *neighbours; /* for the local scheme: [row][size - 1], without the row itself */
@@ -19,7 +19,7 @@ typedef struct vc_shuffler {
 
 /* Packs `x`, which is one chunk, and keeps the pointers to the trials and the neighbours. Release
  * even after a failure. */
-bool vc_make_shuffler(vc_shuffler *shuffler, const vicinal_array *x, const vc_runs *trials,
+bool vc_make_shuffler(vc_shuffler *shuffler, const vicinal_array *x, const vc_spans *trials,
                       vc_scheme scheme, const int32_t *neighbours, uint64_t seed, vc_error *error);
 
 void vc_free_shuffler(vc_shuffler *shuffler);

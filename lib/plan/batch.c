@@ -10,12 +10,12 @@ static const int64_t MOST_TASKS = INT64_C(1) << 30;
  * another batch. */
 enum { PADDING_FACTOR = 4, FREE_PADDING = 1 << 16 };
 
-static vc_extent extent_of(const vc_runs *runs, int64_t first, int64_t count) {
-    vc_extent extent = {first, count, vc_run_start(runs, first), 0, vc_run_length(runs, first),
+static vc_extent extent_of(const vc_spans *spans, int64_t first, int64_t count) {
+    vc_extent extent = {first, count, vc_span_start(spans, first), 0, vc_span_length(spans, first),
                         false};
-    extent.rows = vc_run_start(runs, first + count) - extent.first_row;
-    for (int64_t i = 1; runs->starts && i < count; i++)
-        extent.longest = vc_max(extent.longest, vc_run_length(runs, first + i));
+    extent.rows = vc_span_start(spans, first + count) - extent.first_row;
+    for (int64_t i = 1; spans->starts && i < count; i++)
+        extent.longest = vc_max(extent.longest, vc_span_length(spans, first + i));
     extent.is_uneven = extent.rows != vc_multiply(count, extent.longest);
     return extent;
 }
@@ -25,8 +25,8 @@ static void take_chunks(vc_batch *batch, const vc_plan *plan, int64_t first, int
     *batch = (vc_batch){.points = extent_of(&job->points.chunks, first, count),
                         .queries = extent_of(&vc_queries_of(job)->chunks, first, count)};
     if (job->theiler > 0) {
-        int64_t first_trial = vc_run_at(&job->trials, batch->points.first_row);
-        int64_t end = vc_run_at(&job->trials, batch->points.first_row + batch->points.rows);
+        int64_t first_trial = vc_span_at(&job->trials, batch->points.first_row);
+        int64_t end = vc_span_at(&job->trials, batch->points.first_row + batch->points.rows);
         batch->trials = extent_of(&job->trials, first_trial, end - first_trial);
     }
     vc_lay_out(batch, plan);
@@ -64,8 +64,8 @@ static double excess(const vc_plan *plan, const vc_batch *batch) {
 }
 
 static int64_t length_of(const vc_job *job, int64_t chunk) {
-    return vc_max(vc_run_length(&job->points.chunks, chunk),
-                  vc_run_length(&vc_queries_of(job)->chunks, chunk));
+    return vc_max(vc_span_length(&job->points.chunks, chunk),
+                  vc_span_length(&vc_queries_of(job)->chunks, chunk));
 }
 
 static bool has_equal_chunks(const vc_job *job) {

@@ -34,7 +34,7 @@ enum {
     VC_SORTED_QUERIES,
     VC_BOXES,
     VC_LOWEST_ROWS,
-    VC_SHEETS,
+    VC_TRANSPOSED,
 
     /* The sieve */
     VC_LEVELS,
@@ -63,7 +63,7 @@ enum {
 
 _Static_assert((int)VC_REGION_COUNT <= (int)VC_MAX_REGIONS, "an arena holds every region");
 
-/* A batch's share of some runs: chunks of points, chunks of queries, or trials. */
+/* A batch's share of some spans: chunks of points, chunks of queries, or trials. */
 typedef struct vc_extent {
     int64_t first, count;
     int64_t first_row, rows;

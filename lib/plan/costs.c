@@ -12,7 +12,7 @@ static const double WIDEST_RADIUS = 1.5;
 static const double STRAGGLING = 0.16;
 
 static double rows_of(const vc_job *job) {
-    const vc_runs *chunks = &job->points.chunks;
+    const vc_spans *chunks = &job->points.chunks;
     return ((double)chunks->rows / (double)chunks->count + (double)chunks->longest) / 2;
 }
 
@@ -57,7 +57,8 @@ static double expected_count(const vc_job *job, uint32_t variables) {
 }
 
 /* The points that a packet meets: in a tree, those of the leaves that its cell touches when it is
- * widened by the radius. With sheets, each query meets only those that it touches itself. */
+ * widened by the radius. With transposed leaves, each query meets only those that it touches
+ * itself. */
 static double points_met(const vc_plan *plan, vc_way way, uint32_t lead) {
     const vc_job *job = plan->job;
     double rows = rows_of(job);
@@ -65,7 +66,7 @@ static double points_met(const vc_plan *plan, vc_way way, uint32_t lead) {
         return rows;
     double columns = vc_columns_in(&job->points, lead);
     double packet = (double)vc_max(vc_lanes(plan, way) * vc_warp(plan, way), 16);
-    double cell = plan->has_sheets ? 0 : pow(packet / rows, 1 / columns);
+    double cell = plan->transposes_leaves ? 0 : pow(packet / rows, 1 / columns);
     double width =
         cell + pow((double)plan->leaf / rows, 1 / columns) + WIDEST_RADIUS * ball_width(job);
     double out_of_reach = 1 - fmin(width / 2, 1);
@@ -124,7 +125,7 @@ double vc_knn_cost(const vc_plan *plan, vc_way way) {
     /* A chain is run if any query beside it gains a neighbour; in a tree, many gain the same ones.
      */
     double beside = way == VC_BY_TILES && plan->limits->is_gpu ? 64 : 16;
-    if (way == VC_BY_TREE && plan->has_sheets)
+    if (way == VC_BY_TREE && plan->transposes_leaves)
         beside = 8;
     double keeping = fmin(met, beside * newcomers) * k * (vc_needs_rows(job) ? 2 : 1) * pair;
     if (way == VC_BY_REFERENCE)

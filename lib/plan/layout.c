@@ -93,7 +93,7 @@ static void size_tree(vc_batch *batch, const vc_plan *plan, const vc_extent *poi
     int64_t nodes = vc_multiply(points->count, 2 * batch->tree_width);
     give(batch, VC_BOXES, nodes, 2 * plan->pitch * plan->real_bytes);
     give(batch, VC_LOWEST_ROWS, vc_needs_rows(job) ? nodes : 0, sizeof(int32_t));
-    give(batch, VC_SHEETS, plan->has_sheets ? nodes / 2 : 0,
+    give(batch, VC_TRANSPOSED, plan->transposes_leaves ? nodes / 2 : 0,
          leaf * job->points.columns * plan->real_bytes);
 }
 

@@ -115,7 +115,7 @@ static const char *find_moving(const vc_job *job, int *moving) {
         return "two or three variables, all shared but one";
     if (job->k < 1 || job->k > VC_LONGEST_CHAIN)
         return "a k from 1 to 64";
-    if (job->theiler > 0 && !vc_runs_repeat(&job->trials, job->points.chunks.longest))
+    if (job->theiler > 0 && !vc_spans_repeat(&job->trials, job->points.chunks.longest))
         return "the same trials in every chunk";
     if (vc_has_queries(job) || job->euclidean || job->outputs[VC_DISTANCES].data ||
         job->outputs[VC_ROWS].data)

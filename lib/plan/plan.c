@@ -29,10 +29,11 @@ static int64_t pitch_of(const vc_plan *plan) {
     return vc_round_up(columns, vc_min(INT64_C(1) << vc_log2_up(columns), aligned));
 }
 
-/* In one or two columns most of a packet reaches the same few leaves, and sheets gain nothing. */
+/* In one or two columns most of a packet reaches the same few leaves, and transposed leaves gain
+ * nothing. */
 static void choose_leaves(vc_plan *plan) {
-    plan->has_sheets = plan->tuning.sheet > 0 && plan->job->points.columns > 2;
-    plan->leaf = plan->has_sheets ? plan->tuning.sheet : plan->tuning.leaf;
+    plan->transposes_leaves = plan->tuning.transposed_leaf > 0 && plan->job->points.columns > 2;
+    plan->leaf = plan->transposes_leaves ? plan->tuning.transposed_leaf : plan->tuning.leaf;
 }
 
 /* A CPU's memory is also the caller's, and a GPU's also the driver's and the display's. */

@@ -46,8 +46,8 @@ typedef struct vc_plan {
     vc_keeper keeper;
     int moving; /* the variable that is not shared, in a walk */
 
-    int64_t leaf;    /* points in a tree's leaf */
-    bool has_sheets; /* see cl/packet/sheet.cl */
+    int64_t leaf;           /* points in a tree's leaf */
+    bool transposes_leaves; /* see cl/packet/transposed_leaf.cl */
     int64_t real_bytes;
     int64_t pitch; /* reals from one point to the next */
     int streams;

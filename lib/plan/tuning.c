@@ -34,7 +34,7 @@ static const row TABLE[] = {
       .column_lanes = 16,
       .warp = 1,
       .leaf = 32,
-      .sheet = 64,
+      .transposed_leaf = 64,
       .subtree_bytes = 1 << 19,
       .group = 64,
       .search_group = 1,
@@ -118,8 +118,9 @@ static void fit(vc_tuning *tuning, const vc_limits *limits) {
 
     tuning->warp = limits->has_warp_vote && tuning->warp == 32 ? 32 : 1;
     tuning->leaf = power_within(tuning->leaf, 8, 256);
-    if (tuning->sheet)
-        tuning->sheet = tuning->warp > 1 ? 0 : power_within(tuning->sheet, 16, 64);
+    if (tuning->transposed_leaf)
+        tuning->transposed_leaf =
+            tuning->warp > 1 ? 0 : power_within(tuning->transposed_leaf, 16, 64);
     tuning->row_alignment = power_within(tuning->row_alignment, 1, 64);
     tuning->group = power_within(tuning->group, 1, limits->work_group);
     tuning->search_group = power_within(tuning->search_group, tuning->warp, limits->work_group);

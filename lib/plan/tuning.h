@@ -13,31 +13,31 @@
     SETTING(tile_lanes)                                                                            \
     SETTING(walk_lanes)                                                                            \
     SETTING(column_lanes)                                                                          \
-    SETTING(narrows)       /* 1 if there are half as many lanes in float64 */                      \
-    SETTING(warp)          /* work-items that descend a tree together, where they can vote */      \
-    SETTING(by_column)     /* 1 to compare each column with a radius, not their greatest */        \
-    SETTING(leaf)          /* points in a leaf */                                                  \
-    SETTING(sheet)         /* the same in a tree that has sheets; 0 to use none */                 \
-    SETTING(row_alignment) /* bytes; rows are padded so that loads can be this wide */             \
-    SETTING(group)         /* work-items in a group, in kernels that stream through memory */      \
-    SETTING(search_group)  /* in kernels that search */                                            \
-    SETTING(team)          /* in kernels whose groups work together in local memory */             \
-    SETTING(sort_tile)     /* keys that a team sorts; 0 to sort by quicksort instead */            \
-    SETTING(subtree_bytes) /* without sort_tile, of a node that one core finishes alone */         \
-    SETTING(walk_stride)   /* list entries in flight at once */                                    \
-    SETTING(walk_ahead)    /* 1 to load a stride before its use */                                 \
-    SETTING(walk_reach)    /* how far a first list reaches; see vc_walk_reach */                   \
-    SETTING(walk_team)     /* work-items that share a point's lists */                             \
-    SETTING(walk_teams)    /* at work on one compute unit */                                       \
-    SETTING(walk_run)      /* points whose lists a team walks together */                          \
-    SETTING(walk_slab)     /* vectors of chunks whose rows lie together */                         \
-    SETTING(walk_abreast)  /* work-items of a team that scan for different stragglers */           \
-    SETTING(walk_in_order) /* 1 to walk the points in the order of a tree */                       \
-    SETTING(streams)       /* 2 to transfer one batch while another is searched */                 \
-    SETTING(copiers)       /* host threads that fill pinned memory; 0 to transfer directly */      \
-    SETTING(block_bytes)   /* that go through pinned memory at a time */                           \
-    SETTING(batch_rows)    /* a batch is ended beyond these, for overlap or for the cache */       \
-    SETTING(busy_items)    /* work-items that keep one compute unit busy */                        \
+    SETTING(narrows)         /* 1 if there are half as many lanes in float64 */                    \
+    SETTING(warp)            /* work-items that descend a tree together, where they can vote */    \
+    SETTING(by_column)       /* 1 to compare each column with a radius, not their greatest */      \
+    SETTING(leaf)            /* points in a leaf */                                                \
+    SETTING(transposed_leaf) /* the same in a tree that has transposed leaves; 0 to use none */    \
+    SETTING(row_alignment)   /* bytes; rows are padded so that loads can be this wide */           \
+    SETTING(group)           /* work-items in a group, in kernels that stream through memory */    \
+    SETTING(search_group)    /* in kernels that search */                                          \
+    SETTING(team)            /* in kernels whose groups work together in local memory */           \
+    SETTING(sort_tile)       /* keys that a team sorts; 0 to sort by quicksort instead */          \
+    SETTING(subtree_bytes)   /* without sort_tile, of a node that one core finishes alone */       \
+    SETTING(walk_stride)     /* list entries in flight at once */                                  \
+    SETTING(walk_ahead)      /* 1 to load a stride before its use */                               \
+    SETTING(walk_reach)      /* how far a first list reaches; see vc_walk_reach */                 \
+    SETTING(walk_team)       /* work-items that share a point's lists */                           \
+    SETTING(walk_teams)      /* at work on one compute unit */                                     \
+    SETTING(walk_run)        /* points whose lists a team walks together */                        \
+    SETTING(walk_slab)       /* vectors of chunks whose rows lie together */                       \
+    SETTING(walk_abreast)    /* work-items of a team that scan for different stragglers */         \
+    SETTING(walk_in_order)   /* 1 to walk the points in the order of a tree */                     \
+    SETTING(streams)         /* 2 to transfer one batch while another is searched */               \
+    SETTING(copiers)         /* host threads that fill pinned memory; 0 to transfer directly */    \
+    SETTING(block_bytes)     /* that go through pinned memory at a time */                         \
+    SETTING(batch_rows)      /* a batch is ended beyond these, for overlap or for the cache */     \
+    SETTING(busy_items)      /* work-items that keep one compute unit busy */                      \
     /* Costs, in picoseconds of one compute unit. Without `narrows` they double in float64. */     \
     SETTING(tile_cost)   /* a column of a point, for all lanes, in the tiled scan */               \
     SETTING(tree_cost)   /* the same in a tree */                                                  \

@@ -5,48 +5,48 @@
 
 #include <inttypes.h>
 
-vc_runs vc_equal_runs(int64_t count, int64_t length) {
-    return (vc_runs){count, vc_multiply(count, length), length, length, NULL};
+vc_spans vc_equal_spans(int64_t count, int64_t length) {
+    return (vc_spans){count, vc_multiply(count, length), length, length, NULL};
 }
 
-bool vc_runs_from_lengths(vc_runs *runs, const int64_t *lengths, int64_t count, const char *name,
-                          vc_error *error) {
-    *runs = (vc_runs){.count = count, .shortest = VC_TOO_LARGE};
+bool vc_spans_from_lengths(vc_spans *spans, const int64_t *lengths, int64_t count, const char *name,
+                           vc_error *error) {
+    *spans = (vc_spans){.count = count, .shortest = VC_TOO_LARGE};
     for (int64_t i = 0; i < count; i++) {
         if (lengths[i] < 1)
             return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
                            "%s[%" PRId64 "] is %" PRId64 "; every length must be at least 1", name,
                            i, lengths[i]);
-        runs->rows = vc_add(runs->rows, lengths[i]);
-        runs->shortest = vc_min(runs->shortest, lengths[i]);
-        runs->longest = vc_max(runs->longest, lengths[i]);
+        spans->rows = vc_add(spans->rows, lengths[i]);
+        spans->shortest = vc_min(spans->shortest, lengths[i]);
+        spans->longest = vc_max(spans->longest, lengths[i]);
     }
-    if (runs->rows == VC_TOO_LARGE)
+    if (spans->rows == VC_TOO_LARGE)
         return VC_FAIL(error, VICINAL_BAD_ARGUMENT, "the sum of %s overflows", name);
-    if (runs->shortest == runs->longest)
+    if (spans->shortest == spans->longest)
         return true;
 
-    runs->starts = vc_allocate(count + 1, sizeof *runs->starts, error);
-    if (!runs->starts)
+    spans->starts = vc_allocate(count + 1, sizeof *spans->starts, error);
+    if (!spans->starts)
         return false;
     for (int64_t i = 0; i < count; i++)
-        runs->starts[i + 1] = runs->starts[i] + lengths[i];
+        spans->starts[i + 1] = spans->starts[i] + lengths[i];
     return true;
 }
 
-void vc_free_runs(vc_runs *runs) {
-    free(runs->starts);
-    runs->starts = NULL;
+void vc_free_spans(vc_spans *spans) {
+    free(spans->starts);
+    spans->starts = NULL;
 }
 
-int64_t vc_run_at(const vc_runs *runs, int64_t row) {
-    if (!runs->starts)
-        return row / runs->longest;
+int64_t vc_span_at(const vc_spans *spans, int64_t row) {
+    if (!spans->starts)
+        return row / spans->longest;
     int64_t low = 0;
-    int64_t high = runs->count;
+    int64_t high = spans->count;
     while (low < high) {
         int64_t middle = high - (high - low) / 2;
-        if (runs->starts[middle] <= row)
+        if (spans->starts[middle] <= row)
             low = middle;
         else
             high = middle - 1;
@@ -54,24 +54,24 @@ int64_t vc_run_at(const vc_runs *runs, int64_t row) {
     return low;
 }
 
-bool vc_runs_repeat(const vc_runs *runs, int64_t period) {
-    int64_t in_period = runs->starts ? vc_run_at(runs, period) : runs->count;
-    for (int64_t i = in_period; i < runs->count; i++)
-        if (vc_run_length(runs, i) != vc_run_length(runs, i - in_period))
+bool vc_spans_repeat(const vc_spans *spans, int64_t period) {
+    int64_t in_period = spans->starts ? vc_span_at(spans, period) : spans->count;
+    for (int64_t i = in_period; i < spans->count; i++)
+        if (vc_span_length(spans, i) != vc_span_length(spans, i - in_period))
             return false;
     return true;
 }
 
-static bool divide_each_chunk(vc_runs *trials, const vc_runs *chunks, int64_t parts,
+static bool divide_each_chunk(vc_spans *trials, const vc_spans *chunks, int64_t parts,
                               vc_error *error) {
     for (int64_t chunk = 0; chunk < (chunks->starts ? chunks->count : 1); chunk++)
-        if (vc_run_length(chunks, chunk) % parts != 0)
+        if (vc_span_length(chunks, chunk) % parts != 0)
             return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
                            "the %" PRId64 " rows of chunk %" PRId64 " do not divide into %" PRId64
                            " equal trials; give the trials' lengths",
-                           vc_run_length(chunks, chunk), chunk, parts);
-    *trials = (vc_runs){chunks->count * parts, chunks->rows, chunks->shortest / parts,
-                        chunks->longest / parts, NULL};
+                           vc_span_length(chunks, chunk), chunk, parts);
+    *trials = (vc_spans){chunks->count * parts, chunks->rows, chunks->shortest / parts,
+                         chunks->longest / parts, NULL};
     if (!chunks->starts)
         return true;
 
@@ -79,24 +79,24 @@ static bool divide_each_chunk(vc_runs *trials, const vc_runs *chunks, int64_t pa
     if (!trials->starts)
         return false;
     for (int64_t i = 0; i < trials->count; i++)
-        trials->starts[i + 1] = trials->starts[i] + vc_run_length(chunks, i / parts) / parts;
+        trials->starts[i + 1] = trials->starts[i] + vc_span_length(chunks, i / parts) / parts;
     return true;
 }
 
-static bool repeat_in_each_chunk(vc_runs *trials, int64_t chunks, vc_error *error) {
-    vc_runs one = *trials;
+static bool repeat_in_each_chunk(vc_spans *trials, int64_t chunks, vc_error *error) {
+    vc_spans one = *trials;
     trials->count *= chunks;
     trials->rows *= chunks;
     if (!one.starts)
         return true;
     trials->starts = vc_allocate(trials->count + 1, sizeof *trials->starts, error);
     for (int64_t i = 0; trials->starts && i < trials->count; i++)
-        trials->starts[i + 1] = trials->starts[i] + vc_run_length(&one, i % one.count);
-    vc_free_runs(&one);
+        trials->starts[i + 1] = trials->starts[i] + vc_span_length(&one, i % one.count);
+    vc_free_spans(&one);
     return trials->starts != NULL;
 }
 
-static bool check_borders(const vc_runs *trials, const vc_runs *chunks, vc_error *error) {
+static bool check_borders(const vc_spans *trials, const vc_spans *chunks, vc_error *error) {
     if (trials->rows != chunks->rows)
         return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
                        "the trial lengths add up to %" PRId64 ", but there are %" PRId64 " rows%s",
@@ -105,9 +105,9 @@ static bool check_borders(const vc_runs *trials, const vc_runs *chunks, vc_error
                            ? "; they must cover all chunks, or exactly one"
                            : "");
     for (int64_t chunk = 1; chunk < chunks->count; chunk++) {
-        int64_t start = vc_run_start(chunks, chunk);
-        int64_t trial = vc_run_at(trials, start);
-        if (vc_run_start(trials, trial) != start)
+        int64_t start = vc_span_start(chunks, chunk);
+        int64_t trial = vc_span_at(trials, start);
+        if (vc_span_start(trials, trial) != start)
             return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
                            "trial %" PRId64 " crosses into chunk %" PRId64 " at row %" PRId64
                            "; every chunk must hold whole trials",
@@ -116,21 +116,21 @@ static bool check_borders(const vc_runs *trials, const vc_runs *chunks, vc_error
     return true;
 }
 
-bool vc_make_trials(vc_runs *trials, const vc_runs *chunks, const vicinal_options *options,
+bool vc_make_trials(vc_spans *trials, const vc_spans *chunks, const vicinal_options *options,
                     vc_error *error) {
     int64_t count = vc_max(options->trials, 1);
     if (!options->trial_lengths)
         return divide_each_chunk(trials, chunks, count, error);
-    if (!vc_runs_from_lengths(trials, options->trial_lengths, count, "trial_lengths", error))
+    if (!vc_spans_from_lengths(trials, options->trial_lengths, count, "trial_lengths", error))
         return false;
     if (!chunks->starts && trials->rows == chunks->longest)
         return repeat_in_each_chunk(trials, chunks->count, error);
     return check_borders(trials, chunks, error);
 }
 
-vc_window vc_window_of(const vc_runs *trials, int64_t chunk_start, int64_t row, int64_t theiler) {
-    int64_t trial = vc_run_at(trials, chunk_start + row);
-    int64_t first = vc_run_start(trials, trial) - chunk_start;
-    int64_t last = first + vc_run_length(trials, trial) - 1;
+vc_window vc_window_of(const vc_spans *trials, int64_t chunk_start, int64_t row, int64_t theiler) {
+    int64_t trial = vc_span_at(trials, chunk_start + row);
+    int64_t first = vc_span_start(trials, trial) - chunk_start;
+    int64_t last = first + vc_span_length(trials, trial) - 1;
     return (vc_window){(int32_t)vc_max(first, row - theiler), (int32_t)vc_min(last, row + theiler)};
 }

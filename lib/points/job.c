@@ -41,13 +41,13 @@ bool vc_settle_arithmetic(vc_job *job, const vicinal_options *options, bool prep
 }
 
 bool vc_check_neighbours(const vc_job *job, vc_error *error) {
-    const vc_runs *chunks = &job->points.chunks;
+    const vc_spans *chunks = &job->points.chunks;
     int64_t left_out = vc_has_queries(job) ? 0 : vc_add(vc_multiply(job->theiler, 2), 1);
     int64_t needed = vc_add(job->k, left_out);
     if (job->k == 0 || chunks->shortest >= needed)
         return true;
     int64_t chunk = 0;
-    while (vc_run_length(chunks, chunk) >= needed)
+    while (vc_span_length(chunks, chunk) >= needed)
         chunk++;
 
     char remedy[160] = "lower k or the window, or give more points";
@@ -62,7 +62,7 @@ bool vc_check_neighbours(const vc_job *job, vc_error *error) {
     return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
                    "too few points: chunk %" PRId64 " has %" PRId64 ", and k = %" PRId64
                    " with a window of %" PRId64 " needs at least %" PRId64 "; %s",
-                   chunk, vc_run_length(chunks, chunk), job->k, job->theiler, needed, remedy);
+                   chunk, vc_span_length(chunks, chunk), job->k, job->theiler, needed, remedy);
 }
 
 int64_t vc_output_width(const vc_job *job, int output) {

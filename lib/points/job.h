@@ -28,7 +28,7 @@ enum { VC_DISTANCES, VC_ROWS, VC_KTH_DISTANCES, VC_VARIABLE_RADII, VC_COUNTS };
 typedef struct vc_job {
     vc_variables points;
     vc_variables queries; /* none if the points are the queries */
-    vc_runs trials;       /* needed only with a Theiler window */
+    vc_spans trials;      /* needed only with a Theiler window */
     int64_t theiler;
     const vc_window *windows; /* for each separate query; NULL if nothing is left out */
 

@@ -17,7 +17,7 @@ static vc_moments moments_of(const vicinal_array *chunk, int64_t column, int64_t
         double values[VC_MOMENT_FAN] = {0};
         for (int64_t row = first; row < end; row++)
             values[count++] = vc_value_at(chunk, row, column);
-        return vc_run_moments(values, count);
+        return vc_block_moments(values, count);
     }
     vc_moments parts[VC_MOMENT_FAN] = {0};
     for (int64_t row = first; row < end; row += span / VC_MOMENT_FAN)
@@ -163,7 +163,7 @@ bool vc_prepare(vc_prepared *prepared, const vc_job *job, const vc_variables *va
                 int64_t chunk, vc_error *error) {
     *prepared = (vc_prepared){.variables = *variables};
     if (chunk != VC_ALL_CHUNKS)
-        prepared->variables.chunks = vc_equal_runs(1, vc_run_length(&variables->chunks, chunk));
+        prepared->variables.chunks = vc_equal_spans(1, vc_span_length(&variables->chunks, chunk));
     if (!make_room(prepared, job->precision, error))
         return false;
 

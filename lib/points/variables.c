@@ -76,14 +76,14 @@ static bool divide_equally(vc_variables *variables, int64_t count, vc_error *err
                        " equal chunks; change the number of chunks or give their lengths",
                        first->rows, variables->names[0], count);
     variables->chunks =
-        vc_equal_runs(count, vc_is_shared(first) ? first->rows : first->rows / count);
+        vc_equal_spans(count, vc_is_shared(first) ? first->rows : first->rows / count);
     return true;
 }
 
 static bool check_rows(const vc_variables *variables, int index, vc_error *error) {
     const vicinal_array *array = &variables->arrays[index];
     const char *name = variables->names[index];
-    const vc_runs *chunks = &variables->chunks;
+    const vc_spans *chunks = &variables->chunks;
     if (chunks->starts && (vc_is_shared(array) || array->chunk_stride != 0))
         return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
                        "%s %s, which needs equal chunks, but they have from %" PRId64 " to %" PRId64
@@ -112,7 +112,7 @@ static bool check_rows(const vc_variables *variables, int index, vc_error *error
 bool vc_divide_variables(vc_variables *variables, int64_t count, const int64_t *lengths,
                          const char *lengths_name, vc_error *error) {
     count = vc_max(count, 1);
-    if (lengths ? !vc_runs_from_lengths(&variables->chunks, lengths, count, lengths_name, error)
+    if (lengths ? !vc_spans_from_lengths(&variables->chunks, lengths, count, lengths_name, error)
                 : !divide_equally(variables, count, error))
         return false;
     if (variables->chunks.rows == VC_TOO_LARGE)
@@ -149,10 +149,10 @@ vicinal_array vc_rows_of(const vicinal_array *array, int64_t first, int64_t coun
     return rows;
 }
 
-vicinal_array vc_chunk_of(const vicinal_array *array, const vc_runs *chunks, int64_t chunk) {
+vicinal_array vc_chunk_of(const vicinal_array *array, const vc_spans *chunks, int64_t chunk) {
     bool follows_the_last = !vc_is_shared(array) && array->chunk_stride == 0;
-    vicinal_array one = vc_rows_of(array, follows_the_last ? vc_run_start(chunks, chunk) : 0,
-                                   vc_run_length(chunks, chunk));
+    vicinal_array one = vc_rows_of(array, follows_the_last ? vc_span_start(chunks, chunk) : 0,
+                                   vc_span_length(chunks, chunk));
     if (!vc_is_shared(array))
         one.data = (const char *)one.data + chunk * array->chunk_stride;
     one.flags = 0;

@@ -11,7 +11,7 @@ typedef struct vc_variables {
     vicinal_array arrays[VICINAL_MAX_VARIABLES];
     char names[VICINAL_MAX_VARIABLES][40]; /* for error messages */
     int columns;                           /* of all together */
-    vc_runs chunks;
+    vc_spans chunks;
 } vc_variables;
 
 bool vc_check_array(const vicinal_array *array, const char *name, vc_error *error);
@@ -21,7 +21,7 @@ bool vc_add_variable(vc_variables *variables, const vicinal_array *array, const 
                      vc_error *error);
 
 /* Divides the variables into `count` chunks (0 means 1), equal unless there are `lengths`, and
- * checks that their rows agree. Release the chunks with vc_free_runs, even after a failure. */
+ * checks that their rows agree. Release the chunks with vc_free_spans, even after a failure. */
 bool vc_divide_variables(vc_variables *variables, int64_t count, const int64_t *lengths,
                          const char *lengths_name, vc_error *error);
 
@@ -41,7 +41,7 @@ static inline int64_t vc_type_bytes(int64_t type) {
 }
 
 /* One chunk of an array, as an array of its own. */
-vicinal_array vc_chunk_of(const vicinal_array *array, const vc_runs *chunks, int64_t chunk);
+vicinal_array vc_chunk_of(const vicinal_array *array, const vc_spans *chunks, int64_t chunk);
 
 vicinal_array vc_rows_of(const vicinal_array *array, int64_t first, int64_t count);
 

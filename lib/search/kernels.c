@@ -8,36 +8,36 @@
 #include <inttypes.h>
 
 #define COMMON vc_cl_shared_portable, vc_cl_shared_records, vc_cl_common_basics, vc_cl_common_lanes
-#define PACKET COMMON, vc_cl_packet_space, vc_cl_packet_packet
-#define TRAVERSAL PACKET, vc_cl_packet_sheet, vc_cl_packet_traverse
+#define PACKET COMMON, vc_cl_packet_distances, vc_cl_packet_packet
+#define TRAVERSAL PACKET, vc_cl_packet_transposed_leaf, vc_cl_packet_traverse
 #define SIEVE PACKET, vc_cl_sieve_levels, vc_cl_sieve_sift
 
 static const char *const PLAIN[] = {
     COMMON, vc_cl_shared_random, vc_cl_shared_scaling, vc_cl_plain_prepare, vc_cl_plain_tally,
     NULL};
 static const char *const REFERENCE[] = {COMMON, vc_cl_plain_reference, NULL};
-static const char *const BUILD_IN_TEAMS[] = {COMMON, vc_cl_build_keys, vc_cl_build_sort,
-                                             vc_cl_build_boxes, NULL};
+static const char *const BUILD_IN_TEAMS[] = {COMMON, vc_cl_tree_keys, vc_cl_tree_sort,
+                                             vc_cl_tree_boxes, NULL};
 static const char *const BUILD_ON_CORES[] = {COMMON,
                                              vc_cl_shared_random,
-                                             vc_cl_build_keys,
-                                             vc_cl_build_quicksort,
-                                             vc_cl_build_subtrees,
-                                             vc_cl_build_boxes,
+                                             vc_cl_tree_keys,
+                                             vc_cl_tree_quicksort,
+                                             vc_cl_tree_subtrees,
+                                             vc_cl_tree_boxes,
                                              NULL};
 static const char *const KNN_IN_REGISTERS[] = {TRAVERSAL, vc_cl_packet_nearest_chain,
                                                vc_cl_packet_knn, NULL};
 static const char *const KNN_IN_HEAP[] = {TRAVERSAL, vc_cl_packet_nearest_heap, vc_cl_packet_knn,
                                           NULL};
 static const char *const KNN_BY_BISECTION[] = {TRAVERSAL, vc_cl_packet_select, NULL};
-static const char *const COUNT[] = {TRAVERSAL, vc_cl_packet_spaces, vc_cl_packet_count, NULL};
+static const char *const COUNT[] = {TRAVERSAL, vc_cl_packet_counters, vc_cl_packet_count, NULL};
 static const char *const COLUMN[] = {COMMON, vc_cl_plain_column, NULL};
 static const char *const SIEVE_INDEX[] = {COMMON, vc_cl_sieve_levels, vc_cl_sieve_index, NULL};
 static const char *const SIEVE_KNN[] = {SIEVE, vc_cl_packet_nearest_chain, vc_cl_sieve_knn, NULL};
-static const char *const SIEVE_COUNT[] = {SIEVE, vc_cl_packet_spaces, vc_cl_sieve_count, NULL};
+static const char *const SIEVE_COUNT[] = {SIEVE, vc_cl_packet_counters, vc_cl_sieve_count, NULL};
 static const char *const WALK[] = {PACKET,
                                    vc_cl_packet_nearest_chain,
-                                   vc_cl_packet_spaces,
+                                   vc_cl_packet_counters,
                                    vc_cl_walk_chunks,
                                    vc_cl_walk_survey,
                                    vc_cl_walk_lists,
@@ -101,9 +101,10 @@ static void define_counts(vc_program *program, const vc_job *job, const vc_pass 
 
 static void define_pruning(vc_program *program, const vc_plan *plan, const vc_pass *pass) {
     define(program, "LEAF", pass->way == VC_BY_TREE ? plan->leaf : 0);
-    define(program, "SHEET_PARTS",
-           pass->way == VC_BY_TREE && plan->has_sheets ? plan->leaf / vc_lanes(plan, VC_BY_TREE)
-                                                       : 0);
+    define(program, "LEAF_VECTORS",
+           pass->way == VC_BY_TREE && plan->transposes_leaves
+               ? plan->leaf / vc_lanes(plan, VC_BY_TREE)
+               : 0);
     if (pass->way != VC_BY_SIEVE)
         return;
     define(program, "LEVELS", VC_SIEVE_LEVELS);

@@ -35,7 +35,7 @@ enum { KNN = -1 }; /* as a task, beside the numbers of the counts */
 static void narrow(vc_variables *variables, range rows) {
     for (int i = 0; i < variables->count; i++)
         variables->arrays[i] = vc_rows_of(&variables->arrays[i], rows.first, rows.count);
-    variables->chunks = vc_equal_runs(1, rows.count);
+    variables->chunks = vc_equal_spans(1, rows.count);
 }
 
 static vicinal_array radii_for(const vc_job *whole, const vc_count *count) {
@@ -222,8 +222,8 @@ static void free_lists(lists unwanted) {
     free(unwanted.rows);
 }
 
-bool vc_search_in_pieces(vc_runner *runner, const vc_excerpt *excerpt, vc_progress progress) {
-    const vc_job *whole = &excerpt->job;
+bool vc_search_in_pieces(vc_runner *runner, const vc_subjob *subjob, vc_progress progress) {
+    const vc_job *whole = &subjob->job;
     vc_error *error = runner->error;
     /* In planning, it matters only that these are there. */
     vc_window window;

@@ -8,9 +8,9 @@ static const double LONG_SECONDS = 0.5;
 
 vc_progress vc_progress_of_chunks(const vc_job *job, vc_progress whole, int64_t first,
                                   int64_t count) {
-    const vc_runs *chunks = &vc_queries_of(job)->chunks;
-    int64_t start = vc_run_start(chunks, first);
-    return vc_progress_part(whole, start, vc_run_start(chunks, first + count) - start,
+    const vc_spans *chunks = &vc_queries_of(job)->chunks;
+    int64_t start = vc_span_start(chunks, first);
+    return vc_progress_part(whole, start, vc_span_start(chunks, first + count) - start,
                             chunks->rows);
 }
 

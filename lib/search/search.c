@@ -3,7 +3,7 @@
 #include "base/size.h"
 #include "device/choice.h"
 #include "search/outputs.h"
-#include "search/run.h"
+#include "search/recovery.h"
 #include "search/validate.h"
 
 void vc_release_engine(vc_engine *engine) {

@@ -19,7 +19,7 @@
         VC_REGION(VC_WINDOWS), VC_INT(!vc_has_queries((stage)->job)),                              \
         VC_REGION(points_for(pass, vc_point_side(stage))), VC_CHUNKS(vc_point_side(stage)),        \
         VC_REGION(order_for(pass, (stage)->order)), VC_REGION(VC_BOXES),                           \
-        VC_REGION(VC_LOWEST_ROWS), VC_REGION(VC_SHEETS), VC_INT((stage)->batch.tree_width)
+        VC_REGION(VC_LOWEST_ROWS), VC_REGION(VC_TRANSPOSED), VC_INT((stage)->batch.tree_width)
 
 /* The arguments for SIFT_PARAMETERS in cl/sieve. */
 #define SIFT_ARGUMENTS(stage)                                                                      \

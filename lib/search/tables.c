@@ -9,7 +9,7 @@ static void measure_columns(const vc_stage *stage, const vc_program *program) {
     int columns = stage->job->points.columns;
     int64_t parts = vc_divide_up(side.extent->longest, VC_MOMENT_FAN);
     vc_launch launch =
-        vc_streaming(stage, program, "measure_runs", VC_PHASE_PREPARE, parts * columns);
+        vc_streaming(stage, program, "measure_blocks", VC_PHASE_PREPARE, parts * columns);
     VC_LAUNCH(stage->stream, &launch, VC_CHUNKS(side), VC_REGION(VC_INPUT), VC_REGION(VC_SOURCES),
               VC_INT(columns), VC_INT(parts), VC_REGION(VC_MOMENTS));
 
@@ -17,7 +17,7 @@ static void measure_columns(const vc_stage *stage, const vc_program *program) {
     for (int64_t part_rows = VC_MOMENT_FAN;; part_rows *= VC_MOMENT_FAN) {
         int to = VC_MOMENTS + VC_MERGED_MOMENTS - from;
         int64_t groups = vc_divide_up(parts, VC_MOMENT_FAN);
-        launch = vc_streaming(stage, program, "merge_runs", VC_PHASE_PREPARE, groups * columns);
+        launch = vc_streaming(stage, program, "merge_blocks", VC_PHASE_PREPARE, groups * columns);
         VC_LAUNCH(stage->stream, &launch, VC_CHUNKS(side), VC_REGION(VC_SOURCES), VC_INT(columns),
                   VC_INT(parts), VC_INT(part_rows), VC_REGION(from), VC_REGION(to),
                   VC_REGION(VC_SCALINGS));

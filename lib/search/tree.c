@@ -1,4 +1,4 @@
-/* Builds the trees of all of a batch's chunks in the same launches. cl/build/boxes.cl describes
+/* Builds the trees of all of a batch's chunks in the same launches. cl/tree/boxes.cl describes
  * them. */
 #include "base/size.h"
 #include "search/kernels.h"
@@ -73,7 +73,7 @@ static void measure_boxes(const vc_stage *stage, const vc_program *program) {
     vc_launch launch = vc_streaming(stage, program, "measure_leaves", VC_PHASE_BUILD,
                                     vc_divide_up(side.extent->longest, leaf) * columns);
     VC_LAUNCH(stage->stream, &launch, SHAPE, VC_REGION(VC_SORTED), VC_REGION(stage->order),
-              VC_REGION(VC_BOXES), VC_REGION(VC_LOWEST_ROWS), VC_REGION(VC_SHEETS));
+              VC_REGION(VC_BOXES), VC_REGION(VC_LOWEST_ROWS), VC_REGION(VC_TRANSPOSED));
     for (int known = 0, height = vc_log2_up(width); known < height; known += BRANCH_LEVELS) {
         int64_t top = vc_min(known + BRANCH_LEVELS, height);
         launch = vc_streaming(stage, program, "measure_branches", VC_PHASE_BUILD,

@@ -10,7 +10,7 @@
 /* A column shorter than this is not worth a transfer of its own. */
 enum { LEAST_COLUMN_BYTES = 1 << 16 };
 
-typedef enum route { AS_ONE_SPAN, COLUMN_BY_COLUMN, PACKED } route;
+typedef enum route { AS_IT_LIES, COLUMN_BY_COLUMN, PACKED } route;
 
 /* A batch's rows of one variable. */
 typedef struct parcel {
@@ -28,7 +28,7 @@ static int64_t magnitude(int64_t stride) {
     return stride < 0 ? -stride : stride;
 }
 
-static int64_t span_of(const vicinal_array *array) {
+static int64_t footprint_of(const vicinal_array *array) {
     return (array->rows - 1) * magnitude(array->row_stride) +
            (array->columns - 1) * magnitude(array->column_stride) + vc_type_bytes(array->type);
 }
@@ -42,19 +42,20 @@ static parcel parcel_of(vc_side side, int variable) {
     const vicinal_array *array = &side.variables->arrays[variable];
     const vc_extent *extent = side.extent;
     vicinal_array rows = vc_chunk_of(array, &side.variables->chunks, extent->first);
-    bool is_one_run = true;
+    bool is_contiguous = true;
     if (!vc_is_shared(array) && extent->count > 1) {
-        is_one_run = array->chunk_stride == 0 || array->chunk_stride == rows.rows * rows.row_stride;
+        is_contiguous =
+            array->chunk_stride == 0 || array->chunk_stride == rows.rows * rows.row_stride;
         rows.rows = extent->rows;
     }
     int64_t cell = vc_type_bytes(array->type);
     rows.row_stride = rows.rows > 1 ? rows.row_stride : cell;
     rows.column_stride = rows.columns > 1 ? rows.column_stride : cell;
 
-    if (!is_one_run || rows.row_stride % cell != 0 || rows.column_stride % cell != 0)
+    if (!is_contiguous || rows.row_stride % cell != 0 || rows.column_stride % cell != 0)
         return (parcel){rows, PACKED};
-    if (span_of(&rows) <= rows.rows * rows.columns * cell)
-        return (parcel){rows, AS_ONE_SPAN};
+    if (footprint_of(&rows) <= rows.rows * rows.columns * cell)
+        return (parcel){rows, AS_IT_LIES};
     bool has_long_columns =
         magnitude(rows.row_stride) == cell && rows.rows * cell >= LEAST_COLUMN_BYTES;
     return (parcel){rows, has_long_columns ? COLUMN_BY_COLUMN : PACKED};
@@ -72,10 +73,11 @@ static void send(uploader *up, int region) {
 }
 
 /* Returns where row 0 of column 0 lands. */
-static int64_t send_span(const uploader *up, const vicinal_array *array, int64_t offset) {
+static int64_t send_contiguous(const uploader *up, const vicinal_array *array, int64_t offset) {
     int64_t lead =
         lead_in(array->rows, array->row_stride) + lead_in(array->columns, array->column_stride);
-    vc_write(up->stage->stream, VC_INPUT, offset, (const char *)array->data - lead, span_of(array));
+    vc_write(up->stage->stream, VC_INPUT, offset, (const char *)array->data - lead,
+             footprint_of(array));
     return offset + lead;
 }
 
@@ -96,7 +98,8 @@ static void send_variable(uploader *up, vc_side side, int variable, vc_source *s
     parcel sent = parcel_of(side, variable);
     vicinal_array rows =
         sent.route == PACKED ? pack(up, side, variable, sent.rows.rows) : sent.rows;
-    int64_t origin = sent.route == COLUMN_BY_COLUMN ? 0 : send_span(up, &rows, up->input_offset);
+    int64_t origin =
+        sent.route == COLUMN_BY_COLUMN ? 0 : send_contiguous(up, &rows, up->input_offset);
 
     for (int64_t column = 0; column < rows.columns; column++) {
         int64_t offset = origin + column * rows.column_stride;
@@ -104,7 +107,7 @@ static void send_variable(uploader *up, vc_side side, int variable, vc_source *s
             vicinal_array one = rows;
             one.data = (const char *)rows.data + column * rows.column_stride;
             one.columns = 1;
-            offset = send_span(up, &one, up->input_offset + column * span_of(&one));
+            offset = send_contiguous(up, &one, up->input_offset + column * footprint_of(&one));
         }
         sources[column] = (vc_source){
             .offset = offset,
@@ -117,12 +120,12 @@ static void send_variable(uploader *up, vc_side side, int variable, vc_source *s
     up->input_offset += vc_input_bytes(array, side.extent);
 }
 
-static void send_starts(uploader *up, int region, const vc_runs *runs, const vc_extent *extent) {
+static void send_starts(uploader *up, int region, const vc_spans *spans, const vc_extent *extent) {
     if (!extent->is_uneven)
         return;
     int32_t *starts = room_for(up, region);
     for (int64_t i = 0; i <= extent->count; i++)
-        starts[i] = (int32_t)(vc_run_start(runs, extent->first + i) - extent->first_row);
+        starts[i] = (int32_t)(vc_span_start(spans, extent->first + i) - extent->first_row);
     send(up, region);
 }
 

@@ -4,7 +4,7 @@
 #include "points/output.h"
 #include "search/outputs.h"
 #include "search/pieces.h"
-#include "search/run.h"
+#include "search/recovery.h"
 
 #include <inttypes.h>
 
@@ -16,17 +16,17 @@ enum { SAMPLED_CHUNKS = 16, LEAST_SAMPLE = 4 };
 #define ADVICE "; do not trust this device's results, and report this with `vicinal selftest`"
 
 static double cost_of_query(const vc_job *job, int64_t chunk) {
-    double rows = (double)vc_run_length(&job->points.chunks, chunk);
+    double rows = (double)vc_span_length(&job->points.chunks, chunk);
     double k = (double)job->k;
     return rows * (job->points.columns + 1) * (job->count_count + (job->k > 0)) +
            k * k * log(rows / (k + 1) + 1) / 2;
 }
 
 static bool is_small(const vc_job *job) {
-    const vc_runs *queries = &vc_queries_of(job)->chunks;
+    const vc_spans *queries = &vc_queries_of(job)->chunks;
     double cost = 0;
     for (int64_t chunk = 0; chunk < queries->count && cost <= BUDGET; chunk++)
-        cost += cost_of_query(job, chunk) * (double)vc_run_length(queries, chunk);
+        cost += cost_of_query(job, chunk) * (double)vc_span_length(queries, chunk);
     return cost <= BUDGET;
 }
 
@@ -38,7 +38,7 @@ static bool have_same_bits(double a, double b) {
 static bool compare_query(vc_validation *validation, int64_t chunk, int64_t row,
                           const vc_job *reference, int64_t place) {
     const vc_job *job = validation->job;
-    int64_t query = vc_run_start(&vc_queries_of(job)->chunks, chunk) + row;
+    int64_t query = vc_span_start(&vc_queries_of(job)->chunks, chunk) + row;
     for (int i = 0; i < vc_output_count(job); i++) {
         int64_t width = vc_output_width(job, i);
         for (int64_t j = 0; job->outputs[i].data && j < width; j++) {
@@ -58,7 +58,7 @@ static bool compare_query(vc_validation *validation, int64_t chunk, int64_t row,
 
 static void compare_all(vc_validation *validation, vc_progress progress) {
     const vc_job *job = validation->job;
-    const vc_runs *chunks = &vc_queries_of(job)->chunks;
+    const vc_spans *chunks = &vc_queries_of(job)->chunks;
     vc_error *error = validation->reference->error;
     vc_job repeat = *job;
     memset(repeat.outputs, 0, sizeof repeat.outputs);
@@ -67,8 +67,8 @@ static void compare_all(vc_validation *validation, vc_progress progress) {
     if (vc_allocate_outputs(&repeat, job, error))
         vc_run_job(validation->reference, &repeat, progress);
     for (int64_t chunk = 0; chunk < chunks->count; chunk++)
-        for (int64_t row = 0; row < vc_run_length(chunks, chunk) && vc_ok(error); row++)
-            compare_query(validation, chunk, row, &repeat, vc_run_start(chunks, chunk) + row);
+        for (int64_t row = 0; row < vc_span_length(chunks, chunk) && vc_ok(error); row++)
+            compare_query(validation, chunk, row, &repeat, vc_span_start(chunks, chunk) + row);
     vc_free_outputs(&repeat, NULL);
 }
 
@@ -85,7 +85,7 @@ static void compare_sample_of(vc_validation *validation, int64_t chunk, double b
                               vc_progress progress) {
     const vc_job *job = validation->job;
     vc_error *error = validation->reference->error;
-    int64_t total = vc_run_length(&vc_queries_of(job)->chunks, chunk);
+    int64_t total = vc_span_length(&vc_queries_of(job)->chunks, chunk);
     int64_t count =
         vc_min(vc_max((int64_t)(budget / cost_of_query(job, chunk)), LEAST_SAMPLE), total);
     int64_t *rows = vc_allocate(count, sizeof *rows, error);
@@ -94,13 +94,13 @@ static void compare_sample_of(vc_validation *validation, int64_t chunk, double b
     for (int64_t i = 0; i < count; i++)
         rows[i] = pick(key, i, count, total);
 
-    vc_excerpt excerpt;
-    if (vc_make_excerpt(&excerpt, job, chunk, rows, count, error))
-        vc_search_in_pieces(validation->reference, &excerpt, progress);
+    vc_subjob subjob;
+    if (vc_make_subjob(&subjob, job, chunk, rows, count, error))
+        vc_search_in_pieces(validation->reference, &subjob, progress);
     vc_close_if_failed(validation->reference);
     for (int64_t i = 0; i < count && vc_ok(error); i++)
-        compare_query(validation, chunk, rows[i], &excerpt.job, i);
-    vc_free_excerpt(&excerpt);
+        compare_query(validation, chunk, rows[i], &subjob.job, i);
+    vc_free_subjob(&subjob);
     free(rows);
 }
 
@@ -116,8 +116,8 @@ static void compare_sample(vc_validation *validation, vc_progress progress) {
 
 static bool check_count_ranges(const vc_validation *validation, int64_t chunk) {
     const vc_job *job = validation->job;
-    int64_t first = vc_run_start(&job->points.chunks, chunk);
-    int64_t rows = vc_run_length(&job->points.chunks, chunk);
+    int64_t first = vc_span_start(&job->points.chunks, chunk);
+    int64_t rows = vc_span_length(&job->points.chunks, chunk);
     for (int i = 0; i < job->count_count; i++)
         for (int64_t row = 0; row < rows; row++) {
             double count = vc_get(&job->outputs[VC_COUNTS + i], first + row);
@@ -134,8 +134,8 @@ static bool check_count_ranges(const vc_validation *validation, int64_t chunk) {
 static bool check_tally(const vc_validation *validation, const int64_t *harmonics, int64_t chunk) {
     const vc_job *job = validation->job;
     vc_error *error = validation->reference->error;
-    int64_t first = vc_run_start(&job->points.chunks, chunk);
-    int64_t rows = vc_run_length(&job->points.chunks, chunk);
+    int64_t first = vc_span_start(&job->points.chunks, chunk);
+    int64_t rows = vc_span_length(&job->points.chunks, chunk);
     for (int64_t row = 0; job->terms && row < rows; row++) {
         int64_t found = ((const int64_t *)job->terms)[first + row];
         int64_t expected;
@@ -159,7 +159,7 @@ static bool check_tally(const vc_validation *validation, const int64_t *harmonic
 }
 
 static void check_tallies(const vc_validation *validation) {
-    const vc_runs *chunks = &validation->job->points.chunks;
+    const vc_spans *chunks = &validation->job->points.chunks;
     vc_runner *reference = validation->reference;
     const int64_t *harmonics =
         vc_harmonic_numbers(reference->harmonics, chunks->longest, reference->error);

@@ -10,13 +10,13 @@ target_include_directories(test_cards PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 add_executable(test_any_device any_device.c tour.c)
 target_link_libraries(test_any_device PRIVATE test_support)
 
-vicinal_add_test(fork fork.c errands.c)
+vicinal_add_test(fork fork.c sample_calls.c)
 vicinal_add_test(endurance endurance.c LABELS unsanitized)
 
 if(NOT VICINAL_SANITIZE)
   get_target_property(library_sources vicinal_objects SOURCES)
   list(FILTER library_sources INCLUDE REGEX "\\.c$")
-  add_executable(test_threads threads.c errands.c ${library_sources})
+  add_executable(test_threads threads.c sample_calls.c ${library_sources})
   add_dependencies(test_threads vicinal_objects)
   target_include_directories(test_threads PRIVATE
     $<TARGET_PROPERTY:vicinal_objects,INCLUDE_DIRECTORIES>)
@@ -39,7 +39,7 @@ file(GLOB layer_sources CONFIGURE_DEPENDS layer/*.c)
 add_library(test_layer SHARED ${layer_sources} $<TARGET_OBJECTS:test_cards>)
 target_include_directories(test_layer PRIVATE ${OpenCL_INCLUDE_DIRS})
 
-add_library(test_layered STATIC errands.c layered.c plain_opencl.c tour.c)
+add_library(test_layered STATIC sample_calls.c layered.c plain_opencl.c tour.c)
 target_compile_definitions(test_layered PRIVATE LAYER_PATH="$<TARGET_FILE:test_layer>")
 target_link_libraries(test_layered PUBLIC test_support test_layer OpenCL::OpenCL)
 

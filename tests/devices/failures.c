@@ -2,9 +2,9 @@
  * progress cancels. Every time: the right result or a clear error, a context that works again, and
  * nothing leaked. */
 #include "allocations.h"
-#include "errands.h"
 #include "layered.h"
 #include "plain_opencl.h"
+#include "sample_calls.h"
 #include "searches.h"
 
 #include <inttypes.h>
@@ -25,7 +25,7 @@ typedef struct outcome {
     const char *failed_call;
 } outcome;
 
-static void check_call(vicinal_context *own, const errand *job, vicinal_status status,
+static void check_call(vicinal_context *own, const sample_call *job, vicinal_status status,
                        unsigned statuses) {
     const char *sentence = vicinal_error(own);
     assert_rules_kept();
@@ -40,12 +40,12 @@ static bool is_of_discovery(const char *call) {
 }
 
 /* From creating a context to destroying it. */
-static outcome live_through(const errand *job, mishap planned) {
+static outcome live_through(const sample_call *job, mishap planned) {
     start_afresh(planned.device);
     allocations = (allocation_watch){.first_failing = planned.first_failing_allocation,
                                      .last_failing = planned.last_failing_allocation};
     vicinal_context *own = vicinal_create();
-    outcome seen = {.status = run_errand(own, job)};
+    outcome seen = {.status = run_sample_call(own, job)};
     check_call(own, job, seen.status, planned.statuses);
 
     seen.has_struck = layer.seen.failed_call || (allocations.first_failing > 0 &&
@@ -54,7 +54,7 @@ static outcome live_through(const errand *job, mishap planned) {
         layer.set.failing_call = allocations.last_failing = 0;
         layer.set.keeps_failing = false;
         /* A context keeps the list of devices that it first found. */
-        check_call(own, job, run_errand(own, job),
+        check_call(own, job, run_sample_call(own, job),
                    is_of_discovery(layer.seen.failed_call) ? 1U << seen.status : 0);
     }
     vicinal_destroy(own);
@@ -72,8 +72,9 @@ static const struct {
     bool lasts;
 } failures[] = {{CL_OUT_OF_RESOURCES, false}, {CL_INVALID_OPERATION, false}, {-9999, true}};
 
-static outcome fail_call(const errand *job, const card *of, int64_t call, int64_t way) {
-    describe_case("errand %d, call %" PRId64 " fails with %d", job->kind, call, failures[way].code);
+static outcome fail_call(const sample_call *job, const card *of, int64_t call, int64_t way) {
+    describe_case("sample call %d, call %" PRId64 " fails with %d", job->kind, call,
+                  failures[way].code);
     unsigned statuses = STATUS(NO_DEVICE) | STATUS(CANNOT_VALIDATE) |
                         (way == 0 ? STATUS(OUT_OF_MEMORY) : STATUS(DEVICE_FAILED));
     layer_settings device = {.card = of,
@@ -84,12 +85,12 @@ static outcome fail_call(const errand *job, const card *of, int64_t call, int64_
 }
 
 /* Setting an argument is most of the calls, so each of those fails in one way only. */
-static void fail_each_call(errand_kind kind, const card *of, bool in_discovery_too) {
+static void fail_each_call(call_kind kind, const card *of, bool in_discovery_too) {
     int64_t devices;
     start_afresh((layer_settings){.card = of});
     assert_ok(vicinal_count_devices(context, &devices));
     int64_t call = in_discovery_too ? 1 : layer.seen.calls + 1;
-    errand job = prepare_errand(kind);
+    sample_call job = prepare_sample_call(kind);
     int64_t errors = 0;
     for (;; call++) {
         outcome seen = fail_call(&job, of, call, call % COUNT_OF(failures));
@@ -105,36 +106,36 @@ static void fail_each_call(errand_kind kind, const card *of, bool in_discovery_t
 }
 
 static void calls_from_discovery_to_validation(UNUSED void **state) {
-    fail_each_call(ERRAND_VALIDATED_KNN, &cards[CARD_HASWELL], true);
+    fail_each_call(CALL_VALIDATED_KNN, &cards[CARD_HASWELL], true);
 }
 
 static void calls_of_a_profiled_tree(UNUSED void **state) {
-    fail_each_call(ERRAND_PROFILED_TREE, &cards[CARD_VEGA], false);
+    fail_each_call(CALL_PROFILED_TREE, &cards[CARD_VEGA], false);
 }
 
 static void calls_of_overlapping_batches(UNUSED void **state) {
-    fail_each_call(ERRAND_BATCHES, &cards[CARD_VEGA], false);
+    fail_each_call(CALL_BATCHES, &cards[CARD_VEGA], false);
 }
 
 static void calls_of_pieces(UNUSED void **state) {
-    fail_each_call(ERRAND_RANGE_COUNT, &cards[CARD_VEGA], false);
+    fail_each_call(CALL_RANGE_COUNT, &cards[CARD_VEGA], false);
 }
 
 static void calls_of_a_walk(UNUSED void **state) {
-    fail_each_call(ERRAND_WALK, &cards[CARD_VEGA], false);
+    fail_each_call(CALL_WALK, &cards[CARD_VEGA], false);
 }
 
 static void calls_of_pinned_transfers(UNUSED void **state) {
     setenv("VICINAL_TUNING", "block_bytes=256", 1);
-    fail_each_call(ERRAND_VALIDATED_KNN, &cards[CARD_HASWELL], false);
+    fail_each_call(CALL_VALIDATED_KNN, &cards[CARD_HASWELL], false);
     unsetenv("VICINAL_TUNING");
 }
 
-static void fail_each_allocation(errand_kind kind, const card *of) {
+static void fail_each_allocation(call_kind kind, const card *of) {
     start_afresh((layer_settings){.card = of});
-    errand job = prepare_errand(kind);
+    sample_call job = prepare_sample_call(kind);
     for (int64_t number = 1;; number++) {
-        describe_case("errand %d, allocation %" PRId64 " fails", kind, number);
+        describe_case("sample call %d, allocation %" PRId64 " fails", kind, number);
         mishap planned = {{.card = of}, number, number, STATUS(OUT_OF_MEMORY)};
         if (!live_through(&job, planned).has_struck) {
             assert_true(number > 3);
@@ -146,9 +147,9 @@ static void fail_each_allocation(errand_kind kind, const card *of) {
 }
 
 static void host_allocations(UNUSED void **state) {
-    for (errand_kind kind = 0; kind < ERRAND_KINDS; kind++)
+    for (call_kind kind = 0; kind < CALL_KINDS; kind++)
         fail_each_allocation(kind, &cards[CARD_VEGA]);
-    fail_each_allocation(ERRAND_PIECES, &cards[CARD_HASWELL]);
+    fail_each_allocation(CALL_PIECES, &cards[CARD_HASWELL]);
 }
 
 static int count_down(UNUSED double done, void *reports_left) {
@@ -156,21 +157,21 @@ static int count_down(UNUSED double done, void *reports_left) {
 }
 
 static void cancelling_at_each_report(UNUSED void **state) {
-    for (errand_kind kind = 0; kind < ERRAND_KINDS; kind++) {
+    for (call_kind kind = 0; kind < CALL_KINDS; kind++) {
         start_afresh((layer_settings){.card = &cards[CARD_VEGA]});
-        errand job = prepare_errand(kind);
+        sample_call job = prepare_sample_call(kind);
         int64_t reports_left = 0;
         job.given.options.progress = count_down;
         job.given.options.progress_data = &reports_left;
         for (int64_t report = 1; reports_left <= 0; report++) {
-            describe_case("errand %d, cancelled at report %" PRId64, kind, report);
+            describe_case("sample call %d, cancelled at report %" PRId64, kind, report);
             reports_left = report;
-            vicinal_status status = run_errand(context, &job);
+            vicinal_status status = run_sample_call(context, &job);
             check_call(context, &job, status, STATUS(CANCELLED));
             assert_int_equal(status, reports_left > 0 ? VICINAL_OK : VICINAL_CANCELLED);
             if (status == VICINAL_CANCELLED) {
                 assert_int_equal(reports_left, 0);
-                check_call(context, &job, run_errand(context, &job), 0);
+                check_call(context, &job, run_sample_call(context, &job), 0);
             }
         }
     }
@@ -179,16 +180,16 @@ static void cancelling_at_each_report(UNUSED void **state) {
 static void a_refused_build_gives_the_log(UNUSED void **state) {
     layer_settings device = {.card = &cards[CARD_VEGA], .failure = CL_BUILD_PROGRAM_FAILURE};
     start_afresh(device);
-    errand job = prepare_errand(ERRAND_ENTROPY);
+    sample_call job = prepare_sample_call(CALL_ENTROPY);
     vicinal_status status;
     do {
         device.failing_call++;
         start_afresh(device);
-        status = run_errand(context, &job);
+        status = run_sample_call(context, &job);
         assert_non_null(layer.seen.failed_call);
     } while (strcmp(layer.seen.failed_call, "clBuildProgram") != 0);
     assert_refused(status, VICINAL_BUILD_FAILED, "Vega", "the layer refused this build");
-    check_call(context, &job, run_errand(context, &job), 0);
+    check_call(context, &job, run_sample_call(context, &job), 0);
 }
 
 static void check_late_shortage(scenario plan) {

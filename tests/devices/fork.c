@@ -1,11 +1,11 @@
 /* Drivers do not survive a fork. A child gets an error or a working context, never a hang. */
-#include "errands.h"
+#include "sample_calls.h"
 
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static errand job;
+static sample_call job;
 
 static void in_a_child(bool (*check)(void)) {
     enum { PATIENCE_SECONDS = 120 };
@@ -35,7 +35,8 @@ static void before_the_first_call_a_child_works(UNUSED void **state) {
 static bool is_refused_by(vicinal_context *own) {
     int64_t count;
     bool refused = vicinal_count_devices(own, &count) == VICINAL_FORKED &&
-                   run_errand(own, &job) == VICINAL_FORKED && strstr(vicinal_error(own), "spawn");
+                   run_sample_call(own, &job) == VICINAL_FORKED &&
+                   strstr(vicinal_error(own), "spawn");
     vicinal_destroy(own);
     return refused;
 }
@@ -45,9 +46,9 @@ static bool is_refused(void) {
 }
 
 static void afterwards_a_child_is_refused_and_the_parent_goes_on(UNUSED void **state) {
-    job = prepare_errand(ERRAND_VALIDATED_KNN);
+    job = prepare_sample_call(CALL_VALIDATED_KNN);
     in_a_child(is_refused);
-    assert_ok(run_errand(context, &job));
+    assert_ok(run_sample_call(context, &job));
     assert_true(has_expected_results(&job));
 }
 

@@ -71,7 +71,7 @@ static void tour_on(const card *of, const char *tuning) {
     SMALL_BLOCKS ",group=8,search_group=8,team=8,walk_team=8,walk_abreast=2,sort_tile=64"
 
 static void cpu_form(UNUSED void **state) {
-    tour_on(&wide_cpu, SMALL_BLOCKS ",sheet=16");
+    tour_on(&wide_cpu, SMALL_BLOCKS ",transposed_leaf=16");
 }
 
 static void gpu_form(UNUSED void **state) {

@@ -1,7 +1,7 @@
 /* Contexts on several threads at once, from the first OpenCL call of the process on. This program
  * and its copy of the library are built with ThreadSanitizer. */
 #include "base/copy.h"
-#include "errands.h"
+#include "sample_calls.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -18,7 +18,7 @@ const char *sanitizer_options(void) {
 typedef struct worker {
     pthread_t thread;
     vicinal_context *own;
-    errand jobs[2];
+    sample_call jobs[2];
     int64_t result;
 } worker;
 
@@ -54,26 +54,26 @@ static void every_thread_finds_the_devices(UNUSED void **state) {
     }
 }
 
-static void *run_errands(void *argument) {
+static void *run_sample_calls(void *argument) {
     worker *self = argument;
     pthread_barrier_wait(&start);
     vicinal_context *own = vicinal_create();
     for (int round = 0; round < ROUNDS; round++)
-        for (const errand *job = self->jobs; job < self->jobs + COUNT_OF(self->jobs); job++)
-            self->result += run_errand(own, job) == VICINAL_OK && has_expected_results(job);
+        for (const sample_call *job = self->jobs; job < self->jobs + COUNT_OF(self->jobs); job++)
+            self->result += run_sample_call(own, job) == VICINAL_OK && has_expected_results(job);
     vicinal_destroy(own);
     return NULL;
 }
 
 static void contexts_work_at_once(UNUSED void **state) {
-    static const errand_kind own_kinds[THREADS] = {ERRAND_PROFILED_TREE, ERRAND_WALK, ERRAND_PIECES,
-                                                   ERRAND_TRANSFER_ENTROPY};
+    static const call_kind own_kinds[THREADS] = {CALL_PROFILED_TREE, CALL_WALK, CALL_PIECES,
+                                                 CALL_TRANSFER_ENTROPY};
     worker *workers = scratch(THREADS, sizeof *workers);
     for (int i = 0; i < THREADS; i++) {
-        workers[i].jobs[0] = prepare_errand(ERRAND_VALIDATED_KNN);
-        workers[i].jobs[1] = prepare_errand(own_kinds[i]);
+        workers[i].jobs[0] = prepare_sample_call(CALL_VALIDATED_KNN);
+        workers[i].jobs[1] = prepare_sample_call(own_kinds[i]);
     }
-    run_together(workers, run_errands);
+    run_together(workers, run_sample_calls);
     for (int i = 0; i < THREADS; i++)
         assert_int_equal(workers[i].result, 2 * ROUNDS);
 }

@@ -1,27 +1,27 @@
 /* Each launch, fill, read and write fails in turn as it may on AMD's runtime: the call that
  * enqueues it succeeds, as do clFinish and blocking reads, and only its event tells. */
-#include "errands.h"
 #include "estimates.h"
 #include "layered.h"
 #include "plain_opencl.h"
+#include "sample_calls.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-static void assert_right(const errand *job) {
-    assert_ok(run_errand(context, job));
+static void assert_right(const sample_call *job) {
+    assert_ok(run_sample_call(context, job));
     assert_true(has_expected_results(job));
 }
 
 /* Returns how many of the commands gave an error. */
-static int64_t drop_each_command(errand_kind kind, const card *of, cl_int failure) {
+static int64_t drop_each_command(call_kind kind, const card *of, cl_int failure) {
     start_afresh((layer_settings){.card = of});
-    errand job = prepare_errand(kind);
+    sample_call job = prepare_sample_call(kind);
     job.given.options.device = of->name;
     for (int64_t command = 1, errors = 0;; command++) {
-        describe_case("errand %d, command %" PRId64 " fails with %d", kind, command, failure);
+        describe_case("sample call %d, command %" PRId64 " fails with %d", kind, command, failure);
         start_afresh((layer_settings){.card = of, .dropped_command = command, .failure = failure});
-        vicinal_status status = run_errand(context, &job);
+        vicinal_status status = run_sample_call(context, &job);
         assert_rules_kept();
         if (status == VICINAL_OK)
             assert_true(has_expected_results(&job));
@@ -38,26 +38,26 @@ static int64_t drop_each_command(errand_kind kind, const card *of, cl_int failur
 }
 
 static void commands_of_every_method(UNUSED void **state) {
-    for (errand_kind kind = 0; kind < ERRAND_KINDS; kind++)
+    for (call_kind kind = 0; kind < CALL_KINDS; kind++)
         assert_true(drop_each_command(kind, &cards[CARD_VEGA], CL_INVALID_OPERATION) > 5);
 }
 
 static void commands_of_the_cpu_forms(UNUSED void **state) {
-    assert_true(drop_each_command(ERRAND_PROFILED_TREE, &wide_cpu, CL_INVALID_OPERATION) > 5);
-    assert_true(drop_each_command(ERRAND_WALK, &wide_cpu, CL_INVALID_OPERATION) > 5);
+    assert_true(drop_each_command(CALL_PROFILED_TREE, &wide_cpu, CL_INVALID_OPERATION) > 5);
+    assert_true(drop_each_command(CALL_WALK, &wide_cpu, CL_INVALID_OPERATION) > 5);
     prefer_sieve(true);
-    assert_true(drop_each_command(ERRAND_TILES, &wide_cpu, CL_INVALID_OPERATION) > 5);
+    assert_true(drop_each_command(CALL_TILES, &wide_cpu, CL_INVALID_OPERATION) > 5);
 }
 
 static void commands_of_pinned_transfers(UNUSED void **state) {
     setenv("VICINAL_TUNING", "block_bytes=256", 1);
-    assert_true(drop_each_command(ERRAND_VALIDATED_KNN, &cards[CARD_VEGA], CL_INVALID_OPERATION) >
+    assert_true(drop_each_command(CALL_VALIDATED_KNN, &cards[CARD_VEGA], CL_INVALID_OPERATION) >
                 10);
     unsetenv("VICINAL_TUNING");
 }
 
 static void a_launch_that_is_once_short_of_resources_is_repeated(UNUSED void **state) {
-    int64_t errors = drop_each_command(ERRAND_TILES, &cards[CARD_VEGA], CL_OUT_OF_RESOURCES);
+    int64_t errors = drop_each_command(CALL_TILES, &cards[CARD_VEGA], CL_OUT_OF_RESOURCES);
     assert_true(errors + layer.seen.launches <= layer.seen.commands);
 }
 

@@ -38,12 +38,12 @@ static void check_regions(const vc_batch *batch, const card *of, summary *seen) 
 /* Padding is never data: a region holds its rows and no more. Kernels count rows in an int. */
 static void check_contents(const vc_batch *batch, const vc_plan *plan) {
     const vc_job *job = plan->job;
-    const vc_runs *chunks = &job->points.chunks;
+    const vc_spans *chunks = &job->points.chunks;
     const vc_extent *points = &batch->points;
     const vc_region *regions = batch->regions;
     int64_t real_bytes = job->precision == VICINAL_FLOAT32 ? 4 : 8;
-    CHECK(points->first_row == vc_run_start(chunks, points->first));
-    CHECK(points->first_row + points->rows == vc_run_start(chunks, points->first + points->count));
+    CHECK(points->first_row == vc_span_start(chunks, points->first));
+    CHECK(points->first_row + points->rows == vc_span_start(chunks, points->first + points->count));
     CHECK(points->count * larger(points->longest, batch->queries.longest) <= INT32_MAX);
     CHECK(plan->pitch >= job->points.columns);
     int64_t later_pitch = vc_packed_pitch(plan) ? vc_packed_pitch(plan) : plan->pitch;

@@ -4,19 +4,19 @@
 
 static double nothing;
 
-static vc_runs chunks_of(shape of) {
+static vc_spans chunks_of(shape of) {
     if (!of.lengths)
-        return vc_equal_runs(of.chunks, of.rows);
-    vc_runs runs = {of.chunks, 0, INT64_MAX, 0, scratch(of.chunks + 1, sizeof(int64_t))};
+        return vc_equal_spans(of.chunks, of.rows);
+    vc_spans spans = {of.chunks, 0, INT64_MAX, 0, scratch(of.chunks + 1, sizeof(int64_t))};
     for (int64_t i = 0; i < of.chunks; i++) {
-        runs.starts[i + 1] = runs.rows += of.lengths[i];
-        runs.shortest = of.lengths[i] < runs.shortest ? of.lengths[i] : runs.shortest;
-        runs.longest = of.lengths[i] > runs.longest ? of.lengths[i] : runs.longest;
+        spans.starts[i + 1] = spans.rows += of.lengths[i];
+        spans.shortest = of.lengths[i] < spans.shortest ? of.lengths[i] : spans.shortest;
+        spans.longest = of.lengths[i] > spans.longest ? of.lengths[i] : spans.longest;
     }
-    return runs;
+    return spans;
 }
 
-static void add_variables(vc_variables *side, shape of, vc_runs chunks, vicinal_type precision) {
+static void add_variables(vc_variables *side, shape of, vc_spans chunks, vicinal_type precision) {
     side->chunks = chunks;
     for (; side->count < 3 && of.widths[side->count]; side->count++) {
         bool is_shared = of.is_shared && side->count > 0;
@@ -36,7 +36,7 @@ const vc_job *job_of(shape of, vicinal_type precision) {
     job->trials = chunks_of(of);
     add_variables(&job->points, of, job->trials, precision);
     if (of.query_rows)
-        add_variables(&job->queries, of, vc_equal_runs(of.chunks, of.query_rows), precision);
+        add_variables(&job->queries, of, vc_equal_spans(of.chunks, of.query_rows), precision);
     if (job->points.count == 1) {
         job->outputs[VC_DISTANCES].data = job->outputs[VC_ROWS].data = &nothing;
         return job;

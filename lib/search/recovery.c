@@ -1,4 +1,4 @@
-#include "search/run.h"
+#include "search/recovery.h"
 
 #include "base/size.h"
 #include "points/output.h"
@@ -14,30 +14,29 @@ enum { LEAST_RETRY_BYTES = 1 << 16 };
  */
 enum { KERNEL_RETRIES = 2 };
 
-static void hand_over(const vc_runner *runner, const vc_excerpt *excerpt, const vc_job *job) {
-    int64_t first = vc_run_start(&vc_queries_of(job)->chunks, excerpt->chunk);
-    int64_t queries = excerpt->job.queries.chunks.rows;
+static void hand_over(const vc_runner *runner, const vc_subjob *subjob, const vc_job *job) {
+    int64_t first = vc_span_start(&vc_queries_of(job)->chunks, subjob->chunk);
+    int64_t queries = subjob->job.queries.chunks.rows;
     for (int i = 0; i < vc_output_count(job); i++) {
         int64_t width = vc_output_width(job, i);
         for (int64_t j = 0; job->outputs[i].data && j < queries * width; j++)
-            vc_put(&job->outputs[i], first * width + j, vc_get(&excerpt->job.outputs[i], j));
+            vc_put(&job->outputs[i], first * width + j, vc_get(&subjob->job.outputs[i], j));
     }
     const int64_t *harmonics =
         job->tallies ? vc_harmonic_numbers(runner->harmonics, queries, runner->error) : NULL;
     if (harmonics)
-        job->tallies[excerpt->chunk] =
-            vc_tally_outputs(&excerpt->job, harmonics, 0, queries,
-                             job->terms ? (int64_t *)job->terms + first : NULL);
+        job->tallies[subjob->chunk] = vc_tally_outputs(
+            &subjob->job, harmonics, 0, queries, job->terms ? (int64_t *)job->terms + first : NULL);
 }
 
 static void run_in_pieces(vc_runner *runner, const vc_job *job, int64_t chunk,
                           vc_progress progress) {
-    vc_excerpt excerpt;
-    int64_t queries = vc_run_length(&vc_queries_of(job)->chunks, chunk);
-    if (vc_make_excerpt(&excerpt, job, chunk, NULL, queries, runner->error) &&
-        vc_search_in_pieces(runner, &excerpt, vc_progress_of_chunks(job, progress, chunk, 1)))
-        hand_over(runner, &excerpt, job);
-    vc_free_excerpt(&excerpt);
+    vc_subjob subjob;
+    int64_t queries = vc_span_length(&vc_queries_of(job)->chunks, chunk);
+    if (vc_make_subjob(&subjob, job, chunk, NULL, queries, runner->error) &&
+        vc_search_in_pieces(runner, &subjob, vc_progress_of_chunks(job, progress, chunk, 1)))
+        hand_over(runner, &subjob, job);
+    vc_free_subjob(&subjob);
 }
 
 static bool run_chunks(vc_runner *runner, const vc_job *job, vc_progress progress) {

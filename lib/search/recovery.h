@@ -1,6 +1,6 @@
 /* A whole job on one device, whatever its size and whatever the device lacks. */
-#ifndef VC_SEARCH_RUN_H
-#define VC_SEARCH_RUN_H
+#ifndef VC_SEARCH_RECOVERY_H
+#define VC_SEARCH_RECOVERY_H
 
 #include "search/runner.h"
 

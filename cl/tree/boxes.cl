@@ -23,7 +23,7 @@ kernel void gather_points(int first, int end, global const int *starts, int long
 kernel void measure_leaves(int first, int end, global const int *starts, int longest, int leaf,
                            int width, int columns, int pitch, global const real *sorted,
                            global const ulong *order, global real *boxes, global int *lowest_rows,
-                           global real *sheets) {
+                           global real *transposed) {
     task t;
     if (!take_task(&t, first, end, divide_up(longest, leaf) * columns, starts, longest))
         return;
@@ -38,9 +38,9 @@ kernel void measure_leaves(int first, int end, global const int *starts, int lon
         real value = sorted[(size_t)(t.rows.start + slot) * pitch + column];
         low = lesser(low, value);
         high = greater(high, value);
-        if (sheets)
-            sheets[(((size_t)t.chunk * width + begin / leaf) * columns + column) * leaf + slot -
-                   begin] = value;
+        if (transposed)
+            transposed[(((size_t)t.chunk * width + begin / leaf) * columns + column) * leaf + slot -
+                       begin] = value;
     }
     size_t node = (size_t)t.chunk * 2 * width + width + t.index / columns;
     boxes[2 * node * pitch + column] = low;

@@ -25,7 +25,7 @@ typedef struct {
 #if COLUMNS <= 64
 #define FOR_EACH_COLUMN(c) UNROLL for (int c = 0; c < COLUMNS; c++)
 #else
-#define FOR_EACH_COLUMN(c) VC_IN_ORDER _Pragma("unroll 4") for (int c = 0; c < COLUMNS; c++)
+#define FOR_EACH_COLUMN(c) VC_SEQUENTIAL _Pragma("unroll 4") for (int c = 0; c < COLUMNS; c++)
 #endif
 #define FOR_EACH_VARIABLE(v) UNROLL for (int v = 0; v < VARIABLES; v++)
 

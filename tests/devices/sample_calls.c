@@ -1,0 +1,88 @@
+#include "sample_calls.h"
+
+#include <string.h>
+
+enum { ROOM = 4096, SURROGATES = 5 }; /* numbers in each of two outputs */
+
+static const int64_t lengths[] = {30, 41};
+static const int64_t trial_lengths[] = {10, 20, 41};
+
+#define FLOAT32 .precision = VICINAL_FLOAT32
+#define UNEVEN .chunks = 2, .chunk_lengths = lengths
+#define TRIALS .trials = 3, .trial_lengths = trial_lengths
+#define BY(name) .method = VICINAL_METHOD_##name
+
+static const scenario plans[CALL_KINDS] = {
+    [CALL_VALIDATED_KNN] = {{2},
+                            .type = VICINAL_FLOAT64,
+                            .options = {FLOAT32, UNEVEN, BY(REFERENCE), .flags = VICINAL_VALIDATE}},
+    [CALL_PROFILED_TREE] = {{1, 1},
+                            .options = {FLOAT32, UNEVEN, TRIALS, BY(TREE), .theiler = 1,
+                                        .flags = VICINAL_PROFILE}},
+    [CALL_BATCHES] = {{2},
+                      .rows = 10,
+                      .layout = LAYOUT_IN_TABLE,
+                      .options = {FLOAT32, BY(TILES), .chunks = 200, .memory_limit = 70 << 10}},
+    [CALL_PIECES] = {{1, 1},
+                     .rows = 100,
+                     .options = {FLOAT32, BY(REFERENCE), .memory_limit = 7 << 10}},
+    [CALL_WALK] = {{1, 1}, .rows = 30, .options = {FLOAT32, BY(WALK), .surrogates = SURROGATES}},
+    [CALL_RANGE_COUNT] = {{2},
+                          .options = {FLOAT32, UNEVEN, BY(REFERENCE), .query_lengths = lengths,
+                                      .memory_limit = 2 << 10}},
+    [CALL_TRANSFER_ENTROPY] = {{1, 1},
+                               .options = {UNEVEN, TRIALS, BY(REFERENCE), .theiler = 1,
+                                           .surrogates = SURROGATES}},
+    [CALL_LOCAL_SURROGATES] =
+        {{1, 1, 2},
+         .rows = 30,
+         .options = {BY(REFERENCE), .surrogates = SURROGATES, .scheme = VICINAL_SCHEME_LOCAL}},
+    [CALL_STORAGE] = {{1}, .options = {UNEVEN, BY(REFERENCE), .flags = VICINAL_VALIDATE}},
+    [CALL_ENTROPY] = {{2}, .options = {UNEVEN, BY(REFERENCE)}},
+    [CALL_TILES] = {{1, 1, 2}, .options = {UNEVEN, TRIALS, BY(TILES), .theiler = 1}},
+};
+
+enum { RESULT_BYTES = 2 * sizeof(double) * ROOM };
+
+vicinal_status run_sample_call(vicinal_context *own, const sample_call *job) {
+    static const double one = 1;
+    const vicinal_array radius = vicinal_doubles(&one, 1, 1);
+    const vicinal_array *x = job->given.variables;
+    const vicinal_options *options = &job->given.options;
+    double *values = memset(job->results, 0, RESULT_BYTES);
+    vicinal_details details = {.size = sizeof details};
+    *(options->surrogates ? &details.null_values : &details.local_values) =
+        vicinal_into(values + ROOM, VICINAL_FLOAT64, ROOM);
+
+    switch (job->kind) {
+    case CALL_VALIDATED_KNN:
+    case CALL_BATCHES:
+        return vicinal_knn(own, x, NULL, 2, options, values, NULL);
+    case CALL_RANGE_COUNT:
+        return vicinal_range_count(own, x, job->given.queries, &radius, options, job->results);
+    case CALL_TRANSFER_ENTROPY:
+        return vicinal_transfer_entropy(own, x, x + 1, NULL, 0, options, values, &details);
+    case CALL_STORAGE:
+        return vicinal_active_information_storage(own, x, options, values, &details);
+    case CALL_ENTROPY:
+        return vicinal_entropy(own, x, options, values, &details);
+    default:
+        return vicinal_mutual_information(
+            own, x, x + 1, job->given.variable_count > 2 ? x + 2 : NULL, options, values, &details);
+    }
+}
+
+sample_call prepare_sample_call(call_kind kind) {
+    sample_call job = {kind, make_inputs(&plans[kind]), scratch(RESULT_BYTES, 1),
+                       scratch(RESULT_BYTES, 1)};
+    describe_case("sample call %d", kind);
+    assert_ok(run_sample_call(context, &job));
+    if (job.given.options.memory_limit)
+        assert_true(last_report().batches > 1);
+    memcpy(job.expected, job.results, RESULT_BYTES);
+    return job;
+}
+
+bool has_expected_results(const sample_call *job) {
+    return memcmp(job->results, job->expected, RESULT_BYTES) == 0;
+}

@@ -1,0 +1,35 @@
+/* Calls that go down different paths of the library. Once prepared they allocate nothing and assert
+ * nothing, so they can be failed, cancelled, and run on any thread. */
+#ifndef TESTS_SAMPLE_CALLS_H
+#define TESTS_SAMPLE_CALLS_H
+
+#include "scenario.h"
+
+typedef enum call_kind {
+    CALL_VALIDATED_KNN,
+    CALL_PROFILED_TREE,
+    CALL_BATCHES,
+    CALL_PIECES,
+    CALL_WALK,
+    CALL_RANGE_COUNT,
+    CALL_TRANSFER_ENTROPY,
+    CALL_LOCAL_SURROGATES,
+    CALL_STORAGE,
+    CALL_ENTROPY,
+    CALL_TILES,
+    CALL_KINDS
+} call_kind;
+
+typedef struct sample_call {
+    call_kind kind;
+    inputs given;
+    void *results, *expected;
+} sample_call;
+
+/* Runs it once in the tests' context, for the results to expect. */
+sample_call prepare_sample_call(call_kind kind);
+
+vicinal_status run_sample_call(vicinal_context *own, const sample_call *job);
+bool has_expected_results(const sample_call *job);
+
+#endif
