@@ -290,7 +290,7 @@ VICINAL_API vicinal_status vicinal_search(vicinal_context *context, const vicina
  * column of each chunk is first brought to mean 0 and deviation 1, and gets noise. `details` may be
  * NULL. docs/estimators.md has the formulas. */
 
-/* Further results of an estimator, all VICINAL_FLOAT64. */
+/* Further results of an estimator, all VICINAL_FLOAT64 but the counts. */
 typedef struct vicinal_details {
     uint32_t size;
     uint32_t flags; /* none yet */
@@ -300,7 +300,15 @@ typedef struct vicinal_details {
     /* [chunk]: (1 + b) / (1 + surrogates), where b null values are at or above the estimate */
     vicinal_output p_values;
     vicinal_output null_values; /* [chunk][surrogate] */
+    /* [point], integers: the counts nx and ny of an information, or nxz, nyz and nz if it has a Z.
+     * Not with a permutation test. */
+    vicinal_output x_counts;
+    vicinal_output y_counts;
+    vicinal_output z_counts;
 } vicinal_details;
+
+/* The p-value of vicinal_details, for a test that was done in parts. */
+VICINAL_API double vicinal_p_value(double estimate, const double *null_values, int64_t count);
 
 /* I(X;Y), or I(X;Y|Z) if `z` is not NULL. With a lag, x[t - lag] is paired with y[t] and z[t]
  * within each trial; it may be negative. */
@@ -395,10 +403,23 @@ typedef struct vicinal_report {
 
     uint32_t warnings;      /* VICINAL_WARN_ flags */
     uint32_t warning_count; /* how many are set */
+
+    vicinal_place error_place; /* of a call that failed */
+
+    /* The options that the call went by, with their defaults filled in. 0 if it has no use for one.
+     */
+    int64_t k;
+    int64_t algorithm;
+    double noise;
+    int64_t history;
+    int64_t source_history;
+    int64_t delay;
+    int64_t step;
+    int64_t source_step;
 } vicinal_report;
 
-/* Describes the last search, estimate or choice of a device. If it succeeds, vicinal_error still
- * tells of that call. */
+/* Describes the last search, estimate or choice of a device, also one that failed. If it succeeds,
+ * vicinal_error still tells of that call. */
 VICINAL_API vicinal_status vicinal_last_report(vicinal_context *context, vicinal_report *report);
 
 typedef struct vicinal_warning {

@@ -5,8 +5,7 @@
 struct settings default_settings(void) {
     return (struct settings){.command = COMMANDS,
                              .options = {.size = sizeof(vicinal_options)},
-                             .k = 4,
-                             .delay = 1,
+                             .delay = -1,
                              .conditional_history = 1,
                              .conditional_delay = 1,
                              .noise = -1,
@@ -37,6 +36,6 @@ vicinal_options options_of(const struct settings *settings) {
     options.trial_lengths = settings->trials.lengths;
     options.noise = settings->noise > 0 ? settings->noise : 0;
     options.k = settings->command >= MI ? settings->k : 0;
-    options.delay = settings->command == TE ? settings->delay : 0;
+    options.delay = settings->delay > 0 ? settings->delay : 0;
     return options;
 }

@@ -24,9 +24,9 @@ struct settings {
 
     /* Those options that the library takes as they are given. options_of() adds the others. */
     vicinal_options options;
-    int64_t k;
-    int64_t delay;
-    double noise; /* negative if not given */
+    int64_t k;     /* 0 if not given */
+    int64_t delay; /* negative if not given */
+    double noise;  /* negative if not given */
     bool no_noise;
     bool no_normalise;
     bool inclusive;

@@ -50,13 +50,38 @@ static void tell_what_ran(const struct call *call) {
                  report->validated_queries);
 }
 
+/* The library has seen the chosen columns alone, and numbers them within each variable. */
+static void locate_column(const struct call *call, vicinal_place place) {
+    const struct selection *selection = &call->table.selection;
+    const char *role = strcmp(place.variable, "condition 0") == 0 ? "conditional" : place.variable;
+    for (size_t list = 0; list < call->list_count && place.column >= 0; list++) {
+        const size_t chosen = selection->starts[list] + (size_t)place.column;
+        if (strcmp(role, call->roles[list]) != 0 || chosen >= selection->starts[list + 1])
+            continue;
+        const char *name = column_name(&call->table.columns, selection->columns[chosen]);
+        if (name)
+            say_note("that is the file's column \"%s\"", excerpt_of(name, strlen(name)).text);
+        else
+            say_note("that is the file's column %zu", selection->columns[chosen]);
+    }
+}
+
+/* An option is the field of vicinal_options with dashes for underscores. */
+static void name_option(const char *field) {
+    char *option = format_text("--%s", strcmp(field, "trial_lengths") == 0 ? "trials" : field);
+    for (char *at = option; (at = strchr(at, '_'));)
+        *at = '-';
+    if (*field)
+        say_note("the option at fault is %s", strcmp(field, "k") == 0 ? "-k" : option);
+    free(option);
+}
+
 static void add_advice(const struct call *call, vicinal_status status) {
     const struct table *table = &call->table;
     if (status == VICINAL_NO_DEVICE)
         say_note("`vicinal devices` lists the devices and checks the install");
-    /* The library has seen the chosen columns alone. */
-    if (status == VICINAL_BAD_DATA && strstr(vicinal_error(call->context), "column"))
-        say_note("that counts from 0 among the variable's columns, not the file's");
+    locate_column(call, call->report.error_place);
+    name_option(call->report.error_place.option);
     if (status == VICINAL_BAD_ARGUMENT && table->columns.count > (size_t)table->rows &&
         table->selection.count < table->columns.count)
         say_note("the file has %" PRId64
@@ -78,13 +103,14 @@ static void say_warnings(const struct call *call) {
                         warning.chunks, call->options.chunks);
         else
             say_warning("%s", warning.message);
+        locate_column(call, warning.place);
     }
 }
 
 bool call_end(struct call *call, vicinal_status status) {
     progress_end(&call->bar);
-    call->report.size = sizeof call->report;
-    if (status != VICINAL_OK || vicinal_last_report(call->context, &call->report) != VICINAL_OK) {
+    call->report = (vicinal_report){.size = sizeof call->report, .error_place = {"", ""}};
+    if (vicinal_last_report(call->context, &call->report) != VICINAL_OK || status != VICINAL_OK) {
         say_error("%s", vicinal_error(call->context));
         add_advice(call, status);
         return false;

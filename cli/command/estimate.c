@@ -88,43 +88,33 @@ static bool compute(struct call *call, struct field *results) {
     return true;
 }
 
-static int64_t given_or(int64_t value, int64_t fallback) {
-    return value ? value : fallback;
-}
-
 static void write_time_settings(struct json *json, const struct call *call) {
     const struct settings *settings = call->settings;
-    const vicinal_options *options = &call->options;
+    const vicinal_report *report = &call->report;
     if (settings->command == MI)
-        json_integer(json, "lag", options->lag);
+        json_integer(json, "lag", call->options.lag);
     if (settings->command == TE || settings->command == AIS) {
-        json_integer(json, "history", given_or(options->history, 1));
-        json_integer(json, "step", given_or(options->step, 1));
+        json_integer(json, "history", report->history);
+        json_integer(json, "step", report->step);
     }
     if (settings->command != TE)
         return;
-    json_integer(json, "source_history", given_or(options->source_history, 1));
-    json_integer(json, "source_step", given_or(options->source_step, given_or(options->step, 1)));
-    json_integer(json, "delay", settings->delay);
+    json_integer(json, "source_history", report->source_history);
+    json_integer(json, "source_step", report->source_step);
+    json_integer(json, "delay", report->delay);
     if (call->list_count == MAX_LISTS) {
         json_integer(json, "conditional_history", settings->conditional_history);
         json_integer(json, "conditional_delay", settings->conditional_delay);
     }
 }
 
-static double noise_level(const struct call *call) {
-    if (call->options.noise > 0 || call->options.flags & VICINAL_NO_NOISE)
-        return call->options.noise;
-    return call->report.precision == VICINAL_FLOAT32 ? 1e-4 : 1e-8;
-}
-
 static void write_settings(struct json *json, const struct call *call) {
     const vicinal_options *options = &call->options;
-    json_integer(json, "k", options->k);
+    json_integer(json, "k", call->report.k);
     if (call->settings->command != ENTROPY)
-        json_integer(json, "algorithm", given_or(options->algorithm, 1));
+        json_integer(json, "algorithm", call->report.algorithm);
     json_boolean(json, "normalise", !call->settings->no_normalise);
-    json_number(json, "noise", noise_level(call));
+    json_number(json, "noise", call->report.noise);
     json_unsigned(json, "seed", options->seed);
     write_time_settings(json, call);
     if (options->surrogates) {

@@ -24,9 +24,13 @@ static inline vicinal_place vc_at_chunk(int64_t chunk) {
     return vc_at_variable("", chunk);
 }
 
-/* The name must be a literal. */
+/* An option that does not suit a chunk. Its name must be a literal. */
+static inline vicinal_place vc_at_option_in(const char *option, int64_t chunk) {
+    return (vicinal_place){option, "", chunk, -1, -1};
+}
+
 static inline vicinal_place vc_at_option(const char *option) {
-    return (vicinal_place){option, "", -1, -1, -1};
+    return vc_at_option_in(option, -1);
 }
 
 static inline vicinal_place vc_nowhere(void) {

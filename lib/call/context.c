@@ -12,7 +12,10 @@ const char *vicinal_version(void) {
 }
 
 vicinal_context *vicinal_create(void) {
-    return calloc(1, sizeof(vicinal_context));
+    vicinal_context *context = calloc(1, sizeof *context);
+    if (context)
+        context->report.error_place = vc_nowhere();
+    return context;
 }
 
 void vicinal_destroy(vicinal_context *context) {
@@ -29,8 +32,7 @@ const char *vicinal_error(const vicinal_context *context) {
 vicinal_status vicinal_last_report(vicinal_context *context, vicinal_report *report) {
     if (!context)
         return vc_status_of(context);
-    vc_error own;
-    vc_clear_error(&own);
+    vc_error own = {0};
     if (!vc_write_sized(report, &context->report, sizeof context->report, "vicinal_report", &own))
         context->error = own;
     return own.status;
@@ -40,8 +42,7 @@ vicinal_status vicinal_describe_warning(vicinal_context *context, int64_t index,
                                         vicinal_warning *warning) {
     if (!context)
         return vc_status_of(context);
-    vc_error own;
-    vc_clear_error(&own);
+    vc_error own = {0};
     int count = vc_count_warnings(&context->warnings);
     if (index >= 0 && index < count) {
         vicinal_warning ours = vc_warning_at(&context->warnings, index);
@@ -79,15 +80,17 @@ bool vc_begin_call(vc_call *call, vicinal_context *context, const vicinal_option
     call->warnings->flags = 0;
     if (!vc_read_options(&call->options, options, uses, call->error))
         return false;
-    call->warnings->first_chunk = call->options.first_chunk;
+    call->error->first_chunk = call->warnings->first_chunk = call->options.first_chunk;
     call->listener = (vc_listener){call->options.progress, call->options.progress_data, 0};
     return true;
 }
 
-vicinal_status vc_end_call(vc_call *call, const vicinal_context *context) {
+vicinal_status vc_end_call(vc_call *call, vicinal_context *context) {
     if (vc_status_of(context) == VICINAL_OK)
         vc_report_progress(vc_whole_call(call), 1, call->error);
     if (context) {
+        context->error_place = call->error->place;
+        call->report->error_place = vc_place_of(&context->error_place);
         call->report->warnings = call->warnings->flags;
         call->report->warning_count = (uint32_t)vc_count_warnings(call->warnings);
     }

@@ -9,6 +9,7 @@ struct vicinal_context {
     vc_error error;
     vc_warnings warnings;
     vicinal_report report;
+    vc_kept_place error_place; /* the report's, which outlasts errors of calls that have none */
     vc_engine engine;
 };
 
@@ -22,6 +23,6 @@ bool vc_begin_call(vc_call *call, vicinal_context *context, const vicinal_option
                    vc_uses uses);
 
 /* Whether or not the call could begin. */
-vicinal_status vc_end_call(vc_call *call, const vicinal_context *context);
+vicinal_status vc_end_call(vc_call *call, vicinal_context *context);
 
 #endif

@@ -36,6 +36,33 @@ static int64_t delay_of(int64_t delay, uint32_t flags) {
     return flags & VICINAL_ZERO_DELAY ? 0 : or_default(delay, 1);
 }
 
+/* Fills in the defaults of the options that the estimator uses, and reports them. */
+static void resolve_options(vc_call *call, vc_uses uses) {
+    vicinal_options *options = &call->options;
+    vicinal_report *report = call->report;
+    report->k = options->k = or_default(options->k, DEFAULT_K);
+    if (uses & VC_USES_ALGORITHM)
+        report->algorithm = options->algorithm = (uint32_t)or_default(options->algorithm, 1);
+    if (uses & VC_USES_HISTORY) {
+        report->history = options->history = or_default(options->history, 1);
+        report->step = options->step = or_default(options->step, 1);
+    }
+    if (uses & VC_USES_SOURCE) {
+        report->source_history = options->source_history = or_default(options->source_history, 1);
+        report->source_step = options->source_step =
+            or_default(options->source_step, options->step);
+        report->delay = options->delay = delay_of(options->delay, options->flags);
+    }
+}
+
+static bool begin_estimation(estimation *task, vicinal_context *context,
+                             const vicinal_options *options, vc_uses uses) {
+    if (!vc_begin_call(&task->call, context, options, uses))
+        return false;
+    resolve_options(&task->call, uses);
+    return true;
+}
+
 static bool add_input(estimation *task, const vicinal_array *array, const char *name) {
     return vc_add_variable(&task->input.points, array, name, task->call.error);
 }
@@ -45,7 +72,7 @@ static bool settle_input(estimation *task) {
     const vicinal_options *options = &task->call.options;
     vc_error *error = task->call.error;
     vc_job *job = &task->input;
-    job->k = or_default(options->k, DEFAULT_K);
+    job->k = options->k;
     job->theiler = options->theiler;
     return vc_divide_variables(&job->points, options->chunks, options->chunk_lengths,
                                "chunk_lengths", error) &&
@@ -56,9 +83,9 @@ static bool settle_input(estimation *task) {
 static bool check_test(const vicinal_options *options, const vc_results *results, vc_error *error) {
     bool has_room = results->p_values || results->null_values;
     if (options->surrogates > 0 && !has_room)
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "surrogates is set, but the test's result has nowhere to go; give p_values "
-                       "or null_values in the details");
+        return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_option("surrogates"),
+                          "surrogates is set, but the test's result has nowhere to go; give "
+                          "p_values or null_values in the details");
     const char *needless = options->first_surrogate ? "first_surrogate"
                            : options->scheme        ? "scheme"
                            : options->scheme_size   ? "scheme_size"
@@ -71,13 +98,31 @@ static bool check_test(const vicinal_options *options, const vc_results *results
                        "some, or leave it out",
                        needless);
     if (options->scheme_size && !options->scheme)
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "scheme_size is set, but its meaning depends on the scheme; name the scheme "
-                       "too: blocks, shift or local");
+        return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_option("scheme_size"),
+                          "scheme_size is set, but its meaning depends on the scheme; name the "
+                          "scheme too: blocks, shift or local");
     return true;
 }
 
-static bool read_results(vc_results *results, estimation *task, const vc_spans *chunks) {
+static bool read_counts(vc_results *results, const vicinal_details *details, const vc_job *job,
+                        const vicinal_options *options, vc_error *error) {
+    static const char *const names[] = {"x_counts", "y_counts", "z_counts"};
+    const vicinal_output outputs[] = {details->x_counts, details->y_counts, details->z_counts};
+    int spaces = job->points.count > VC_Y && options->surrogates == 0 ? job->points.count : 0;
+    for (int i = 0; i < VC_LENGTH(outputs); i++) {
+        if (outputs[i].data && i >= spaces)
+            return VC_FAIL(error, VICINAL_BAD_ARGUMENT, "%s is set, but %s; leave it out", names[i],
+                           options->surrogates ? "a permutation test gives no counts"
+                                               : "this measure has no such count");
+        if (!vc_check_output(&outputs[i], VICINAL_INT32, job->points.chunks.rows, names[i], error))
+            return false;
+        results->counts[i] = outputs[i];
+    }
+    return true;
+}
+
+static bool read_results(vc_results *results, estimation *task, const vc_job *job) {
+    const vc_spans *chunks = &job->points.chunks;
     const vicinal_options *options = &task->call.options;
     vc_error *error = task->call.error;
     vicinal_details details;
@@ -90,7 +135,9 @@ static bool read_results(vc_results *results, estimation *task, const vc_spans *
                             .p_values = details.p_values.data,
                             .null_values = details.null_values.data};
     task->call.report->points = chunks->rows;
+    task->call.report->noise = task->input.preparation.noise;
     return check_test(options, results, error) &&
+           read_counts(results, &details, job, options, error) &&
            vc_check_output(&details.local_values, VICINAL_FLOAT64, chunks->rows, "local_values",
                            error) &&
            vc_check_output(&details.p_values, VICINAL_FLOAT64, chunks->count, "p_values", error) &&
@@ -101,7 +148,7 @@ static bool read_results(vc_results *results, estimation *task, const vc_spans *
 static void estimate_points(estimation *task, const vc_job *job) {
     vc_call *call = &task->call;
     vc_results results;
-    if (!read_results(&results, task, &job->points.chunks))
+    if (!read_results(&results, task, job))
         return;
     if (call->options.surrogates > 0)
         vc_test_permutations(call, job, task->measure, results);
@@ -124,7 +171,7 @@ static void estimate_information(estimation *task) {
     vc_free_embedded(&embedded);
 }
 
-static vicinal_status end_estimation(estimation *task, const vicinal_context *context) {
+static vicinal_status end_estimation(estimation *task, vicinal_context *context) {
     vc_free_spans(&task->input.trials);
     vc_free_spans(&task->input.points.chunks);
     return vc_end_call(&task->call, context);
@@ -144,7 +191,7 @@ vicinal_status vicinal_mutual_information(vicinal_context *context, const vicina
     estimation task = {.measure = z ? VC_CONDITIONAL_INFORMATION : VC_MUTUAL_INFORMATION,
                        .estimates = estimates,
                        .details = details};
-    if (vc_begin_call(&task.call, context, options, USES_OF_INFORMATION | VC_USES_LAG) &&
+    if (begin_estimation(&task, context, options, USES_OF_INFORMATION | VC_USES_LAG) &&
         add_input(&task, x, "x") && add_input(&task, y, "y") && (!z || add_input(&task, z, "z"))) {
         add_lag(&task);
         estimate_information(&task);
@@ -157,14 +204,11 @@ static vc_taps present_of(int variable, int series) {
 }
 
 static vc_taps past_of(int variable, int series, const vicinal_options *options) {
-    return (vc_taps){variable, series, 1, or_default(options->history, 1),
-                     or_default(options->step, 1)};
+    return (vc_taps){variable, series, 1, options->history, options->step};
 }
 
 static vc_taps past_of_source(const vicinal_options *options) {
-    return (vc_taps){VC_X, SOURCE, delay_of(options->delay, options->flags),
-                     or_default(options->source_history, 1),
-                     or_default(options->source_step, or_default(options->step, 1))};
+    return (vc_taps){VC_X, SOURCE, options->delay, options->source_history, options->source_step};
 }
 
 static bool check_setting(const char *name, const char *field, int64_t value, int64_t most,
@@ -202,7 +246,7 @@ static bool add_condition(estimation *task, const vicinal_condition *conditions,
     vc_add_taps(&task->embedding,
                 (vc_taps){VC_Z, FIRST_CONDITION + index, delay_of(condition.delay, condition.flags),
                           or_default(condition.history, 1),
-                          or_default(condition.step, or_default(task->call.options.step, 1))});
+                          or_default(condition.step, task->call.options.step)});
     return true;
 }
 
@@ -234,8 +278,8 @@ vicinal_status vicinal_transfer_entropy(vicinal_context *context, const vicinal_
                        .embedding.scale_whole_series = true,
                        .estimates = estimates,
                        .details = details};
-    if (vc_begin_call(&task.call, context, options,
-                      USES_OF_INFORMATION | VC_USES_HISTORY | VC_USES_SOURCE) &&
+    if (begin_estimation(&task, context, options,
+                         USES_OF_INFORMATION | VC_USES_HISTORY | VC_USES_SOURCE) &&
         add_input(&task, source, "source") && add_input(&task, target, "target")) {
         vc_add_taps(&task.embedding, past_of_source(&task.call.options));
         vc_add_taps(&task.embedding, present_of(VC_Y, TARGET));
@@ -254,7 +298,7 @@ vicinal_status vicinal_active_information_storage(vicinal_context *context,
                        .embedding.scale_whole_series = true,
                        .estimates = estimates,
                        .details = details};
-    if (vc_begin_call(&task.call, context, options, USES_OF_INFORMATION | VC_USES_HISTORY) &&
+    if (begin_estimation(&task, context, options, USES_OF_INFORMATION | VC_USES_HISTORY) &&
         add_input(&task, series, "series")) {
         vc_add_taps(&task.embedding, past_of(VC_X, 0, &task.call.options));
         vc_add_taps(&task.embedding, present_of(VC_Y, 0));
@@ -268,8 +312,15 @@ vicinal_status vicinal_entropy(vicinal_context *context, const vicinal_array *x,
                                const vicinal_details *details) {
     estimation task = {.estimates = estimates, .details = details};
     vc_results results;
-    if (vc_begin_call(&task.call, context, options, USES_OF_ENTROPY) && add_input(&task, x, "x") &&
-        settle_input(&task) && read_results(&results, &task, &task.input.points.chunks))
+    if (begin_estimation(&task, context, options, USES_OF_ENTROPY) && add_input(&task, x, "x") &&
+        settle_input(&task) && read_results(&results, &task, &task.input))
         vc_estimate_entropy(&task.call, &task.input, results);
     return end_estimation(&task, context);
+}
+
+double vicinal_p_value(double estimate, const double *null_values, int64_t count) {
+    int64_t at_or_above = 0;
+    for (int64_t i = 0; i < count; i++)
+        at_or_above += null_values[i] >= estimate;
+    return vc_p_value(at_or_above, count);
 }

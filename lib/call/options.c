@@ -26,18 +26,20 @@ typedef struct setting {
 
 static bool check_setting(const setting *option, vc_uses uses, vc_error *error) {
     if (option->value != 0 && option->use != 0 && !(option->use & uses))
-        return VC_FAIL(
-            error, VICINAL_BAD_ARGUMENT,
+        return VC_FAIL_AT(
+            error, VICINAL_BAD_ARGUMENT, vc_at_option(option->name),
             "the option %s is set, but this call has no use for it%s; leave it out", option->name,
             option->use == VC_USES_WINDOW ? ": with separate queries nothing is left out" : "");
     if (option->value < 0 && option->least == 0)
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT, "%s is %" PRId64 "; it must not be negative",
-                       option->name, option->value);
+        return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_option(option->name),
+                          "%s is %" PRId64 "; it must not be negative", option->name,
+                          option->value);
     bool is_too_low = option->value < option->least;
     if (is_too_low || option->value > option->most)
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT, "%s is %" PRId64 "; it must be at %s %" PRId64,
-                       option->name, option->value, is_too_low ? "least" : "most",
-                       is_too_low ? option->least : option->most);
+        return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_option(option->name),
+                          "%s is %" PRId64 "; it must be at %s %" PRId64, option->name,
+                          option->value, is_too_low ? "least" : "most",
+                          is_too_low ? option->least : option->most);
     return true;
 }
 
@@ -80,15 +82,16 @@ bool vc_check_uses(const vicinal_options *options, vc_uses uses, vc_error *error
 
 static bool check_agreement(const vicinal_options *options, vc_error *error) {
     if (!isfinite(options->noise) || options->noise < 0)
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "noise is %g; it must be finite and not negative", options->noise);
+        return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_option("noise"),
+                          "noise is %g; it must be finite and not negative", options->noise);
     if (options->noise > 0 && (options->flags & VICINAL_NO_NOISE))
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "noise is %g, but VICINAL_NO_NOISE is set; give only one", options->noise);
+        return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_option("noise"),
+                          "noise is %g, but VICINAL_NO_NOISE is set; give only one",
+                          options->noise);
     if (options->delay > 0 && (options->flags & VICINAL_ZERO_DELAY))
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "delay is %" PRId64 ", but VICINAL_ZERO_DELAY is set; give only one",
-                       options->delay);
+        return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_option("delay"),
+                          "delay is %" PRId64 ", but VICINAL_ZERO_DELAY is set; give only one",
+                          options->delay);
     return true;
 }
 

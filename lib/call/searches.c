@@ -88,10 +88,11 @@ static bool read_radii(vc_job *job, const vicinal_array *radii, vc_error *error)
     for (int64_t row = 0; row < radii->rows; row++) {
         double radius = vc_value_at(radii, row, 0);
         if (!isfinite(radius) || radius < 0)
-            return VC_FAIL(error, isfinite(radius) ? VICINAL_BAD_ARGUMENT : VICINAL_BAD_DATA,
-                           "the radius in row %" PRId64
-                           " is %g; it must be finite and not negative",
-                           row, radius);
+            return VC_FAIL_AT(error, isfinite(radius) ? VICINAL_BAD_ARGUMENT : VICINAL_BAD_DATA,
+                              vc_at_cell("radii", -1, row, -1),
+                              "the radius in row %" PRId64
+                              " is %g; it must be finite and not negative",
+                              row, radius);
     }
     bool needs_neighbours = job->k != 0 || vc_needs_variable_radii(job);
     for (int i = 0; i < VC_COUNTS; i++)
@@ -153,6 +154,8 @@ static void serve(vc_call *call, const vicinal_request *request, vc_uses uses) {
     vc_job job = {0};
     if (vc_check_uses(&call->options, uses, call->error) &&
         read_request(&job, request, &call->options, call->error)) {
+        call->report->k = job.k;
+        call->report->noise = job.preparation.noise;
         call->report->points = vc_queries_of(&job)->chunks.rows;
         if (job.count_count > 1 && request->radii)
             search_each_count(call, &job);

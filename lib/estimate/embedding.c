@@ -1,6 +1,7 @@
 #include "estimate/embedding.h"
 
 #include "base/size.h"
+#include "base/text.h"
 #include "estimate/moments.h"
 #include "points/output.h"
 
@@ -43,11 +44,17 @@ static bool check_trials(const vc_job *series, int64_t skipped_rows, vc_error *e
     int64_t trial = 0;
     while (vc_span_length(trials, trial) > skipped_rows)
         trial++;
-    return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                   "too few points: %s %" PRId64 " has %" PRId64 " rows, and the lag or embedding "
-                   "reaches back %" PRId64 "; lower the lag, delay, history or step",
-                   trials->count == series->points.chunks.count ? "chunk" : "trial", trial,
-                   vc_span_length(trials, trial), skipped_rows);
+    const vc_spans *chunks = &series->points.chunks;
+    int64_t chunk = vc_span_at(chunks, vc_span_start(trials, trial));
+    char which[40] = "";
+    if (trials->count > chunks->count)
+        vc_append(which, sizeof which, "trial %" PRId64 " of ",
+                  trial - vc_span_at(trials, vc_span_start(chunks, chunk)));
+    return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_chunk(chunk),
+                      "too few points: %s" VC_HERE " has %" PRId64
+                      " rows, and the lag or embedding "
+                      "reaches back %" PRId64 "; lower the lag, delay, history or step",
+                      which, vc_span_length(trials, trial), skipped_rows);
 }
 
 static bool check_neighbours(const vc_job *job, vc_error *error) {
@@ -58,11 +65,11 @@ static bool check_neighbours(const vc_job *job, vc_error *error) {
     int64_t chunk = 0;
     while (vc_span_length(chunks, chunk) >= needed)
         chunk++;
-    return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                   "too few points: the lag or embedding leaves chunk %" PRId64 " with %" PRId64
-                   ", and k = %" PRId64 " with a window of %" PRId64 " needs at least %" PRId64
-                   "; lower one of them, or give more points",
-                   chunk, vc_span_length(chunks, chunk), job->k, job->theiler, needed);
+    return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_chunk(chunk),
+                      "too few points: the lag or embedding leaves " VC_HERE " with %" PRId64
+                      ", and k = %" PRId64 " with a window of %" PRId64 " needs at least %" PRId64
+                      "; lower one of them, or give more points",
+                      vc_span_length(chunks, chunk), job->k, job->theiler, needed);
 }
 
 /* The chunks or the trials, with `skipped_rows` fewer for each trial in them. */

@@ -3,8 +3,6 @@
 #include "estimate/logarithm.h"
 #include "estimate/moments.h"
 
-#include <inttypes.h>
-
 static bool check_columns_vary(const vc_variables *points, int64_t chunk, vc_error *error) {
     vicinal_array whole = vc_chunk_of(&points->arrays[0], &points->chunks, chunk);
     for (int64_t column = 0; column < whole.columns; column++) {
@@ -12,10 +10,9 @@ static bool check_columns_vary(const vc_variables *points, int64_t chunk, vc_err
         one.data = (const char *)whole.data + column * whole.column_stride;
         one.columns = 1;
         if (vc_is_constant(&one))
-            return VC_FAIL(error, VICINAL_BAD_DATA,
-                           "%s, chunk %" PRId64 ", column %" PRId64
-                           " is constant, so the entropy is minus infinity; leave that column out",
-                           points->names[0], chunk, column);
+            return VC_FAIL_AT(
+                error, VICINAL_BAD_DATA, vc_at_column(points->names[0], chunk, column),
+                VC_HERE " is constant, so the entropy is minus infinity; leave that column out");
     }
     return true;
 }
@@ -31,11 +28,12 @@ static bool check_radii(const vc_variables *points, const double *radii, vc_erro
     for (int64_t row = 0; row < points->chunks.rows; row++)
         if (radii[row] == 0) {
             int64_t chunk = vc_span_at(&points->chunks, row);
-            return VC_FAIL(error, VICINAL_BAD_DATA,
-                           "%s, chunk %" PRId64 ", row %" PRId64
-                           " has a zero radius: it equals its k nearest neighbours, so the entropy "
-                           "is minus infinity; raise k, or add noise as wide as the data's steps",
-                           points->names[0], chunk, row - vc_span_start(&points->chunks, chunk));
+            return VC_FAIL_AT(
+                error, VICINAL_BAD_DATA,
+                vc_at_cell(points->names[0], chunk, row - vc_span_start(&points->chunks, chunk),
+                           -1),
+                VC_HERE " has a zero radius: it equals its k nearest neighbours, so the entropy is "
+                        "minus infinity; raise k, or add noise as wide as the data's steps");
         }
     return true;
 }

@@ -117,6 +117,7 @@ bool vc_estimate_ksg(vc_call *call, const vc_job *job, vc_results results, int64
                      vc_progress progress) {
     vc_job search = *job;
     add_counts(call, &search);
+    memcpy(&search.outputs[VC_COUNTS], results.counts, sizeof results.counts);
     search.terms = results.local_values;
     search.tallies = vc_allocate(job->points.chunks.count, sizeof *search.tallies, call->error);
     bool ok = search.tallies && vc_search(call, &search, progress) &&

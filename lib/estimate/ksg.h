@@ -12,9 +12,9 @@ static inline bool vc_is_conditional(const vc_job *job) {
     return job->points.count > VC_Z;
 }
 
-/* Fills in the estimates and local values by the call's algorithm. The job has its input, k and
- * arithmetic, but no counts or outputs. Only the first `reported` chunks, which are the caller's
- * and no surrogates, add their zero radii and constant variables to the report. */
+/* Fills in the estimates, local values and counts by the call's algorithm. The job has its input, k
+ * and arithmetic, but no counts or outputs. Only the first `reported` chunks, which are the
+ * caller's and no surrogates, add their zero radii and constant variables to the report. */
 bool vc_estimate_ksg(vc_call *call, const vc_job *job, vc_results results, int64_t reported,
                      vc_progress progress);
 

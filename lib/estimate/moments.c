@@ -3,8 +3,6 @@
 #include "base/memory.h"
 #include "points/prepare.h"
 
-#include <inttypes.h>
-
 bool vc_check_points(const vc_job *job, vc_error *error) {
     double largest = vc_is_scaled(job) ? VC_LARGEST_SCALED : vc_largest_coordinate(job);
     for (int64_t chunk = 0; chunk < job->points.chunks.count; chunk++)
@@ -22,10 +20,9 @@ static bool measure_variable(const vc_variables *points, int index, int64_t chun
         scalings[column] =
             is_known ? scalings[column - points->columns] : vc_column_scaling(&array, column);
         if (isnan(scalings[column].deviation))
-            return VC_FAIL(error, VICINAL_BAD_DATA,
-                           "%s, chunk %" PRId64 ", column %" PRId64
-                           " varies too little for its deviation to be computed; rescale the data",
-                           points->names[index], chunk, column);
+            return VC_FAIL_AT(
+                error, VICINAL_BAD_DATA, vc_at_column(points->names[index], chunk, column),
+                VC_HERE " varies too little for its deviation to be computed; rescale the data");
     }
     return true;
 }

@@ -187,7 +187,7 @@ static void run_batches(chunk_test *test) {
         first += count;
     }
     if (test->results.p_values)
-        *test->results.p_values = (double)(1 + test->at_or_above) / (double)total;
+        *test->results.p_values = vc_p_value(test->at_or_above, test->call->options.surrogates);
 }
 
 static double *element(double *array, int64_t index) {
@@ -207,15 +207,17 @@ static void test_chunk(vc_call *call, const vc_job *job, vc_measure measure, vc_
                        int64_t chunk) {
     const vc_spans *chunks = &job->points.chunks;
     int64_t start = vc_span_start(chunks, chunk);
-    chunk_test test = {.call = call,
-                       .measure = measure,
-                       .chunk = chunk,
-                       .results = {results.estimates + chunk, element(results.local_values, start),
-                                   element(results.p_values, chunk),
-                                   element(results.null_values, chunk * call->options.surrogates),
-                                   chunk},
-                       .progress = vc_progress_part(vc_whole_call(call), start,
-                                                    vc_span_length(chunks, chunk), chunks->rows)};
+    chunk_test test = {
+        .call = call,
+        .measure = measure,
+        .chunk = chunk,
+        .results = {.estimates = results.estimates + chunk,
+                    .local_values = element(results.local_values, start),
+                    .p_values = element(results.p_values, chunk),
+                    .null_values = element(results.null_values, chunk * call->options.surrogates),
+                    .first_chunk = chunk},
+        .progress = vc_progress_part(vc_whole_call(call), start, vc_span_length(chunks, chunk),
+                                     chunks->rows)};
     if (read_trials(&test, job)) {
         isolate_chunk(&test, job);
         if (settle_scheme(&test) && make_shuffler(&test) && make_room(&test))

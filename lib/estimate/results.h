@@ -3,15 +3,22 @@
 #define VC_ESTIMATE_RESULTS_H
 
 #include "shared/records.h"
+#include "vicinal.h"
 
 /* All but the estimates may be NULL. */
 typedef struct vc_results {
-    double *estimates;    /* [chunk] */
-    double *local_values; /* [point] */
-    double *p_values;     /* [chunk] */
-    double *null_values;  /* [chunk][surrogate] */
-    int64_t first_chunk;  /* the chunk of the call that these begin with */
+    double *estimates;                   /* [chunk] */
+    double *local_values;                /* [point] */
+    double *p_values;                    /* [chunk] */
+    double *null_values;                 /* [chunk][surrogate] */
+    int64_t first_chunk;                 /* the chunk of the call that these begin with */
+    vicinal_output counts[VC_MAX_TERMS]; /* [point], of X, Y and Z */
 } vc_results;
+
+/* The original counts among its own surrogates, which keeps the test's level. */
+static inline double vc_p_value(int64_t at_or_above, int64_t surrogates) {
+    return (double)(1 + at_or_above) / (double)(1 + surrogates);
+}
 
 /* From the fixed point of the harmonic numbers. */
 static inline double vc_nats(int64_t fixed) {

@@ -46,25 +46,24 @@ static int64_t default_size(vicinal_scheme kind, const vc_spans *trials) {
 
 static bool check_no_size(vc_scheme scheme, const char *things, vc_error *error) {
     if (scheme.size != 0)
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "scheme_size is set, but shuffling %s has no use for it; leave it out, or "
-                       "name another scheme",
-                       things);
+        return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_option("scheme_size"),
+                          "scheme_size is set, but shuffling %s has no use for it; leave it out, "
+                          "or name another scheme",
+                          things);
     return true;
 }
 
 static bool check_trials(const vc_spans *trials, int64_t chunk, vc_error *error) {
     if (trials->count < 2)
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "shuffling trials needs at least 2, but chunk %" PRId64
-                       " has 1; give the trials, or take another scheme",
-                       chunk);
+        return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_option_in("scheme", chunk),
+                          "shuffling trials needs at least 2, but " VC_HERE
+                          " has 1; give the trials, or take another scheme");
     if (trials->starts)
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "shuffling trials needs them of equal length, but those of chunk %" PRId64
-                       " have from %" PRId64 " to %" PRId64 " points; cut them to one length, or "
-                       "take another scheme",
-                       chunk, trials->shortest, trials->longest);
+        return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_option_in("scheme", chunk),
+                          "shuffling trials needs them of equal length, but those of " VC_HERE
+                          " have from %" PRId64 " to %" PRId64
+                          " points; cut them to one length, or take another scheme",
+                          trials->shortest, trials->longest);
     return true;
 }
 
@@ -72,27 +71,26 @@ static bool check_trials(const vc_spans *trials, int64_t chunk, vc_error *error)
 static bool check_span(const char *action, int64_t size, const vc_spans *trials, int64_t chunk,
                        vc_error *error) {
     if (size > trials->shortest / 2)
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "%s with a scheme_size of %" PRId64 " needs at least %" PRId64
-                       " points, but %schunk %" PRId64 " has %" PRId64
-                       "; lower scheme_size, or take another scheme",
-                       action, size, 2 * size, trials->count > 1 ? "a trial of " : "", chunk,
-                       trials->shortest);
+        return VC_FAIL_AT(
+            error, VICINAL_BAD_ARGUMENT, vc_at_option_in("scheme_size", chunk),
+            "%s with a scheme_size of %" PRId64 " needs at least %" PRId64 " points, but %s" VC_HERE
+            " has %" PRId64 "; lower scheme_size, or take another scheme",
+            action, size, 2 * size, trials->count > 1 ? "a trial of " : "", trials->shortest);
     return true;
 }
 
 static bool check_local(int64_t size, vc_measure measure, int64_t rows, int64_t chunk,
                         vc_error *error) {
     if (!has_z(measure))
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "the local scheme permutes among neighbours in Z, but this measure has no "
-                       "Z; take another scheme");
+        return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_option("scheme"),
+                          "the local scheme permutes among neighbours in Z, but this measure has "
+                          "no Z; take another scheme");
     if (size < 2 || size > rows)
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "scheme_size is %" PRId64 "; the local scheme counts each row among its own "
-                       "neighbours, so it must be from 2 to the %" PRId64
-                       " points of chunk %" PRId64,
-                       size, rows, chunk);
+        return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_option_in("scheme_size", chunk),
+                          "scheme_size is %" PRId64
+                          "; the local scheme counts each row among its own neighbours, so it must "
+                          "be from 2 to the %" PRId64 " points of " VC_HERE,
+                          size, rows);
     return true;
 }
 

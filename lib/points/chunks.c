@@ -66,10 +66,10 @@ static bool divide_each_chunk(vc_spans *trials, const vc_spans *chunks, int64_t 
                               vc_error *error) {
     for (int64_t chunk = 0; chunk < (chunks->starts ? chunks->count : 1); chunk++)
         if (vc_span_length(chunks, chunk) % parts != 0)
-            return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                           "the %" PRId64 " rows of chunk %" PRId64 " do not divide into %" PRId64
-                           " equal trials; give the trials' lengths",
-                           vc_span_length(chunks, chunk), chunk, parts);
+            return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_chunk(chunk),
+                              "the %" PRId64 " rows of " VC_HERE " do not divide into %" PRId64
+                              " equal trials; give the trials' lengths",
+                              vc_span_length(chunks, chunk), parts);
     *trials = (vc_spans){chunks->count * parts, chunks->rows, chunks->shortest / parts,
                          chunks->longest / parts, NULL};
     if (!chunks->starts)
@@ -98,20 +98,20 @@ static bool repeat_in_each_chunk(vc_spans *trials, int64_t chunks, vc_error *err
 
 static bool check_borders(const vc_spans *trials, const vc_spans *chunks, vc_error *error) {
     if (trials->rows != chunks->rows)
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "the trial lengths add up to %" PRId64 ", but there are %" PRId64 " rows%s",
-                       trials->rows, chunks->rows,
-                       chunks->count > 1 && !chunks->starts
-                           ? "; they must cover all chunks, or exactly one"
-                           : "");
+        return VC_FAIL_AT(
+            error, VICINAL_BAD_ARGUMENT, vc_at_option("trial_lengths"),
+            "the trial lengths add up to %" PRId64 ", but there are %" PRId64 " rows%s",
+            trials->rows, chunks->rows,
+            chunks->count > 1 && !chunks->starts ? "; they must cover all chunks, or exactly one"
+                                                 : "");
     for (int64_t chunk = 1; chunk < chunks->count; chunk++) {
         int64_t start = vc_span_start(chunks, chunk);
         int64_t trial = vc_span_at(trials, start);
         if (vc_span_start(trials, trial) != start)
-            return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                           "trial %" PRId64 " crosses into chunk %" PRId64 " at row %" PRId64
-                           "; every chunk must hold whole trials",
-                           trial, chunk, start);
+            return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_chunk(chunk),
+                              "trial %" PRId64 " crosses into " VC_HERE " at row %" PRId64
+                              "; every chunk must hold whole trials",
+                              trial, start);
     }
     return true;
 }

@@ -31,9 +31,10 @@ bool vc_settle_arithmetic(vc_job *job, const vicinal_options *options, bool prep
     if (options->noise > 0)
         noise = options->noise;
     if (add_noise && job->precision == VICINAL_FLOAT32 && noise < LEAST_FLOAT32_NOISE)
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "float32 would erase a noise of %g; use at least %g, no noise, or float64",
-                       noise, LEAST_FLOAT32_NOISE);
+        return VC_FAIL_AT(
+            error, VICINAL_BAD_ARGUMENT, vc_at_option("noise"),
+            "float32 would erase a noise of %g; use at least %g, no noise, or float64", noise,
+            LEAST_FLOAT32_NOISE);
     job->preparation.normalise = normalise;
     job->preparation.noise = add_noise ? noise : 0;
     job->preparation.seed = options->seed;
@@ -59,10 +60,10 @@ bool vc_check_neighbours(const vc_job *job, vc_error *error) {
                            " columns, but points go in rows, so transpose it",
                            job->points.names[i], array->rows, array->columns);
     }
-    return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                   "too few points: chunk %" PRId64 " has %" PRId64 ", and k = %" PRId64
-                   " with a window of %" PRId64 " needs at least %" PRId64 "; %s",
-                   chunk, vc_span_length(chunks, chunk), job->k, job->theiler, needed, remedy);
+    return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_chunk(chunk),
+                      "too few points: " VC_HERE " has %" PRId64 ", and k = %" PRId64
+                      " with a window of %" PRId64 " needs at least %" PRId64 "; %s",
+                      vc_span_length(chunks, chunk), job->k, job->theiler, needed, remedy);
 }
 
 int64_t vc_output_width(const vc_job *job, int output) {

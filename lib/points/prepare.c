@@ -5,7 +5,6 @@
 #include "points/output.h"
 
 #include <float.h>
-#include <inttypes.h>
 
 /* The moments of the rows from `first`, at most `span` of them. Six levels cover any chunk. */
 // NOLINTNEXTLINE(misc-no-recursion)
@@ -45,8 +44,6 @@ double vc_largest_coordinate(const vc_job *job) {
     return ldexp(1, ilogb(sqrt(largest / 2 / job->points.columns) / 2));
 }
 
-#define WHERE "%s, chunk %" PRId64 ", row %" PRId64 ", column %" PRId64
-
 bool vc_check_values(const vc_variables *variables, int64_t chunk, double largest,
                      vc_error *error) {
     for (int i = 0; i < variables->count; i++) {
@@ -57,15 +54,16 @@ bool vc_check_values(const vc_variables *variables, int64_t chunk, double larges
             for (int64_t column = 0; column < array.columns; column++) {
                 double value = vc_value_at(&array, row, column);
                 if (!isfinite(value))
-                    return VC_FAIL(error, VICINAL_BAD_DATA,
-                                   WHERE " is %s; remove that row or fill the value in",
-                                   variables->names[i], chunk, row, column,
-                                   isnan(value) ? "NaN" : "infinite");
+                    return VC_FAIL_AT(error, VICINAL_BAD_DATA,
+                                      vc_at_cell(variables->names[i], chunk, row, column),
+                                      VC_HERE " is %s; remove that row or fill the value in",
+                                      isnan(value) ? "NaN" : "infinite");
                 if (fabs(value) > largest)
-                    return VC_FAIL(error, VICINAL_BAD_DATA,
-                                   WHERE " is %g, too large: beyond %g, distances or deviations "
-                                         "could overflow; rescale the data",
-                                   variables->names[i], chunk, row, column, value, largest);
+                    return VC_FAIL_AT(error, VICINAL_BAD_DATA,
+                                      vc_at_cell(variables->names[i], chunk, row, column),
+                                      VC_HERE " is %g, too large: beyond %g, distances or "
+                                              "deviations could overflow; rescale the data",
+                                      value, largest);
             }
     }
     return true;
@@ -92,15 +90,15 @@ static bool scale_column(const vc_job *job, const chunk_part *part, int64_t colu
             value = vc_scale(value, scaling, preparation->normalise, preparation->noise, noise_key,
                              row);
         if (isnan(value))
-            return VC_FAIL(error, VICINAL_BAD_DATA,
-                           "%s, chunk %" PRId64 ", column %" PRId64
-                           " varies too little for its deviation to be computed; rescale the data",
-                           part->name, part->chunk, column);
+            return VC_FAIL_AT(
+                error, VICINAL_BAD_DATA, vc_at_column(part->name, part->chunk, column),
+                VC_HERE " varies too little for its deviation to be computed; rescale the data");
         if (fabs(value) > largest)
-            return VC_FAIL(error, VICINAL_BAD_DATA,
-                           WHERE " is too large after centring and noise: beyond %g, distances "
-                                 "could overflow; rescale or normalise the data",
-                           part->name, part->chunk, row, column, largest);
+            return VC_FAIL_AT(error, VICINAL_BAD_DATA,
+                              vc_at_cell(part->name, part->chunk, row, column),
+                              VC_HERE " is too large after centring and noise: beyond %g, "
+                                      "distances could overflow; rescale or normalise the data",
+                              largest);
         vc_put(&part->destination, row * part->array.columns + column, value);
     }
     return true;

@@ -22,7 +22,7 @@ const vc_catalogue *vc_catalogue_of(vc_engine *engine, vc_error *error);
 /* One call of the public interface, which may run many jobs. */
 typedef struct vc_call {
     vc_engine *engine;
-    vicinal_options options; /* checked, but without their defaults */
+    vicinal_options options; /* checked; an estimator's have the defaults that it reports */
     vc_listener listener;
     vicinal_report *report;
     vc_error *error;

@@ -45,11 +45,12 @@ static bool compare_query(vc_validation *validation, int64_t chunk, int64_t row,
             double found = vc_get(&job->outputs[i], query * width + j);
             double expected = vc_get(&reference->outputs[i], place * width + j);
             if (!have_same_bits(found, expected))
-                return VC_FAIL(validation->reference->error, VICINAL_MISMATCH,
-                               "validation failed: for chunk %" PRId64 ", row %" PRId64
-                               ", %s[%" PRId64 "], %s gave %.17g and the reference %.17g" ADVICE,
-                               chunk, row, vc_output_name(i), i < VC_COUNTS ? j : i - VC_COUNTS,
-                               validation->device_name, found, expected);
+                return VC_FAIL_AT(validation->reference->error, VICINAL_MISMATCH,
+                                  vc_at_cell("", chunk, row, -1),
+                                  "validation failed: for " VC_HERE ", %s[%" PRId64
+                                  "], %s gave %.17g and the reference %.17g" ADVICE,
+                                  vc_output_name(i), i < VC_COUNTS ? j : i - VC_COUNTS,
+                                  validation->device_name, found, expected);
         }
     }
     validation->queries++;
@@ -122,10 +123,11 @@ static bool check_count_ranges(const vc_validation *validation, int64_t chunk) {
         for (int64_t row = 0; row < rows; row++) {
             double count = vc_get(&job->outputs[VC_COUNTS + i], first + row);
             if (count < 0 || count >= (double)rows)
-                return VC_FAIL(validation->reference->error, VICINAL_MISMATCH,
-                               "validation failed: for chunk %" PRId64 ", row %" PRId64
-                               ", counts[%d], %s gave %.0f of %" PRId64 " points" ADVICE,
-                               chunk, row, i, validation->device_name, count, rows);
+                return VC_FAIL_AT(validation->reference->error, VICINAL_MISMATCH,
+                                  vc_at_cell("", chunk, row, -1),
+                                  "validation failed: for " VC_HERE
+                                  ", counts[%d], %s gave %.0f of %" PRId64 " points" ADVICE,
+                                  i, validation->device_name, count, rows);
         }
     return true;
 }
@@ -141,20 +143,21 @@ static bool check_tally(const vc_validation *validation, const int64_t *harmonic
         int64_t expected;
         vc_tally_outputs(job, harmonics, first + row, 1, &expected);
         if (found != expected)
-            return VC_FAIL(error, VICINAL_MISMATCH,
-                           "validation failed: for chunk %" PRId64 ", row %" PRId64
-                           ", the digamma term, %s gave %" PRId64 " and the host %" PRId64 ADVICE,
-                           chunk, row, validation->device_name, found, expected);
+            return VC_FAIL_AT(error, VICINAL_MISMATCH, vc_at_cell("", chunk, row, -1),
+                              "validation failed: for " VC_HERE
+                              ", the digamma term, %s gave %" PRId64
+                              " and the host %" PRId64 ADVICE,
+                              validation->device_name, found, expected);
     }
     vc_tally found = job->tallies[chunk];
     vc_tally expected = vc_tally_outputs(job, harmonics, first, rows, NULL);
     if (memcmp(&found, &expected, sizeof found) != 0)
-        return VC_FAIL(error, VICINAL_MISMATCH,
-                       "validation failed: for chunk %" PRId64 ", the sums over all rows, %s gave "
-                       "(%" PRId64 ", %" PRId64 ", %" PRId64 ") and the host (%" PRId64 ", %" PRId64
-                       ", %" PRId64 ")" ADVICE,
-                       chunk, validation->device_name, found.high, found.low, found.zero_radii,
-                       expected.high, expected.low, expected.zero_radii);
+        return VC_FAIL_AT(error, VICINAL_MISMATCH, vc_at_chunk(chunk),
+                          "validation failed: for " VC_HERE
+                          ", the sums over all rows, %s gave (%" PRId64 ", %" PRId64 ", %" PRId64
+                          ") and the host (%" PRId64 ", %" PRId64 ", %" PRId64 ")" ADVICE,
+                          validation->device_name, found.high, found.low, found.zero_radii,
+                          expected.high, expected.low, expected.zero_radii);
     return true;
 }
 

@@ -42,7 +42,8 @@ SIGNATURES = {
     "Report": (
         "",
         "device_name device_reason precision method device batches launches peak_device_bytes "
-        "validated_queries points skipped_rows zero_radii constant_chunks compile_seconds",
+        "validated_queries points skipped_rows zero_radii constant_chunks compile_seconds "
+        "k=0 algorithm=0 noise=0 history=0 source_history=0 delay=0 step=0 source_step=0",
     ),
 }
 BASES = {

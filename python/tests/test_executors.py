@@ -28,7 +28,7 @@ def thread():
 def recording(thread, workers):
     """An executor that claims this many workers, and the jobs that it gets."""
     jobs = []
-    return Wrapper(thread, lambda task, batch: jobs.append(batch.job) or task(batch), workers), jobs
+    return Wrapper(thread, lambda task, batch: jobs.append(batch) or task(batch), workers), jobs
 
 
 @pytest.mark.parametrize("name", CALLS)
@@ -98,7 +98,9 @@ def test_an_interrupt_withdraws_the_batches_that_have_not_started(thread):
 
     interrupted = threading.Event()
     executor = Wrapper(
-        thread, lambda task, batch: (batch.first_chunk and interrupted.wait(), task(batch))[1], 7
+        thread,
+        lambda task, batch: (batch.fields["first_chunk"] and interrupted.wait(), task(batch))[1],
+        7,
     )
     with pytest.raises(KeyboardInterrupt):
         vicinal.mutual_information(X, Y, executor=executor, progress=interrupt)

@@ -62,7 +62,7 @@ class Wrapper(Executor):
 
 def die_once(marker, task, batch):
     """The first worker to get a later batch is killed in the middle of the library's call."""
-    if batch.first_chunk == 0 or marker.exists():
+    if batch.fields["first_chunk"] == 0 or marker.exists():
         return task(batch)
     marker.touch()
     _executor.run_here = lambda job, _: _job.run_here(

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._library import C, address
+from ._library import C
 
 Array = NDArray[Any]
 Lengths = NDArray[np.int64]
@@ -56,7 +56,7 @@ class Chunks:
         may_be_shared = chunks > 1 and self.lengths is None
         layout = _layout(values.dtype, values.shape, values.strides, may_be_shared)
         view: ctypes.Structure = C.array.from_buffer_copy(layout)
-        view.data = address(values)
+        view.data = values.ctypes.data
         return view
 
 
@@ -85,7 +85,7 @@ def _layout(
 def into(array: Array) -> ctypes.Structure:
     """The vicinal_output that fills a dense array."""
     output: ctypes.Structure = C.output(
-        type=_TYPES[array.dtype], capacity=array.size, data=address(array)
+        type=_TYPES[array.dtype], capacity=array.size, data=array.ctypes.data
     )
     return output
 

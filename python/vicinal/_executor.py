@@ -2,26 +2,22 @@
 
 import itertools
 import os
-import re
 from concurrent.futures import Executor, Future, as_completed
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from ._chunks import Lengths
+from ._chunks import Array, Lengths
 from ._context import Progress
+from ._errors import NoDeviceError
 from ._job import Job, Outcome, run_here
+from ._library import library
 from ._report import merge_reports, merge_warnings, portable
 from ._worker import on_own_device
 
 # Keeps a message well under the 2 GiB that older MPI libraries can send.
 _BATCH_BYTES = 256 << 20
-
-
-class _Batch(NamedTuple):
-    job: Job
-    first_chunk: int
 
 
 def run_on(executor: Executor, job: Job, progress: Progress | None) -> Outcome:
@@ -42,12 +38,21 @@ def run_on(executor: Executor, job: Job, progress: Progress | None) -> Outcome:
         return results, report, warnings
     estimates = parts[0]["estimates"]
     null_values = np.concatenate([part["null_values"] for part in parts], axis=1)
-    reached = (null_values >= estimates[:, None]).sum(axis=1)
-    p_values = (1 + reached) / (1 + null_values.shape[1])
+    try:
+        p_values = _p_values(estimates, null_values)
+    except NoDeviceError:  # this machine has no OpenCL loader, so only workers have the library
+        p_values = executor.submit(_p_values, estimates, null_values).result()
     return {**parts[0], "null_values": null_values, "p_values": p_values}, report, warnings
 
 
-def _gather(executor: Executor, batches: list[_Batch], progress: Progress | None) -> list[Outcome]:
+def _p_values(estimates: Array, null_values: Array) -> Array:
+    pairs = zip(estimates, null_values, strict=True)
+    return np.array(
+        [library().p_value(each, nulls.ctypes.data, len(nulls)) for each, nulls in pairs]
+    )
+
+
+def _gather(executor: Executor, batches: list[Job], progress: Progress | None) -> list[Outcome]:
     futures: list[Future[Outcome]] = []
     try:
         for batch in batches:
@@ -63,16 +68,9 @@ def _gather(executor: Executor, batches: list[_Batch], progress: Progress | None
     return [future.result() for future in futures]
 
 
-def _run_batch(batch: _Batch) -> Outcome:
+def _run_batch(batch: Job) -> Outcome:
     """Runs on a worker."""
-    try:
-        results, report, warnings = run_here(on_own_device(batch.job), None)
-    except (ValueError, RuntimeError) as error:
-        # The library numbers chunks from the batch's first; the caller, from the call's.
-        message = re.sub(
-            r"(?<=\bchunk )\d+", lambda number: str(int(number[0]) + batch.first_chunk), str(error)
-        )
-        raise type(error)(message) from None
+    results, report, warnings = run_here(on_own_device(batch), None)
     return results, portable(report), warnings
 
 
@@ -85,24 +83,21 @@ def _count_workers(executor: Any) -> int:
     return workers or os.cpu_count() or 1
 
 
-def _divide_surrogates(job: Job, workers: int) -> list[_Batch]:
+def _divide_surrogates(job: Job, workers: int) -> list[Job]:
     total = job.fields["surrogates"]
     parts = min(workers, total)
     borders = [total * part // parts for part in range(parts + 1)]
     return [
-        _Batch(
-            replace(
-                job,
-                inputs={name: each.part(0, job.chunks) for name, each in job.inputs.items()},
-                fields={**job.fields, "first_surrogate": start, "surrogates": stop - start},
-            ),
-            0,
+        replace(
+            job,
+            inputs={name: each.part(0, job.chunks) for name, each in job.inputs.items()},
+            fields={**job.fields, "first_surrogate": start, "surrogates": stop - start},
         )
         for start, stop in itertools.pairwise(borders)
     ]
 
 
-def _divide_chunks(job: Job, workers: int) -> list[_Batch]:
+def _divide_chunks(job: Job, workers: int) -> list[Job]:
     """Runs of chunks with about equally many rows."""
     size = sum(each.values.nbytes for each in job.inputs.values() if each.number > 1)
     parts = min(job.chunks, workers * (1 + size // (workers * _BATCH_BYTES)))
@@ -119,12 +114,10 @@ def _divide_chunks(job: Job, workers: int) -> list[_Batch]:
         if each_has_own_trials:
             own = _trials_between(fields["trial_lengths"], starts[start], starts[stop], starts[-1])
             if own is None:
-                return [_Batch(job, 0)]  # for the library to say what is wrong with them
+                return [job]  # for the library to say what is wrong with them
             fields = {**fields, "trial_lengths": own}
         inputs = {name: each.part(start, stop) for name, each in job.inputs.items()}
-        batches.append(
-            _Batch(replace(job, inputs=inputs, chunks=stop - start, fields=fields), start)
-        )
+        batches.append(replace(job, inputs=inputs, chunks=stop - start, fields=fields))
     return batches
 
 

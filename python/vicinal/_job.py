@@ -7,7 +7,7 @@ from typing import Any
 
 from ._chunks import Array, Chunks, Form
 from ._context import Progress, borrow
-from ._library import C, address
+from ._library import C
 from ._options import Fields
 from ._report import RawReport
 from ._warnings import RawWarning
@@ -30,6 +30,7 @@ class Job:
     form: Form  # of the results
     fields: Fields
     request: Any = None  # whatever else `bind` needs
+    wants_counts: bool = False  # the counts behind a mutual information
     unwarned: int = 0  # the flags of warnings that the caller has no need of
 
     @property
@@ -40,11 +41,11 @@ class Job:
 def _point_to_lengths(job: Job, fields: Fields) -> Fields:
     fields = dict(fields)
     if (trials := fields.get("trial_lengths")) is not None:
-        fields.update(trials=len(trials), trial_lengths=address(trials))
+        fields.update(trials=len(trials), trial_lengths=trials.ctypes.data)
     if (lengths := job.points.lengths) is not None:
-        fields["chunk_lengths"] = address(lengths)
+        fields["chunk_lengths"] = lengths.ctypes.data
     if (queries := job.inputs.get("queries")) and queries.lengths is not None:
-        fields["query_lengths"] = address(queries.lengths)
+        fields["query_lengths"] = queries.lengths.ctypes.data
     return fields
 
 

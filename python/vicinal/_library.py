@@ -2,12 +2,8 @@
 
 import ctypes
 import functools
-import sys
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
-
-from numpy.typing import NDArray
 
 from ._errors import NoDeviceError
 from ._header import Header
@@ -42,13 +38,6 @@ def library() -> SimpleNamespace:
 def sized(struct: type[ctypes.Structure], /, **fields: object) -> ctypes.Structure:
     """An instance of a struct that begins with its size."""
     return struct(ctypes.sizeof(struct), **fields)
-
-
-def address(array: NDArray[Any]) -> int:
-    """`array.ctypes.data`, in a fifth of the time: NumPy's ABI has it first in the object."""
-    if sys.implementation.name != "cpython":
-        return array.ctypes.data
-    return ctypes.c_size_t.from_address(id(array) + object.__basicsize__).value
 
 
 def members(enum: str, prefix: str = "") -> dict[str, int]:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ._chunks import as_chunks, broadcast, check_same_lengths, into, is_chunk_list
 from ._job import Call, Job, Results
-from ._library import C, address, library, sized
+from ._library import C, library, sized
 from ._options import Fields, integer
 
 
@@ -123,6 +123,9 @@ def _outputs(job: Job, results: Results) -> tuple[int, ctypes.Structure | None]:
     local, _ = job.request
     if local:
         results["local_values"] = np.empty(job.points.rows_in(job.chunks))
+    if job.wants_counts:
+        for name in job.inputs:
+            results[f"{name}_counts"] = np.empty(job.points.rows_in(job.chunks), np.int64)
     if surrogates := job.fields.get("surrogates"):
         results["p_values"] = np.empty(job.chunks)
         results["null_values"] = np.empty((job.chunks, surrogates))
@@ -130,7 +133,7 @@ def _outputs(job: Job, results: Results) -> tuple[int, ctypes.Structure | None]:
         sized(C.details, **{n: into(each) for n, each in results.items()}) if results else None
     )
     estimates = results["estimates"] = np.empty(job.chunks)
-    return address(estimates), details
+    return estimates.ctypes.data, details
 
 
 def _bind_mutual_information(job: Job, options: ctypes.Structure, results: Results) -> Call:

@@ -28,6 +28,14 @@ class Report:
     zero_radii: int
     constant_chunks: int
     compile_seconds: float
+    k: int = 0
+    algorithm: int = 0
+    noise: float = 0
+    history: int = 0
+    source_history: int = 0
+    delay: int = 0
+    step: int = 0
+    source_step: int = 0
 
 
 # A vicinal_report, or a copy of its fields. Most calls never need it as a Report.

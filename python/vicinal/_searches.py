@@ -20,7 +20,7 @@ from ._chunks import (
     per_point,
 )
 from ._job import Call, Job, Results
-from ._library import C, address, library, sized
+from ._library import C, library, sized
 from ._options import METRICS, Common, Trials, choice, common_fields, integer
 from ._run import run
 
@@ -50,6 +50,9 @@ def knn(
     chunks, form = broadcast(inputs)
     fields = common_fields(common, theiler, trials)
     fields["metric"] = choice("metric", metric, METRICS)
+    # The distances need their type before the call, so it is asked for: the inputs' common one.
+    common_type = np.result_type(*(each.values for each in inputs.values()))
+    fields.setdefault("precision", C.FLOAT32 if common_type == np.float32 else C.FLOAT64)
     job = Job(_bind_knn, inputs, chunks, form, fields, (integer("k", k, 1), indices))
     results, _ = run(job, common)
     return (
@@ -126,11 +129,11 @@ def _radii(radius: Any, queries: Chunks, chunks: int, form: Form) -> Chunks:
 def _bind_knn(job: Job, options: ctypes.Structure, results: Results) -> Call:
     k, indices = job.request
     points, queries = job.points, job.inputs.get("queries")
-    all_float32 = points.values.itemsize == (queries or points).values.itemsize == 4
-    is_float32 = options.precision == C.FLOAT32 or (not options.precision and all_float32)
     # The library refuses a k beyond the chunk, with the numbers; let it, before memory runs out.
     shape = (queries or points).rows_in(job.chunks), k if k <= points.values.shape[1] else 1
-    results["distances"] = np.empty(shape, np.float32 if is_float32 else np.float64)
+    results["distances"] = np.empty(
+        shape, np.float32 if options.precision == C.FLOAT32 else np.float64
+    )
     request = sized(
         C.request,
         variables=ctypes.pointer(points.view(job.chunks)),
@@ -154,5 +157,5 @@ def _bind_range_count(job: Job, options: ctypes.Structure, results: Results) -> 
         queries.view(job.chunks) if queries else None,
         radii.view(1),
         options,
-        address(counts),
+        counts.ctypes.data,
     )

@@ -113,6 +113,14 @@ class Estimates(ProgramTest):
         report = self.json("mi both.csv -x x -y y -z z --chunks 298,300 --surrogates 5")
         self.assertEqual(report["scheme"], "mixed")
 
+    def test_an_error_is_placed_in_the_commands_own_terms(self):
+        self.save("flat.csv", [(t, t * t, 7) for t in range(20)])
+        self.assert_fails("entropy flat.csv --columns y,z", 'the file\'s column "z"')
+        self.assert_fails(
+            "ais flat.csv -x x --surrogates 9 --scheme shift --scheme-size 15",
+            "at fault is --scheme-size",
+        )
+
     def test_warnings(self):
         self.save("ties.csv", [(t % 2, t % 3, 7) for t in range(60)])
         self.assertEqual(self.call("mi ties.csv -x x -y y")[1], "")

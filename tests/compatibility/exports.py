@@ -25,6 +25,7 @@ FUNCTIONS = {
     "vicinal_knn",
     "vicinal_last_report",
     "vicinal_mutual_information",
+    "vicinal_p_value",
     "vicinal_range_count",
     "vicinal_search",
     "vicinal_transfer_entropy",

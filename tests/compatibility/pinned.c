@@ -167,7 +167,10 @@ static void details_layout(UNUSED void **state) {
     assert_field(vicinal_details, local_values, vicinal_output, 8);
     assert_field(vicinal_details, p_values, vicinal_output, 32);
     assert_field(vicinal_details, null_values, vicinal_output, 56);
-    assert_int_equal(sizeof(vicinal_details), 80);
+    assert_field(vicinal_details, x_counts, vicinal_output, 80);
+    assert_field(vicinal_details, y_counts, vicinal_output, 104);
+    assert_field(vicinal_details, z_counts, vicinal_output, 128);
+    assert_int_equal(sizeof(vicinal_details), 152);
 }
 
 static void condition_layout(UNUSED void **state) {
@@ -209,7 +212,16 @@ static void report_layout(UNUSED void **state) {
     assert_field(vicinal_report, download_seconds, double, 176);
     assert_field(vicinal_report, warnings, uint32_t, 184);
     assert_field(vicinal_report, warning_count, uint32_t, 188);
-    assert_int_equal(sizeof(vicinal_report), 192);
+    assert_field(vicinal_report, error_place, vicinal_place, 192);
+    assert_field(vicinal_report, k, int64_t, 232);
+    assert_field(vicinal_report, algorithm, int64_t, 240);
+    assert_field(vicinal_report, noise, double, 248);
+    assert_field(vicinal_report, history, int64_t, 256);
+    assert_field(vicinal_report, source_history, int64_t, 264);
+    assert_field(vicinal_report, delay, int64_t, 272);
+    assert_field(vicinal_report, step, int64_t, 280);
+    assert_field(vicinal_report, source_step, int64_t, 288);
+    assert_int_equal(sizeof(vicinal_report), 296);
 }
 
 static void warning_layout(UNUSED void **state) {
@@ -279,6 +291,7 @@ static void signatures(UNUSED void **state) {
     assert_type(vicinal_entropy,
                 vicinal_status(vicinal_context *, const vicinal_array *, const vicinal_options *,
                                double *, const vicinal_details *));
+    assert_type(vicinal_p_value, double(double, const double *, int64_t));
     assert_type(vicinal_last_report, vicinal_status(vicinal_context *, vicinal_report *));
     assert_type(vicinal_describe_warning,
                 vicinal_status(vicinal_context *, int64_t, vicinal_warning *));

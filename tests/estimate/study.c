@@ -18,8 +18,10 @@ vicinal_status try_study(const study *asked, findings *found) {
     *found = (findings){output_if_any(chunks), output_if_any(s.local_count),
                         output_if_any(s.options.surrogates > 0 ? chunks : 0),
                         output_if_any(s.options.surrogates * chunks)};
-    vicinal_details details = {sizeof details, 0, found->local_values, found->p_values,
-                               found->null_values};
+    vicinal_details details = {.size = sizeof details,
+                               .local_values = found->local_values,
+                               .p_values = found->p_values,
+                               .null_values = found->null_values};
     double *estimates = found->estimates.data;
     switch (s.measure) {
     case INFORMATION:

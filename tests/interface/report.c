@@ -2,6 +2,8 @@
 #include "estimates.h"
 #include "searches.h"
 
+#include <math.h>
+
 static inputs conditional(scenario plan) {
     plan.widths[0] = plan.widths[1] = 1;
     plan.widths[2] = 2;
@@ -99,12 +101,89 @@ static void searches_are_validated(UNUSED void **state) {
     }
 }
 
+static void options_are_reported_with_their_defaults(UNUSED void **state) {
+    inputs given = make_inputs(&(scenario){.widths = {1, 1}, .rows = 30});
+    vicinal_report report = report_of(given);
+    assert_true(report.k == 4 && report.algorithm == 1 && report.history == 0 && report.delay == 0);
+    assert_near(report.noise, 1e-8, 0);
+    given.options.precision = VICINAL_FLOAT32;
+    assert_near(report_of(given).noise, 1e-4, 0);
+    given.options.flags = AS_IT_IS;
+    assert_near(report_of(given).noise, 0, 0);
+
+    double value;
+    vicinal_options options = {.size = sizeof options, .step = 3, .history = 2};
+    assert_ok(vicinal_transfer_entropy(context, &given.variables[0], &given.variables[1], NULL, 0,
+                                       &options, &value, NULL));
+    report = last_report();
+    assert_true(report.history == 2 && report.source_history == 1 && report.delay == 1);
+    assert_true(report.step == 3 && report.source_step == 3);
+}
+
+static void an_error_has_its_place(UNUSED void **state) {
+    inputs given = conditional((scenario){.rows = 30, .options = {.chunks = 3, .first_chunk = 10}});
+    estimates made;
+    set_array_value(&given.variables[2], 3, 2 * 30 + 7, 1, NAN);
+    assert_refused(try_estimate(&given, false, &made), VICINAL_BAD_DATA,
+                   "z, chunk 12, row 7, column 1");
+    vicinal_place place = last_report().error_place;
+    assert_string_equal(place.variable, "z");
+    assert_true(place.chunk == 12 && place.row == 7 && place.column == 1 && !*place.option);
+
+    given.options.theiler = -1;
+    assert_refused(try_estimate(&given, false, &made), VICINAL_BAD_ARGUMENT, "theiler");
+    place = last_report().error_place;
+    assert_string_equal(place.option, "theiler");
+    assert_true(place.chunk == -1 && place.row == -1 && place.column == -1 && !*place.variable);
+
+    assert_string_equal(report_of(conditional((scenario){.rows = 30})).error_place.option, "");
+}
+
+static void the_counts_give_the_estimate(UNUSED void **state) {
+    enum { POINTS = 30, K = 4 };
+    inputs given = conditional((scenario){.rows = POINTS});
+    const vicinal_array *v = given.variables;
+    int64_t counts[3][POINTS];
+    vicinal_details details = {.size = sizeof details,
+                               .x_counts = vicinal_into(counts[0], VICINAL_INT64, POINTS),
+                               .y_counts = vicinal_into(counts[1], VICINAL_INT64, POINTS),
+                               .z_counts = vicinal_into(counts[2], VICINAL_INT64, POINTS)};
+    double value;
+    assert_ok(vicinal_mutual_information(context, v, v + 1, v + 2, NULL, &value, &details));
+    double harmonic[POINTS] = {0};
+    for (int n = 1; n < POINTS; n++)
+        harmonic[n] = harmonic[n - 1] + 1.0 / n;
+    double sum = 0;
+    for (int i = 0; i < POINTS; i++)
+        sum += harmonic[counts[2][i]] - harmonic[counts[0][i]] - harmonic[counts[1][i]];
+    assert_near(value, harmonic[K - 1] + sum / POINTS, 1e-12);
+
+    assert_refused(vicinal_mutual_information(context, v, v + 1, NULL, NULL, &value, &details),
+                   VICINAL_BAD_ARGUMENT, "z_counts");
+    assert_refused(vicinal_entropy(context, v, NULL, &value, &details), VICINAL_BAD_ARGUMENT,
+                   "x_counts");
+    details.y_counts.capacity--;
+    assert_refused(vicinal_mutual_information(context, v, v + 1, v + 2, NULL, &value, &details),
+                   VICINAL_BAD_ARGUMENT, "y_counts");
+}
+
+static void a_p_value_counts_ties_and_the_original(UNUSED void **state) {
+    assert_near(vicinal_p_value(2, (const double[]){1, 2, 3, 0}, 4), 3.0 / 5, 0);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        TEST(names_the_device_and_the_work),   TEST(precision_is_never_narrowed_silently),
-        TEST(kernels_are_compiled_once),       TEST(phases_are_timed_on_request),
-        TEST(a_small_call_is_validated_whole), TEST(a_large_call_is_validated_by_a_sample),
+        TEST(names_the_device_and_the_work),
+        TEST(precision_is_never_narrowed_silently),
+        TEST(kernels_are_compiled_once),
+        TEST(phases_are_timed_on_request),
+        TEST(a_small_call_is_validated_whole),
+        TEST(a_large_call_is_validated_by_a_sample),
         TEST(searches_are_validated),
+        TEST(options_are_reported_with_their_defaults),
+        TEST(an_error_has_its_place),
+        TEST(the_counts_give_the_estimate),
+        TEST(a_p_value_counts_ties_and_the_original),
     };
     return RUN_TESTS(tests, argc, argv);
 }

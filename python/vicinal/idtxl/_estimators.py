@@ -10,13 +10,13 @@ from numpy.typing import ArrayLike
 
 from .. import _measures
 from .._chunks import Array, as_floats
-from .._counts import nearest_distances, neighbour_counts
 from .._devices import Device
 from .._job import Job
 from .._options import Common, Fields, estimator_fields
 from .._report import as_report
 from .._run import run
 from . import _settings
+from ._distances import nearest_distances
 from ._errors import RefusedError, ShapeError
 
 if TYPE_CHECKING:
@@ -72,6 +72,7 @@ class Kraskov(Estimator):
         try:
             job = self._job(estimator_fields(common, **self._arguments), **variables)
             job.chunks = n_chunks  # also if every variable is re-used
+            job.wants_counts = self._return_counts
             results, report = run(job, common)
         except ValueError as error:
             raise RefusedError(str(error)) from None
@@ -83,7 +84,8 @@ class Kraskov(Estimator):
             values = results["local_values"].reshape(n_chunks, -1)
             values = np.pad(values, ((0, 0), (report.skipped_rows, 0))).ravel()
         if self._return_counts:
-            return values, nearest_distances(job, common), *neighbour_counts(job, common)
+            counts = (results[f"{name}_counts"] for name in job.inputs)
+            return values, nearest_distances(job, common), *counts
         return values
 
     def _estimate(self, n_chunks: int | None, **data: Any) -> Any:
