@@ -27,7 +27,8 @@
  * A shorter struct is read as if zeros followed. A longer one whose tail is not zero, or an unknown
  * flag, is an error. The other structs never change.
  *
- * The library never prints, exits or aborts, and keeps no pointer of the caller's after a call. */
+ * The library never prints, exits or aborts, and keeps no pointer of the caller's after a call. If
+ * a driver replaces the program's signal handlers, the library puts them back. */
 #ifndef VICINAL_H
 #define VICINAL_H
 

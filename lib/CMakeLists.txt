@@ -21,7 +21,7 @@ set_target_properties(vicinal_objects PROPERTIES
 target_include_directories(vicinal_objects
   PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR} ${kernel_root}
   PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_link_libraries(vicinal_objects PUBLIC OpenCL::OpenCL m pthread)
+target_link_libraries(vicinal_objects PUBLIC OpenCL::OpenCL m pthread ${CMAKE_DL_LIBS})
 
 add_library(vicinal SHARED $<TARGET_OBJECTS:vicinal_objects>)
 add_library(vicinal_static STATIC $<TARGET_OBJECTS:vicinal_objects>)
@@ -32,5 +32,5 @@ foreach(library vicinal vicinal_static)
   target_include_directories(${library} INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_link_libraries(${library} PRIVATE OpenCL::OpenCL m pthread)
+  target_link_libraries(${library} PRIVATE OpenCL::OpenCL m pthread ${CMAKE_DL_LIBS})
 endforeach()

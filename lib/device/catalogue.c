@@ -2,6 +2,7 @@
 
 #include "base/size.h"
 #include "base/text.h"
+#include "device/signals.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -182,6 +183,8 @@ static pthread_mutex_t discovering = PTHREAD_MUTEX_INITIALIZER;
 
 void vc_discover(vc_catalogue *catalogue) {
     pthread_mutex_lock(&discovering);
+    vc_signal_guard guard;
+    vc_save_signals(&guard);
     catalogue->count = 0;
     catalogue->notes[0] = '\0';
     cl_platform_id platforms[MAX_PLATFORMS];
@@ -192,5 +195,6 @@ void vc_discover(vc_catalogue *catalogue) {
              vc_opencl_error_name(code), (int)code);
     for (int i = 0; code == CL_SUCCESS && i < vc_min(count, MAX_PLATFORMS); i++)
         discover_platform(catalogue, platforms[i]);
+    vc_restore_signals(&guard);
     pthread_mutex_unlock(&discovering);
 }

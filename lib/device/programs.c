@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/progress.h"
 #include "base/size.h"
+#include "device/signals.h"
 
 #include <string.h>
 
@@ -66,7 +67,10 @@ static bool build(vc_compiled *compiled, cl_context context, const vc_descriptio
     const char *options = device->limits.has_exact_sqrt
                               ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
                               : "-cl-std=CL1.2 -w";
+    vc_signal_guard guard;
+    vc_save_signals(&guard);
     code = clBuildProgram(compiled->handle, 1, &device->id, options, NULL, NULL);
+    vc_restore_signals(&guard);
     if (code == CL_BUILD_PROGRAM_FAILURE)
         return report_build_log(compiled, device, error);
     return vc_check_opencl(code, device->name, "build a program", error);

@@ -22,7 +22,7 @@ if(NOT VICINAL_SANITIZE)
     $<TARGET_PROPERTY:vicinal_objects,INCLUDE_DIRECTORIES>)
   target_compile_options(test_threads PRIVATE -O1 -g -fsanitize=thread)
   target_link_options(test_threads PRIVATE -fsanitize=thread)
-  target_link_libraries(test_threads PRIVATE test_support OpenCL::OpenCL)
+  target_link_libraries(test_threads PRIVATE test_support OpenCL::OpenCL ${CMAKE_DL_LIBS})
   # ThreadSanitizer cannot start under the widest address randomisation.
   vicinal_add_run(threads COMMAND setarch -R $<TARGET_FILE:test_threads>)
   vicinal_add_run(threads_racing COMMAND setarch -R $<TARGET_FILE:test_threads> ENVIRONMENT RACE=1)
