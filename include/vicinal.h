@@ -179,8 +179,8 @@ typedef struct vicinal_options {
     uint32_t flags;
 
     /* An index of vicinal_describe_device, "cpu", "gpu", or part of the name of a device, its
-     * vendor or its platform. By default the environment's VICINAL_DEVICE; without that the best
-     * GPU that has the working precision, else PoCL on the CPU. */
+     * board, its vendor or its platform. By default the environment's VICINAL_DEVICE; without that
+     * the best GPU that has the working precision, else PoCL on the CPU. */
     const char *device;
     vicinal_progress progress;
     void *progress_data;
@@ -227,6 +227,11 @@ typedef struct vicinal_options {
     /* For a call that is one part of a larger one: the number that errors and warnings give to its
      * first chunk. It changes no result. */
     int64_t first_chunk;
+
+    /* For one of several workers on a machine: its number among them. The workers take turns at
+     * the GPUs that answer to `device` and are like the best of those: of its platform, integrated
+     * only if it is, and with at least half its memory and compute units. 0 takes the best. */
+    int64_t local_rank;
 } vicinal_options;
 
 /* ---- Searches -------------------------------------------------------------------------------- */
@@ -466,6 +471,8 @@ typedef struct vicinal_device {
     int64_t largest_allocation_bytes;
     int64_t local_memory_bytes;
     int64_t work_group_limit;
+    const char *board_name;   /* the name on the box of an AMD card; "" for other devices */
+    const char *cache_folder; /* where PoCL keeps compiled kernels; "" for other drivers */
 } vicinal_device;
 
 /* The number of usable devices, which may be 0. They are numbered best first, GPUs before CPUs. */
@@ -479,8 +486,8 @@ VICINAL_API vicinal_status vicinal_describe_device(vicinal_context *context, int
 VICINAL_API vicinal_status vicinal_choose_device(vicinal_context *context,
                                                  const vicinal_options *options, int64_t *index);
 
-/* What vicinal_count_devices passed over, a line each: platforms without devices, and platforms or
- * devices that failed to answer or cannot run the kernels. "" if nothing. */
+/* The problems that vicinal_count_devices met, a line each with its remedy: platforms without
+ * devices, and platforms or devices that failed to answer or cannot run the kernels. "" if none. */
 VICINAL_API const char *vicinal_device_notes(const vicinal_context *context);
 
 #ifdef __cplusplus

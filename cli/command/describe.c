@@ -24,6 +24,13 @@ int64_t find_validator(vicinal_context *context) {
     return -1;
 }
 
+const char *why_no_validator(vicinal_context *context) {
+    const vicinal_options options = {.size = sizeof options, .device = "pocl"};
+    int64_t index;
+    vicinal_choose_device(context, &options, &index);
+    return vicinal_error(context);
+}
+
 static const char *type_of(const vicinal_device *device) {
     if (device->flags & VICINAL_DEVICE_GPU)
         return "GPU";
@@ -42,6 +49,8 @@ static void print_size(FILE *stream, const char *label, int64_t bytes) {
 void print_device(FILE *stream, vicinal_context *context, int64_t index) {
     const vicinal_device device = device_at(context, index);
     fprintf(stream, "Device %" PRId64 ": %s\n", index, device.name);
+    if (*device.board_name)
+        fprintf(stream, "  board               %s\n", device.board_name);
     fprintf(stream, "  type                %s\n", type_of(&device));
     fprintf(stream, "  vendor              %s\n", device.vendor);
     fprintf(stream, "  platform            %s\n", device.platform);
@@ -57,6 +66,8 @@ void print_device(FILE *stream, vicinal_context *context, int64_t index) {
     print_size(stream, "largest allocation", device.largest_allocation_bytes);
     print_size(stream, "local memory", device.local_memory_bytes);
     fprintf(stream, "  work-group limit    %" PRId64 "\n", device.work_group_limit);
+    if (*device.cache_folder)
+        fprintf(stream, "  cache folder        %s\n", device.cache_folder);
     fprintf(stream, "  tuning              %s\n\n", device.tuning);
 }
 
@@ -79,5 +90,7 @@ void write_json_device(struct json *json, vicinal_context *context, int64_t inde
     json_integer(json, "local_memory_bytes", device.local_memory_bytes);
     json_integer(json, "work_group_limit", device.work_group_limit);
     json_text(json, "tuning", device.tuning);
+    json_text(json, "board_name", device.board_name);
+    json_text(json, "cache_folder", device.cache_folder);
     json_end_object(json);
 }

@@ -12,9 +12,10 @@ vicinal_device device_at(vicinal_context *context, int64_t index);
 /* The index of PoCL on the CPU, or -1. */
 int64_t find_validator(vicinal_context *context);
 
+/* Where there is none: the library's advice, which lasts until the next call on the context. */
+const char *why_no_validator(vicinal_context *context);
+
 void print_device(FILE *stream, vicinal_context *context, int64_t index);
 void write_json_device(struct json *json, vicinal_context *context, int64_t index);
-
-#define INSTALL_POCL "install PoCL (pocl-opencl-icd on Debian and Ubuntu, pocl on conda-forge)"
 
 #endif

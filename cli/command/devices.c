@@ -1,7 +1,7 @@
 #include "base/memory.h"
 #include "command/commands.h"
 #include "command/describe.h"
-#include "command/diagnose.h"
+#include "command/diagnose_pocl.h"
 #include "write/output.h"
 
 #include <inttypes.h>
@@ -38,7 +38,7 @@ static void print_inventory(FILE *stream, const struct inventory *inventory) {
     if (inventory->validator >= 0)
         fprintf(stream, "Validation: on device %" PRId64 "\n", inventory->validator);
     else if (inventory->count > 0)
-        fputs("Validation: not possible; " INSTALL_POCL "\n", stream);
+        fprintf(stream, "Validation: not possible: %s\n", why_no_validator(inventory->context));
     for (size_t i = 0; i < inventory->problems.count; i++)
         fprintf(stream, "Problem: %s\n", inventory->problems.items[i]);
 }
@@ -86,11 +86,13 @@ bool run_devices(vicinal_context *context, const struct settings *settings) {
         return FAIL("%s", vicinal_error(context));
     inventory.problems = diagnose_install(vicinal_device_notes(context), inventory.count > 0);
     inventory.validator = find_validator(context);
+    if (inventory.validator >= 0)
+        diagnose_pocl(&inventory.problems, device_at(context, inventory.validator).cache_folder);
     choose(&inventory, settings);
     const bool ok = write_inventory(&inventory, settings) &&
                     (inventory.chosen >= 0 || FAIL("%s", inventory.reason)) &&
                     (inventory.validator >= 0 || !settings->validate ||
-                     FAIL("validation is not possible; " INSTALL_POCL));
+                     FAIL("validation is not possible: %s", why_no_validator(context)));
     free(inventory.reason);
     texts_free(&inventory.problems);
     return ok;

@@ -39,7 +39,7 @@ struct diagnosis {
     struct texts problems;
 };
 
-static void append(struct texts *texts, char *text) {
+void texts_append(struct texts *texts, char *text) {
     texts->items = reserve(texts->items, &texts->capacity, texts->count + 1, sizeof *texts->items);
     texts->items[texts->count++] = text;
 }
@@ -57,24 +57,27 @@ static const char *setting_of(const char *variable) {
 
 /* The loader has tried the same, so this runs no code that has not run. Drivers dislike dlclose. */
 static void check_library(struct diagnosis *diagnosis, const char *origin, const char *library) {
-    append(&diagnosis->libraries, format_text("%s", library));
+    texts_append(&diagnosis->libraries, format_text("%s", library));
     void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
     if (!handle)
-        append(&diagnosis->problems,
-               format_text("%s names a driver that does not load (%s); install that driver again, "
-                           "or add its folder to LD_LIBRARY_PATH",
-                           origin, dlerror()));
+        texts_append(
+            &diagnosis->problems,
+            format_text("%s names a driver that does not load (%s); install that driver again, "
+                        "or add its folder to LD_LIBRARY_PATH",
+                        origin, dlerror()));
     else if (!dlsym(handle, "clGetExtensionFunctionAddress"))
-        append(&diagnosis->problems,
-               format_text("%s names %s, which is no OpenCL driver; correct it", origin, library));
+        texts_append(
+            &diagnosis->problems,
+            format_text("%s names %s, which is no OpenCL driver; correct it", origin, library));
 }
 
 static void check_icd_file(struct diagnosis *diagnosis, const char *path) {
     FILE *stream = fopen(path, "r");
     if (!stream) {
-        append(&diagnosis->problems,
-               format_text("%s cannot be read (%s); make it readable, or install its driver again",
-                           path, strerror(errno)));
+        texts_append(
+            &diagnosis->problems,
+            format_text("%s cannot be read (%s); make it readable, or install its driver again",
+                        path, strerror(errno)));
         return;
     }
     char library[PATH_MAX];
@@ -82,8 +85,9 @@ static void check_icd_file(struct diagnosis *diagnosis, const char *path) {
         library[strcspn(library, "\n")] = '\0';
         check_library(diagnosis, path, library);
     } else {
-        append(&diagnosis->problems,
-               format_text("%s is empty; write the name of the driver's library into it", path));
+        texts_append(
+            &diagnosis->problems,
+            format_text("%s is empty; write the name of the driver's library into it", path));
     }
     fclose(stream);
 }
@@ -145,38 +149,27 @@ static void check_unregistered(struct diagnosis *diagnosis, const struct driver 
     if (!path)
         return;
     if (diagnosis->variable)
-        append(&diagnosis->problems,
-               format_text("%s's driver %s is present but not registered in %s, where %s points; "
-                           "unset that variable, or put the driver's path into a file %s there",
-                           driver->maker, path, diagnosis->place, diagnosis->variable,
-                           driver->icd_file));
+        texts_append(
+            &diagnosis->problems,
+            format_text("%s's driver %s is present but not registered in %s, where %s points; "
+                        "unset that variable, or put the driver's path into a file %s there",
+                        driver->maker, path, diagnosis->place, diagnosis->variable,
+                        driver->icd_file));
     else
-        append(&diagnosis->problems,
-               format_text("%s's driver %s is present but not registered, as is common in "
-                           "containers; as root, run: mkdir -p %s && echo %s > %s/%s (without "
-                           "root, use another folder and name it in OCL_ICD_VENDORS)",
-                           driver->maker, path, SYSTEM_FOLDER, path, SYSTEM_FOLDER,
-                           driver->icd_file));
+        texts_append(
+            &diagnosis->problems,
+            format_text("%s's driver %s is present but not registered, as is common in "
+                        "containers; as root, run: mkdir -p %s && echo %s > %s/%s (without "
+                        "root, use another folder and name it in OCL_ICD_VENDORS)",
+                        driver->maker, path, SYSTEM_FOLDER, path, SYSTEM_FOLDER, driver->icd_file));
     free(path);
 }
 
-static const char *remedy_for(const char *note) {
-    if (strstr(note, "fails to"))
-        return "its driver is broken or does not match the loaded kernel module: reboot after an "
-               "update, or install it again";
-    if (!strstr(note, "has no devices"))
-        return "a newer driver may help";
-    if (strstr(note, "rusticl"))
-        return "set RUSTICL_ENABLE to Mesa's driver for your card, such as radeonsi or iris";
-    return "if you have its hardware, check that you may open /dev/dri, /dev/kfd or /dev/nvidia* "
-           "(the groups render and video), and that a container or job is given the GPU";
-}
-
-static void explain_notes(struct diagnosis *diagnosis, const char *notes) {
+static void add_notes(struct diagnosis *diagnosis, const char *notes) {
     char *lines = format_text("%s", notes);
     char *rest = NULL;
     for (const char *note = strtok_r(lines, "\n", &rest); note; note = strtok_r(NULL, "\n", &rest))
-        append(&diagnosis->problems, format_text("%s; %s", note, remedy_for(note)));
+        texts_append(&diagnosis->problems, format_text("%s", note));
     free(lines);
 }
 
@@ -191,13 +184,13 @@ struct texts diagnose_install(const char *notes, bool has_devices) {
     }
     /* If anything answered, the loader has a folder of its own, as conda's has. */
     if (check_icd_files(&diagnosis) == 0 && !has_devices && !*notes)
-        append(&diagnosis.problems,
-               format_text("there is no ICD file in %s, so the loader knows no driver; %s%s",
-                           diagnosis.place, diagnosis.variable ? "check " : "install one",
-                           diagnosis.variable ? diagnosis.variable : ""));
+        texts_append(&diagnosis.problems,
+                     format_text("there is no ICD file in %s, so the loader knows no driver; %s%s",
+                                 diagnosis.place, diagnosis.variable ? "check " : "install one",
+                                 diagnosis.variable ? diagnosis.variable : ""));
     for (size_t i = 0; i < COUNT_OF(DRIVERS); i++)
         check_unregistered(&diagnosis, &DRIVERS[i]);
-    explain_notes(&diagnosis, notes);
+    add_notes(&diagnosis, notes);
     texts_free(&diagnosis.libraries);
     return diagnosis.problems;
 }

@@ -33,7 +33,8 @@ static bool choose_devices(struct selftest *test) {
         vicinal_count_devices(test->context, &test->device_count) != VICINAL_OK)
         return FAIL("%s", vicinal_error(test->context));
     test->validator = find_validator(test->context);
-    return test->validator >= 0 || FAIL("there is nothing to compare with; " INSTALL_POCL);
+    return test->validator >= 0 ||
+           FAIL("there is nothing to compare with: %s", why_no_validator(test->context));
 }
 
 static void write_head(struct selftest *test) {

@@ -42,6 +42,8 @@ static vicinal_device public_form(const vc_description *device) {
         .largest_allocation_bytes = limits->largest_allocation,
         .local_memory_bytes = limits->local_memory,
         .work_group_limit = limits->work_group,
+        .board_name = device->board_name,
+        .cache_folder = device->cache_folder,
     };
 }
 

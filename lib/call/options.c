@@ -48,6 +48,7 @@ bool vc_check_uses(const vicinal_options *options, vc_uses uses, vc_error *error
     const setting settings[] = {
         NUMBER(chunks, 0, INT64_MAX, 0),
         NUMBER(first_chunk, 0, INT64_MAX / 2, 0),
+        NUMBER(local_rank, 0, INT64_MAX, 0),
         NUMBER(memory_limit, 0, INT64_MAX, 0),
         NUMBER(precision, 0, VICINAL_FLOAT32, 0),
         NUMBER(method, 0, VICINAL_METHOD_WALK, 0),

@@ -13,7 +13,8 @@ enum {
     LLVMPIPE_ROUNDS = 65535,            /* measured in Mesa 22.3 */
     PLATFORM_NOT_FOUND = -1001,         /* cl_khr_icd: the loader knows no driver */
     NVIDIA_COMPUTE_CAPABILITY = 0x4000, /* cl_nv_device_attribute_query: its major number */
-    NVIDIA_HAS_TIMEOUT = 0x4005
+    NVIDIA_HAS_TIMEOUT = 0x4005,
+    AMD_BOARD_NAME = 0x4038 /* cl_amd_device_attribute_query */
 };
 
 /* Questions to one device, and the first error among those that it must answer. */
@@ -71,6 +72,10 @@ static bool may_have_watchdog(const vc_description *device) {
             ask_uint(&optional, NVIDIA_HAS_TIMEOUT) != 0 || optional.failure != CL_SUCCESS);
 }
 
+static bool is_of_pocl(const vc_description *device) {
+    return vc_contains(device->platform, "Portable Computing");
+}
+
 static void ask_limits(questions *needed, vc_description *device) {
     vc_limits *limits = &device->limits;
     int64_t type = ask_ulong(needed, CL_DEVICE_TYPE);
@@ -98,10 +103,17 @@ static void ask_limits(questions *needed, vc_description *device) {
     limits->has_watchdog = may_have_watchdog(device);
     limits->most_rounds = vc_contains(device->name, "llvmpipe") ? LLVMPIPE_ROUNDS : 0;
     device->is_integrated = ask_uint(&optional, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
-    device->is_pocl = limits->is_cpu && vc_contains(device->platform, "Portable Computing");
+    device->is_pocl = limits->is_cpu && is_of_pocl(device);
+    if (limits->is_gpu && limits->vendor == VC_AMD)
+        ask_text(&optional, AMD_BOARD_NAME, device->board_name);
 }
 
-/* NULL if the device is usable, else why not. */
+#define REPAIR_DRIVER                                                                              \
+    "its driver is broken or does not match the loaded kernel module: reboot after an update, or " \
+    "install it again"
+#define UPDATE_DRIVER "a newer driver may help"
+
+/* NULL if the device is usable, else why not and the remedy. */
 static const char *describe(vc_description *device) {
     questions needed = {device->id, CL_SUCCESS};
     ask_text(&needed, CL_DEVICE_NAME, device->name);
@@ -112,15 +124,15 @@ static const char *describe(vc_description *device) {
 
     const vc_limits *limits = &device->limits;
     if (needed.failure != CL_SUCCESS)
-        return "fails to answer queries";
+        return "fails to answer queries; " REPAIR_DRIVER;
     if (!available)
-        return "is not available";
+        return "is not available; " UPDATE_DRIVER;
     if (!compiles)
-        return "has no kernel compiler";
+        return "has no kernel compiler; " UPDATE_DRIVER;
     if (vc_contains(device->version, "OpenCL 1.0") || vc_contains(device->version, "OpenCL 1.1"))
-        return "is older than OpenCL 1.2";
+        return "is older than OpenCL 1.2; " UPDATE_DRIVER;
     if (limits->alignment < 1 || limits->work_group < 1 || limits->largest_allocation < 1)
-        return "reports impossible limits";
+        return "reports impossible limits; " UPDATE_DRIVER;
     return NULL;
 }
 
@@ -148,22 +160,38 @@ static void insert(vc_catalogue *catalogue, const vc_description *device) {
 
 #define NOTE(catalogue, ...) vc_append((catalogue)->notes, sizeof(catalogue)->notes, __VA_ARGS__)
 
+static const char *remedy_for_no_devices(const char *platform) {
+    if (vc_contains(platform, "rusticl"))
+        return "set RUSTICL_ENABLE to Mesa's driver for your card, such as radeonsi or iris";
+    return "if you have its hardware, check that you may open /dev/dri, /dev/kfd or /dev/nvidia* "
+           "(the groups render and video), and that a container or job is given the GPU";
+}
+
 static void discover_platform(vc_catalogue *catalogue, cl_platform_id platform) {
     vc_description blank = {.platform_id = platform};
     if (clGetPlatformInfo(platform, CL_PLATFORM_NAME, VC_NAME_BYTES - 1, blank.platform, NULL) !=
         CL_SUCCESS) {
-        NOTE(catalogue, "a platform fails to give its name\n");
+        NOTE(catalogue, "a platform fails to give its name; " REPAIR_DRIVER "\n");
         vc_append(blank.platform, VC_NAME_BYTES, "unnamed");
     }
 
     cl_device_id ids[VC_MAX_DEVICES];
     cl_uint count = 0;
-    cl_int code = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, VC_MAX_DEVICES, ids, &count);
-    if (code == CL_DEVICE_NOT_FOUND || (code == CL_SUCCESS && count == 0))
-        NOTE(catalogue, "platform \"%s\" has no devices\n", blank.platform);
+    cl_int code = CL_DEVICE_NOT_FOUND;
+    bool has_cache = is_of_pocl(&blank);
+    if (has_cache)
+        vc_find_pocl_cache(blank.cache_folder);
+    if (!has_cache || blank.cache_folder[0]) /* PoCL would abort on a folder without a name */
+        code = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, VC_MAX_DEVICES, ids, &count);
+
+    if (has_cache && vc_pocl_cache_is_unusable(catalogue->cache_fault))
+        NOTE(catalogue, "%s\n", catalogue->cache_fault);
+    else if (code == CL_DEVICE_NOT_FOUND || (code == CL_SUCCESS && count == 0))
+        NOTE(catalogue, "platform \"%s\" has no devices; %s\n", blank.platform,
+             remedy_for_no_devices(blank.platform));
     else if (code != CL_SUCCESS)
-        NOTE(catalogue, "platform \"%s\" fails to list its devices (%s, %d)\n", blank.platform,
-             vc_opencl_error_name(code), (int)code);
+        NOTE(catalogue, "platform \"%s\" fails to list its devices (%s, %d); " REPAIR_DRIVER "\n",
+             blank.platform, vc_opencl_error_name(code), (int)code);
 
     for (int i = 0; code == CL_SUCCESS && i < vc_min(count, VC_MAX_DEVICES); i++) {
         vc_description device = blank;
@@ -186,12 +214,13 @@ void vc_discover(vc_catalogue *catalogue) {
     vc_signal_guard guard;
     vc_save_signals(&guard);
     catalogue->count = 0;
-    catalogue->notes[0] = '\0';
+    catalogue->notes[0] = catalogue->cache_fault[0] = '\0';
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
     cl_int code = clGetPlatformIDs(MAX_PLATFORMS, platforms, &count);
     if (code != CL_SUCCESS && code != PLATFORM_NOT_FOUND)
-        NOTE(catalogue, "the OpenCL loader fails to list the platforms (%s, %d)\n",
+        NOTE(catalogue,
+             "the OpenCL loader fails to list the platforms (%s, %d); install it again\n",
              vc_opencl_error_name(code), (int)code);
     for (int i = 0; code == CL_SUCCESS && i < vc_min(count, MAX_PLATFORMS); i++)
         discover_platform(catalogue, platforms[i]);

@@ -5,6 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define POCL_PACKAGES "(pocl-opencl-icd on Debian and Ubuntu, pocl on conda-forge)"
+
+/* What a call asks of its device. */
+typedef struct wish {
+    const char *name; /* NULL for any */
+    bool needs_float64;
+} wish;
+
 static bool is_word(const char *text, const char *word) {
     return strlen(text) == strlen(word) && vc_contains(text, word);
 }
@@ -16,28 +24,71 @@ static bool answers_to(const vc_description *device, int index, const char *name
         return device->limits.is_gpu;
     if (is_word(name, "cpu"))
         return device->limits.is_cpu;
-    return vc_contains(device->name, name) || vc_contains(device->vendor, name) ||
-           vc_contains(device->platform, name) || (device->is_pocl && is_word(name, "pocl"));
+    return vc_contains(device->name, name) || vc_contains(device->board_name, name) ||
+           vc_contains(device->vendor, name) || vc_contains(device->platform, name) ||
+           (device->is_pocl && is_word(name, "pocl"));
 }
 
-/* The best device of that name, or of any if it is NULL; -1 if there is none. */
-static int find(const vc_catalogue *catalogue, const char *name, bool needs_float64) {
-    for (int i = 0; i < catalogue->count; i++) {
-        const vc_description *device = &catalogue->devices[i];
-        if ((!name || answers_to(device, i, name)) &&
-            (!needs_float64 || device->limits.has_float64))
+static bool fulfils(const vc_catalogue *catalogue, int index, wish wanted) {
+    const vc_description *device = &catalogue->devices[index];
+    return (!wanted.name || answers_to(device, index, wanted.name)) &&
+           (!wanted.needs_float64 || device->limits.has_float64);
+}
+
+/* -1 if there is none. */
+static int find_best(const vc_catalogue *catalogue, wish wanted) {
+    for (int i = 0; i < catalogue->count; i++)
+        if (fulfils(catalogue, i, wanted))
             return i;
-    }
     return -1;
+}
+
+/* Workers get equal shares, so a much weaker GPU would make all the others wait. Another platform
+ * may show the same card again. */
+static bool is_like(const vc_description *device, const vc_description *best) {
+    return device->limits.is_gpu && device->platform_id == best->platform_id &&
+           device->is_integrated == best->is_integrated &&
+           device->limits.memory >= best->limits.memory / 2 &&
+           device->limits.compute_units >= best->limits.compute_units / 2;
+}
+
+static int device_of_rank(const vc_catalogue *catalogue, wish wanted, int best, int64_t rank) {
+    int peers[VC_MAX_DEVICES] = {best};
+    int count = 1;
+    for (int i = best + 1; i < catalogue->count; i++)
+        if (fulfils(catalogue, i, wanted) &&
+            is_like(&catalogue->devices[i], &catalogue->devices[best]))
+            peers[count++] = i;
+    return peers[rank % count];
+}
+
+/* For a catalogue without PoCL's device, which may be installed all the same. */
+static const char *how_to_get_pocl(const vc_catalogue *catalogue) {
+    return catalogue->cache_fault[0] ? catalogue->cache_fault : "install PoCL " POCL_PACKAGES;
+}
+
+static bool refuse_without_devices(const vc_catalogue *catalogue, vc_error *error) {
+    if (catalogue->cache_fault[0])
+        return VC_FAIL(error, VICINAL_NO_DEVICE, "there is no usable OpenCL device\n%s",
+                       catalogue->notes);
+    return VC_FAIL(error, VICINAL_NO_DEVICE,
+                   "there is no usable OpenCL device; install your GPU's OpenCL driver, or PoCL "
+                   "for the CPU " POCL_PACKAGES "%s%s",
+                   catalogue->notes[0] ? "\n" : "", catalogue->notes);
 }
 
 static bool refuse_name(const vc_catalogue *catalogue, const char *name, const char *origin,
                         vc_error *error) {
     char list[2048] = "";
-    for (int i = 0; i < catalogue->count; i++)
-        vc_append(list, sizeof list, "%s%d (%s)", i > 0 ? ", " : "", i, catalogue->devices[i].name);
-    return VC_FAIL(error, VICINAL_NO_DEVICE, "there is no device \"%.200s\"%s; choose from %s",
-                   name, origin, list);
+    for (int i = 0; i < catalogue->count; i++) {
+        const vc_description *device = &catalogue->devices[i];
+        vc_append(list, sizeof list, "%s%d (%s%s%s)", i > 0 ? ", " : "", i, device->name,
+                  device->board_name[0] ? ", " : "", device->board_name);
+    }
+    bool wants_pocl = is_word(name, "cpu") || is_word(name, "pocl");
+    return VC_FAIL(error, VICINAL_NO_DEVICE, "there is no device \"%.200s\"%s; choose from %s%s%s",
+                   name, origin, list, wants_pocl ? ". To run on the CPU: " : "",
+                   wants_pocl ? how_to_get_pocl(catalogue) : "");
 }
 
 static const char *automatic_reason(const vc_catalogue *catalogue, int index) {
@@ -50,33 +101,35 @@ static const char *automatic_reason(const vc_catalogue *catalogue, int index) {
                            : "there is neither a GPU nor PoCL, so the first device";
 }
 
-bool vc_choose(const vc_catalogue *catalogue, const char *name, bool needs_float64,
+bool vc_choose(const vc_catalogue *catalogue, const vicinal_options *options, bool needs_float64,
                vc_choice *choice, vc_error *error) {
     if (catalogue->count == 0)
-        return VC_FAIL(error, VICINAL_NO_DEVICE,
-                       "there is no usable OpenCL device; install your GPU's OpenCL driver, or "
-                       "PoCL for the CPU (pocl-opencl-icd on Debian and Ubuntu, pocl on "
-                       "conda-forge)%s%s",
-                       catalogue->notes[0] ? "\n" : "", catalogue->notes);
-    bool in_call = name && *name;
-    if (!in_call)
-        name = getenv("VICINAL_DEVICE");
+        return refuse_without_devices(catalogue, error);
+    bool in_call = options->device && *options->device;
+    const char *name = in_call ? options->device : getenv("VICINAL_DEVICE");
     if (name && !*name)
         name = NULL;
 
-    int named = find(catalogue, name, false);
-    if (named < 0)
+    int named = find_best(catalogue, (wish){name, false});
+    if (name && named < 0)
         return refuse_name(catalogue, name, in_call ? "" : " (from VICINAL_DEVICE)", error);
-    choice->index = find(catalogue, name, needs_float64);
-    if (choice->index < 0)
+    wish wanted = {name, needs_float64};
+    int best = find_best(catalogue, wanted);
+    if (best < 0)
         return VC_FAIL(error, VICINAL_UNSUPPORTED,
-                       "%s has no float64, which this call needs; ask for float32 precision, or %s",
+                       "%s has no float64, which this call needs; ask for float32 precision, or "
+                       "%s%s",
                        catalogue->devices[named].name,
-                       name ? "choose another device" : "install PoCL to run on the CPU");
-    if (name)
+                       name ? "choose another device" : "run on the CPU: ",
+                       name ? "" : how_to_get_pocl(catalogue));
+
+    choice->index = device_of_rank(catalogue, wanted, best, options->local_rank);
+    if (choice->index != best)
+        choice->reason = "the GPU of this local rank";
+    else if (name)
         choice->reason = in_call ? "named by the caller" : "named by VICINAL_DEVICE";
     else
-        choice->reason = automatic_reason(catalogue, choice->index);
+        choice->reason = automatic_reason(catalogue, best);
     return true;
 }
 
@@ -88,7 +141,6 @@ bool vc_choose_validator(const vc_catalogue *catalogue, bool needs_float64, int 
             return true;
     }
     return VC_FAIL(error, VICINAL_CANNOT_VALIDATE,
-                   "validation needs PoCL on the CPU, and there is none; install it "
-                   "(pocl-opencl-icd on Debian and Ubuntu, pocl on conda-forge), or do not "
-                   "validate");
+                   "validation needs PoCL on the CPU, and there is none; %s, or do not validate",
+                   how_to_get_pocl(catalogue));
 }

@@ -9,8 +9,8 @@ typedef struct vc_choice {
     const char *reason; /* static */
 } vc_choice;
 
-/* `name` is vicinal_options.device. */
-bool vc_choose(const vc_catalogue *catalogue, const char *name, bool needs_float64,
+/* Reads the options `device` and `local_rank`. */
+bool vc_choose(const vc_catalogue *catalogue, const vicinal_options *options, bool needs_float64,
                vc_choice *choice, vc_error *error);
 
 /* The PoCL device that validates. */

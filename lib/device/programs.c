@@ -71,6 +71,10 @@ static bool build(vc_compiled *compiled, cl_context context, const vc_descriptio
     vc_save_signals(&guard);
     code = clBuildProgram(compiled->handle, 1, &device->id, options, NULL, NULL);
     vc_restore_signals(&guard);
+    char fault[VC_CACHE_FAULT_BYTES];
+    if (code == CL_BUILD_PROGRAM_FAILURE && device->cache_folder[0] &&
+        vc_pocl_cache_is_unusable(fault))
+        return VC_FAIL(error, VICINAL_BUILD_FAILED, "%s", fault);
     if (code == CL_BUILD_PROGRAM_FAILURE)
         return report_build_log(compiled, device, error);
     return vc_check_opencl(code, device->name, "build a program", error);

@@ -27,8 +27,8 @@ const vc_catalogue *vc_catalogue_of(vc_engine *engine, vc_error *error) {
 vc_device *vc_choose_for_call(vc_call *call, vicinal_type precision) {
     const vc_catalogue *catalogue = vc_catalogue_of(call->engine, call->error);
     vc_choice choice;
-    if (!catalogue || !vc_choose(catalogue, call->options.device, precision == VICINAL_FLOAT64,
-                                 &choice, call->error))
+    if (!catalogue ||
+        !vc_choose(catalogue, &call->options, precision == VICINAL_FLOAT64, &choice, call->error))
         return NULL;
     call->report->precision = precision;
     call->report->device = choice.index;

@@ -21,6 +21,7 @@ endfunction()
 
 add_script(usage)
 add_script(devices)
+add_script(pocl LABELS unsanitized)
 add_script(searches)
 add_script(estimates)
 add_script(output)

@@ -130,7 +130,8 @@ static void options_layout(UNUSED void **state) {
     assert_field(vicinal_options, scheme, int64_t, 192);
     assert_field(vicinal_options, scheme_size, int64_t, 200);
     assert_field(vicinal_options, first_chunk, int64_t, 208);
-    assert_int_equal(sizeof(vicinal_options), 216);
+    assert_field(vicinal_options, local_rank, int64_t, 216);
+    assert_int_equal(sizeof(vicinal_options), 224);
 }
 
 static void count_layout(UNUSED void **state) {
@@ -258,7 +259,9 @@ static void device_layout(UNUSED void **state) {
     assert_field(vicinal_device, largest_allocation_bytes, int64_t, 88);
     assert_field(vicinal_device, local_memory_bytes, int64_t, 96);
     assert_field(vicinal_device, work_group_limit, int64_t, 104);
-    assert_int_equal(sizeof(vicinal_device), 112);
+    assert_field(vicinal_device, board_name, const char *, 112);
+    assert_field(vicinal_device, cache_folder, const char *, 120);
+    assert_int_equal(sizeof(vicinal_device), 128);
 }
 
 static void signatures(UNUSED void **state) {

@@ -48,6 +48,7 @@ vicinal_add_test(emulated emulated.c LIBRARIES test_layered LABELS unsanitized)
 vicinal_add_test(sizes sizes.c LIBRARIES test_layered LABELS unsanitized)
 vicinal_add_test(corruption corruption.c LIBRARIES test_layered)
 vicinal_add_test(unseen_failures unseen_failures.c LIBRARIES test_layered)
+vicinal_add_test(several_gpus several_gpus.c LIBRARIES test_layered)
 vicinal_add_test(failures failures.c allocations.c LIBRARIES vicinal_objects test_layered)
 target_link_options(test_failures PRIVATE LINKER:--wrap=calloc,--wrap=malloc,--wrap=free)
 

@@ -36,4 +36,16 @@ const card cards[CARDS] = {
 const card wide_cpu =
     {"Wide CPU", "Nobody", "Wide",  1024,     1 * GIB, 4 * GIB,      32 * KIB, 1024,  1024,  2,
      .float32_rate = 1e11, .float64_rate = 5e10, .cpu_lanes = 16, .has_no_watchdog = true};
+
+const card workstation[WORKSTATION_CARDS] = {
+    {"gfx1151", AMD,                1024,    24 * GIB, 32 * GIB,     64 * KIB, 256,   256,   40,
+     .float32_rate = 7e12, .float64_rate = 2e11, .is_integrated = true,
+     .board_name = "AMD Radeon Graphics"},
+    {"gfx1100", AMD,                1024, 20890 * MIB, 24 * GIB,     64 * KIB, 256,   256,   48,
+     .float32_rate = 1.5e13, .float64_rate = 4.8e11, .board_name = "Radeon RX 7900 XTX"},
+    {"gfx1034", AMD,                1024,     3 * GIB, 4 * GIB,      64 * KIB, 256,   256,   6,
+     .float32_rate = 1.8e12, .float64_rate = 1.1e11, .board_name = "Radeon RX 6400"},
+    {"gfx1100", AMD,                1024, 20890 * MIB, 24 * GIB,     64 * KIB, 256,   256,   48,
+     .float32_rate = 1.5e13, .float64_rate = 4.8e11, .board_name = "Radeon RX 7900 XTX"},
+};
 /* clang-format on */

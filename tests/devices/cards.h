@@ -21,6 +21,7 @@ typedef struct card {
     int64_t compute_capability;        /* NVIDIA's */
     int64_t cpu_lanes;                 /* 0 for a GPU; may be REAL_LANES */
     bool has_32_bit_addresses, has_inexact_sqrt, has_no_watchdog, is_integrated;
+    const char *board_name; /* AMD's; NULL if the driver has no such query */
 } card;
 
 enum {
@@ -41,6 +42,11 @@ extern const card cards[CARDS];
 
 /* A processor with AVX-512, for runtimes that report no vector width of their own. */
 extern const card wide_cpu;
+
+/* As ROCm shows a workstation: two equal cards, a small one for the display, and the processor's
+ * integrated GPU, which claims much of the host's memory. */
+enum { WORKSTATION_CARDS = 4 };
+extern const card workstation[WORKSTATION_CARDS];
 
 static inline bool has_float64(const card *of) {
     return of->float64_rate > 0;

@@ -3,11 +3,19 @@
 
 #include <string.h>
 
-enum { MAX_PLATFORMS = 16, MAX_MACHINES = 4 };
+enum { MAX_PLATFORMS = 16, MAX_MACHINES = 4, MAX_CARDS = 8 };
 
-static char card_handles[2];
+static char card_handles[1 + MAX_CARDS];
 #define CARD_PLATFORM ((cl_platform_id)&card_handles[0])
-#define CARD_DEVICE ((cl_device_id)&card_handles[1])
+#define CARD_DEVICE(index) ((cl_device_id)&card_handles[1 + (index)])
+
+/* NULL for a real device. */
+static const card *card_of(cl_device_id device) {
+    for (int i = 0; i <= layer.set.more_cards; i++)
+        if (device == CARD_DEVICE(i))
+            return layer.set.card + i;
+    return NULL;
+}
 
 #define ANSWER(type, value) answer(&(type){(type)(value)}, sizeof(type), room, place, size)
 #define ANSWER_TEXT(text) answer(text, strlen(text) + 1, room, place, size)
@@ -46,10 +54,11 @@ static cl_int get_devices(cl_platform_id platform, cl_device_type type, cl_uint 
         return code;
     if (platform != CARD_PLATFORM)
         return driver->clGetDeviceIDs(platform, type, room, devices, count);
-    if (devices)
-        devices[0] = CARD_DEVICE;
+    const cl_uint found = 1 + (cl_uint)layer.set.more_cards;
+    for (cl_uint i = 0; i < found && i < room; i++)
+        devices[i] = CARD_DEVICE(i);
     if (count)
-        *count = 1;
+        *count = found;
     return CL_SUCCESS;
 }
 
@@ -111,6 +120,8 @@ static cl_int describe_card(const card *of, cl_device_info question, size_t room
         return of->compute_capability ? ANSWER(cl_uint, of->compute_capability) : CL_INVALID_VALUE;
     case CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV:
         return of->compute_capability ? ANSWER(cl_bool, !of->has_no_watchdog) : CL_INVALID_VALUE;
+    case CL_DEVICE_BOARD_NAME_AMD:
+        return of->board_name ? ANSWER_TEXT(of->board_name) : CL_INVALID_VALUE;
     default:
         return CL_INVALID_VALUE;
     }
@@ -121,8 +132,8 @@ static cl_int get_device_info(cl_device_id device, cl_device_info question, size
     cl_int code = count_call("clGetDeviceInfo");
     if (code)
         return code;
-    return device == CARD_DEVICE ? describe_card(layer.set.card, question, room, place, size)
-                                 : driver->clGetDeviceInfo(device, question, room, place, size);
+    return card_of(device) ? describe_card(card_of(device), question, room, place, size)
+                           : driver->clGetDeviceInfo(device, question, room, place, size);
 }
 
 static machine *machine_of(cl_device_id device) {
@@ -151,7 +162,7 @@ static cl_context create_context(UNUSED const cl_context_properties *properties,
     if (fails_with(code, result))
         return NULL;
     object *made = new_object(CONTEXT, NULL, NULL);
-    made->card = devices[0] == CARD_DEVICE ? layer.set.card : NULL;
+    made->card = card_of(devices[0]);
     made->machine = machine_of(made->card ? first_real_device() : devices[0]);
     return (cl_context)made;
 }

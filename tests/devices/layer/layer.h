@@ -20,6 +20,7 @@ enum { MAX_KERNEL_RECORDS = 128 };
 
 typedef struct layer_settings {
     const card *card; /* NULL for none */
+    int more_cards;   /* on its platform; they follow it in its array */
     bool hides_real_devices;
     bool skips_kernels; /* they are neither compiled nor run */
 

@@ -1,0 +1,58 @@
+#include "device/pocl_cache.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Follows PoCL's rule, and returns what decided. */
+static const char *locate(char folder[VC_FOLDER_BYTES]) {
+    const char *own = getenv("POCL_CACHE_DIR");
+    const char *caches = getenv("XDG_CACHE_HOME");
+    const char *home = getenv("HOME");
+    const char *keeps = getenv("POCL_KERNEL_CACHE");
+    const char *leaf = !keeps || keeps[0] == '1' ? "pocl/kcache" : "pocl/uncached";
+    if (own) {
+        snprintf(folder, VC_FOLDER_BYTES, "%s", own);
+        return "from POCL_CACHE_DIR";
+    }
+    if (caches && *caches) {
+        snprintf(folder, VC_FOLDER_BYTES, "%s/%s", caches, leaf);
+        return "from XDG_CACHE_HOME";
+    }
+    snprintf(folder, VC_FOLDER_BYTES, "%s%s/%s", home ? home : "/tmp", home ? "/.cache" : "", leaf);
+    return home ? "from HOME" : "since HOME is not set";
+}
+
+void vc_find_pocl_cache(char folder[VC_FOLDER_BYTES]) {
+    locate(folder);
+}
+
+/* 0, or an errno. Asking for permission would miss a full disk and an exhausted quota. */
+static int try_to_write(const char *folder) {
+    char path[VC_FOLDER_BYTES + sizeof "/vicinal-XXXXXX"];
+    snprintf(path, sizeof path, "%s/vicinal-XXXXXX", folder);
+    int file = mkstemp(path);
+    if (file < 0)
+        return errno;
+    unlink(path);
+    int failure = write(file, "", 1) < 0 ? errno : 0;
+    close(file);
+    return failure;
+}
+
+bool vc_pocl_cache_is_unusable(char fault[VC_CACHE_FAULT_BYTES]) {
+    char folder[VC_FOLDER_BYTES];
+    const char *origin = locate(folder);
+    int failure = folder[0] ? try_to_write(folder) : ENOENT;
+    if (failure == 0)
+        return false;
+    char cause[128] = "";
+    strerror_r(failure, cause, sizeof cause);
+    snprintf(fault, VC_CACHE_FAULT_BYTES,
+             "PoCL cannot write to its cache folder \"%s\" (%s): %s; set POCL_CACHE_DIR to a "
+             "folder that you can write to",
+             folder, origin, cause);
+    return true;
+}
