@@ -5,6 +5,9 @@
 #
 # Ask for as many tasks as GPUs. Every task sees all of its node's GPUs and takes one by its local
 # rank. The first task only hands out the work.
+#
+# If the site has no default for srun's --mpi, the job stops at once. Add --mpi=pmix or --mpi=pmi2
+# to the last line; `srun --mpi=list` shows what the site has.
 #SBATCH --job-name=vicinal
 #SBATCH --nodes=2
 #SBATCH --ntasks-per-node=4

@@ -42,6 +42,26 @@ def test_the_slurm_script_with_mpiexec_for_srun(tmp_path, recording):
     assert len(output.splitlines()) == 3
 
 
+def test_the_slurm_script_stops_where_srun_has_no_default_mpi(tmp_path, recording):
+    """Such an srun starts tasks that MPI takes for programs of their own. This is one of them."""
+    np.save(tmp_path / "recording.npy", recording)
+    srun = 'srun() { shift; SLURM_STEP_NUM_TASKS=8 "$@"; }; source network.slurm'
+    arguments = "sbatch", tmp_path / "recording.npy", "--surrogates=9"
+    done = run("bash", "-c", srun, *arguments, cwd=EXAMPLES, check=False, VICINAL_DEVICE="cpu")
+    assert done.returncode != 0
+    assert "--mpi=" in done.stderr
+    assert done.stdout == ""
+
+
+def test_the_mpi_example_stops_if_every_rank_runs_main(tmp_path, recording):
+    np.save(tmp_path / "recording.npy", recording)
+    done = run(
+        *MPIEXEC, "python", EXAMPLES / "network_mpi.py", "recording.npy", cwd=tmp_path, check=False
+    )
+    assert done.returncode != 0
+    assert "python -m mpi4py.futures" in done.stderr
+
+
 def test_the_code_in_the_manual():
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
     nats, p_value, shape, selected = run_python("".join(blocks)).splitlines()
