@@ -68,9 +68,10 @@ $(VENV)/ready: pyproject.toml
 	$(PIP) install --no-compile --group test --group lint
 	@touch $@
 
-test-python: test-packages $(VENV)/ready
+test-python: test-packages build $(VENV)/ready
 	$(PIP) install --config-settings build-dir=$(BUILD)/wheel .
-	$(VENV)/bin/python -m pytest --numprocesses $(JOBS) --maxprocesses 4 $(PYTEST_FLAGS)
+	LAYER=$(abspath $(BUILD))/tests/devices/libtest_layer.so \
+	    $(VENV)/bin/python -m pytest --numprocesses $(JOBS) --maxprocesses 4 $(PYTEST_FLAGS)
 
 lint: lint-c lint-python
 

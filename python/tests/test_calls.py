@@ -128,11 +128,11 @@ def test_other_threads_run_during_a_call():
     try:
         vicinal.mutual_information(x, y)
         worker = threading.Thread(target=vicinal.mutual_information, args=(x, y))
-        idle = len(_context._idle[None])
+        idle = len(_context._idle[None, 0])
         worker.start()
         seen_inside = False
         while worker.is_alive():
-            seen_inside |= len(_context._idle[None]) < idle
+            seen_inside |= len(_context._idle[None, 0]) < idle
             time.sleep(0.001)
     finally:
         sys.setswitchinterval(interval)

@@ -37,7 +37,8 @@ SIGNATURES = {
     "Device": (
         "",
         "index gpu float64 name vendor platform version driver compute_units alignment_bytes "
-        "memory_bytes largest_allocation_bytes local_memory_bytes work_group_limit",
+        "memory_bytes largest_allocation_bytes local_memory_bytes work_group_limit "
+        "board_name=''",
     ),
     "Report": (
         "",

@@ -16,7 +16,7 @@ from support import MPIEXEC, TESTS, assert_same, run
 from workloads import CALLS, Wrapper, X, Y, Z
 
 import vicinal
-from vicinal import _executor
+from vicinal import _executor, _worker
 
 
 @pytest.fixture(scope="module")
@@ -134,15 +134,9 @@ def test_dask_and_the_death_of_a_worker(tmp_path):
         LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster,
         Client(cluster) as client,
     ):
-        assert _executor._count_workers(client.get_executor()) == 2
+        assert _worker.describe_pool(client.get_executor()).size == 2
         workloads.check_all(client.get_executor())
         assert_same(CALLS["knn"](executor=client), CALLS["knn"]())
-
-        ranks = {
-            client.submit(workloads.worker_state, workers=name, pure=False).result()[0] % 2
-            for name in client.nthreads()
-        }
-        assert ranks == {0, 1}
 
         result = workloads.call_with_a_death(client.get_executor(), tmp_path / "died")
         assert (tmp_path / "died").exists()

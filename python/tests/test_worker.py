@@ -1,73 +1,101 @@
-"""Which GPU a worker takes, on made-up machines."""
+"""Which GPU a worker takes, in real pools on the emulated workstation of tests/devices/cards.c."""
 
+import json
+import os
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
+from support import MPIEXEC, ROOT, TESTS, run, run_python
 
 from vicinal import _worker
-from vicinal._job import Job
 
-MACHINE = [
-    SimpleNamespace(
-        index=index, gpu=gpu, float64=True, name=name, vendor=platform, platform=platform
-    )
-    for index, (gpu, name, platform) in enumerate(
-        [
-            (True, "H100", "NVIDIA"),
-            (True, "H100", "NVIDIA"),
-            (True, "A100", "NVIDIA"),
-            (True, "UHD Graphics", "Intel"),
-            (False, "cpu", "PoCL"),
-        ]
-    )
-]
+LAYER = os.environ.get("LAYER", ROOT / "build/tests/devices/libtest_layer.so")
+needs_layer = pytest.mark.skipif(not os.path.exists(LAYER), reason="the test layer is not built")
+
+# Devices 0 and 1 are equal cards, 2 is a small one, and 3 the integrated GPU.
+WORKSTATION = {"OPENCL_LAYERS": str(LAYER), "LAYER_WORKSTATION": "4", "VICINAL_DEVICE": ""}
+# Device 0 is a card, and 1 the integrated GPU.
+DESKTOP = {**WORKSTATION, "LAYER_WORKSTATION": "2"}
 
 
-@pytest.fixture(autouse=True)
-def clean_environment(monkeypatch):
-    for name in ("VICINAL_DEVICE", *_worker._LOCAL_RANK_VARIABLES):
+def devices_taken(engine, machine, **arguments):
+    python = [*MPIEXEC, "python", "-m", "mpi4py.futures"] if engine == "mpi" else [sys.executable]
+    done = run(*python, TESTS / "placement.py", engine, json.dumps(arguments), **machine)
+    return json.loads(done.stdout)
+
+
+@needs_layer
+@pytest.mark.parametrize(
+    "engine",
+    [
+        "threads",
+        "processes",
+        "processes_started_apart",
+        "loky",
+        "dask",
+        "dask_workers_of_separate_commands",
+        "mpi",
+    ],
+)
+def test_each_worker_keeps_to_a_good_gpu_of_its_own(engine):
+    assert devices_taken(engine, WORKSTATION) == [[0], [1]]
+
+
+@needs_layer
+def test_no_worker_takes_the_integrated_gpu_beside_a_card():
+    assert devices_taken("processes", DESKTOP, workers=1) == [[0]]
+    assert devices_taken("threads", DESKTOP) == [[0], [0]]
+
+
+@needs_layer
+@pytest.mark.parametrize(
+    ("device", "expected"), [("Radeon", [[0], [1]]), ("RX 6400", [[2], [2]]), (1, [[1], [1]])]
+)
+def test_workers_share_the_gpus_that_were_asked_for(device, expected):
+    assert devices_taken("threads", WORKSTATION, device=device) == expected
+
+
+@needs_layer
+def test_devices_have_their_board_names():
+    code = "import vicinal; print(vicinal.devices()[2].board_name); vicinal.release()"
+    assert run_python(code, **WORKSTATION) == "Radeon RX 6400\n"
+
+
+@pytest.fixture
+def no_launcher(monkeypatch):
+    for name in _worker._LOCAL_RANK_VARIABLES:
         monkeypatch.delenv(name, raising=False)
 
 
-@pytest.mark.parametrize(
-    ("named", "variable", "best", "expected"),
-    [
-        (None, "", 0, [b"0", b"1", b"2", b"0"]),
-        (b"gpu", "", 0, [b"0", b"1", b"2", b"0"]),
-        (b"h100", "a100", 0, [b"0", b"1", b"0", b"1"]),
-        (None, "h100", 0, [b"0", b"1", b"0", b"1"]),
-        (b"1", "", 1, [b"1"] * 4),
-        (None, "1", 1, [None] * 4),
-        (b"cpu", "", 4, [b"cpu"] * 4),
-    ],
-)
-def test_workers_spread_over_the_gpus_that_were_asked_for(
-    monkeypatch, named, variable, best, expected
-):
-    monkeypatch.setenv("VICINAL_DEVICE", variable)
-    monkeypatch.setattr(_worker, "devices", lambda: MACHINE)
-    monkeypatch.setattr(_worker, "chosen_index", lambda *options: best)
-    monkeypatch.setattr(_worker, "local_rank", iter(range(4)).__next__)
-    job = Job(None, {}, 1, "one", {"device": named})
-    assert [_worker.on_own_device(job).fields["device"] for _ in range(4)] == expected
-
-
-def test_rank_comes_from_mpi_before_slurm(monkeypatch):
-    alone = _worker.local_rank()
+def test_rank_comes_from_mpi_before_slurm(monkeypatch, no_launcher):
+    pool = _worker.Pool(4, {})
+    assert _worker.local_rank(pool) == 0
     monkeypatch.setenv("SLURM_LOCALID", "3")
-    assert _worker.local_rank() == alone + 3
+    assert _worker.local_rank(pool) == 3
     monkeypatch.setenv("OMPI_COMM_WORLD_LOCAL_RANK", "2")
-    assert _worker.local_rank() == alone + 2
+    assert _worker.local_rank(pool) == 2
 
 
-def test_threads_of_a_pool_have_consecutive_ranks():
-    together = threading.Barrier(3)
+def test_the_pools_of_two_mpi_ranks_do_not_overlap(monkeypatch, no_launcher):
+    together = threading.Barrier(2)
 
     def rank(_):
         together.wait()
-        return _worker.local_rank()
+        return _worker.local_rank(_worker.Pool(2, {}))
 
-    with ThreadPoolExecutor(3) as pool:
-        assert sorted(each % 3 for each in pool.map(rank, range(3))) == [0, 1, 2]
+    ranks = []
+    for launcher_rank in "0", "1":
+        monkeypatch.setenv("MPI_LOCALRANKID", launcher_rank)
+        with ThreadPoolExecutor(2) as pool:
+            ranks += pool.map(rank, range(2))
+    assert sorted(ranks) == [0, 1, 2, 3]
+
+
+def test_dask_workers_are_numbered_on_each_host():
+    addresses = [f"tcp://{host}:{port}" for port in (7, 8) for host in ("a.invalid", "b.invalid")]
+    client = SimpleNamespace(nthreads=lambda: dict.fromkeys(addresses, 4))
+    pool = _worker.describe_pool(SimpleNamespace(_client=client))
+    assert pool == (4, dict(zip(addresses, [0, 0, 1, 1], strict=True)))

@@ -76,7 +76,7 @@ def call_with_a_death(executor, marker):
 
 
 def worker_state():
-    return _worker.local_rank(), sum(map(len, _context._idle.values()))
+    return _worker.local_rank(_worker.Pool(2, {})), sum(map(len, _context._idle.values()))
 
 
 if __name__ == "__main__":

@@ -106,12 +106,13 @@ class Context:
         return RawWarning(found.flag, found.name.decode(), found.message.decode(), found.chunks)
 
 
-# By device. Not by thread: compiled kernels should outlive a short-lived thread.
-_idle: dict[bytes | None, list[Context]] = {}
+# Kept by what chooses their device, so that each opens only one. Not by thread: compiled kernels
+# should outlive a short-lived thread.
+_idle: dict[tuple[bytes | None, int], list[Context]] = {}
 
 
-def borrow(device: bytes | None = None) -> Context:
-    pool = _idle.setdefault(device, [])
+def borrow(device: bytes | None = None, local_rank: int = 0) -> Context:
+    pool = _idle.setdefault((device, local_rank), [])
     try:
         return pool.pop()
     except IndexError:

@@ -26,6 +26,7 @@ class Device:
     largest_allocation_bytes: int
     local_memory_bytes: int
     work_group_limit: int
+    board_name: str = ""  # the name on the box of an AMD card, whose `name` is its chip's
 
 
 def _device(index: int, described: ctypes.Structure) -> Device:

@@ -1,10 +1,9 @@
 """Shares a job out among an executor's workers, in few large batches."""
 
 import itertools
-import os
 from concurrent.futures import Executor, Future, as_completed
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from ._errors import NoDeviceError
 from ._job import Job, Outcome, run_here
 from ._library import library
 from ._report import merge_reports, merge_warnings, portable
-from ._worker import on_own_device
+from ._worker import Pool, describe_pool, local_rank
 
 # Keeps a message well under the 2 GiB that older MPI libraries can send.
 _BATCH_BYTES = 256 << 20
@@ -28,7 +27,8 @@ def run_on(executor: Executor, job: Job, progress: Progress | None) -> Outcome:
         raise ValueError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
     by_surrogates = "surrogates" in job.fields
     divide = _divide_surrogates if by_surrogates else _divide_chunks
-    outcomes = _gather(executor, divide(job, _count_workers(executor)), progress)
+    pool = describe_pool(executor)
+    outcomes = _gather(executor, pool, divide(job, pool.size), progress)
     parts, reports, warned = zip(*outcomes, strict=True)
     report = merge_reports(reports, by_surrogates)
     warnings = merge_warnings(warned, by_surrogates)
@@ -52,11 +52,13 @@ def _p_values(estimates: Array, null_values: Array) -> Array:
     )
 
 
-def _gather(executor: Executor, batches: list[Job], progress: Progress | None) -> list[Outcome]:
+def _gather(
+    executor: Executor, pool: Pool, batches: list[Job], progress: Progress | None
+) -> list[Outcome]:
     futures: list[Future[Outcome]] = []
     try:
         for batch in batches:
-            futures.append(executor.submit(_run_batch, batch))
+            futures.append(executor.submit(partial(_run_batch, pool), batch))
         for done, future in enumerate(as_completed(futures), 1):
             future.result()
             if progress:
@@ -68,19 +70,11 @@ def _gather(executor: Executor, batches: list[Job], progress: Progress | None) -
     return [future.result() for future in futures]
 
 
-def _run_batch(batch: Job) -> Outcome:
+def _run_batch(pool: Pool, batch: Job) -> Outcome:
     """Runs on a worker."""
-    results, report, warnings = run_here(on_own_device(batch), None)
+    batch = replace(batch, fields={**batch.fields, "local_rank": local_rank(pool)})
+    results, report, warnings = run_here(batch, None)
     return results, portable(report), warnings
-
-
-def _count_workers(executor: Any) -> int:
-    """The Executor interface does not tell, so ask as each engine allows."""
-    if client := getattr(executor, "_client", None):  # Dask, which may have none yet
-        workers = len(client.nthreads()) if hasattr(client, "nthreads") else 0
-    else:  # mpi4py; the standard library and joblib's loky
-        workers = getattr(executor, "num_workers", 0) or getattr(executor, "_max_workers", 0)
-    return workers or os.cpu_count() or 1
 
 
 def _divide_surrogates(job: Job, workers: int) -> list[Job]:

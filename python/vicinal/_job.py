@@ -56,7 +56,7 @@ def run_here(job: Job, progress: Progress | None) -> Outcome:
     options = C.options(_OPTIONS_SIZE, chunks=job.chunks, **fields)
     results: Results = {}
     function, arguments = job.bind(job, options, results)
-    with borrow(fields.get("device")) as context:
+    with borrow(fields.get("device"), options.local_rank) as context:
         report = context.call(function, arguments, options, progress)
         warnings = [context.warning(index) for index in range(report.warning_count)]
     if "local_values" in results:  # a lag or an embedding leaves fewer points than rows

@@ -1,13 +1,13 @@
-"""Gives each worker on a machine its own GPU."""
+"""Numbers an executor's workers on each machine, so that the library gives each its own GPU."""
 
 import itertools
 import os
+import sys
 import threading
-from collections.abc import Sequence
-from dataclasses import replace
-
-from ._devices import Device, chosen_index, devices
-from ._job import Job
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 # MPI's come first: under `sbatch`, the ranks of an `mpiexec` all inherit one SLURM_LOCALID.
 _LOCAL_RANK_VARIABLES = (
@@ -22,45 +22,77 @@ _thread_numbers = itertools.count()
 _thread = threading.local()
 
 
-def local_rank() -> int:
-    """A number that is consecutive among the workers of one pool on one machine.
+class Pool(NamedTuple):
+    """What the calling process knows of an executor's workers."""
 
-    A pool's workers differ in their launcher's rank, in their number as a child process (the
-    standard library, joblib and Dask) or in their thread, so the sum of the three serves for all.
+    size: int
+    numbers: Mapping[str | int, int]  # by a Dask worker's address, or by a child process's id
+
+
+def describe_pool(executor: Any) -> Pool:
+    """The Executor interface tells nothing of workers, so this asks as each engine allows."""
+    numbers: Mapping[str | int, int] = {}
+    if client := getattr(executor, "_client", None):  # Dask, which may have no workers yet
+        numbers = _number_by_host(client.nthreads() if hasattr(client, "nthreads") else ())
+        size = len(numbers)
+    else:  # mpi4py; the standard library and joblib's loky
+        size = getattr(executor, "num_workers", 0) or getattr(executor, "_max_workers", 0)
+        if isinstance(processes := getattr(executor, "_processes", None), dict):
+            numbers = _number_children(processes.copy(), size)
+    return Pool(size or os.cpu_count() or 1, numbers)
+
+
+def _number_by_host(addresses: Iterable[str]) -> dict[str | int, int]:
+    numbers: dict[str | int, int] = {}
+    workers_on: Counter[str | None] = Counter()
+    for address in sorted(addresses):
+        host = urlsplit(address).hostname
+        numbers[address] = workers_on[host]
+        workers_on[host] += 1
+    return numbers
+
+
+def _number_children(processes: Mapping[int, Any], size: int) -> dict[str | int, int]:
+    """A child's place in the order of starts, modulo the size; or the next number that is free.
+
+    Those places are consecutive only until the pool replaces a worker, as loky does with one that
+    is idle or has grown.
     """
+    numbers: dict[str | int, int] = {}
+    for process_id, process in itertools.islice(processes.items(), size):
+        number = process._identity[-1] % size
+        while number in numbers.values():
+            number = (number + 1) % size
+        numbers[process_id] = number
+    return numbers
+
+
+def local_rank(pool: Pool) -> int:
+    """On a worker: a number that is consecutive among the pool's workers on this machine."""
     import multiprocessing  # slow to import, and only workers need it
 
     ranks = (os.environ.get(name, "") for name in _LOCAL_RANK_VARIABLES)
-    launched = next((int(rank) for rank in ranks if rank.isdecimal()), 0)
-    if not hasattr(_thread, "number"):
-        _thread.number = next(_thread_numbers)
-    return launched + sum(multiprocessing.current_process()._identity) + int(_thread.number)
+    launcher_rank = next((int(rank) for rank in ranks if rank.isdecimal()), 0)
+    nesting: list[int] = [launcher_rank, *multiprocessing.current_process()._identity]
+
+    if address := _dask_address():  # all threads of a Dask worker share its GPU
+        return pool.numbers.get(address, sum(nesting))
+    if threading.current_thread() is not threading.main_thread():
+        if not hasattr(_thread, "number"):
+            _thread.number = next(_thread_numbers)
+        nesting.append(_thread.number)
+    if len(nesting) == 1:
+        return launcher_rank
+    # The pool's owner may itself be one of several, such as an MPI rank with a pool of threads.
+    *owner, own = nesting
+    return sum(owner) * pool.size + pool.numbers.get(os.getpid(), own % pool.size)
 
 
-def peers(best: Device, found: Sequence[Device], wanted: str) -> list[Device]:
-    """The devices that are as right as `best` for a caller who asked for `wanted`."""
-    if not best.gpu or wanted.isdecimal():
-        return [best]
-    any_name = wanted.lower() in ("", "gpu")
-    return [
-        device
-        for device in found
-        if (device.gpu, device.platform, device.float64) == (True, best.platform, best.float64)
-        and (
-            any_name
-            or wanted.lower() in f"{device.name}\n{device.vendor}\n{device.platform}".lower()
-        )
-    ]
-
-
-def on_own_device(job: Job) -> Job:
-    named = job.fields.get("device")
-    wanted = named.decode() if named else os.environ.get("VICINAL_DEVICE", "")
-    found = devices()
-    if sum(device.gpu for device in found) < 2 or wanted.isdecimal():
-        return job
-    choices = peers(found[chosen_index(named, job.fields.get("precision", 0))], found, wanted)
-    if len(choices) < 2:
-        return job
-    own = choices[local_rank() % len(choices)]
-    return replace(job, fields={**job.fields, "device": b"%d" % own.index})
+def _dask_address() -> str | None:
+    """None unless this thread is running a task of a Dask worker."""
+    if "distributed" not in sys.modules:
+        return None
+    try:
+        return str(sys.modules["distributed"].get_worker().address)
+    except ValueError:
+        return None

@@ -58,6 +58,10 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
     driver = target_dispatch;
     if (getenv("LAYER_CARD"))
         layer.set.card = card_named(getenv("LAYER_CARD"));
+    if (getenv("LAYER_WORKSTATION")) { /* how many of its cards to show */
+        layer.set.card = workstation;
+        layer.set.more_cards = (int)strtol(getenv("LAYER_WORKSTATION"), NULL, 10) - 1;
+    }
     if (getenv("LAYER_CORRUPTED_READ"))
         layer.set.corrupted_read = strtoll(getenv("LAYER_CORRUPTED_READ"), NULL, 10);
     atexit(give_verdict);
