@@ -6,13 +6,13 @@
 
 #include <vicinal.h>
 
-/* The index is one that the library gave. */
+/* `index` must be below the number of devices. */
 vicinal_device device_at(vicinal_context *context, int64_t index);
 
 /* The index of PoCL on the CPU, or -1. */
 int64_t find_validator(vicinal_context *context);
 
-/* Where there is none: the library's advice, which lasts until the next call on the context. */
+/* The library's advice on how to get PoCL. The text lasts until the next call on the context. */
 const char *why_no_validator(vicinal_context *context);
 
 void print_device(FILE *stream, vicinal_context *context, int64_t index);

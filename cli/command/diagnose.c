@@ -55,7 +55,8 @@ static const char *setting_of(const char *variable) {
     return value ? value : "";
 }
 
-/* The loader has tried the same, so this runs no code that has not run. Drivers dislike dlclose. */
+/* The OpenCL loader has already loaded the library, or tried to, so this runs no new code. The
+ * handle stays open, since drivers can crash when they are unloaded. */
 static void check_library(struct diagnosis *diagnosis, const char *origin, const char *library) {
     texts_append(&diagnosis->libraries, format_text("%s", library));
     void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
@@ -92,7 +93,7 @@ static void check_icd_file(struct diagnosis *diagnosis, const char *path) {
     fclose(stream);
 }
 
-/* Returns how many there are. OCL_ICD_VENDORS may also name one file, or a library. */
+/* Returns the number of ICD files. OCL_ICD_VENDORS may also name one file, or a library. */
 static size_t check_icd_files(struct diagnosis *diagnosis) {
     const char *place = diagnosis->place;
     struct stat status;
@@ -116,7 +117,7 @@ static size_t check_icd_files(struct diagnosis *diagnosis) {
     return count;
 }
 
-/* Under any version of its name, or by a loader that has other ways to find it. */
+/* Whether an ICD file names the library, in any version, or the loader has found it otherwise. */
 static bool is_registered(const struct diagnosis *diagnosis, const char *library) {
     char *stem = format_text("%.*s", (int)strcspn(library, "."), library);
     bool found = dlopen(library, RTLD_LAZY | RTLD_NOLOAD) != NULL;
@@ -126,7 +127,7 @@ static bool is_registered(const struct diagnosis *diagnosis, const char *library
     return found;
 }
 
-/* By its file, since loading one driver beside another can crash. NULL if it is nowhere. */
+/* The library's path, or NULL. It is not loaded, since one driver can crash beside another. */
 static char *find_library(const char *library) {
     char *folders = format_text("%s:%s", setting_of("LD_LIBRARY_PATH"), LIBRARY_FOLDERS);
     char *path = NULL;
@@ -182,7 +183,8 @@ struct texts diagnose_install(const char *notes, bool has_devices) {
             diagnosis.place = setting_of(variables[i]);
         }
     }
-    /* If anything answered, the loader has a folder of its own, as conda's has. */
+    /* A platform without an ICD file means that the loader reads another folder, as conda's does.
+     */
     if (check_icd_files(&diagnosis) == 0 && !has_devices && !*notes)
         texts_append(&diagnosis.problems,
                      format_text("there is no ICD file in %s, so the loader knows no driver; %s%s",

@@ -14,7 +14,7 @@ struct texts {
 /* A sentence for each problem, with its remedy. `notes` are those of vicinal_device_notes. */
 struct texts diagnose_install(const char *notes, bool has_devices);
 
-/* Takes over `text`. */
+/* `texts` becomes the owner of `text`, which is from the heap. */
 void texts_append(struct texts *texts, char *text);
 void texts_free(struct texts *texts);
 

@@ -23,7 +23,7 @@ static bool is_in_folders(const char *program, const char *variable) {
     return found;
 }
 
-/* PoCL links through Clang, which reads both variables. */
+/* PoCL links through Clang, which looks for ld in COMPILER_PATH and in PATH. */
 static void check_linker(struct texts *problems) {
     if (!is_in_folders("ld", "COMPILER_PATH") && !is_in_folders("ld", "PATH"))
         texts_append(problems,
@@ -32,7 +32,8 @@ static void check_linker(struct texts *problems) {
                                  "of ld to PATH"));
 }
 
-/* A crash or a full disk leaves a file without bytes, or with zeros. No whole one begins with 0. */
+/* A crash or a full disk leaves a file empty, or filled with zeros. An intact file of the cache is
+ * ELF or bitcode, and neither begins with a zero. */
 static bool is_emptied(const char *path) {
     FILE *stream = fopen(path, "rb");
     if (!stream)

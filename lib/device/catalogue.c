@@ -17,39 +17,39 @@ enum {
     AMD_BOARD_NAME = 0x4038 /* cl_amd_device_attribute_query */
 };
 
-/* Questions to one device, and the first error among those that it must answer. */
-typedef struct questions {
+/* Calls of clGetDeviceInfo on one device, and the first error among them. */
+typedef struct device_queries {
     cl_device_id device;
     cl_int failure;
-} questions;
+} device_queries;
 
-static void ask(questions *interview, cl_device_info question, void *answer, size_t size) {
-    cl_int code = clGetDeviceInfo(interview->device, question, size, answer, NULL);
-    if (interview->failure == CL_SUCCESS)
-        interview->failure = code;
+static void ask(device_queries *queries, cl_device_info parameter, void *answer, size_t size) {
+    cl_int code = clGetDeviceInfo(queries->device, parameter, size, answer, NULL);
+    if (queries->failure == CL_SUCCESS)
+        queries->failure = code;
 }
 
-static int64_t ask_uint(questions *interview, cl_device_info question) {
+static int64_t ask_uint(device_queries *queries, cl_device_info parameter) {
     cl_uint answer = 0;
-    ask(interview, question, &answer, sizeof answer);
+    ask(queries, parameter, &answer, sizeof answer);
     return answer;
 }
 
-static int64_t ask_ulong(questions *interview, cl_device_info question) {
+static int64_t ask_ulong(device_queries *queries, cl_device_info parameter) {
     cl_ulong answer = 0;
-    ask(interview, question, &answer, sizeof answer);
+    ask(queries, parameter, &answer, sizeof answer);
     return (int64_t)(answer & INT64_MAX);
 }
 
-static void ask_text(questions *interview, cl_device_info question, char text[VC_NAME_BYTES]) {
-    ask(interview, question, text, VC_NAME_BYTES - 1);
+static void ask_text(device_queries *queries, cl_device_info parameter, char text[VC_NAME_BYTES]) {
+    ask(queries, parameter, text, VC_NAME_BYTES - 1);
 }
 
-static int64_t ask_work_group(questions *interview) {
+static int64_t ask_work_group(device_queries *queries) {
     size_t in_all = 0;
     size_t in_each_dimension[16] = {0};
-    ask(interview, CL_DEVICE_MAX_WORK_GROUP_SIZE, &in_all, sizeof in_all);
-    ask(interview, CL_DEVICE_MAX_WORK_ITEM_SIZES, in_each_dimension, sizeof in_each_dimension);
+    ask(queries, CL_DEVICE_MAX_WORK_GROUP_SIZE, &in_all, sizeof in_all);
+    ask(queries, CL_DEVICE_MAX_WORK_ITEM_SIZES, in_each_dimension, sizeof in_each_dimension);
     return vc_min((int64_t)in_all, (int64_t)in_each_dimension[0]);
 }
 
@@ -64,9 +64,9 @@ static vc_vendor vendor_named(const char *name) {
     return vc_contains(name, "apple") ? VC_APPLE : VC_OTHER_VENDOR;
 }
 
-/* Only NVIDIA's driver tells. */
+/* Only NVIDIA's driver tells whether it ends long launches. Any other GPU is assumed to. */
 static bool may_have_watchdog(const vc_description *device) {
-    questions optional = {device->id, CL_SUCCESS};
+    device_queries optional = {device->id, CL_SUCCESS};
     return device->limits.is_gpu &&
            (!vc_contains(device->platform, "NVIDIA CUDA") ||
             ask_uint(&optional, NVIDIA_HAS_TIMEOUT) != 0 || optional.failure != CL_SUCCESS);
@@ -76,7 +76,7 @@ static bool is_of_pocl(const vc_description *device) {
     return vc_contains(device->platform, "Portable Computing");
 }
 
-static void ask_limits(questions *needed, vc_description *device) {
+static void ask_limits(device_queries *needed, vc_description *device) {
     vc_limits *limits = &device->limits;
     int64_t type = ask_ulong(needed, CL_DEVICE_TYPE);
     limits->is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
@@ -88,8 +88,8 @@ static void ask_limits(questions *needed, vc_description *device) {
     limits->local_memory = ask_ulong(needed, CL_DEVICE_LOCAL_MEM_SIZE);
     limits->work_group = ask_work_group(needed);
 
-    /* No answer to these reads as 0, which is always safe. */
-    questions optional = {device->id, CL_SUCCESS};
+    /* A query below that the driver does not answer gives 0 or "", which is always safe. */
+    device_queries optional = {device->id, CL_SUCCESS};
     ask_text(&optional, CL_DEVICE_VENDOR, device->vendor);
     ask_text(&optional, CL_DRIVER_VERSION, device->driver);
     limits->vendor = vendor_named(device->vendor);
@@ -115,7 +115,7 @@ static void ask_limits(questions *needed, vc_description *device) {
 
 /* NULL if the device is usable, else why not and the remedy. */
 static const char *describe(vc_description *device) {
-    questions needed = {device->id, CL_SUCCESS};
+    device_queries needed = {device->id, CL_SUCCESS};
     ask_text(&needed, CL_DEVICE_NAME, device->name);
     ask_text(&needed, CL_DEVICE_VERSION, device->version);
     bool available = ask_uint(&needed, CL_DEVICE_AVAILABLE) != 0;
@@ -136,7 +136,8 @@ static const char *describe(vc_description *device) {
     return NULL;
 }
 
-static int rank(const vc_description *device) {
+/* Lower is better. */
+static int tier_of(const vc_description *device) {
     if (device->limits.is_gpu)
         return device->is_integrated ? 1 : 0;
     return device->is_pocl ? 2 : 3;
@@ -146,8 +147,8 @@ static int rank(const vc_description *device) {
  * driver's order. */
 static bool is_better(const vc_description *a, const vc_description *b) {
     const int64_t gibibyte = INT64_C(1) << 30;
-    if (rank(a) != rank(b))
-        return rank(a) < rank(b);
+    if (tier_of(a) != tier_of(b))
+        return tier_of(a) < tier_of(b);
     return a->limits.is_gpu && a->limits.memory / gibibyte > b->limits.memory / gibibyte;
 }
 

@@ -8,10 +8,10 @@
 #define POCL_PACKAGES "(pocl-opencl-icd on Debian and Ubuntu, pocl on conda-forge)"
 
 /* What a call asks of its device. */
-typedef struct wish {
+typedef struct requirements {
     const char *name; /* NULL for any */
     bool needs_float64;
-} wish;
+} requirements;
 
 static bool is_word(const char *text, const char *word) {
     return strlen(text) == strlen(word) && vc_contains(text, word);
@@ -29,16 +29,16 @@ static bool answers_to(const vc_description *device, int index, const char *name
            (device->is_pocl && is_word(name, "pocl"));
 }
 
-static bool fulfils(const vc_catalogue *catalogue, int index, wish wanted) {
+static bool meets(const vc_catalogue *catalogue, int index, requirements wanted) {
     const vc_description *device = &catalogue->devices[index];
     return (!wanted.name || answers_to(device, index, wanted.name)) &&
            (!wanted.needs_float64 || device->limits.has_float64);
 }
 
-/* -1 if there is none. */
-static int find_best(const vc_catalogue *catalogue, wish wanted) {
+/* The index of the best device that meets the requirements, or -1. */
+static int find_best(const vc_catalogue *catalogue, requirements wanted) {
     for (int i = 0; i < catalogue->count; i++)
-        if (fulfils(catalogue, i, wanted))
+        if (meets(catalogue, i, wanted))
             return i;
     return -1;
 }
@@ -52,17 +52,18 @@ static bool is_like(const vc_description *device, const vc_description *best) {
            device->limits.compute_units >= best->limits.compute_units / 2;
 }
 
-static int device_of_rank(const vc_catalogue *catalogue, wish wanted, int best, int64_t rank) {
+static int device_of_rank(const vc_catalogue *catalogue, requirements wanted, int best,
+                          int64_t rank) {
     int peers[VC_MAX_DEVICES] = {best};
     int count = 1;
     for (int i = best + 1; i < catalogue->count; i++)
-        if (fulfils(catalogue, i, wanted) &&
+        if (meets(catalogue, i, wanted) &&
             is_like(&catalogue->devices[i], &catalogue->devices[best]))
             peers[count++] = i;
     return peers[rank % count];
 }
 
-/* For a catalogue without PoCL's device, which may be installed all the same. */
+/* The remedy where the catalogue lacks PoCL: it may be installed, but have no cache folder. */
 static const char *how_to_get_pocl(const vc_catalogue *catalogue) {
     return catalogue->cache_fault[0] ? catalogue->cache_fault : "install PoCL " POCL_PACKAGES;
 }
@@ -110,10 +111,10 @@ bool vc_choose(const vc_catalogue *catalogue, const vicinal_options *options, bo
     if (name && !*name)
         name = NULL;
 
-    int named = find_best(catalogue, (wish){name, false});
+    int named = find_best(catalogue, (requirements){name, false});
     if (name && named < 0)
         return refuse_name(catalogue, name, in_call ? "" : " (from VICINAL_DEVICE)", error);
-    wish wanted = {name, needs_float64};
+    requirements wanted = {name, needs_float64};
     int best = find_best(catalogue, wanted);
     if (best < 0)
         return VC_FAIL(error, VICINAL_UNSUPPORTED,

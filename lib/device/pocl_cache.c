@@ -6,13 +6,13 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Follows PoCL's rule, and returns what decided. */
+/* Finds the folder by PoCL's own rule. Returns a phrase that names the variable behind it. */
 static const char *locate(char folder[VC_FOLDER_BYTES]) {
     const char *own = getenv("POCL_CACHE_DIR");
     const char *caches = getenv("XDG_CACHE_HOME");
     const char *home = getenv("HOME");
-    const char *keeps = getenv("POCL_KERNEL_CACHE");
-    const char *leaf = !keeps || keeps[0] == '1' ? "pocl/kcache" : "pocl/uncached";
+    const char *caching = getenv("POCL_KERNEL_CACHE");
+    const char *leaf = !caching || caching[0] == '1' ? "pocl/kcache" : "pocl/uncached";
     if (own) {
         snprintf(folder, VC_FOLDER_BYTES, "%s", own);
         return "from POCL_CACHE_DIR";
@@ -29,7 +29,7 @@ void vc_find_pocl_cache(char folder[VC_FOLDER_BYTES]) {
     locate(folder);
 }
 
-/* 0, or an errno. Asking for permission would miss a full disk and an exhausted quota. */
+/* Returns 0, or an errno. Asking access() would miss a full disk and an exhausted quota. */
 static int try_to_write(const char *folder) {
     char path[VC_FOLDER_BYTES + sizeof "/vicinal-XXXXXX"];
     snprintf(path, sizeof path, "%s/vicinal-XXXXXX", folder);

@@ -7,7 +7,7 @@
 
 enum { VC_FOLDER_BYTES = 1024 /* PoCL's own limit */, VC_CACHE_FAULT_BYTES = 1536 };
 
-/* As the environment has it. Empty only if POCL_CACHE_DIR is, on which PoCL aborts. */
+/* Reads the folder from the environment. It is "" only if POCL_CACHE_DIR is; PoCL then aborts. */
 void vc_find_pocl_cache(char folder[VC_FOLDER_BYTES]);
 
 /* Whether no file can be made in the folder. If so, `fault` gets the cause and the remedy. PoCL

@@ -22,8 +22,8 @@ void vc_save_signals(vc_signal_guard *guard) {
     sigaltstack(NULL, &guard->alternate_stack);
 }
 
-/* By the library that holds the handler, since another thread of the host program may have
- * installed one meanwhile. "ocl" is in the names of PoCL's, AMD's and Intel's CPU runtime. */
+/* A changed handler may also come from another thread of the host program, so this looks at the
+ * library that holds it. "ocl" is in the names of PoCL's, AMD's and Intel's CPU runtime. */
 static bool belongs_to_driver(const struct sigaction *action) {
     Dl_info place;
     if (!dladdr(__extension__(void *) action->sa_handler, &place) || !place.dli_fname)

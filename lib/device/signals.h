@@ -19,7 +19,7 @@ typedef struct vc_signal_guard {
     sigset_t blocked;
 } vc_signal_guard;
 
-/* Both on one thread. Guards of different threads may overlap. */
+/* Save and restore on the same thread. Guards of different threads may overlap. */
 void vc_save_signals(vc_signal_guard *guard);
 void vc_restore_signals(const vc_signal_guard *guard);
 
