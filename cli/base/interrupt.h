@@ -1,5 +1,6 @@
-/* Ctrl-C and its kin end the program from the signal handler. Cancelling through the progress
- * callback would have to wait for a read or for the driver's compiler, which can take seconds. */
+/* SIGINT, SIGTERM and SIGHUP end the program from the signal handler. Cancelling through the
+ * progress callback would have to wait for a read or for the driver's compiler, which can take
+ * seconds. */
 #ifndef CLI_INTERRUPT_H
 #define CLI_INTERRUPT_H
 

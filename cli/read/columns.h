@@ -24,7 +24,7 @@ bool select_columns(struct selection *selection, const struct columns *columns,
 
 bool check_column_count(size_t count, const char *file_name);
 
-/* NULL if the column has none. */
+/* NULL if the column has no name. */
 const char *column_name(const struct columns *columns, size_t column);
 
 /* A new string: the names of a list's columns, or else their numbers, separated by commas. */

@@ -10,7 +10,7 @@ enum { MAX_LINE_BYTES = 4 << 20 };
 
 struct file {
     const char *name; /* for messages */
-    char *bytes;      /* with room for one more */
+    char *bytes;      /* with room for one more byte */
     size_t size;
 };
 

@@ -10,30 +10,30 @@
 #include <string.h>
 
 enum line_kind {
-    LINE_BARE,  /* separators only */
+    LINE_EMPTY, /* separators only */
     LINE_TITLE, /* words, in fewer or more cells than a row has */
     LINE_NAMES,
-    LINE_DOUBTFUL, /* a damaged row, or a setting such as "Rate,250" if a header follows */
+    LINE_DAMAGED, /* a damaged row, or a setting such as "Rate,250" if a header follows */
     LINE_ROW
 };
 
 /* A cursor whose `at` is NULL stands for no line. */
 struct heading {
-    const struct survey *survey;
+    const struct dialect *dialect;
     const char *file_name;
     struct record record; /* the line being looked at */
     struct cursor header;
     size_t header_names;
-    size_t after_names; /* the line below the last that could be the header */
+    size_t after_names; /* the line that follows the latest line of names */
     struct cursor comment;
     struct cursor title;
     struct cursor first_row;
-    size_t lines;            /* seen so far, but for blank lines and comments */
-    size_t lines_above_rows; /* how many of those */
+    size_t lines;            /* seen so far, not counting blank lines and comments */
+    size_t lines_above_rows; /* how many of `lines` lie above the first row */
 };
 
-struct tally {
-    size_t cells[CELL_KINDS]; /* but for those in columns of text */
+struct cell_counts {
+    size_t cells[CELL_KINDS]; /* not counting those in columns of text */
     size_t numeric_columns;
     size_t damaged_numbers;
     bool has_leading_digit;
@@ -50,42 +50,43 @@ static bool is_damaged_number(struct cell cell) {
     return has_digit && kind_of(cell) == CELL_WORD;
 }
 
-static struct tally tally_cells(const struct survey *survey, const struct record *record) {
-    struct tally tally = {0};
+static struct cell_counts count_kinds(const struct dialect *dialect, const struct record *record) {
+    struct cell_counts counts = {0};
     for (size_t i = 0; i < record->count; i++) {
-        if (i < survey->width && !is_numeric_column(survey, i))
+        if (i < dialect->width && !is_numeric_column(dialect, i))
             continue;
         const struct cell cell = record->cells[i];
-        tally.cells[kind_of(cell)]++;
-        tally.numeric_columns += i < survey->width;
-        tally.damaged_numbers += is_damaged_number(cell);
-        tally.has_leading_digit |= cell.length > 0 && is_digit(cell.text[0]);
+        counts.cells[kind_of(cell)]++;
+        counts.numeric_columns += i < dialect->width;
+        counts.damaged_numbers += is_damaged_number(cell);
+        counts.has_leading_digit |= cell.length > 0 && is_digit(cell.text[0]);
     }
-    return tally;
+    return counts;
 }
 
 static enum line_kind classify(const struct heading *heading) {
     const struct record *record = &heading->record;
     if (filled_cells(record) == 0)
-        return LINE_BARE;
-    const struct tally tally = tally_cells(heading->survey, record);
-    const size_t numbers = tally.cells[CELL_NUMBER];
-    const size_t words = tally.cells[CELL_WORD];
-    const bool is_wide = spans_columns(heading->survey, record);
+        return LINE_EMPTY;
+    const struct cell_counts counts = count_kinds(heading->dialect, record);
+    const size_t numbers = counts.cells[CELL_NUMBER];
+    const size_t words = counts.cells[CELL_WORD];
+    const bool is_wide = spans_columns(heading->dialect, record);
     if (kind_of(record->cells[0]) == CELL_NUMBER ||
-        (is_wide && numbers > 0 && numbers == tally.numeric_columns))
+        (is_wide && numbers > 0 && numbers == counts.numeric_columns))
         return LINE_ROW;
     if (!is_wide)
-        return numbers > words ? LINE_DOUBTFUL : LINE_TITLE;
-    if (numbers > 0 || words == tally.damaged_numbers)
-        return LINE_DOUBTFUL;
-    if (filled_cells(record) == 1 && heading->survey->filled > 1)
+        return numbers > words ? LINE_DAMAGED : LINE_TITLE;
+    if (numbers > 0 || words == counts.damaged_numbers)
+        return LINE_DAMAGED;
+    if (filled_cells(record) == 1 && heading->dialect->filled > 1)
         return LINE_TITLE; /* a spreadsheet pads it with separators */
     const bool is_below_header = record->start.line == heading->after_names;
-    return is_below_header && tally.has_leading_digit ? LINE_DOUBTFUL : LINE_NAMES;
+    return is_below_header && counts.has_leading_digit ? LINE_DAMAGED : LINE_NAMES;
 }
 
-/* Rows of groups or units, above or below the names, have gaps or repeat themselves. */
+/* Of adjacent lines of words, the header is the one with the most names. Lines of groups or units
+ * have gaps or repeat themselves, so empty and repeated cells do not count. */
 static size_t count_names(const struct record *record) {
     size_t count = 0;
     struct cell last = {"", 0, false};
@@ -110,8 +111,8 @@ static void consider_names(struct heading *heading, size_t next_line) {
 
 static void scan_to_first_row(struct heading *heading, struct cursor cursor) {
     struct record *record = &heading->record;
-    enum line_kind kind = LINE_BARE;
-    while (kind != LINE_ROW && next_record(&cursor, heading->survey->separator, record)) {
+    enum line_kind kind = LINE_EMPTY;
+    while (kind != LINE_ROW && next_record(&cursor, heading->dialect->separator, record)) {
         if (record->is_comment) {
             if (!heading->first_row.at)
                 heading->comment = record->start;
@@ -120,7 +121,7 @@ static void scan_to_first_row(struct heading *heading, struct cursor cursor) {
         kind = classify(heading);
         if (kind == LINE_NAMES) {
             consider_names(heading, cursor.line);
-        } else if (!heading->first_row.at && (kind >= LINE_DOUBTFUL || heading->header.at)) {
+        } else if (!heading->first_row.at && (kind >= LINE_DAMAGED || heading->header.at)) {
             heading->first_row = record->start;
             heading->lines_above_rows = heading->lines;
         } else if (!heading->first_row.at) {
@@ -134,7 +135,7 @@ static void scan_to_first_row(struct heading *heading, struct cursor cursor) {
 
 /* Returns the place after the record, which is empty if there is none. */
 static struct cursor look_at(struct heading *heading, struct cursor line) {
-    if (!line.at || !next_record(&line, heading->survey->separator, &heading->record))
+    if (!line.at || !next_record(&line, heading->dialect->separator, &heading->record))
         heading->record.count = 0;
     return line;
 }
@@ -159,30 +160,30 @@ static bool counts_from_zero(const struct record *record, size_t first) {
     return record->count > first;
 }
 
-static bool rows_are_fractions(const struct survey *survey) {
+static bool rows_are_fractions(const struct dialect *dialect) {
     enum { ENOUGH_ROWS = 8 };
-    for (size_t column = 0; column < survey->width; column++)
-        if (2 * survey->fractions[column] <= survey->rows)
+    for (size_t column = 0; column < dialect->width; column++)
+        if (2 * dialect->fractions[column] <= dialect->rows)
             return false;
-    return survey->rows >= ENOUGH_ROWS && survey->width > 1;
+    return dialect->rows >= ENOUGH_ROWS && dialect->width > 1;
 }
 
 /* With no header above it, the first row might be one. */
 static bool check_first_row(struct heading *heading) {
     const struct record *row = &heading->record;
     look_at(heading, heading->first_row);
-    if (!spans_columns(heading->survey, row))
+    if (!spans_columns(heading->dialect, row))
         return true;
     if (row->cells[0].length == 0 && counts_from_zero(row, 1)) {
         take_header(heading, heading->first_row);
         heading->lines_above_rows++;
         return true;
     }
-    if (tally_cells(heading->survey, row).cells[CELL_WORD] == 0 &&
-        !(counts_from_zero(row, 0) && rows_are_fractions(heading->survey)))
+    if (count_kinds(heading->dialect, row).cells[CELL_WORD] == 0 &&
+        !(counts_from_zero(row, 0) && rows_are_fractions(heading->dialect)))
         return true;
     size_t column = 0;
-    while (column < row->count && !(is_numeric_column(heading->survey, column) &&
+    while (column < row->count && !(is_numeric_column(heading->dialect, column) &&
                                     kind_of(row->cells[column]) == CELL_WORD))
         column++;
     column = column < row->count ? column : 0;
@@ -200,22 +201,22 @@ static bool check_title(struct heading *heading) {
     const bool has_row_labels = record->count > 0 && record->cells[0].quoted;
     if (look_at(heading, heading->title).at != heading->first_row.at)
         return true;
-    if (has_row_labels && record->count + 1 == heading->survey->filled) {
+    if (has_row_labels && record->count + 1 == heading->dialect->filled) {
         heading->header = heading->title;
         return true;
     }
-    if (heading->survey->separator == ' ' || filled_cells(record) < 2)
+    if (heading->dialect->separator == ' ' || filled_cells(record) < 2)
         return true;
     return FAIL("%s, line %zu: %zu names, but the rows have %zu cells separated by %s; if that "
                 "line is a title, give --skip %zu",
-                heading->file_name, record->start.line, record->count, heading->survey->width,
-                separator_name(heading->survey->separator), record->start.line);
+                heading->file_name, record->start.line, record->count, heading->dialect->width,
+                separator_name(heading->dialect->separator), record->start.line);
 }
 
 /* NumPy's savetxt writes the header as a comment. */
 static void take_commented_header(struct heading *heading) {
     look_at(heading, heading->comment);
-    if (spans_columns(heading->survey, &heading->record) &&
+    if (spans_columns(heading->dialect, &heading->record) &&
         count_cells(&heading->record, CELL_NUMBER) == 0)
         heading->header = heading->comment;
 }
@@ -236,15 +237,15 @@ static bool detect_header(struct heading *heading, struct cursor start) {
 }
 
 static bool copy_names(struct heading *heading, struct columns *columns) {
-    const struct survey *survey = heading->survey;
+    const struct dialect *dialect = heading->dialect;
     const struct record *header = &heading->record;
     look_at(heading, heading->header);
-    const size_t unnamed = header->count + 1 == survey->filled;
-    if (!unnamed && !spans_columns(survey, header))
+    const size_t unnamed = header->count + 1 == dialect->filled;
+    if (!unnamed && !spans_columns(dialect, header))
         return FAIL("%s, line %zu: the header has %zu names, but the rows have %zu cells separated "
                     "by %s; if it is a title, give --skip",
-                    heading->file_name, header->start.line, header->count, survey->width,
-                    separator_name(survey->separator));
+                    heading->file_name, header->start.line, header->count, dialect->width,
+                    separator_name(dialect->separator));
     if (filled_cells(header) > columns->count)
         columns->count = filled_cells(header);
     columns->names = allocate(columns->count, sizeof *columns->names);
@@ -254,9 +255,9 @@ static bool copy_names(struct heading *heading, struct columns *columns) {
     return check_column_count(columns->count, heading->file_name);
 }
 
-bool read_heading(struct columns *columns, struct cursor *cursor, const struct survey *survey,
+bool read_heading(struct columns *columns, struct cursor *cursor, const struct dialect *dialect,
                   const struct table_format *format, const char *file_name) {
-    struct heading heading = {.survey = survey, .file_name = file_name};
+    struct heading heading = {.dialect = dialect, .file_name = file_name};
     bool ok = true;
     if (format->has_header)
         take_header(&heading, *cursor);
@@ -264,7 +265,7 @@ bool read_heading(struct columns *columns, struct cursor *cursor, const struct s
         heading.first_row = *cursor;
     else
         ok = detect_header(&heading, *cursor);
-    columns->count = survey->filled;
+    columns->count = dialect->filled;
     if (ok && heading.header.at)
         ok = copy_names(&heading, columns);
     *cursor = heading.first_row;

@@ -18,22 +18,22 @@ struct place {
 /* How the selected cells use one decimal mark. */
 struct mark_use {
     struct place first;
-    bool is_certain; /* it cannot separate thousands in all of them */
+    bool is_certain; /* in some cell the mark cannot be a thousands separator */
 };
 
 struct reader {
     const char *file_name;
-    const struct survey *survey;
+    const struct dialect *dialect;
     struct table *table;
     size_t capacity; /* of the table, in rows */
     struct record record;
     struct mark_use points;
     struct mark_use commas;
     struct place last_label; /* the first cell of the last row */
-    size_t bare_line;        /* the first line of separators only */
+    size_t empty_row;        /* the first line of separators only */
     size_t commented_rows;
     size_t first_commented_row;
-    size_t blank_line; /* the first between two rows */
+    size_t blank_line; /* the first blank line between two rows */
 };
 
 static bool fail_at(const struct reader *reader, struct place place, const char *problem) {
@@ -55,7 +55,7 @@ static bool fail_cell(const struct reader *reader, size_t column) {
         return fail_at(reader, place, "is too large for float64; correct it");
     if (kind != CELL_WORD)
         return fail_at(reader, place, "is missing or not finite; fill it in or remove the row");
-    if (reader->survey->numbers[column] == 0)
+    if (reader->dialect->numbers[column] == 0)
         return fail_at(reader, place,
                        "is not a number, nor are the cells below it; choose other columns, or "
                        "remove units and thousands separators");
@@ -65,11 +65,11 @@ static bool fail_cell(const struct reader *reader, size_t column) {
 
 static bool fail_ragged(const struct reader *reader) {
     const size_t count = reader->record.count;
-    const size_t width = reader->survey->width;
+    const size_t width = reader->dialect->width;
     return FAIL("%s, line %zu, column %zu: the row has %zu cell%s, but the others have %zu, "
                 "separated by %s; %s",
                 reader->file_name, reader->record.start.line, count < width ? count : width, count,
-                plural(count), width, separator_name(reader->survey->separator),
+                plural(count), width, separator_name(reader->dialect->separator),
                 reader->table->rows ? "correct it, or put # before it"
                                     : "correct it, or pass over titles with --skip");
 }
@@ -83,10 +83,10 @@ static bool check_spanning_cells(const struct reader *reader) {
         size_t separators = 0;
         bool has_digit = false;
         for (size_t i = 0; i < cell.length; i++) {
-            separators += cell.text[i] == reader->survey->separator;
+            separators += cell.text[i] == reader->dialect->separator;
             has_digit |= is_digit(cell.text[i]);
         }
-        if (has_digit && separators + 1 >= reader->survey->width)
+        if (has_digit && separators + 1 >= reader->dialect->width)
             return fail_at(reader, place_of(reader, column),
                            "is one quoted cell, but looks like rows; remove its quotes or its "
                            "line breaks");
@@ -125,7 +125,7 @@ static bool read_row(struct reader *reader) {
 
 static void observe_comment(struct reader *reader) {
     const struct record *record = &reader->record;
-    if (record->count != reader->survey->width || count_cells(record, CELL_NUMBER) == 0)
+    if (record->count != reader->dialect->width || count_cells(record, CELL_NUMBER) == 0)
         return;
     if (reader->commented_rows++ == 0)
         reader->first_commented_row = record->start.line;
@@ -139,15 +139,15 @@ static bool read_record(struct reader *reader, size_t next_line) {
     }
     /* Spreadsheets leave such lines below a table. Within it, one is a sample that is missing. */
     if (record->cells[0].length == 0 && !record->cells[0].quoted && filled_cells(record) == 0) {
-        reader->bare_line = reader->bare_line ? reader->bare_line : record->start.line;
+        reader->empty_row = reader->empty_row ? reader->empty_row : record->start.line;
         return true;
     }
-    if (reader->bare_line)
+    if (reader->empty_row)
         return fail_at(
             reader,
-            (struct place){reader->bare_line, reader->table->selection.columns[0], {"", 0, false}},
+            (struct place){reader->empty_row, reader->table->selection.columns[0], {"", 0, false}},
             "is missing, like all of its row; fill it in or remove the row");
-    if (record->count != reader->survey->width)
+    if (record->count != reader->dialect->width)
         return fail_ragged(reader);
     return (next_line == record->start.line + 1 || check_spanning_cells(reader)) &&
            read_row(reader);
@@ -167,7 +167,7 @@ static bool check_marks(const struct reader *reader, int64_t decimal) {
                        points->first.line > commas->first.line ? points->first : commas->first,
                        "and other cells mix points and commas; use one decimal mark, and no "
                        "thousands separators");
-    const bool comma_file = reader->survey->has_decimal_comma;
+    const bool comma_file = reader->dialect->has_decimal_comma;
     if (commas->first.line && !commas->is_certain && !comma_file)
         return fail_at(reader, commas->first,
                        "could have a decimal comma or a thousands separator; give --decimal comma, "
@@ -191,14 +191,14 @@ static bool check_last_row(const struct reader *reader) {
 
 static bool read_rows(struct reader *reader, struct cursor cursor) {
     for (size_t line = cursor.line;
-         next_record(&cursor, reader->survey->separator, &reader->record); line = cursor.line) {
+         next_record(&cursor, reader->dialect->separator, &reader->record); line = cursor.line) {
         if (reader->record.start.line > line && reader->table->rows && !reader->blank_line)
             reader->blank_line = line;
         if (!read_record(reader, cursor.line))
             return false;
     }
-    /* That is how a spreadsheet saves an empty cell of a lone column. */
-    if (reader->blank_line && reader->survey->width == 1)
+    /* A spreadsheet saves an empty cell of a lone column as a blank line. */
+    if (reader->blank_line && reader->dialect->width == 1)
         say_note("%s: left out blank lines, the first at line %zu; are they missing values?",
                  reader->file_name, reader->blank_line);
     if (reader->commented_rows)
@@ -222,16 +222,16 @@ static struct cursor start_of_text(struct file *file, int64_t skip) {
 bool read_text(struct table *table, struct file *file, const struct table_request *request) {
     const struct table_format *format = &request->format;
     struct cursor cursor = start_of_text(file, format->skip);
-    struct survey survey = {0};
-    struct reader reader = {.file_name = file->name, .survey = &survey, .table = table};
+    struct dialect dialect = {0};
+    struct reader reader = {.file_name = file->name, .dialect = &dialect, .table = table};
     table->type = VICINAL_FLOAT64;
-    const bool ok = survey_table(&survey, cursor, request, file->name) &&
-                    read_heading(&table->columns, &cursor, &survey, format, file->name) &&
+    const bool ok = find_dialect(&dialect, cursor, request, file->name) &&
+                    read_heading(&table->columns, &cursor, &dialect, format, file->name) &&
                     select_columns(&table->selection, &table->columns, request->lists,
                                    request->list_count, file->name) &&
                     read_rows(&reader, cursor) && check_marks(&reader, format->decimal) &&
                     check_last_row(&reader);
     record_free(&reader.record);
-    survey_free(&survey);
+    dialect_free(&dialect);
     return ok;
 }

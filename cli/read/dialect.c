@@ -1,4 +1,4 @@
-#include "read/survey.h"
+#include "read/dialect.h"
 
 #include "base/memory.h"
 #include "base/number.h"
@@ -70,69 +70,70 @@ static bool is_fused_numbers(struct cell word) {
     return word.length > 1 && !word.quoted;
 }
 
-static void observe_cell(struct survey *survey, size_t column, struct cell cell) {
+static void observe_cell(struct dialect *dialect, size_t column, struct cell cell) {
     struct number number;
     if (!parse_number(cell.text, cell.length, &number)) {
-        survey->has_comma_in_word |= !cell.quoted && memchr(cell.text, ',', cell.length);
-        survey->has_fused_numbers |= is_fused_numbers(cell);
+        dialect->has_comma_in_word |= !cell.quoted && memchr(cell.text, ',', cell.length);
+        dialect->has_fused_numbers |= is_fused_numbers(cell);
         return;
     }
-    survey->numbers[column]++;
-    survey->fractions[column] += number.mark != 0;
-    survey->has_decimal_comma |= number.mark == ',' && !number.may_group;
-    survey->has_half_number |= (cell.length > 1 && cell.text[0] == '0' && is_digit(cell.text[1])) ||
-                               (cell.length == 2 && memcmp(cell.text, "-0", 2) == 0);
+    dialect->numbers[column]++;
+    dialect->fractions[column] += number.mark != 0;
+    dialect->has_decimal_comma |= number.mark == ',' && !number.may_group;
+    dialect->has_split_fraction |=
+        (cell.length > 1 && cell.text[0] == '0' && is_digit(cell.text[1])) ||
+        (cell.length == 2 && memcmp(cell.text, "-0", 2) == 0);
 }
 
-static void observe_row(struct survey *survey, const struct record *row, size_t numbers) {
-    survey->rows++;
-    if (numbers > survey->most_numbers) {
-        survey->most_numbers = numbers;
-        survey->full_rows = 0;
-        survey->first_line = row->start.line;
-        survey->has_comma_in_word = false; /* what came before may be a title */
+static void observe_row(struct dialect *dialect, const struct record *row, size_t numbers) {
+    dialect->rows++;
+    if (numbers > dialect->most_numbers) {
+        dialect->most_numbers = numbers;
+        dialect->full_rows = 0;
+        dialect->first_line = row->start.line;
+        dialect->has_comma_in_word = false; /* what came before may be a title */
     }
-    survey->full_rows += numbers == survey->most_numbers;
-    if (filled_cells(row) > survey->filled)
-        survey->filled = filled_cells(row);
+    dialect->full_rows += numbers == dialect->most_numbers;
+    if (filled_cells(row) > dialect->filled)
+        dialect->filled = filled_cells(row);
     for (size_t column = 0; column < row->count; column++)
-        observe_cell(survey, column, row->cells[column]);
+        observe_cell(dialect, column, row->cells[column]);
 }
 
-static struct survey survey_with(struct cursor start, char separator) {
-    struct survey survey = {.separator = separator, .width = commonest_width(start, separator)};
-    survey.numbers = allocate(survey.width, sizeof *survey.numbers);
-    survey.fractions = allocate(survey.width, sizeof *survey.fractions);
+static struct dialect dialect_with(struct cursor start, char separator) {
+    struct dialect dialect = {.separator = separator, .width = commonest_width(start, separator)};
+    dialect.numbers = allocate(dialect.width, sizeof *dialect.numbers);
+    dialect.fractions = allocate(dialect.width, sizeof *dialect.fractions);
     struct sample sample = {.cursor = start, .separator = separator};
     while (next_in_sample(&sample)) {
-        const bool fits = sample.record.count == survey.width;
+        const bool fits = sample.record.count == dialect.width;
         const size_t numbers = count_cells(&sample.record, CELL_NUMBER);
         if (fits && numbers > 0)
-            observe_row(&survey, &sample.record, numbers);
-        else if (survey.rows == 0)
-            survey.has_names = fits;
+            observe_row(&dialect, &sample.record, numbers);
+        else if (dialect.rows == 0)
+            dialect.has_names = fits;
     }
     record_free(&sample.record);
-    return survey;
+    return dialect;
 }
 
-static bool is_plausible(const struct survey *surveys, size_t candidate) {
-    const struct survey *survey = &surveys[candidate];
+static bool is_plausible(const struct dialect *candidates, size_t candidate) {
+    const struct dialect *dialect = &candidates[candidate];
     for (size_t other = 0; other < CANDIDATES; other++)
-        if (2 * survey->rows < surveys[other].rows)
+        if (2 * dialect->rows < candidates[other].rows)
             return false;
     /* Tabs that merely align the numbers are spaces. */
     if (candidate == TABS &&
-        (survey->has_fused_numbers || survey->full_rows < surveys[SPACES].full_rows))
+        (dialect->has_fused_numbers || dialect->full_rows < candidates[SPACES].full_rows))
         return false;
-    return survey->width > 1;
+    return dialect->width > 1;
 }
 
 /* Lines such as 1,5 are two columns, or one with a decimal comma. */
-static bool settle_commas(const struct survey *surveys, const struct table_request *request,
+static bool settle_commas(const struct dialect *candidates, const struct table_request *request,
                           const char *file_name, size_t *choice) {
-    const struct survey *commas = &surveys[COMMAS];
-    const struct survey *spaces = &surveys[SPACES];
+    const struct dialect *commas = &candidates[COMMAS];
+    const struct dialect *spaces = &candidates[SPACES];
     if (spaces->full_rows < commas->full_rows || spaces->has_comma_in_word ||
         request->format.decimal == '.')
         return true;
@@ -143,7 +144,7 @@ static bool settle_commas(const struct survey *surveys, const struct table_reque
         *choice = SPACES;
         return true;
     }
-    if (commas->has_half_number || spaces->width > 1)
+    if (commas->has_split_fraction || spaces->width > 1)
         return FAIL("%s, line %zu, column 0: the commas from here on could separate columns or be "
                     "decimal commas; give "
                     "--separator comma or --decimal comma",
@@ -154,49 +155,49 @@ static bool settle_commas(const struct survey *surveys, const struct table_reque
     return true;
 }
 
-static bool choose_separator(struct survey *survey, struct cursor start,
+static bool choose_separator(struct dialect *dialect, struct cursor start,
                              const struct table_request *request, const char *file_name) {
-    struct survey surveys[CANDIDATES];
+    struct dialect candidates[CANDIDATES];
     for (size_t i = 0; i < CANDIDATES; i++)
-        surveys[i] = survey_with(start, SEPARATORS[i]);
+        candidates[i] = dialect_with(start, SEPARATORS[i]);
     size_t choice = 0;
-    while (choice < SPACES && !is_plausible(surveys, choice))
+    while (choice < SPACES && !is_plausible(candidates, choice))
         choice++;
-    const bool ok = choice != COMMAS || settle_commas(surveys, request, file_name, &choice);
-    *survey = surveys[choice];
+    const bool ok = choice != COMMAS || settle_commas(candidates, request, file_name, &choice);
+    *dialect = candidates[choice];
     for (size_t i = 0; i < CANDIDATES; i++)
         if (i != choice)
-            survey_free(&surveys[i]);
+            dialect_free(&candidates[i]);
     return ok;
 }
 
-bool survey_table(struct survey *survey, struct cursor start, const struct table_request *request,
+bool find_dialect(struct dialect *dialect, struct cursor start, const struct table_request *request,
                   const char *file_name) {
     if (request->format.separator)
-        *survey = survey_with(start, (char)request->format.separator);
-    else if (!choose_separator(survey, start, request, file_name))
+        *dialect = dialect_with(start, (char)request->format.separator);
+    else if (!choose_separator(dialect, start, request, file_name))
         return false;
-    if (survey->rows == 0)
+    if (dialect->rows == 0)
         return FAIL("%s: found no rows of numbers, separated by %s, in the %d lines from line %zu "
                     "on; if they begin later, give --skip",
                     file_name,
-                    request->format.separator ? separator_name(survey->separator)
+                    request->format.separator ? separator_name(dialect->separator)
                                               : "commas, semicolons, tabs or spaces",
                     SAMPLE_RECORDS, start.line);
-    return check_column_count(survey->filled, file_name);
+    return check_column_count(dialect->filled, file_name);
 }
 
-void survey_free(struct survey *survey) {
-    free(survey->numbers);
-    free(survey->fractions);
+void dialect_free(struct dialect *dialect) {
+    free(dialect->numbers);
+    free(dialect->fractions);
 }
 
-bool is_numeric_column(const struct survey *survey, size_t column) {
-    return column < survey->width && 2 * survey->numbers[column] >= survey->rows;
+bool is_numeric_column(const struct dialect *dialect, size_t column) {
+    return column < dialect->width && 2 * dialect->numbers[column] >= dialect->rows;
 }
 
-bool spans_columns(const struct survey *survey, const struct record *record) {
-    return record->count >= survey->filled && filled_cells(record) <= survey->width;
+bool spans_columns(const struct dialect *dialect, const struct record *record) {
+    return record->count >= dialect->filled && filled_cells(record) <= dialect->width;
 }
 
 const char *separator_name(char separator) {
