@@ -49,20 +49,15 @@ static bool convert_from(struct file *file, const char *encoding) {
     return ok;
 }
 
-static void drop_byte_order_mark(struct file *file) {
-    static const char mark[] = "\xef\xbb\xbf";
-    if (file_starts_with(file, mark, strlen(mark))) {
-        file->size -= strlen(mark);
-        memmove(file->bytes, file->bytes + strlen(mark), file->size);
-    }
-}
-
 bool convert_to_utf8(struct file *file) {
     const char *wide = wide_encoding(file);
     if (wide && !convert_from(file, wide))
         return FAIL("%s begins as %s text, but is damaged or cut short; save it again as UTF-8",
                     file->name, wide);
-    drop_byte_order_mark(file);
+    if (file_starts_with(file, "\xef\xbb\xbf", 3)) { /* the byte-order mark */
+        file->size -= 3;
+        memmove(file->bytes, file->bytes + 3, file->size);
+    }
     return utf8_is_valid(file->bytes, file->size) || convert_from(file, "WINDOWS-1252") ||
            convert_from(file, "ISO-8859-1") ||
            FAIL("%s is in an unknown encoding; save it as UTF-8", file->name);

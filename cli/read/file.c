@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <string.h>
 
-/* Shorter than the longest line, so only a line that crosses blocks can be too long. */
 enum { BLOCK_BYTES = 1 << 18 };
 
 bool file_starts_with(const struct file *file, const char *bytes, size_t count) {
@@ -34,39 +33,31 @@ static bool check_kind(const struct file *file) {
     return true;
 }
 
-static bool is_line_end(char byte) {
-    return byte == '\n' || byte == '\r';
-}
+/* How far a file's text has been checked for long lines. */
+struct position {
+    size_t offset;
+    size_t line;
+    size_t line_start;
+};
 
-static size_t line_number_at(const struct file *file, size_t offset) {
-    size_t feeds = 0;
-    size_t returns = 0;
-    for (size_t i = 0; i < offset; i++) {
-        feeds += file->bytes[i] == '\n';
-        returns += file->bytes[i] == '\r';
-    }
-    return 1 + (feeds > returns ? feeds : returns);
-}
-
-/* Follows the line that began at `*line_start` into the newest block, and finds the last line. */
-static bool check_line_length(const struct file *file, size_t block_start, size_t *line_start) {
-    size_t end = block_start;
-    while (end < file->size && !is_line_end(file->bytes[end]))
-        end++;
-    if (end - *line_start > MAX_LINE_BYTES)
-        return FAIL("%s, line %zu: longer than the limit of %d MiB; a table has one point a line",
-                    file->name, line_number_at(file, *line_start), MAX_LINE_BYTES >> 20);
-    if (end < file->size) {
-        *line_start = file->size;
-        while (!is_line_end(file->bytes[*line_start - 1]))
-            --*line_start;
+static bool check_line_lengths(const struct file *file, struct position *at) {
+    for (; at->offset < file->size; at->offset++) {
+        const char *byte = file->bytes + at->offset;
+        if (*byte == '\n' || *byte == '\r') {
+            at->line += *byte == '\r' || at->offset == 0 || byte[-1] != '\r';
+            at->line_start = at->offset + 1;
+        } else if (at->offset - at->line_start == MAX_LINE_BYTES) {
+            return FAIL(
+                "%s, line %zu: longer than the limit of %d MiB; a table has one point a line",
+                file->name, at->line, MAX_LINE_BYTES >> 20);
+        }
     }
     return true;
 }
 
 bool file_load(struct file *file, FILE *stream) {
     size_t capacity = 0;
-    size_t line_start = 0;
+    struct position checked = {.line = 1};
     while (!feof(stream)) {
         const size_t block_start = file->size;
         file->bytes = reserve(file->bytes, &capacity, file->size + BLOCK_BYTES + 1, 1);
@@ -75,7 +66,7 @@ bool file_load(struct file *file, FILE *stream) {
             return FAIL("cannot read %s: %s", file->name, strerror(errno));
         if (block_start == 0 && !check_kind(file))
             return false;
-        if (!file_is_npy(file) && !check_line_length(file, block_start, &line_start))
+        if (!file_is_npy(file) && !check_line_lengths(file, &checked))
             return false;
     }
     return file->size > 0 || FAIL("%s is empty", file->name);

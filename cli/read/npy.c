@@ -19,21 +19,6 @@ struct array {
     struct axis columns;
 };
 
-union item {
-    unsigned char bytes[sizeof(long double)];
-    uint8_t u8;
-    uint16_t u16;
-    uint32_t u32;
-    uint64_t u64;
-    int8_t i8;
-    int16_t i16;
-    int32_t i32;
-    int64_t i64;
-    float f32;
-    double f64;
-    long double longest;
-};
-
 static double from_half(uint16_t bits) {
     const int exponent = bits >> 10 & 0x1f;
     const int fraction = bits & 0x3ff;
@@ -44,36 +29,28 @@ static double from_half(uint16_t bits) {
     return bits >> 15 ? -magnitude : magnitude;
 }
 
-static double value_of(const union item *item, char kind, size_t size) {
-    switch (size) {
-    case 1:
-        return kind == 'i' ? (double)item->i8 : (double)item->u8;
-    case 2:
-        if (kind == 'f')
-            return from_half(item->u16);
-        return kind == 'i' ? (double)item->i16 : (double)item->u16;
-    case 4:
-        if (kind == 'f')
-            return item->f32;
-        return kind == 'i' ? (double)item->i32 : (double)item->u32;
-    case 8:
-        if (kind == 'f')
-            return item->f64;
-        return kind == 'i' ? (double)item->i64 : (double)item->u64;
-    default:
-        return (double)item->longest;
-    }
-}
-
 static double load(const struct npy_header *header, const char *bytes) {
     const size_t size = header->item_size;
-    union item item = {{0}};
-    if (header->is_swapped)
-        for (size_t i = 0; i < size; i++)
-            item.bytes[i] = (unsigned char)bytes[size - 1 - i];
-    else
-        memcpy(item.bytes, bytes, size);
-    return value_of(&item, header->kind, size);
+    union {
+        char bytes[sizeof(long double)];
+        float f32;
+        double f64;
+        long double longest;
+    } item = {{0}};
+    uint64_t bits = 0;
+    for (size_t i = 0; i < size; i++) {
+        item.bytes[i] = bytes[header->is_big_endian == HOST_IS_BIG_ENDIAN ? i : size - 1 - i];
+        bits = bits << 8 | (unsigned char)bytes[header->is_big_endian ? i : size - 1 - i];
+    }
+    if (header->kind == 'i') {
+        const uint64_t sign = (uint64_t)1 << (8 * size - 1) % 64;
+        return (double)(int64_t)((bits ^ sign) - sign);
+    }
+    if (header->kind != 'f')
+        return (double)bits;
+    if (size == 2)
+        return from_half((uint16_t)bits);
+    return size == 4 ? item.f32 : size == 8 ? item.f64 : (double)item.longest;
 }
 
 /* Gives every array three axes, and checks that the file holds exactly its items. */
@@ -104,24 +81,6 @@ static bool lay_out(struct array *array, const struct file *file) {
     return check_column_count(array->columns.length, file->name);
 }
 
-static bool copy_row(struct table *table, const struct array *array, size_t row, const char *from,
-                     const char *file_name) {
-    const struct selection *selection = &table->selection;
-    for (size_t i = 0; i < selection->count; i++) {
-        const size_t column = selection->columns[i];
-        const double value = load(&array->header, from + column * array->columns.stride);
-        if (!isfinite(value))
-            return FAIL("%s, row %zu, column %zu: the value is NaN or infinite; fill it in or "
-                        "remove the row",
-                        file_name, row, column);
-        if (table->type == VICINAL_FLOAT32)
-            ((float *)table->values)[row * selection->count + i] = (float)value;
-        else
-            ((double *)table->values)[row * selection->count + i] = value;
-    }
-    return true;
-}
-
 static bool copy_rows(struct table *table, const struct array *array, const char *file_name) {
     const bool is_float32 = array->header.kind == 'f' && array->header.item_size == sizeof(float);
     const size_t rows = array->chunks.length * array->rows.length;
@@ -130,12 +89,21 @@ static bool copy_rows(struct table *table, const struct array *array, const char
     table->chunks = array->header.axes == NPY_MAX_AXES ? (int64_t)array->chunks.length : 0;
     table->values =
         allocate(rows, table->selection.count * (is_float32 ? sizeof(float) : sizeof(double)));
-    for (size_t chunk = 0; chunk < array->chunks.length; chunk++) {
-        const char *from = array->data + chunk * array->chunks.stride;
-        for (size_t row = 0; row < array->rows.length; row++)
-            if (!copy_row(table, array, chunk * array->rows.length + row,
-                          from + row * array->rows.stride, file_name))
-                return false;
+    for (size_t row = 0, to = 0; row < rows; row++) {
+        const char *from = array->data + row / array->rows.length * array->chunks.stride +
+                           row % array->rows.length * array->rows.stride;
+        for (size_t i = 0; i < table->selection.count; i++, to++) {
+            const size_t column = table->selection.columns[i];
+            const double value = load(&array->header, from + column * array->columns.stride);
+            if (!isfinite(value))
+                return FAIL("%s, row %zu, column %zu: the value is NaN or infinite; fill it in or "
+                            "remove the row",
+                            file_name, row, column);
+            if (is_float32)
+                ((float *)table->values)[to] = (float)value;
+            else
+                ((double *)table->values)[to] = value;
+        }
     }
     return true;
 }

@@ -6,12 +6,12 @@
 
 #include <stdint.h>
 
-enum { NPY_MAX_AXES = 3 };
+enum { NPY_MAX_AXES = 3, HOST_IS_BIG_ENDIAN = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ };
 
 struct npy_header {
     char kind;        /* 'f', 'i', 'u' or 'b' */
     size_t item_size; /* in bytes */
-    bool is_swapped;  /* its byte order is not this machine's */
+    bool is_big_endian;
     bool fortran_order;
     size_t axes;
     uint64_t shape[NPY_MAX_AXES];

@@ -98,30 +98,7 @@ static bool starts_comment(struct cursor cursor, char separator) {
            (*cursor.at == '#' && !is_spreadsheet_error(take_plain(&cursor, separator)));
 }
 
-/* Most cells are digits, signs and points alone, and need no look for blanks or quotes. Returns
- * whether the line had only such cells. */
-static inline bool take_bare_cells(struct cursor *cursor, char separator, struct record *record) {
-    const char *at = cursor->at;
-    size_t count = record->count;
-    bool ends_line = false;
-    while (!ends_line && count < record->capacity) {
-        const char *end = at;
-        while (*end >= '-' && *end <= '9')
-            end++;
-        if (end == at || (*end != separator && !is_line_end(*end)))
-            break;
-        ends_line = *end != separator;
-        record->cells[count++] = (struct cell){at, (size_t)(end - at), false};
-        at = end + !ends_line;
-    }
-    record->count = count;
-    cursor->at = at;
-    return ends_line;
-}
-
 static inline void split_cells(struct cursor *cursor, char separator, struct record *record) {
-    if (take_bare_cells(cursor, separator, record))
-        return;
     for (;; cursor->at++) {
         cursor->at = skip_blanks(cursor->at, separator);
         if (separator == ' ' && is_line_end(*cursor->at))
