@@ -1,5 +1,6 @@
 #include "arguments/grammar.h"
 
+#include "arguments/values.h"
 #include "base/memory.h"
 
 #define ESTIMATE_LINES "Writes a line for each chunk: the estimate in nats."
@@ -27,6 +28,21 @@ static const struct choice ALGORITHMS[] = {{"1", 1}, {"2", 2}, {0}};
 static const struct choice SEPARATORS[] = {
     {"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"space", ' '}, {0}};
 static const struct choice DECIMAL_MARKS[] = {{"point", '.'}, {"comma", ','}, {0}};
+
+static bool parse_lines(const char *text, void *field) {
+    uint64_t first = 0;
+    uint64_t last = 0;
+    const char *rest = scan_whole(text, SIZE_MAX / 2, &first);
+    if (!rest || first == 0 || *rest++ != '-')
+        return false;
+    const bool has_last = *rest != '\0';
+    if (has_last)
+        rest = scan_whole(rest, SIZE_MAX / 2, &last);
+    *(struct line_range *)field = (struct line_range){(size_t)first, (size_t)last};
+    return !has_last || (rest && !*rest && last >= first);
+}
+
+static const struct syntax LINES = {parse_lines, "lines from 1, such as 2-500, or 4- to the end"};
 
 enum {
     IN_KNN = 1 << KNN,
@@ -126,6 +142,8 @@ static const struct option OPTIONS[] = {
     {"--header", NULL, IN_READERS, SWITCH, FIELD(format.has_header), "the first line holds names"},
     {"--no-header", NULL, IN_READERS, SWITCH, FIELD(format.has_no_header), "it is a row"},
     {"--skip", "N", IN_READERS, NATURAL, FIELD(format.skip), "pass over N lines first"},
+    {"--lines", "A-B", IN_READERS, CUSTOM, FIELD(format.lines),
+     "FILE's rows are these lines, from 1; A- goes to the end", .syntax = &LINES},
 
     {.help = "Device"},
     {"--device", "D", IN_ALL, TEXT, FIELD(options.device),

@@ -5,6 +5,10 @@
 #include <stdarg.h>
 #include <string.h>
 
+enum { MOST_KEPT = 9 }; /* three for each of three files */
+
+static struct input_warning kept[MOST_KEPT + 1];
+static size_t kept_count;
 static FILE *redirected;
 static const char *program = "vicinal";
 
@@ -43,6 +47,21 @@ void say_note(const char *format, ...) {
     va_start(values, format);
     print("", format, values);
     va_end(values);
+}
+
+void warn_of_input(const char *name, const char *format, ...) {
+    struct input_warning warning = {.name = name};
+    va_list values;
+    va_start(values, format);
+    vsnprintf(warning.message, sizeof warning.message, format, values);
+    va_end(values);
+    say_warning("%s", warning.message);
+    if (kept_count < MOST_KEPT)
+        kept[kept_count++] = warning;
+}
+
+const struct input_warning *input_warnings(void) {
+    return kept;
 }
 
 static bool is_control(const unsigned char *character) {

@@ -2,6 +2,7 @@
 #ifndef CLI_MESSAGE_H
 #define CLI_MESSAGE_H
 
+#include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -17,6 +18,17 @@ void redirect_messages(FILE *stream);
 void say_error(const char *format, ...) PRINTF_LIKE(1);
 void say_warning(const char *format, ...) PRINTF_LIKE(1);
 void say_note(const char *format, ...) PRINTF_LIKE(1);
+
+struct input_warning {
+    const char *name;
+    char message[PATH_MAX + 256];
+};
+
+/* Says a warning about an input file, and keeps it for the JSON, beside the library's warnings. */
+void warn_of_input(const char *name, const char *format, ...) PRINTF_LIKE(2);
+
+/* Those said so far. The list ends with a NULL name. */
+const struct input_warning *input_warnings(void);
 
 /* For `return FAIL("why");` in a function that returns whether it succeeded. */
 #define FAIL(...) (say_error(__VA_ARGS__), false)

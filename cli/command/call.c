@@ -193,6 +193,12 @@ static void write_index(struct json *json, const char *key, int64_t index) {
 
 static void write_warnings(struct json *json, const struct call *call) {
     json_begin_array(json, "warnings");
+    for (const struct input_warning *warning = input_warnings(); warning->name; warning++) {
+        json_begin_object(json, NULL);
+        json_text(json, "name", warning->name);
+        json_text(json, "message", warning->message);
+        json_end_object(json);
+    }
     for (uint32_t i = 0; i < call->report.warning_count; i++) {
         const vicinal_warning warning = warning_at(call, i);
         json_begin_object(json, NULL);

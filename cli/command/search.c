@@ -22,7 +22,9 @@ static int64_t query_count(const struct search *search) {
 
 static bool read_queries(struct search *search) {
     const struct settings *settings = search->call.settings;
-    const struct table_request request = {settings->queries, settings->format, settings->lists, 1};
+    struct table_request request = {settings->queries, settings->format, settings->lists, 1};
+    request.format.lines = (struct line_range){0};
+    request.format.is_side_file = true;
     if (!table_read(&search->query_table, &request))
         return false;
     const int64_t chunks =
@@ -39,8 +41,8 @@ static bool read_queries(struct search *search) {
 static bool read_radii(struct search *search) {
     const struct settings *settings = search->call.settings;
     const char *const all_columns = NULL;
-    const struct table_request request = {
-        settings->radius_file, {.decimal = settings->format.decimal}, &all_columns, 1};
+    const struct table_format format = {.decimal = settings->format.decimal, .is_side_file = true};
+    const struct table_request request = {settings->radius_file, format, &all_columns, 1};
     if (!table_read(&search->radius_table, &request))
         return false;
     search->radii = table_variable(&search->radius_table, 0);

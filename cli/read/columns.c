@@ -1,7 +1,6 @@
 #include "read/columns.h"
 
 #include "base/memory.h"
-#include "base/number.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -35,14 +34,9 @@ static struct word trimmed(const char *text, const char *end) {
 }
 
 static size_t find_number(struct word word) {
-    size_t number = 0;
-    for (size_t i = 0; i < word.length; i++) {
-        if (!is_digit(word.text[i]))
-            return NO_MATCH;
-        if (number <= MAX_TABLE_COLUMNS)
-            number = 10 * number + (size_t)(word.text[i] - '0');
-    }
-    return word.length ? number : NO_MATCH;
+    const bool is_number = word.length > 0 && strspn(word.text, "0123456789") >= word.length;
+    const size_t number = is_number ? strtoul(word.text, NULL, 10) : NO_MATCH;
+    return is_number && number > MAX_TABLE_COLUMNS ? MAX_TABLE_COLUMNS : number;
 }
 
 static size_t find_name(const struct columns *columns, struct word word,
@@ -84,7 +78,7 @@ static bool fail_unknown_name(const struct columns *columns, struct word word, c
     enum { SHOWN = 12 };
     const struct excerpt wanted = excerpt_of(word.text, word.length);
     if (!columns->names)
-        return FAIL("%s has no header, so no column \"%s\"; give a number from 0 to %zu", file,
+        return FAIL("%s has no header, so no column \"%s\"; give 0 to %zu, or --header", file,
                     wanted.text, columns->count - 1);
     char names[SHOWN * (sizeof(struct excerpt) + 4)] = "";
     size_t used = 0;

@@ -10,7 +10,7 @@ enum { SAMPLE_RECORDS = 256, SAMPLE_BYTES = 1 << 18, LEAST_SAMPLE_RECORDS = 8 };
 
 /* In the order of preference: a file with tabs or semicolons often has commas and spaces too. */
 enum { TABS, SEMICOLONS, COMMAS, SPACES, CANDIDATES };
-static const char SEPARATORS[CANDIDATES] = {'\t', ';', ',', ' '};
+static const char SEPARATORS[] = "\t;, ";
 
 struct sample {
     struct cursor cursor;
@@ -81,8 +81,7 @@ static void observe_cell(struct dialect *dialect, size_t column, struct cell cel
     dialect->fractions[column] += number.mark != 0;
     dialect->has_decimal_comma |= number.mark == ',' && !number.may_group;
     dialect->has_split_fraction |=
-        (cell.length > 1 && cell.text[0] == '0' && is_digit(cell.text[1])) ||
-        (cell.length == 2 && memcmp(cell.text, "-0", 2) == 0);
+        (cell.length > 1 && cell.text[0] == '0' && is_digit(cell.text[1])) || cell_is(cell, "-0");
 }
 
 static void observe_row(struct dialect *dialect, const struct record *row, size_t numbers) {
@@ -94,8 +93,7 @@ static void observe_row(struct dialect *dialect, const struct record *row, size_
         dialect->has_comma_in_word = false; /* what came before may be a title */
     }
     dialect->full_rows += numbers == dialect->most_numbers;
-    if (filled_cells(row) > dialect->filled)
-        dialect->filled = filled_cells(row);
+    dialect->filled = filled_cells(row) > dialect->filled ? filled_cells(row) : dialect->filled;
     for (size_t column = 0; column < row->count; column++)
         observe_cell(dialect, column, row->cells[column]);
 }
@@ -108,6 +106,7 @@ static struct dialect dialect_with(struct cursor start, char separator) {
     while (next_in_sample(&sample)) {
         const bool fits = sample.record.count == dialect.width;
         const size_t numbers = count_cells(&sample.record, CELL_NUMBER);
+        dialect.full_width += fits;
         if (fits && numbers > 0)
             observe_row(&dialect, &sample.record, numbers);
         else if (dialect.rows == 0)
@@ -119,9 +118,11 @@ static struct dialect dialect_with(struct cursor start, char separator) {
 
 static bool is_plausible(const struct dialect *candidates, size_t candidate) {
     const struct dialect *dialect = &candidates[candidate];
-    for (size_t other = 0; other < CANDIDATES; other++)
-        if (2 * dialect->rows < candidates[other].rows)
+    for (const struct dialect *other = candidates; other < candidates + CANDIDATES; other++) {
+        const bool alone_has_names = dialect->has_names && !other->has_names;
+        if (2 * (alone_has_names ? dialect->full_width : dialect->rows) < other->rows)
             return false;
+    }
     /* Tabs that merely align the numbers are spaces. */
     if (candidate == TABS &&
         (dialect->has_fused_numbers || dialect->full_rows < candidates[SPACES].full_rows))
@@ -146,8 +147,7 @@ static bool settle_commas(const struct dialect *candidates, const struct table_r
     }
     if (commas->has_split_fraction || spaces->width > 1)
         return FAIL("%s, line %zu, column 0: the commas from here on could separate columns or be "
-                    "decimal commas; give "
-                    "--separator comma or --decimal comma",
+                    "decimal commas; give --separator comma or --decimal comma",
                     file_name, commas->first_line);
     if (request->list_count <= spaces->width)
         say_note("%s: the commas are taken to separate columns; if not, give --decimal comma",
@@ -202,8 +202,5 @@ bool spans_columns(const struct dialect *dialect, const struct record *record) {
 
 const char *separator_name(char separator) {
     static const char *const names[CANDIDATES] = {"tabs", "semicolons", "commas", "spaces"};
-    size_t i = 0;
-    while (i < SPACES && SEPARATORS[i] != separator)
-        i++;
-    return names[i];
+    return names[strchr(SEPARATORS, separator) - SEPARATORS];
 }

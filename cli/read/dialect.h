@@ -9,6 +9,7 @@
  * number and has the commonest count of cells. */
 struct dialect {
     size_t rows;
+    size_t full_width; /* lines as wide as the rows, even if a unit or a space spoils each number */
     size_t most_numbers; /* in one row */
     size_t full_rows;    /* rows with most_numbers numbers, which a title seldom has */
     size_t first_line;   /* of the first full row */

@@ -21,6 +21,7 @@ enum line_kind {
 struct heading {
     const struct dialect *dialect;
     const char *file_name;
+    size_t given_line;    /* where the user says that the rows begin, or 0 */
     struct record record; /* the line being looked at */
     struct cursor header;
     size_t header_names;
@@ -36,6 +37,7 @@ struct cell_counts {
     size_t cells[CELL_KINDS]; /* not counting those in columns of text */
     size_t numeric_columns;
     size_t damaged_numbers;
+    size_t first_word; /* its column, or 0 if there is none */
     bool has_leading_digit;
 };
 
@@ -56,7 +58,8 @@ static struct cell_counts count_kinds(const struct dialect *dialect, const struc
         if (i < dialect->width && !is_numeric_column(dialect, i))
             continue;
         const struct cell cell = record->cells[i];
-        counts.cells[kind_of(cell)]++;
+        if (counts.cells[kind_of(cell)]++ == 0 && kind_of(cell) == CELL_WORD)
+            counts.first_word = i;
         counts.numeric_columns += i < dialect->width;
         counts.damaged_numbers += is_damaged_number(cell);
         counts.has_leading_digit |= cell.length > 0 && is_digit(cell.text[0]);
@@ -153,8 +156,7 @@ static bool counts_from_zero(const struct record *record, size_t first) {
     for (size_t i = first; i < record->count; i++) {
         char digits[24];
         snprintf(digits, sizeof digits, "%zu", i - first);
-        const char *expected = digits;
-        if (!cell_is_one_of(record->cells[i], &expected, 1))
+        if (!cell_is(record->cells[i], digits))
             return false;
     }
     return record->count > first;
@@ -179,18 +181,16 @@ static bool check_first_row(struct heading *heading) {
         heading->lines_above_rows++;
         return true;
     }
-    if (count_kinds(heading->dialect, row).cells[CELL_WORD] == 0 &&
+    const struct cell_counts counts = count_kinds(heading->dialect, row);
+    if (!counts.cells[CELL_WORD] &&
         !(counts_from_zero(row, 0) && rows_are_fractions(heading->dialect)))
         return true;
-    size_t column = 0;
-    while (column < row->count && !(is_numeric_column(heading->dialect, column) &&
-                                    kind_of(row->cells[column]) == CELL_WORD))
-        column++;
-    column = column < row->count ? column : 0;
-    return FAIL("%s, line %zu, column %zu: \"%s\" could be a column's name or part of a row; give "
+    const struct cell word = row->cells[counts.first_word];
+    return heading->given_line ||
+           FAIL("%s, line %zu, column %zu: \"%s\" could be a column's name or part of a row; give "
                 "--header, --no-header or --skip",
-                heading->file_name, row->start.line, column,
-                excerpt_of(row->cells[column].text, row->cells[column].length).text);
+                heading->file_name, row->start.line, counts.first_word,
+                excerpt_of(word.text, word.length).text);
 }
 
 /* Words right above the rows that do not fit them: a title, R's header, which has no name for the
@@ -198,17 +198,22 @@ static bool check_first_row(struct heading *heading) {
 static bool check_title(struct heading *heading) {
     const struct record *record = &heading->record;
     look_at(heading, heading->first_row);
-    const bool has_row_labels = record->count > 0 && record->cells[0].quoted;
+    const bool is_quoted = record->count > 0 && record->cells[0].quoted;
+    const bool is_one = record->count > 0 && cell_is(record->cells[0], "1");
     if (look_at(heading, heading->title).at != heading->first_row.at)
         return true;
-    if (has_row_labels && record->count + 1 == heading->dialect->filled) {
+    const bool has_spaces = heading->dialect->separator == ' '; /* as any title has */
+    if (record->count + 1 == heading->dialect->filled && (is_quoted || (is_one && !has_spaces))) {
         heading->header = heading->title;
+        if (!is_quoted)
+            say_note("%s: the header lacks a name, so column 0 is taken for row labels",
+                     heading->file_name);
         return true;
     }
-    if (heading->dialect->separator == ' ' || filled_cells(record) < 2)
+    if (has_spaces || filled_cells(record) < 2 || heading->given_line)
         return true;
     return FAIL("%s, line %zu: %zu names, but the rows have %zu cells separated by %s; if that "
-                "line is a title, give --skip %zu",
+                "line is a title, give --skip %zu; if it names all but the row labels, --header",
                 heading->file_name, record->start.line, record->count, heading->dialect->width,
                 separator_name(heading->dialect->separator), record->start.line);
 }
@@ -228,7 +233,7 @@ static bool detect_header(struct heading *heading, struct cursor start) {
     if (!heading->header.at && !check_title(heading))
         return false;
     const size_t passed_over = heading->lines_above_rows - (heading->header.at != NULL);
-    if (heading->lines_above_rows > 0 && passed_over > 0)
+    if (heading->lines_above_rows > 0 && passed_over > 0 && !heading->given_line)
         say_note("%s: the rows begin at line %zu, below %zu line%s taken for titles or units",
                  heading->file_name, heading->first_row.line, passed_over, plural(passed_over));
     if (!heading->header.at)
@@ -257,7 +262,8 @@ static bool copy_names(struct heading *heading, struct columns *columns) {
 
 bool read_heading(struct columns *columns, struct cursor *cursor, const struct dialect *dialect,
                   const struct table_format *format, const char *file_name) {
-    struct heading heading = {.dialect = dialect, .file_name = file_name};
+    struct heading heading = {
+        .dialect = dialect, .file_name = file_name, .given_line = format->lines.first};
     bool ok = true;
     if (format->has_header)
         take_header(&heading, *cursor);
@@ -265,8 +271,10 @@ bool read_heading(struct columns *columns, struct cursor *cursor, const struct d
         heading.first_row = *cursor;
     else
         ok = detect_header(&heading, *cursor);
+    if (heading.given_line)
+        heading.first_row = cursor_at_line(*cursor, heading.given_line);
     columns->count = dialect->filled;
-    if (ok && heading.header.at)
+    if (ok && heading.header.at && heading.header.line < heading.first_row.line)
         ok = copy_names(&heading, columns);
     *cursor = heading.first_row;
     record_free(&heading.record);

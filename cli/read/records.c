@@ -47,11 +47,11 @@ static inline void pass_line_end(struct cursor *cursor, const char *at) {
     cursor->line++;
 }
 
-void skip_line(struct cursor *cursor) {
-    const char *at = cursor->at;
-    while (!is_line_end(*at))
-        at++;
-    pass_line_end(cursor, at);
+struct cursor cursor_at_line(struct cursor cursor, size_t line) {
+    while (cursor.line < line && cursor.at < cursor.end)
+        if (is_line_end(*cursor.at++))
+            pass_line_end(&cursor, cursor.at - 1);
+    return cursor;
 }
 
 /* Takes the cell if its quotes close where a cell can end. Any other quote is plain text. */
@@ -77,20 +77,17 @@ static bool take_quoted(struct cursor *cursor, char separator, bool may_span, st
 
 static inline struct cell take_plain(struct cursor *cursor, char separator) {
     const char *text = cursor->at;
-    const char *at = text;
-    while (!ends_cell(*at, separator))
-        at++;
-    cursor->at = at;
-    return (struct cell){text, (size_t)(trim_blanks(text, at) - text), false};
+    while (!ends_cell(*cursor->at, separator))
+        cursor->at++;
+    return (struct cell){text, (size_t)(trim_blanks(text, cursor->at) - text), false};
 }
 
 /* #N/A, #DIV/0!, #NAME? and their translations: a row that begins with one is not a comment. */
 static bool is_spreadsheet_error(struct cell cell) {
-    static const char *const unmarked[] = {"#N/A", "#NV", "#N/D", "#N/B"};
     if (cell.length < 3 || cell.text[0] != '#' || memchr(cell.text, ' ', cell.length))
         return false;
     const char last = cell.text[cell.length - 1];
-    return last == '!' || last == '?' || cell_is_one_of(cell, unmarked, COUNT_OF(unmarked));
+    return last == '!' || last == '?' || cell_is(cell, "#N/A|#NV|#N/D|#N/B");
 }
 
 static bool starts_comment(struct cursor cursor, char separator) {
@@ -103,9 +100,8 @@ static inline void split_cells(struct cursor *cursor, char separator, struct rec
         cursor->at = skip_blanks(cursor->at, separator);
         if (separator == ' ' && is_line_end(*cursor->at))
             return;
-        if (record->count == record->capacity)
-            record->cells =
-                reserve(record->cells, &record->capacity, record->count + 1, sizeof(struct cell));
+        record->cells =
+            reserve(record->cells, &record->capacity, record->count + 1, sizeof(struct cell));
         struct cell *cell = &record->cells[record->count++];
         if (*cursor->at != '"' || !take_quoted(cursor, separator, !record->is_comment, cell))
             *cell = take_plain(cursor, separator);
@@ -149,23 +145,22 @@ size_t count_cells(const struct record *record, enum cell_kind kind) {
 }
 
 enum cell_kind kind_of(struct cell cell) {
-    static const char *const missing[] = {"na",   "n/a",  "nan",  "-nan",     "inf",
-                                          "-inf", "+inf", "-",    "infinity", "-infinity",
-                                          "null", "none", "<na>", "?",        "."};
+    static const char missing[] =
+        "na|n/a|nan|-nan|inf|-inf|+inf|-|infinity|-infinity|null|none|<na>|?|.";
     struct number number;
     if (cell.length == 0)
         return CELL_EMPTY;
     if (parse_number(cell.text, cell.length, &number))
         return CELL_NUMBER;
-    return cell_is_one_of(cell, missing, COUNT_OF(missing)) || is_spreadsheet_error(cell)
-               ? CELL_MISSING
-               : CELL_WORD;
+    return cell_is(cell, missing) || is_spreadsheet_error(cell) ? CELL_MISSING : CELL_WORD;
 }
 
-bool cell_is_one_of(struct cell cell, const char *const *words, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (strlen(words[i]) == cell.length && strncasecmp(cell.text, words[i], cell.length) == 0)
+bool cell_is(struct cell cell, const char *words) {
+    for (size_t length; *words; words += length + (words[length] == '|')) {
+        length = strcspn(words, "|");
+        if (length == cell.length && strncasecmp(cell.text, words, length) == 0)
             return true;
+    }
     return false;
 }
 

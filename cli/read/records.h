@@ -37,7 +37,8 @@ enum cell_kind {
 
 /* Passes over blank lines; false at the end. The separator ' ' is any run of spaces and tabs. */
 bool next_record(struct cursor *cursor, char separator, struct record *record);
-void skip_line(struct cursor *cursor);
+/* Moves forward to that line, or to the end. */
+struct cursor cursor_at_line(struct cursor cursor, size_t line);
 void record_free(struct record *record);
 
 /* The number of cells up to the last that is not empty. */
@@ -45,8 +46,8 @@ size_t filled_cells(const struct record *record);
 size_t count_cells(const struct record *record, enum cell_kind kind);
 
 enum cell_kind kind_of(struct cell cell);
-/* In any letter case. */
-bool cell_is_one_of(struct cell cell, const char *const *words, size_t count);
+/* Whether the cell is one of the words, which "|" separates, in any letter case. */
+bool cell_is(struct cell cell, const char *words);
 /* A new string, with doubled quotes made single. */
 char *cell_to_string(struct cell cell);
 

@@ -7,13 +7,20 @@
 #include <stdint.h>
 #include <vicinal.h>
 
+/* From 1, with both ends. An end that is 0 is not given. */
+struct line_range {
+    size_t first, last;
+};
+
 /* What the user says about a text file. Zero means: find out. */
 struct table_format {
-    int64_t separator; /* ',', ';', '\t', or ' ' for any run of spaces and tabs */
-    int64_t decimal;   /* '.' or ',' */
-    int64_t skip;      /* lines */
+    int64_t separator;       /* ',', ';', '\t', or ' ' for any run of spaces and tabs */
+    int64_t decimal;         /* '.' or ',' */
+    int64_t skip;            /* lines */
+    struct line_range lines; /* of the rows */
     bool has_header;
     bool has_no_header;
+    bool is_side_file; /* of queries or radii, to which --lines does not apply */
 };
 
 struct table_request {

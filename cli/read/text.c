@@ -1,12 +1,11 @@
-/* The rows of a text table. */
 #include "read/text.h"
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "read/ends.h"
 #include "read/heading.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 struct place {
@@ -21,16 +20,20 @@ struct mark_use {
     bool is_certain; /* in some cell the mark cannot be a thousands separator */
 };
 
+enum { HAS_WHOLE = 1, HAS_MARK = 2 };
+
 struct reader {
     const char *file_name;
     const struct dialect *dialect;
     struct table *table;
+    int64_t decimal; /* the mark that the user names, or 0 */
     size_t capacity; /* of the table, in rows */
     struct record record;
     struct mark_use points;
     struct mark_use commas;
-    struct place last_label; /* the first cell of the last row */
-    size_t empty_row;        /* the first line of separators only */
+    unsigned char marks[MAX_TABLE_COLUMNS]; /* HAS_ flags for each chosen column */
+    struct table_ends ends;
+    size_t empty_row; /* the first line of separators only */
     size_t commented_rows;
     size_t first_commented_row;
     size_t blank_line; /* the first blank line between two rows */
@@ -60,7 +63,8 @@ static bool fail_cell(const struct reader *reader, size_t column) {
                        "is not a number, nor are the cells below it; choose other columns, or "
                        "remove units and thousands separators");
     return fail_at(reader, place,
-                   "is not a number; correct it, without units or thousands separators");
+                   "is not a number; correct it, without units or thousands separators, or leave "
+                   "the line out with # or --lines");
 }
 
 static bool fail_ragged(const struct reader *reader) {
@@ -70,7 +74,7 @@ static bool fail_ragged(const struct reader *reader) {
                 "separated by %s; %s",
                 reader->file_name, reader->record.start.line, count < width ? count : width, count,
                 plural(count), width, separator_name(reader->dialect->separator),
-                reader->table->rows ? "correct it, or put # before it"
+                reader->table->rows ? "correct it, put # before it, or leave it out with --lines"
                                     : "correct it, or pass over titles with --skip");
 }
 
@@ -94,19 +98,11 @@ static bool check_spanning_cells(const struct reader *reader) {
     return true;
 }
 
-static inline void observe_mark(struct reader *reader, size_t column, struct number number) {
-    struct mark_use *use = number.mark == '.' ? &reader->points : &reader->commas;
-    use->is_certain |= !number.may_group;
-    if (!use->first.line)
-        use->first = place_of(reader, column);
-}
-
 static bool read_row(struct reader *reader) {
     struct table *table = reader->table;
     const size_t count = table->selection.count;
-    if ((size_t)table->rows == reader->capacity)
-        table->values =
-            reserve(table->values, &reader->capacity, reader->capacity + 1, count * sizeof(double));
+    table->values =
+        reserve(table->values, &reader->capacity, (size_t)table->rows + 1, count * sizeof(double));
     double *row = (double *)table->values + (size_t)table->rows * count;
     for (size_t i = 0; i < count; i++) {
         const size_t column = table->selection.columns[i];
@@ -114,27 +110,29 @@ static bool read_row(struct reader *reader) {
         struct number number;
         if (!parse_number(cell->text, cell->length, &number) || isinf(number.value))
             return fail_cell(reader, column);
-        if (number.mark)
-            observe_mark(reader, column, number);
+        if (number.may_group && reader->decimal && number.mark != reader->decimal) {
+            number.value = round(1000 * number.value); /* the mark separates thousands */
+        } else if (number.mark) {
+            struct mark_use *use = number.mark == '.' ? &reader->points : &reader->commas;
+            use->is_certain |= !number.may_group;
+            use->first = use->first.line ? use->first : place_of(reader, column);
+        }
         row[i] = number.value;
+        reader->marks[i] |= number.mark ? HAS_MARK : number.value != 0 ? HAS_WHOLE : 0;
     }
-    table->rows++;
-    reader->last_label = place_of(reader, 0);
+    if (table->rows < END_ROWS)
+        reader->ends.first[table->rows] = reader->record.start;
+    reader->ends.last[table->rows++ % END_ROWS] = reader->record.start;
     return true;
-}
-
-static void observe_comment(struct reader *reader) {
-    const struct record *record = &reader->record;
-    if (record->count != reader->dialect->width || count_cells(record, CELL_NUMBER) == 0)
-        return;
-    if (reader->commented_rows++ == 0)
-        reader->first_commented_row = record->start.line;
 }
 
 static bool read_record(struct reader *reader, size_t next_line) {
     const struct record *record = &reader->record;
     if (record->is_comment) {
-        observe_comment(reader);
+        const bool was_row =
+            record->count == reader->dialect->width && count_cells(record, CELL_NUMBER) > 0;
+        if (was_row && reader->commented_rows++ == 0)
+            reader->first_commented_row = record->start.line;
         return true;
     }
     /* Spreadsheets leave such lines below a table. Within it, one is a sample that is missing. */
@@ -149,15 +147,16 @@ static bool read_record(struct reader *reader, size_t next_line) {
             "is missing, like all of its row; fill it in or remove the row");
     if (record->count != reader->dialect->width)
         return fail_ragged(reader);
+    reader->ends.last_line = next_line - 1;
     return (next_line == record->start.line + 1 || check_spanning_cells(reader)) &&
            read_row(reader);
 }
 
-static bool check_marks(const struct reader *reader, int64_t decimal) {
+static bool check_marks(const struct reader *reader) {
     const struct mark_use *points = &reader->points;
     const struct mark_use *commas = &reader->commas;
-    if (decimal) {
-        const struct place other = decimal == '.' ? commas->first : points->first;
+    if (reader->decimal) {
+        const struct place other = reader->decimal == '.' ? commas->first : points->first;
         return !other.line ||
                fail_at(reader, other,
                        "does not have the mark that --decimal names; remove thousands separators");
@@ -170,23 +169,21 @@ static bool check_marks(const struct reader *reader, int64_t decimal) {
     const bool comma_file = reader->dialect->has_decimal_comma;
     if (commas->first.line && !commas->is_certain && !comma_file)
         return fail_at(reader, commas->first,
-                       "could have a decimal comma or a thousands separator; give --decimal comma, "
-                       "or remove the separators");
+                       "could have a decimal comma or a thousands separator; give --decimal comma "
+                       "or --decimal point");
     if (points->first.line && !points->is_certain && comma_file)
         return fail_at(reader, points->first,
                        "could have a thousands separator, as other columns have decimal commas; "
-                       "give --decimal point, or remove the separators");
+                       "give --decimal point or --decimal comma");
+    /* Only beside whole numbers, as with 980 and 1.020, is a thousands separator likely. */
+    const bool is_mixed = memchr(reader->marks, HAS_MARK | HAS_WHOLE, sizeof reader->marks);
+    if (is_mixed && points->first.line && !points->is_certain && reader->dialect->separator != ',')
+        warn_of_input("thousands_separator",
+                      "%s, line %zu: the point of \"%s\" is read as a decimal one, but could "
+                      "separate thousands; give --decimal comma if it does, or --decimal point",
+                      reader->file_name, points->first.line,
+                      excerpt_of(points->first.cell.text, points->first.cell.length).text);
     return true;
-}
-
-static bool check_last_row(const struct reader *reader) {
-    static const char *const summaries[] = {"total", "totals", "total:", "grand total",
-                                            "sum",   "mean",   "average"};
-    if (reader->table->rows == 0)
-        return FAIL("%s has no rows below its header", reader->file_name);
-    return !cell_is_one_of(reader->last_label.cell, summaries, COUNT_OF(summaries)) ||
-           fail_at(reader, reader->last_label,
-                   "looks like a summary of the rows above; remove that row, or rename it");
 }
 
 static bool read_rows(struct reader *reader, struct cursor cursor) {
@@ -205,32 +202,33 @@ static bool read_rows(struct reader *reader, struct cursor cursor) {
         say_note("%s: left out %zu row%s marked as a comment, the first at line %zu",
                  reader->file_name, reader->commented_rows, plural(reader->commented_rows),
                  reader->first_commented_row);
-    return true;
+    return reader->table->rows || FAIL("%s has no rows below its header", reader->file_name);
 }
 
-static struct cursor start_of_text(struct file *file, int64_t skip) {
+static struct cursor start_of_text(struct file *file, const struct table_format *format) {
     enum { DOS_END_OF_FILE = 0x1a };
     if (file->size > 0 && file->bytes[file->size - 1] == DOS_END_OF_FILE)
         file->size--;
     file->bytes[file->size] = '\n';
     struct cursor cursor = {file->bytes, file->bytes + file->size + 1, 1};
-    for (int64_t i = 0; i < skip && cursor.at < cursor.end; i++)
-        skip_line(&cursor);
-    return cursor;
+    if (format->lines.last)
+        cursor.end = cursor_at_line(cursor, format->lines.last + 1).at;
+    return cursor_at_line(cursor, (size_t)format->skip + 1);
 }
 
 bool read_text(struct table *table, struct file *file, const struct table_request *request) {
     const struct table_format *format = &request->format;
-    struct cursor cursor = start_of_text(file, format->skip);
+    struct cursor cursor = start_of_text(file, format);
     struct dialect dialect = {0};
-    struct reader reader = {.file_name = file->name, .dialect = &dialect, .table = table};
+    struct reader reader = {
+        .file_name = file->name, .dialect = &dialect, .table = table, .decimal = format->decimal};
     table->type = VICINAL_FLOAT64;
     const bool ok = find_dialect(&dialect, cursor, request, file->name) &&
                     read_heading(&table->columns, &cursor, &dialect, format, file->name) &&
                     select_columns(&table->selection, &table->columns, request->lists,
                                    request->list_count, file->name) &&
-                    read_rows(&reader, cursor) && check_marks(&reader, format->decimal) &&
-                    check_last_row(&reader);
+                    read_rows(&reader, cursor) && check_marks(&reader) &&
+                    check_ends(&reader.ends, table, &dialect, format, file->name);
     record_free(&reader.record);
     dialect_free(&dialect);
     return ok;

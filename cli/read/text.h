@@ -4,7 +4,7 @@
 #include "read/file.h"
 #include "read/table.h"
 
-/* The file is UTF-8. */
+/* Reads the rows of a text table, whose bytes are UTF-8 by now. */
 bool read_text(struct table *table, struct file *file, const struct table_request *request);
 
 #endif

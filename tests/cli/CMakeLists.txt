@@ -20,6 +20,7 @@ function(add_script name)
 endfunction()
 
 add_script(usage)
+add_script(tables)
 add_script(devices)
 add_script(pocl LABELS unsanitized)
 add_script(searches)

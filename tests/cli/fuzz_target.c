@@ -5,6 +5,7 @@
  *     ./fuzz -max_len=512 */
 #include "fuzz_target.h"
 
+#include "base/memory.h"
 #include "base/utf8.h"
 #include "reading.h"
 
@@ -51,17 +52,24 @@ static void check_messages(const struct reading *reading) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     static const char *const lists[] = {NULL, "1", "0,2-", "a-b"};
-    static const struct table_format formats[] = {
-        {0},         {.separator = ','},   {.separator = ' '},      {.separator = '\t'},
-        {.skip = 2}, {.has_header = true}, {.has_no_header = true}, {.decimal = ','}};
+    static const struct table_format formats[] = {{0},
+                                                  {.separator = ','},
+                                                  {.separator = ' '},
+                                                  {.separator = '\t'},
+                                                  {.skip = 2},
+                                                  {.has_header = true},
+                                                  {.has_no_header = true},
+                                                  {.decimal = ','},
+                                                  {.lines = {2, 4}}};
     if (size == 0)
         return 0;
-    const struct table_format format = formats[bytes[0] / 4 % 8];
+    const struct table_format format = formats[bytes[0] / 4 % COUNT_OF(formats)];
     struct reading reading = read_bytes(bytes + 1, size - 1, lists[bytes[0] % 4], format);
     check_messages(&reading);
     if (reading.ok)
         check_table(&reading.table);
-    if (reading.ok && !format.skip && !strstr(reading.messages, "the rows begin"))
+    if (reading.ok && !format.skip && !format.lines.first &&
+        !strstr(reading.messages, "the rows begin"))
         require(reading.table.rows + (reading.table.columns.names != NULL) >=
                     count_evident_rows(bytes + 1, size - 1),
                 "no row is dropped silently");

@@ -2,6 +2,9 @@
 #include "expect.h"
 #include "read/file.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 /* What every file below holds in its chosen columns. */
 static const double CLEAN[] = {1.5, -2, 30, 4.25};
 
@@ -46,6 +49,7 @@ static void headers_titles_and_comments(UNUSED void **state) {
         {.text = "# a b\n1.5 -2\n30 4.25\n", "a,b"},
         {.text = "% Set B, 1991\n%\n1.5 -2\n# pause\n30 4.25\n"},
         {.text = "\"a\" \"b\"\n\"1\" 1.5 -2\n\"2\" 30 4.25\n", "a,b"},
+        {.text = "a\tb\n1\t1.5\t-2\n2\t30\t4.25\n", "a,b", "column 0 is taken for row labels"},
         {.text = ",0,1\n0,1.5,-2\n1,30,4.25\n", "1-"},
         {.text = ",a,b\n0,1.5,-2\n1,30,4.25\n", NULL, "left out as row labels"},
         {.text = "Night 3, bed 2, left\n\na,b\n1.5,-2\n30,4.25\n", "a,b", "begin at line 4"},
@@ -78,6 +82,7 @@ static void options_settle_the_format(UNUSED void **state) {
     static const struct example examples[] = {
         {.text = "1,500\n-2,000\n30,000\n4,250\n", .format = {.decimal = ','}},
         {.text = "7 8\n1.5 -2\n30 4.25\n", .format = {.has_header = true}},
+        {.text = "a\tb\n7\t1.5\t-2\n9\t30\t4.25\n", "a,b", .format = {.has_header = true}},
         {.text = "7 8\n9\n1.5 -2\n30 4.25\n", .format = {.skip = 2}},
         {.text = "x;y,1.5,-2\nx;z,30,4.25\n", "1-2", .format = {.separator = ','}},
     };
@@ -158,6 +163,8 @@ static void ambiguous_and_foreign_files(UNUSED void **state) {
         {.text = "a;b\n1,234;5\n2,500;6\n", NULL, "line 2, column 0 (a): \"1,234\" could have"},
         {.text = "a;b\n1.234;5,5\n2.500;6,5\n", "a", "line 2, column 0 (a): \"1.234\" could have"},
         {.text = "1.5;2\n3,5;4\n", NULL, "line 2, column 0: \"3,5\" and other cells mix"},
+        {.text = "a\tb\n7\t1.5\t-2\n9\t30\t4.25\n", NULL, "all but the row labels, --header"},
+        {.text = "n;a\nx;1 208,5\ny;2 034,1\nz;854,2\nw;1 170,3\n", "1", "line 2, column 1 (a)"},
         {.text = "", NULL, "is empty"},
         {.text = "a,b\n", NULL, "no rows of numbers"},
         {.text = "PK\x03\x04", NULL, "zip archive"},
@@ -165,6 +172,156 @@ static void ambiguous_and_foreign_files(UNUSED void **state) {
         {.text = "1 2\n3 \x1b[2J\n", NULL, "\"?[2J\""},
     };
     expect_errors(examples, COUNT_OF(examples));
+}
+
+static void expect_rows(struct example example, int64_t rows) {
+    struct reading reading = read_example(example);
+    if (!reading.ok || reading.table.rows != rows ||
+        (example.message ? !strstr(reading.messages, example.message) : *reading.messages))
+        FAIL("%d rows were read, with \"%s\"", (int)reading.table.rows, reading.messages);
+    reading_free(&reading);
+}
+
+/* Five rows, each behind the same label. */
+#define ROWS(label)                                                                                \
+    label "0.7,1.2\n" label "2.5,0.3\n" label "1.1,4.6\n" label "3.2,2.8\n" label "0.4,1.9\n"
+
+static void doubtful_lines_are_named_with_the_option_that_settles_them(UNUSED void **state) {
+    static const struct {
+        const char *text;
+        int64_t lines_read;
+        const char *doubtful;
+        struct line_range rows;
+    } cases[] = {
+        {"plot,1998,1999\n" ROWS("north,"), 6, "line 1:", {2, 6}},
+        {"1,2,3\n" ROWS("0.5,"), 6, "line 1:", {2, 6}},
+        {"Run,7,2\n" ROWS("left,"), 6, "line 1:", {2, 6}},
+        {"Run,1.5,2.5\n" ROWS("left,"), 6, "line 1:", {2, 6}},
+        {"t,a,b\nGain,2.5,2.5\nOffset,0.1,0.1\n" ROWS("0.5,"), 7, "line 2 to line 3:", {4, 8}},
+        {"t,a,b\nGain1,2.5,2.5\nGain2,0.1,0.1\n" ROWS("0.5,"), 7, "line 2 to line 3:", {4, 8}},
+        {"t,a,b\nGain,2.5,2.5\nOffset,0.1,0.1\n" ROWS("rest,"), 7, "line 2 to line 3:", {4, 8}},
+        {"t,a,b\n500,500,500\n" ROWS("0.5,"), 6, "line 2:", {3, 7}},
+        {"id,a,b\n" ROWS("p1,") "Mittel,1.1,1.9\nSEM,0.5,0.7\n", 7, "line 7 to line 8:", {2, 6}},
+        {"id,a,b\nAnn,0.7,1.2\nBo,2.5,0.3\nCy,1.1,4.6\nDi,3.2,2.8\nEd,0.4,1.9\n"
+         "Mean,1.6,2.2\nSD,1.2,1.6\n",
+         7,
+         "line 7 to line 8:",
+         {2, 6}},
+        {"id,a,b\n" ROWS("2024-05-01,") ",7.9,10.8\n", 6, "line 7:", {2, 6}},
+        {"id,a,b\n" ROWS("7,") ",1.6,2.2\n", 6, "line 7:", {2, 6}},
+        {"a,b,c\n1,2,3\n4,1,2\n2,2,5\n3,4,1\n5,3,3\n3,2.4,2.8\n", 6, "line 7:", {2, 6}},
+        {"a,b,c\n" ROWS("0.5,") "0.5,1.5833,2.1667\n", 6, "line 7:", {2, 6}},
+        {"id,1998,1999\n" ROWS("1a,") "SD,1.2,1.6\n", 7, "line 7:", {2, 6}},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        char line[64];
+        char option[64];
+        snprintf(line, sizeof line, "warning: file, %s", cases[i].doubtful);
+        snprintf(option, sizeof option, "--lines %zu-%zu if that is no data", cases[i].rows.first,
+                 cases[i].rows.last);
+        const char *text = cases[i].text;
+        expect_rows((struct example){.text = text, "1,2", line}, cases[i].lines_read);
+        expect_rows((struct example){.text = text, "1,2", option}, cases[i].lines_read);
+        expect_rows((struct example){.text = text, "1,2", .format = {.lines = cases[i].rows}}, 5);
+    }
+}
+
+static void the_end_of_a_long_table_is_checked(UNUSED void **state) {
+    enum { COUNT = 1000 };
+    char *text = scratch(COUNT + 1, 16);
+    char *end = text;
+    for (int i = 0; i < COUNT; i++)
+        end += sprintf(end, "%d,0.%03d\n", i, i);
+    expect_rows((struct example){.text = text, "0,1", .format = {.separator = ','}}, COUNT);
+    sprintf(end, "499500,499.5\n");
+    expect_rows((struct example){.text = text, "0,1", "--lines 1-1000 if"}, COUNT + 1);
+}
+
+static void a_long_block_of_settings_is_named_whole(UNUSED void **state) {
+    enum { SETTINGS = 26, COUNT = 300 };
+    char *text = scratch(SETTINGS + COUNT + 1, 16);
+    char *end = text + sprintf(text, "t,a\n");
+    for (int i = 0; i < SETTINGS; i++)
+        end += sprintf(end, "Gain %c,0.5\n", 'A' + i);
+    for (int i = 0; i < COUNT; i++)
+        end += sprintf(end, "%d,0.%d\n", i, i % 7);
+    expect_rows((struct example){.text = text, "a", "line 2 to line 27:"}, SETTINGS + COUNT);
+}
+
+static void unusual_rows_stay_quiet(UNUSED void **state) {
+    static const char *const texts[] = {
+        "0,0,0\n" ROWS("0.5,"),
+        "1,1,1\n" ROWS("0.5,"),
+        "t,prey,hunters\n0,10,5\n" ROWS("0.5,"),
+        ROWS("0.5,") "1,2,3\n",
+        ROWS("0.5,") "0.6,950.5,1.5\n",
+        "a,1.1,2.5\na,0.2,1.3\na,2.1,0.9\na,1.4,1.8\nb,0.3,2.2\nb,1.5,1.5\n",
+        "Chad,1.1,2.5\nPeru,0.2,1.3\nMali,2.1,0.9\nIran,1.4,1.8\nFiji,0.3,2.2\nNew "
+        "Zealand,1.5,1.5\n",
+        ROWS("12a,") "13,1.5,1.5\n",
+        "NA,1.5,1.5\n" ROWS("0.5,"),
+    };
+    for (int i = 0; i < COUNT_OF(texts); i++)
+        expect_rows((struct example){.text = texts[i], "1,2"}, 6);
+}
+
+/* Independent values with light and heavy tails, counts and trends, behind each kind of label. */
+static void random_tables_stay_quiet(UNUSED void **state) {
+    static const char *const prefixes[] = {"", "0.", "s", "2024-05-"};
+    static const int digits[] = {2, 3, 6, 17};
+    enum { TABLES = 512, KINDS = 4 };
+    char *text = scratch(300, 80);
+    unsigned short seed[3] = {1, 2, 3};
+    for (int table = 0; table < TABLES; table++) {
+        const int rows = 20 + (int)(280 * erand48(seed) * erand48(seed));
+        char *end = text + sprintf(text, "id,a,b\n");
+        for (int i = 0; i < 2 * rows; i++) {
+            const double u = erand48(seed);
+            const double kinds[KINDS] = {u - 0.5, 1 / u, floor(-3 * log(u)), i + 10 * u};
+            if (i % 2 == 0)
+                end += sprintf(end, "%s%03d,", prefixes[table / KINDS % 4], i / 2);
+            end += sprintf(end, "%.*g%c", digits[table / KINDS / 4 % 4], kinds[table % KINDS],
+                           i % 2 ? '\n' : ',');
+        }
+        expect_rows((struct example){.text = text, "a,b"}, rows);
+    }
+}
+
+static void lines_choose_the_rows_and_keep_the_header(UNUSED void **state) {
+    static const struct example examples[] = {
+        {.text = "a,b\n7,8\n1.5,-2\n30,4.25\nSaved at noon\n", "a,b", .format = {.lines = {3, 4}}},
+        {.text = "a;b\r7;8\r1,5;-2\r30;4,25\r7;8\r", "a,b", .format = {.lines = {3, 4}}},
+        {.text = "x 2\r\n1.5 -2\r\n30 4.25\r\n", .format = {.lines = {2, 0}}},
+        {.text = "a,b\n-,mV\n1.5,-2\n30,4.25", "a,b", .format = {.lines = {3, 99}}},
+        {.text = "w,a,b\nx,1.5,-2\nTotal,30,4.25\n", "a,b", .format = {.lines = {2, 3}}},
+        {.text = ",0,1\n0,1.5,-2\n1,30,4.25\n2,7,8\n", NULL, "row labels", {.lines = {2, 3}}},
+    };
+    expect_clean(examples, COUNT_OF(examples));
+    static const struct example wrong[] = {
+        {.text = "a,b\n1,2\n", NULL, "line 1, column 0", {.lines = {1, 0}}},
+        {.text = "a,b\n1,2\n", NULL, "no rows", {.lines = {7, 0}}},
+    };
+    expect_errors(wrong, COUNT_OF(wrong));
+}
+
+static void thousands_separators(UNUSED void **state) {
+    const char *const points = "n;m\n870;5\n1.001;6\n-12.340;7\n";
+    const double counts[] = {870, 1001, -12340};
+    const double fractions[] = {870, 1.001, -12.34};
+    const struct table_format comma = {.decimal = ','};
+    const struct table_format point = {.decimal = '.'};
+    expect_values(read_example((struct example){.text = points, "n"}), fractions, 3,
+                  "line 3: the point of \"1.001\" is read as a decimal one, but could separate "
+                  "thousands; give --decimal comma");
+    expect_values(read_example((struct example){points, "n", NULL, comma}), counts, 3, NULL);
+    expect_values(read_example((struct example){points, "n", NULL, point}), fractions, 3, NULL);
+    expect_values(
+        read_example((struct example){"n;m\n870;5\n1,001;6\n-12,340;7\n", "n", NULL, point}),
+        counts, 3, NULL);
+    expect_error(read_example((struct example){"n;m\n1.001;5\n0.5;6\n", "n", NULL, comma}),
+                 "line 3, column 0");
+    expect_rows((struct example){.text = "n;m\n0;5\n1.001;6\n12.340;7\n"}, 3);
+    expect_rows((struct example){.text = "n;m\n870;5\n1.001;6\n12.34;7\n"}, 3);
 }
 
 static void limits(UNUSED void **state) {
@@ -183,14 +340,22 @@ static void limits(UNUSED void **state) {
 }
 
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {TEST(separators_and_line_ends),
-                                       TEST(headers_titles_and_comments),
-                                       TEST(columns_that_are_not_chosen_hold_anything),
-                                       TEST(options_settle_the_format),
-                                       TEST(choosing_columns),
-                                       TEST(encodings),
-                                       TEST(no_row_is_dropped_silently),
-                                       TEST(ambiguous_and_foreign_files),
-                                       TEST(limits)};
+    const struct CMUnitTest tests[] = {
+        TEST(separators_and_line_ends),
+        TEST(headers_titles_and_comments),
+        TEST(columns_that_are_not_chosen_hold_anything),
+        TEST(options_settle_the_format),
+        TEST(choosing_columns),
+        TEST(encodings),
+        TEST(no_row_is_dropped_silently),
+        TEST(ambiguous_and_foreign_files),
+        TEST(doubtful_lines_are_named_with_the_option_that_settles_them),
+        TEST(the_end_of_a_long_table_is_checked),
+        TEST(a_long_block_of_settings_is_named_whole),
+        TEST(unusual_rows_stay_quiet),
+        TEST(random_tables_stay_quiet),
+        TEST(lines_choose_the_rows_and_keep_the_header),
+        TEST(thousands_separators),
+        TEST(limits)};
     return RUN_TESTS(tests, argc, argv);
 }

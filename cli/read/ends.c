@@ -1,0 +1,128 @@
+/* One rule: rows at an end are doubtful if they are written unlike all rows further in, either in
+ * their label, which is the cell in column 0, or in most of their numbers. */
+#include "read/ends.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LEAST_ROWS = 5, FAR_LARGER = 10, ROWS_A_LABEL = 16 };
+enum label_form { SUMMARY, EMPTY, NUMBER, WITH_DIGITS, FIRST_WORD, FORMS = 64 };
+
+/* How the rows further in write the numbers of one column. */
+struct style {
+    double smallest, largest; /* by size */
+    size_t decimals;          /* the most that one has */
+    bool has_whole;
+};
+
+/* Labels with digits, such as dates or s1 and s2, share a form. A word's form is its hash. */
+static unsigned form_of(struct cell label) {
+    if (kind_of(label) != CELL_WORD)
+        return label.length ? NUMBER : EMPTY;
+    unsigned hash = 0;
+    for (size_t i = 0; i < label.length; i++) {
+        if (is_digit(label.text[i]))
+            return WITH_DIGITS;
+        hash = 31 * hash + (unsigned char)label.text[i];
+    }
+    const bool is_summary = cell_is(label, "total|totals|total:|grand total|sum|mean|average");
+    return is_summary ? SUMMARY : FIRST_WORD + hash % (FORMS - FIRST_WORD);
+}
+
+/* Also adds the row to the styles. It takes two differences to rule out chance. Simulations
+ * start from whole numbers, so those differ from fractions only if they could name the columns. */
+static bool numbers_differ(struct style *styles, const struct record *row, bool may_be_header) {
+    size_t differences = 0;
+    double previous = 0;
+    for (size_t i = 0; i < row->count; i++) {
+        const struct cell cell = row->cells[i];
+        struct number number;
+        if (!parse_number(cell.text, cell.length, &number))
+            continue;
+        const char *mark = memchr(cell.text, number.mark, cell.length);
+        const size_t decimals = mark ? strspn(mark + 1, "0123456789") : 0;
+        const double size = fabs(number.value);
+        const bool is_whole = !mark && size == floor(size);
+        const struct style inner = styles[i];
+        /* A falling value gains decimals too, where the count of its digits is fixed. */
+        const bool is_finer =
+            decimals > 2 * inner.decimals && size >= inner.smallest && size != floor(size);
+        if (size > 0 && inner.largest > 0)
+            differences += (size_t)(size > FAR_LARGER * inner.largest) + is_finer +
+                           (may_be_header && is_whole && !inner.has_whole && size != previous);
+        styles[i] = (struct style){
+            inner.largest > 0 ? fmin(inner.smallest, size) : size, fmax(inner.largest, size),
+            decimals > inner.decimals ? decimals : inner.decimals, inner.has_whole || is_whole};
+        previous = size;
+    }
+    return differences >= 2 && 2 * differences > count_cells(row, CELL_NUMBER);
+}
+
+/* Reads from the inside to one end, and counts the rows from the innermost doubtful one on. */
+static size_t count_doubtful(const struct table_ends *ends, const struct table *table,
+                             const struct dialect *dialect, bool at_top, struct record *row) {
+    const size_t rows = (size_t)table->rows;
+    const size_t depth = rows - rows / 4 < END_ROWS ? rows - rows / 4 : END_ROWS;
+    struct style *styles = allocate(dialect->width, sizeof *styles);
+    uint64_t forms = 0;    /* a bit for the form of each label further in */
+    size_t new_labels = 0; /* the consecutive rows up to this one whose labels are new */
+    size_t doubtful = 0;
+    for (size_t i = depth; i-- > 0;) {
+        struct cursor cursor = at_top ? ends->first[i] : ends->last[(rows - 1 - i) % END_ROWS];
+        next_record(&cursor, dialect->separator, row);
+        const bool is_near = rows >= LEAST_ROWS && i < depth / 2;
+        const unsigned form = form_of(row->cells[0]);
+        /* An unseen word says nothing where labels seldom repeat, as in a list of names. */
+        const size_t known = (size_t)__builtin_popcountll(forms >> WITH_DIGITS);
+        const bool few = known <= 1 || known <= depth / ROWS_A_LABEL || new_labels;
+        const bool is_new = is_near && !(forms >> form & 1) && (few || form <= EMPTY);
+        /* Among words, even a new one is kept, since it may be a class that further rows have. */
+        if (!is_new || (form >= FIRST_WORD && forms >> FIRST_WORD))
+            forms |= (uint64_t)1 << form | (form == WITH_DIGITS ? 1U << NUMBER : 0);
+        new_labels = is_new ? new_labels + 1 : 0;
+        const bool differ = numbers_differ(styles, row, at_top && !table->columns.names);
+        if (!doubtful && ((is_near && differ) || (is_new && form == SUMMARY)))
+            doubtful = i + (new_labels ? new_labels : 1);
+    }
+    free(styles);
+    return doubtful > new_labels ? doubtful : new_labels;
+}
+
+static void warn(const char *file, size_t from, size_t to, const char *side, const char *advice) {
+    char lines[64];
+    snprintf(lines, sizeof lines, from < to ? "line %zu to line %zu" : "line %zu", from, to);
+    warn_of_input("doubtful_lines", "%s, %s: read as data, but unlike the rows %s; %s", file, lines,
+                  side, advice);
+}
+
+bool check_ends(const struct table_ends *ends, const struct table *table,
+                const struct dialect *dialect, const struct table_format *format,
+                const char *file) {
+    struct record row = {0}; /* the last one, once the bottom is read */
+    const bool top_is_open = !format->lines.first && !format->has_no_header;
+    const size_t top = top_is_open ? count_doubtful(ends, table, dialect, true, &row) : 0;
+    size_t bottom = format->lines.last ? 0 : count_doubtful(ends, table, dialect, false, &row);
+    const bool ends_in_total = !format->lines.last && form_of(row.cells[0]) == SUMMARY;
+    record_free(&row);
+    bottom += ends_in_total && !bottom;
+    const size_t after =
+        bottom ? ends->last[((size_t)table->rows - bottom) % END_ROWS].line : ends->last_line + 1;
+    char *advice =
+        format_text(format->is_side_file
+                        ? "put # before what is no data"
+                        : "give --lines %zu-%zu if that is no data, or --lines %zu-%zu if it is",
+                    ends->first[top].line, after - 1, ends->first[0].line, ends->last_line);
+    if (top)
+        warn(file, ends->first[0].line, ends->first[top - 1].line, "below", advice);
+    if (ends_in_total)
+        say_error("%s, line %zu, column 0: looks like a summary of the rows above; %s", file,
+                  ends->last_line, advice);
+    else if (bottom)
+        warn(file, after, ends->last_line, "above", advice);
+    free(advice);
+    return !ends_in_total;
+}

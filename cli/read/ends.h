@@ -1,0 +1,19 @@
+/* Lines at a table's ends that parse as rows, but may be a header, settings or summaries. */
+#ifndef CLI_ENDS_H
+#define CLI_ENDS_H
+
+#include "read/dialect.h"
+
+enum { END_ROWS = 256 };
+
+struct table_ends {
+    struct cursor first[END_ROWS]; /* where the first rows begin */
+    struct cursor last[END_ROWS];  /* and the last ones: row i is at i % END_ROWS */
+    size_t last_line;              /* of the last row, which a quoted cell can make several long */
+};
+
+/* Warns of doubtful rows, unless options settle them. Fails if the last row is labelled a total. */
+bool check_ends(const struct table_ends *ends, const struct table *table,
+                const struct dialect *dialect, const struct table_format *format, const char *file);
+
+#endif

@@ -1,0 +1,89 @@
+"""Tables with lines that are no data: a message names the line, and its advice mends the result."""
+
+import re
+import unittest
+
+from program import ProgramTest
+
+PAIRS = [(0.7, 1.2), (2.5, 0.3), (1.1, 4.6), (3.2, 2.8), (0.4, 1.9), (5.3, 3.7), (4.1, 6.4)]
+MI = "mi table -x 1 -y 2 -k 2"
+
+
+def rows(label, separator=","):
+    """The pairs, each behind the label with its number filled in."""
+    lines = (
+        separator.join([label.format(i + 1), str(a), str(b)]) for i, (a, b) in enumerate(PAIRS)
+    )
+    return "".join(f"{line}\n" for line in lines)
+
+
+class Tables(ProgramTest):
+    def write(self, text, name="table"):
+        (self.folder / name).write_text(text, encoding="utf-8")
+
+    def result_of(self, text, arguments=MI):
+        self.write(text)
+        out, err = self.call(arguments)
+        self.assertEqual(err, "")
+        return out
+
+    def assert_advice_mends(self, text, lines):
+        clean = self.result_of(rows("{}"))
+        self.write(text)
+        doubted, warning = self.call(MI)
+        self.assertIn(f"warning: table, {lines}: ", warning)
+        self.assertNotEqual(doubted, clean)
+        without, within = re.findall(r"--lines \d+-\d+", warning)
+        self.assertEqual(self.call(f"{MI} {without}"), (clean, ""))
+        self.assertEqual(self.call(f"{MI} {within}"), (doubted, ""))
+
+    def test_a_header_of_numbers(self):
+        self.assert_advice_mends("plot,1998,1999\n" + rows("north"), "line 1")
+        self.assertEqual(self.call(f"{MI} --header"), self.call(f"{MI} --lines 2-"))
+
+    def test_a_title_with_the_shape_of_a_row(self):
+        self.assert_advice_mends("Night 7 2\n" + rows("awake", " "), "line 1")
+
+    def test_settings_below_the_names(self):
+        settings = "Name=\tu\tv\nUpper=\t5\t5\nLower=\t-5\t-5\n"
+        self.assert_advice_mends(settings + rows("0.{}", "\t"), "line 2 to line 3")
+
+    def test_summaries_at_the_end(self):
+        summaries = "Mean,2.5,3.0\nSD,1.8,2.1\n"
+        self.assert_advice_mends("who,u,v\n" + rows("p{}") + summaries, "line 9 to line 10")
+
+    def test_points_that_separate_thousands(self):
+        text = "n;m\n870;5\n990;9\n1.040;6\n1.210;7\n1.350;12\n2.000;8\n"
+        command = "knn table -k 1"
+        clean = self.result_of(text.replace(".", ""), command)
+        self.assertEqual(self.result_of(text, f"{command} --decimal comma"), clean)
+        self.assertRegex(self.call(command)[1], "warning: table, line 4: .* --decimal comma")
+
+    def test_a_header_without_a_name_for_unquoted_row_labels(self):
+        clean = self.result_of(rows("{}"))
+        self.write("u\tv\n" + rows("{}", "\t"))
+        self.assertEqual(self.call("mi table -x u -y v -k 2")[0], clean)
+        self.write("u\tv\n" + rows("p{}", "\t"))
+        self.assert_fails("mi table -x u -y v -k 2", "row labels, --header")
+        self.assertEqual(self.call("mi table -x u -y v -k 2 --header"), (clean, ""))
+
+    def test_the_json_holds_the_warning(self):
+        self.write("plot,1998,1999\n" + rows("north"))
+        (warning,) = self.json(MI)["warnings"]
+        self.assertEqual(warning["name"], "doubtful_lines")
+        self.assertIn("--lines 2-8", warning["message"])
+
+    def test_lines_leave_the_queries_whole(self):
+        self.write(rows("{}"))
+        self.write("plot,1998,1999\n" + rows("north"), "queries")
+        out, warning = self.call("knn table -x 1,2 -k 1 --lines 2-4 --queries queries")
+        self.assertEqual(len(out.splitlines()), 8)
+        self.assertRegex(warning, "queries, line 1: .* put # before")
+
+    def test_lines_are_refused_for_an_array(self):
+        self.call("knn six.csv -k 1 -o array.npy")
+        self.assert_fails("knn array.npy -k 1 --lines 2-", "--lines is for text tables")
+
+
+if __name__ == "__main__":
+    unittest.main()
