@@ -14,7 +14,7 @@ REPEATS = 2000
 
 
 def added_seconds(entry: str, call: Callable[[], object]) -> float:
-    """The median, for a call that enters the library through `vicinal_<entry>`."""
+    """The median time outside the library, for a call that enters it at `vicinal_<entry>`."""
     function = getattr(library(), entry)
     inside, whole = [], []
 

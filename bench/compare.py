@@ -94,7 +94,7 @@ def run_peer(name: str, folder: Path, shape: Result, budget: float) -> None:
 
 
 def time_peer(name: str, folder: Path, shape: Result, options: argparse.Namespace) -> Timing | None:
-    """In a process of its own, which can hang or crash without ending the comparison."""
+    """Time a peer in its own process, which can hang or crash without ending the comparison."""
     report = folder / "timing.json"
     report.unlink(missing_ok=True)
     process = multiprocessing.get_context("spawn").Process(

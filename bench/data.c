@@ -1,6 +1,6 @@
 #include "data.h"
 
-#include "sample.h"
+#include "chunk.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,11 +22,11 @@ static bool allocate_variable(const workload *work, int variable, dataset *data)
     return memory != NULL;
 }
 
-static void store_chunk(const sample *chunk, int variable, int64_t first_row, dataset *data) {
+static void store_chunk(const drawn_chunk *chunk, int variable, int64_t first_row, dataset *data) {
     int64_t width = data->variables[variable].columns;
     bool wide = data->variables[variable].type == VICINAL_FLOAT64;
     for (int64_t row = 0; row < chunk->work->points; row++) {
-        const float *from = sample_values(chunk, row, variable);
+        const float *from = chunk_values(chunk, row, variable);
         int64_t to = (first_row + row) * width;
         for (int64_t column = 0; column < width; column++) {
             if (wide)
@@ -37,17 +37,17 @@ static void store_chunk(const sample *chunk, int variable, int64_t first_row, da
     }
 }
 
-/* Then each chunk's X is a ready-made surrogate. Otherwise each X is drawn anew, and where Y is
- * shared only the first X drives it. */
+/* Whether each chunk's X is a permutation of the first, and so a ready-made surrogate. If not, each
+ * X is drawn anew, and only the first drives a shared Y. */
 static bool permutes_x(const workload *work) {
     return work->shared && !is_test(work) && work->measure != MEASURE_TE;
 }
 
-static void fill_chunks(sample *chunk, dataset *data) {
+static void fill_chunks(drawn_chunk *chunk, dataset *data) {
     const workload *work = chunk->work;
     for (int64_t index = 0; index < work->chunks; index++) {
         if (index == 0 || !permutes_x(work))
-            draw_sample(chunk);
+            draw_chunk(chunk);
         if (permutes_x(work))
             shuffle_x(chunk);
         for (int variable = 0; variable < variable_count(work); variable++)
@@ -56,7 +56,7 @@ static void fill_chunks(sample *chunk, dataset *data) {
     }
 }
 
-static bool holds(const dataset *data, const workload *work) {
+static bool holds_arrays_of(const dataset *data, const workload *work) {
     const workload *held = &data->work;
     return held->input == work->input && held->chunks == work->chunks &&
            held->points == work->points && held->data == work->data &&
@@ -66,15 +66,15 @@ static bool holds(const dataset *data, const workload *work) {
 }
 
 static bool generate(const workload *work, dataset *data) {
-    sample chunk;
-    bool allocated = create_sample(work, &chunk);
+    drawn_chunk chunk;
+    bool allocated = create_chunk(work, &chunk);
     for (int variable = 0; allocated && variable < variable_count(work); variable++)
         allocated = allocate_variable(work, variable, data);
     if (allocated) {
         fill_chunks(&chunk, data);
         data->work = *work;
     }
-    free_sample(&chunk);
+    free_chunk(&chunk);
     return allocated;
 }
 
@@ -84,7 +84,7 @@ bool provide_dataset(const workload *work, dataset *data) {
         arrays.widths[VARIABLE_X] = 1;
         arrays.widths[VARIABLE_Z] = 0;
     }
-    if (holds(data, &arrays))
+    if (holds_arrays_of(data, &arrays))
         return true;
     free_dataset(data);
     dataset fresh = {0};

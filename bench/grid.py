@@ -43,7 +43,7 @@ class Shape(NamedTuple):
 
 
 def grid(options: argparse.Namespace) -> list[Shape]:
-    """Small shapes first, and those of one size mixed, so that a cut run is still spread out."""
+    """The shapes by size, shuffled within a size, so that stopping early still covers many."""
     axes = (options.points, options.chunks, options.dims, options.k, (False, True))
     shapes = [
         shape
@@ -57,7 +57,7 @@ def grid(options: argparse.Namespace) -> list[Shape]:
 
 
 def fill_driver_cache(shapes: Sequence[Shape], program: str, passed_on: Sequence[str]) -> None:
-    """Compile on every core, since one process would spend most of its time on that."""
+    """Fill the driver's kernel cache on every core; one process would mostly be compiling."""
 
     def compile_for(shape: Shape) -> None:
         with Bench(program, passed_on) as bench:
@@ -99,7 +99,10 @@ class Timer:
 
 
 def ratio_to_best(results: dict[str, Result], limit: float) -> float | None:
-    """A lower bound if the automatic method ran out of time; None if every forced one did."""
+    """The automatic method's time over the best forced one's.
+
+    It is a lower bound if the automatic method ran out of time, and None if every forced one did.
+    """
     forced = [results[method]["median_seconds"] for method in FORCED if method in results]
     automatic = results["auto"]["median_seconds"] if "auto" in results else limit
     return float(automatic / min(forced)) if forced else None

@@ -8,15 +8,15 @@
 enum { EXIT_USAGE = 2, MAX_WORDS = 128 };
 
 /* What outlives a workload: compiled kernels, and arrays that the next may need again. */
-typedef struct session {
+typedef struct kept_state {
     vicinal_context *context; /* NULL gives each workload its own, and so its own peak memory */
     dataset data;
-} session;
+} kept_state;
 
-static bool run_workload(session *kept, const settings *chosen, const workload *work,
+static bool run_workload(kept_state *kept, const settings *chosen, const workload *work,
                          int *printed) {
     vicinal_context *context = kept->context ? kept->context : vicinal_create();
-    measurement result = measure(context, chosen, work, &kept->data);
+    measurement result = time_workload(context, chosen, work, &kept->data);
     if (chosen->json)
         print_json_item(chosen, work, &result, (*printed)++ == 0);
     else if (result.timed)
@@ -31,7 +31,7 @@ static bool run_workload(session *kept, const settings *chosen, const workload *
     return !result.error;
 }
 
-static int run_command(session *kept, const settings *chosen) {
+static int run_command(kept_state *kept, const settings *chosen) {
     bool succeeded = true;
     int printed = 0;
     if (chosen->help)
@@ -55,7 +55,7 @@ static int usage_error(void) {
 }
 
 /* Tabs separate the words if there are any, so that a word can hold spaces. */
-static int run_line(session *kept, char *line) {
+static int run_line(kept_state *kept, char *line) {
     const char *separators = strchr(line, '\t') ? "\t\r\n" : " \r\n";
     char *words[MAX_WORDS];
     int count = 0;
@@ -72,7 +72,7 @@ static int run_line(session *kept, char *line) {
     return parse_settings(&chosen, words, count) ? run_command(kept, &chosen) : usage_error();
 }
 
-static int run_input(session *kept) {
+static int run_input(kept_state *kept) {
     char *line = NULL;
     size_t room = 0;
     int worst = EXIT_SUCCESS;
@@ -91,7 +91,7 @@ int main(int argc, char **argv) {
     settings chosen;
     if (!parse_settings(&chosen, argv + 1, argc - 1))
         return usage_error();
-    session kept = {0};
+    kept_state kept = {0};
     bool reads_lines = chosen.from_input && !chosen.help && !chosen.version;
     int status = reads_lines ? run_input(&kept) : run_command(&kept, &chosen);
     free_dataset(&kept.data);

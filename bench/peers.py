@@ -1,4 +1,4 @@
-"""Other tools' ways to a workload's result, and the Python package's."""
+"""Computes a workload's result with other tools, and with Vicinal's Python package."""
 
 import importlib
 from collections.abc import Callable
@@ -13,7 +13,7 @@ Array = NDArray[Any]
 
 @dataclass(frozen=True)
 class Problem:
-    """X alone is a kNN search. Each is [chunk][point][column], with one chunk if it is shared."""
+    """A workload's arrays, each [chunk][point][column]. Without Y it is a kNN search."""
 
     variables: list[Array]
     k: int

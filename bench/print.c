@@ -1,5 +1,7 @@
 #include "print.h"
 
+#include "write/json.h"
+
 #include <inttypes.h>
 #include <stddef.h>
 #include <string.h>
@@ -91,114 +93,86 @@ void print_table_row(const settings *chosen, const workload *work, const measure
            verdict_names[result->validation]);
 }
 
-static void print_key(const char *key) {
-    printf(",\n  \"%s\": ", key);
-}
-
-static void print_text(const char *key, const char *text) {
-    print_key(key);
-    putchar('"');
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-        if (*c < ' ' || *c == '"' || *c == '\\')
-            printf("\\u%04x", *c);
-        else
-            putchar(*c);
-    }
-    putchar('"');
-}
-
-static void print_integer(const char *key, int64_t number) {
-    print_key(key);
-    printf("%" PRId64, number);
-}
-
-static void print_seconds(const char *key, double seconds) {
-    print_key(key);
-    printf("%.6g", seconds);
-}
-
-static void print_boolean(const char *key, bool truth) {
-    print_key(key);
-    fputs(truth ? "true" : "false", stdout);
-}
-
-static void print_json_call(const settings *chosen, const workload *work) {
+static void write_call(struct json *json, const settings *chosen, const workload *work) {
     static const char *const jobs[MAX_VARIABLES + 1] = {[1] = "knn", "mi", "cmi"};
-    print_text("job", work->measure == MEASURE_TE ? "te" : jobs[variable_count(work)]);
-    print_integer("chunks", work->chunks);
-    print_integer("chunk_points", work->points);
-    print_key("dims");
-    printf("[%s]", widths_of(work).text);
-    print_integer("k", work->k);
-    print_boolean("shared", work->shared);
-    print_text("data", name_of(DATA_KINDS, work->data));
-    print_text("input", name_of(PRECISIONS, work->input));
-    print_text("precision", name_of(PRECISIONS, work->precision));
-    print_boolean("defaults", work->defaults);
-    print_integer("theiler", chosen->theiler);
+    json_text(json, "job", work->measure == MEASURE_TE ? "te" : jobs[variable_count(work)]);
+    json_integer(json, "chunks", work->chunks);
+    json_integer(json, "chunk_points", work->points);
+    json_begin_row(json, "dims");
+    for (int variable = 0; variable < variable_count(work); variable++)
+        json_integer(json, NULL, work->widths[variable]);
+    json_end_array(json);
+    json_integer(json, "k", work->k);
+    json_boolean(json, "shared", work->shared);
+    json_text(json, "data", name_of(DATA_KINDS, work->data));
+    json_text(json, "input", name_of(PRECISIONS, work->input));
+    json_text(json, "precision", name_of(PRECISIONS, work->precision));
+    json_boolean(json, "defaults", work->defaults);
+    json_integer(json, "theiler", chosen->theiler);
     if (is_estimate(work)) {
-        print_integer("algorithm", chosen->algorithm ? chosen->algorithm : 1);
-        print_integer("surrogates", work->surrogates);
+        json_integer(json, "algorithm", chosen->algorithm ? chosen->algorithm : 1);
+        json_integer(json, "surrogates", work->surrogates);
     } else {
-        print_text("metric", name_of(METRICS, chosen->metric));
-        print_boolean("indices", chosen->indices);
+        json_text(json, "metric", name_of(METRICS, chosen->metric));
+        json_boolean(json, "indices", chosen->indices);
     }
 }
 
-static void print_json_times(const measurement *result) {
-    print_integer("repeats", result->repeats);
-    print_seconds("median_seconds", result->median_seconds);
-    print_seconds("min_seconds", result->least_seconds);
-    print_seconds("max_seconds", result->most_seconds);
-    print_seconds("first_call_seconds", result->first_seconds);
-    print_seconds("compile_seconds", result->compile_seconds);
+static void write_times(struct json *json, const measurement *result) {
+    json_integer(json, "repeats", result->repeats);
+    json_number(json, "median_seconds", result->median_seconds);
+    json_number(json, "min_seconds", result->least_seconds);
+    json_number(json, "max_seconds", result->most_seconds);
+    json_number(json, "first_call_seconds", result->first_seconds);
+    json_number(json, "compile_seconds", result->compile_seconds);
 }
 
-static void print_json_phases(const measurement *result) {
-    print_key("phase_seconds");
+static void write_phases(struct json *json, const measurement *result) {
+    json_begin_object(json, "phase_seconds");
     for (int phase = 0; phase < PHASES; phase++)
-        printf("%s\"%s\": %.6g", phase ? ", " : "{", phases[phase].name,
-               phase_seconds(&result->profile, phase));
-    putchar('}');
+        json_number(json, phases[phase].name, phase_seconds(&result->profile, phase));
+    json_end_object(json);
 }
 
-static void print_json_outcome(const workload *work, const measurement *result) {
+static void write_outcome(struct json *json, const workload *work, const measurement *result) {
     const vicinal_report *report = &result->report;
-    print_integer("device", report->device);
-    print_text("device_name", report->device_name);
-    print_text("method", name_of(METHODS, report->method));
-    print_integer("batches", report->batches);
-    print_integer("launches", report->launches);
-    print_integer("peak_device_bytes", report->peak_device_bytes);
-    print_key("mean_result");
-    printf("%.17g", result->mean_result);
+    json_integer(json, "device", report->device);
+    json_text(json, "device_name", report->device_name);
+    json_text(json, "method", name_of(METHODS, report->method));
+    json_integer(json, "batches", report->batches);
+    json_integer(json, "launches", report->launches);
+    json_integer(json, "peak_device_bytes", report->peak_device_bytes);
+    json_number(json, "mean_result", result->mean_result);
     if (is_test(work)) {
-        print_text("scheme", name_of(SCHEMES, report->scheme));
-        print_integer("scheme_size", report->scheme_size);
-        print_key("min_p_value");
-        printf("%.17g", result->least_p_value);
+        json_text(json, "scheme", name_of(SCHEMES, report->scheme));
+        json_integer(json, "scheme_size", report->scheme_size);
+        json_number(json, "min_p_value", result->least_p_value);
     }
-    print_key("digest");
-    printf("\"%016" PRIx64 "\"", result->digest);
-    print_text("validation", verdict_names[result->validation]);
-    print_integer("validated_queries", result->validated_queries);
+    char digest[17];
+    snprintf(digest, sizeof digest, "%016" PRIx64, result->digest);
+    json_text(json, "digest", digest);
+    json_text(json, "validation", verdict_names[result->validation]);
+    json_integer(json, "validated_queries", result->validated_queries);
 }
 
 void print_json_item(const settings *chosen, const workload *work, const measurement *result,
                      bool first) {
-    printf("%s{\n  \"workload\": \"%s\"", first ? "[" : ", ", work->name);
-    print_text("version", vicinal_version());
-    print_json_call(chosen, work);
+    /* The brackets are written here, since readers of --stdin wait for a line of just "}]". */
+    struct json *json = &(struct json){.stream = stdout, .depth = 1};
+    fputs(first ? "[{" : ", {", stdout);
+    json_text(json, "workload", work->name);
+    json_text(json, "version", vicinal_version());
+    write_call(json, chosen, work);
     if (result->timed) {
-        print_json_times(result);
+        write_times(json, result);
         if (!chosen->skip_profile)
-            print_json_phases(result);
-        print_json_outcome(work, result);
+            write_phases(json, result);
+        write_outcome(json, work, result);
     }
     if (result->timed_out)
-        print_boolean("timed_out", true);
+        json_boolean(json, "timed_out", true);
     if (result->error)
-        print_text("error", result->error);
+        json_text(json, "error", result->error);
     fputs("\n}", stdout);
 }
 

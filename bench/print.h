@@ -1,9 +1,8 @@
-/* Measurements on standard output. `first` marks the one that begins the table or the JSON array.
- */
+/* Prints measurements. `first` is true for the one that begins the table or the JSON array. */
 #ifndef BENCH_PRINT_H
 #define BENCH_PRINT_H
 
-#include "measure.h"
+#include "timing.h"
 
 void print_table_row(const settings *chosen, const workload *work, const measurement *result,
                      bool first);

@@ -23,7 +23,7 @@ RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
 def measure_alone(command: Sequence[str], *arguments: str) -> Result:
-    """In a process of its own, whose time and peak memory are added to the result."""
+    """Measure a workload in a new process, and add that process's time and peak memory."""
     start = time.perf_counter()
     with subprocess.Popen([*command, *arguments], stdout=subprocess.PIPE) as process:
         assert process.stdout

@@ -1,4 +1,4 @@
-/* The command line. */
+/* vicinal-bench's command line. */
 #ifndef BENCH_SETTINGS_H
 #define BENCH_SETTINGS_H
 
@@ -12,7 +12,7 @@ typedef struct settings {
     workload workloads[MAX_WORKLOADS];
     int workload_count;
     workload shape;  /* those parts of a workload that options give; the others are 0 */
-    bool has_scheme; /* since "auto" is 0 too */
+    bool has_scheme; /* whether --scheme is given; shape.scheme cannot tell, as "auto" is 0 */
     const char *device;
     const char *save_folder;
     double budget;     /* seconds for the timed calls; 0 for the default */
@@ -24,7 +24,7 @@ typedef struct settings {
     uint32_t method;
     uint32_t metric;
     bool indices;
-    bool padding; /* accepted, and never read */
+    bool padding; /* --padding is accepted, but has no effect */
     bool skip_validation;
     bool skip_profile;
     bool json;

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* A list of them ends with a NULL name. */
+/* A word and its number. A list of choices ends with a NULL name. */
 struct choice {
     const char *name;
     int64_t value;

@@ -26,7 +26,7 @@ void catch_interrupts(void) {
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
         struct sigaction action;
         if (sigaction(signals[i], NULL, &action) != 0 || action.sa_handler == SIG_IGN)
-            continue; /* as under nohup */
+            continue; /* a signal that is ignored, as under nohup, stays so */
         action.sa_handler = stop;
         sigaction(signals[i], &action, NULL);
     }

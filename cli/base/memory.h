@@ -6,7 +6,7 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
-/* Zeroed. */
+/* The memory is zeroed. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 
 void *reallocate(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));

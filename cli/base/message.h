@@ -27,7 +27,7 @@ struct input_warning {
 /* Says a warning about an input file, and keeps it for the JSON, beside the library's warnings. */
 void warn_of_input(const char *name, const char *format, ...) PRINTF_LIKE(2);
 
-/* Those said so far. The list ends with a NULL name. */
+/* The warnings about input files so far. The list ends with a NULL name. */
 const struct input_warning *input_warnings(void);
 
 /* For `return FAIL("why");` in a function that returns whether it succeeded. */

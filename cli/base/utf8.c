@@ -1,7 +1,6 @@
 #include "base/utf8.h"
 
 #include <stdint.h>
-#include <string.h>
 
 size_t utf8_character_size(const char *text, size_t length) {
     static const uint32_t least_code[] = {0, 0, 0x80, 0x800, 0x10000};
@@ -23,21 +22,9 @@ size_t utf8_character_size(const char *text, size_t length) {
     return code >= least_code[size] && code <= 0x10ffff && !surrogate ? size : 0;
 }
 
-static bool is_ascii_word(const char *text) {
-    uint64_t word = 0;
-    memcpy(&word, text, sizeof word);
-    return (word & 0x8080808080808080U) == 0;
-}
-
 bool utf8_is_valid(const char *text, size_t length) {
-    size_t at = 0;
-    while (at < length) {
-        const size_t size = length - at >= sizeof(uint64_t) && is_ascii_word(text + at)
-                                ? sizeof(uint64_t)
-                                : utf8_character_size(text + at, length - at);
-        if (size == 0)
-            return false;
-        at += size;
-    }
-    return true;
+    size_t size = 1;
+    for (size_t at = 0; size > 0 && at < length; at += size)
+        size = utf8_character_size(text + at, length - at);
+    return size > 0;
 }

@@ -10,8 +10,8 @@
 static const size_t NO_MATCH = SIZE_MAX;
 static const size_t SEVERAL_MATCHES = SIZE_MAX - 1;
 
-/* A part of a list. */
-struct word {
+/* One item of a list of columns: a name, a number or a range. */
+struct term {
     const char *text;
     size_t length;
 };
@@ -25,47 +25,47 @@ const char *column_name(const struct columns *columns, size_t column) {
     return columns->names && columns->names[column][0] ? columns->names[column] : NULL;
 }
 
-static struct word trimmed(const char *text, const char *end) {
+static struct term trimmed(const char *text, const char *end) {
     while (text < end && *text == ' ')
         text++;
     while (text < end && end[-1] == ' ')
         end--;
-    return (struct word){text, (size_t)(end - text)};
+    return (struct term){text, (size_t)(end - text)};
 }
 
-static size_t find_number(struct word word) {
-    const bool is_number = word.length > 0 && strspn(word.text, "0123456789") >= word.length;
-    const size_t number = is_number ? strtoul(word.text, NULL, 10) : NO_MATCH;
+static size_t find_number(struct term term) {
+    const bool is_number = term.length > 0 && strspn(term.text, "0123456789") >= term.length;
+    const size_t number = is_number ? strtoul(term.text, NULL, 10) : NO_MATCH;
     return is_number && number > MAX_TABLE_COLUMNS ? MAX_TABLE_COLUMNS : number;
 }
 
-static size_t find_name(const struct columns *columns, struct word word,
+static size_t find_name(const struct columns *columns, struct term term,
                         int (*compare)(const char *, const char *, size_t)) {
     size_t found = NO_MATCH;
     for (size_t column = 0; column < columns->count; column++) {
         const char *name = column_name(columns, column);
-        if (name && compare(name, word.text, word.length) == 0 && name[word.length] == '\0')
+        if (name && compare(name, term.text, term.length) == 0 && name[term.length] == '\0')
             found = found == NO_MATCH ? column : SEVERAL_MATCHES;
     }
     return found;
 }
 
 /* Digits are never a name, nor are lists and ranges of them. */
-static size_t find_column(const struct columns *columns, struct word word) {
-    if (strspn(word.text, "0123456789,- ") >= word.length)
-        return find_number(word);
-    const size_t exact = find_name(columns, word, strncmp);
-    return exact != NO_MATCH ? exact : find_name(columns, word, strncasecmp);
+static size_t find_column(const struct columns *columns, struct term term) {
+    if (strspn(term.text, "0123456789,- ") >= term.length)
+        return find_number(term);
+    const size_t exact = find_name(columns, term, strncmp);
+    return exact != NO_MATCH ? exact : find_name(columns, term, strncasecmp);
 }
 
-/* A name can hold dashes, so the whole word is tried first, then each dash. */
-static struct range find_range(const struct columns *columns, struct word word) {
-    const size_t single = find_column(columns, word);
-    const char *end = word.text + word.length;
-    for (const char *dash = word.text; single == NO_MATCH && dash < end; dash++) {
+/* A name can hold dashes, so the whole term is tried first, then each dash. */
+static struct range find_range(const struct columns *columns, struct term term) {
+    const size_t single = find_column(columns, term);
+    const char *end = term.text + term.length;
+    for (const char *dash = term.text; single == NO_MATCH && dash < end; dash++) {
         if (*dash != '-')
             continue;
-        const struct range range = {find_column(columns, trimmed(word.text, dash)),
+        const struct range range = {find_column(columns, trimmed(term.text, dash)),
                                     dash + 1 == end ? columns->count - 1
                                                     : find_column(columns, trimmed(dash + 1, end))};
         if (range.first != NO_MATCH && range.last != NO_MATCH)
@@ -74,9 +74,9 @@ static struct range find_range(const struct columns *columns, struct word word) 
     return (struct range){single, single};
 }
 
-static bool fail_unknown_name(const struct columns *columns, struct word word, const char *file) {
+static bool fail_unknown_name(const struct columns *columns, struct term term, const char *file) {
     enum { SHOWN = 12 };
-    const struct excerpt wanted = excerpt_of(word.text, word.length);
+    const struct excerpt wanted = excerpt_of(term.text, term.length);
     if (!columns->names)
         return FAIL("%s has no header, so no column \"%s\"; give 0 to %zu, or --header", file,
                     wanted.text, columns->count - 1);
@@ -89,11 +89,11 @@ static bool fail_unknown_name(const struct columns *columns, struct word word, c
                 columns->count > SHOWN ? " and more" : "");
 }
 
-static bool check_range(const struct columns *columns, struct word word, struct range range,
+static bool check_range(const struct columns *columns, struct term term, struct range range,
                         const char *file) {
-    const struct excerpt wanted = excerpt_of(word.text, word.length);
+    const struct excerpt wanted = excerpt_of(term.text, term.length);
     if (range.first == NO_MATCH)
-        return fail_unknown_name(columns, word, file);
+        return fail_unknown_name(columns, term, file);
     if (range.first == SEVERAL_MATCHES || range.last == SEVERAL_MATCHES)
         return FAIL("%s has several columns named \"%s\"; give the number of one", file,
                     wanted.text);
@@ -121,9 +121,9 @@ static bool add_list(struct selection *selection, const struct columns *columns,
     const bool is_one_name = find_column(columns, trimmed(list, end)) != NO_MATCH;
     for (const char *at = list;; at++) {
         const char *stop = is_one_name ? end : at + strcspn(at, ",");
-        const struct word word = trimmed(at, stop);
-        const struct range range = find_range(columns, word);
-        if (!check_range(columns, word, range, file) || !add_range(selection, range))
+        const struct term term = trimmed(at, stop);
+        const struct range range = find_range(columns, term);
+        if (!check_range(columns, term, range, file) || !add_range(selection, range))
             return false;
         if (stop == end)
             return true;

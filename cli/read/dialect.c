@@ -6,13 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SAMPLE_RECORDS = 256, SAMPLE_BYTES = 1 << 18, LEAST_SAMPLE_RECORDS = 8 };
+enum { PREVIEW_RECORDS = 256, PREVIEW_BYTES = 1 << 18, LEAST_PREVIEW_RECORDS = 8 };
 
 /* In the order of preference: a file with tabs or semicolons often has commas and spaces too. */
 enum { TABS, SEMICOLONS, COMMAS, SPACES, CANDIDATES };
 static const char SEPARATORS[] = "\t;, ";
 
-struct sample {
+struct preview {
     struct cursor cursor;
     char separator;
     size_t records;
@@ -20,14 +20,14 @@ struct sample {
     struct record record;
 };
 
-static bool next_in_sample(struct sample *sample) {
-    if (sample->records == SAMPLE_RECORDS ||
-        (sample->bytes > SAMPLE_BYTES && sample->records >= LEAST_SAMPLE_RECORDS))
+static bool next_in_preview(struct preview *preview) {
+    if (preview->records == PREVIEW_RECORDS ||
+        (preview->bytes > PREVIEW_BYTES && preview->records >= LEAST_PREVIEW_RECORDS))
         return false;
-    while (next_record(&sample->cursor, sample->separator, &sample->record)) {
-        if (!sample->record.is_comment && filled_cells(&sample->record) > 0) {
-            sample->records++;
-            sample->bytes += (size_t)(sample->cursor.at - sample->record.start.at);
+    while (next_record(&preview->cursor, preview->separator, &preview->record)) {
+        if (!preview->record.is_comment && filled_cells(&preview->record) > 0) {
+            preview->records++;
+            preview->bytes += (size_t)(preview->cursor.at - preview->record.start.at);
             return true;
         }
     }
@@ -36,19 +36,19 @@ static bool next_in_sample(struct sample *sample) {
 
 /* Of the widths of lines that hold a number, the one that most lines have; 0 if there is none. */
 static size_t commonest_width(struct cursor start, char separator) {
-    struct sample sample = {.cursor = start, .separator = separator};
-    size_t widths[SAMPLE_RECORDS] = {0};
-    bool has_number[SAMPLE_RECORDS] = {0};
-    while (next_in_sample(&sample)) {
-        widths[sample.records - 1] = sample.record.count;
-        has_number[sample.records - 1] = count_cells(&sample.record, CELL_NUMBER) > 0;
+    struct preview preview = {.cursor = start, .separator = separator};
+    size_t widths[PREVIEW_RECORDS] = {0};
+    bool has_number[PREVIEW_RECORDS] = {0};
+    while (next_in_preview(&preview)) {
+        widths[preview.records - 1] = preview.record.count;
+        has_number[preview.records - 1] = count_cells(&preview.record, CELL_NUMBER) > 0;
     }
-    record_free(&sample.record);
+    record_free(&preview.record);
     size_t commonest = 0;
     size_t most_votes = 0;
-    for (size_t i = 0; i < sample.records; i++) {
+    for (size_t i = 0; i < preview.records; i++) {
         size_t votes = 0;
-        for (size_t j = 0; has_number[i] && j < sample.records; j++)
+        for (size_t j = 0; has_number[i] && j < preview.records; j++)
             votes += widths[j] == widths[i];
         if (votes > most_votes) {
             most_votes = votes;
@@ -90,7 +90,7 @@ static void observe_row(struct dialect *dialect, const struct record *row, size_
         dialect->most_numbers = numbers;
         dialect->full_rows = 0;
         dialect->first_line = row->start.line;
-        dialect->has_comma_in_word = false; /* what came before may be a title */
+        dialect->has_comma_in_word = false; /* the lines with fewer numbers may be titles */
     }
     dialect->full_rows += numbers == dialect->most_numbers;
     dialect->filled = filled_cells(row) > dialect->filled ? filled_cells(row) : dialect->filled;
@@ -102,17 +102,17 @@ static struct dialect dialect_with(struct cursor start, char separator) {
     struct dialect dialect = {.separator = separator, .width = commonest_width(start, separator)};
     dialect.numbers = allocate(dialect.width, sizeof *dialect.numbers);
     dialect.fractions = allocate(dialect.width, sizeof *dialect.fractions);
-    struct sample sample = {.cursor = start, .separator = separator};
-    while (next_in_sample(&sample)) {
-        const bool fits = sample.record.count == dialect.width;
-        const size_t numbers = count_cells(&sample.record, CELL_NUMBER);
+    struct preview preview = {.cursor = start, .separator = separator};
+    while (next_in_preview(&preview)) {
+        const bool fits = preview.record.count == dialect.width;
+        const size_t numbers = count_cells(&preview.record, CELL_NUMBER);
         dialect.full_width += fits;
         if (fits && numbers > 0)
-            observe_row(&dialect, &sample.record, numbers);
+            observe_row(&dialect, &preview.record, numbers);
         else if (dialect.rows == 0)
             dialect.has_names = fits;
     }
-    record_free(&sample.record);
+    record_free(&preview.record);
     return dialect;
 }
 
@@ -123,7 +123,7 @@ static bool is_plausible(const struct dialect *candidates, size_t candidate) {
         if (2 * (alone_has_names ? dialect->full_width : dialect->rows) < other->rows)
             return false;
     }
-    /* Tabs that merely align the numbers are spaces. */
+    /* Tabs that only align the numbers, beside spaces, are no separator of their own. */
     if (candidate == TABS &&
         (dialect->has_fused_numbers || dialect->full_rows < candidates[SPACES].full_rows))
         return false;
@@ -183,7 +183,7 @@ bool find_dialect(struct dialect *dialect, struct cursor start, const struct tab
                     file_name,
                     request->format.separator ? separator_name(dialect->separator)
                                               : "commas, semicolons, tabs or spaces",
-                    SAMPLE_RECORDS, start.line);
+                    PREVIEW_RECORDS, start.line);
     return check_column_count(dialect->filled, file_name);
 }
 

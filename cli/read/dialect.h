@@ -12,11 +12,11 @@ struct dialect {
     size_t full_width; /* lines as wide as the rows, even if a unit or a space spoils each number */
     size_t most_numbers; /* in one row */
     size_t full_rows;    /* rows with most_numbers numbers, which a title seldom has */
-    size_t first_line;   /* of the first full row */
+    size_t first_line;   /* the line of the first full row */
     size_t width;
     size_t filled;     /* the width without last columns that are always empty */
     size_t *numbers;   /* for each column, the rows that have a number in it */
-    size_t *fractions; /* and those whose number has a decimal mark */
+    size_t *fractions; /* for each column, the rows whose number has a decimal mark */
     char separator;
     bool has_names;         /* the line above the rows is as wide as they are */
     bool has_decimal_comma; /* a number has a comma that cannot separate thousands */

@@ -29,12 +29,12 @@ static const char *wide_encoding(const struct file *file) {
     return NULL;
 }
 
-/* Leaves the file as it is if it is not in that encoding. */
+/* Returns false, and leaves the file as it is, if its bytes are not in the encoding. */
 static bool convert_from(struct file *file, const char *encoding) {
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)
         return false;
-    size_t room = 3 * file->size; /* the most that one byte becomes */
+    size_t room = 3 * file->size; /* a byte becomes at most three of UTF-8 */
     size_t left = file->size;
     char *converted = reallocate(NULL, room + 1, 1);
     char *from = file->bytes;

@@ -14,8 +14,8 @@ enum label_form { SUMMARY, EMPTY, NUMBER, WITH_DIGITS, FIRST_WORD, FORMS = 64 };
 
 /* How the rows further in write the numbers of one column. */
 struct style {
-    double smallest, largest; /* by size */
-    size_t decimals;          /* the most that one has */
+    double smallest, largest; /* absolute values */
+    size_t decimals;          /* the most digits after the mark */
     bool has_whole;
 };
 
@@ -33,7 +33,7 @@ static unsigned form_of(struct cell label) {
     return is_summary ? SUMMARY : FIRST_WORD + hash % (FORMS - FIRST_WORD);
 }
 
-/* Also adds the row to the styles. It takes two differences to rule out chance. Simulations
+/* Compares a row with the styles, and adds it to them. One difference can be chance. Simulations
  * start from whole numbers, so those differ from fractions only if they could name the columns. */
 static bool numbers_differ(struct style *styles, const struct record *row, bool may_be_header) {
     size_t differences = 0;
@@ -80,7 +80,7 @@ static size_t count_doubtful(const struct table_ends *ends, const struct table *
         const size_t known = (size_t)__builtin_popcountll(forms >> WITH_DIGITS);
         const bool few = known <= 1 || known <= depth / ROWS_A_LABEL || new_labels;
         const bool is_new = is_near && !(forms >> form & 1) && (few || form <= EMPTY);
-        /* Among words, even a new one is kept, since it may be a class that further rows have. */
+        /* Among words a new one is remembered: if it recurs, it is a class such as "rest". */
         if (!is_new || (form >= FIRST_WORD && forms >> FIRST_WORD))
             forms |= (uint64_t)1 << form | (form == WITH_DIGITS ? 1U << NUMBER : 0);
         new_labels = is_new ? new_labels + 1 : 0;
@@ -102,11 +102,11 @@ static void warn(const char *file, size_t from, size_t to, const char *side, con
 bool check_ends(const struct table_ends *ends, const struct table *table,
                 const struct dialect *dialect, const struct table_format *format,
                 const char *file) {
-    struct record row = {0}; /* the last one, once the bottom is read */
+    struct record row = {0}; /* the table's last row, once the bottom is counted */
     const bool top_is_open = !format->lines.first && !format->has_no_header;
     const size_t top = top_is_open ? count_doubtful(ends, table, dialect, true, &row) : 0;
     size_t bottom = format->lines.last ? 0 : count_doubtful(ends, table, dialect, false, &row);
-    const bool ends_in_total = !format->lines.last && form_of(row.cells[0]) == SUMMARY;
+    const bool ends_in_total = !format->lines.last && row.cells && form_of(row.cells[0]) == SUMMARY;
     record_free(&row);
     bottom += ends_in_total && !bottom;
     const size_t after =

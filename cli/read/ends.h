@@ -8,8 +8,8 @@ enum { END_ROWS = 256 };
 
 struct table_ends {
     struct cursor first[END_ROWS]; /* where the first rows begin */
-    struct cursor last[END_ROWS];  /* and the last ones: row i is at i % END_ROWS */
-    size_t last_line;              /* of the last row, which a quoted cell can make several long */
+    struct cursor last[END_ROWS];  /* where the last rows begin: row i is at i % END_ROWS */
+    size_t last_line;              /* where the last row ends; a quoted cell can span lines */
 };
 
 /* Warns of doubtful rows, unless options settle them. Fails if the last row is labelled a total. */

@@ -29,7 +29,7 @@ struct heading {
     struct cursor comment;
     struct cursor title;
     struct cursor first_row;
-    size_t lines;            /* seen so far, not counting blank lines and comments */
+    size_t lines;            /* lines seen so far, without blank lines and comments */
     size_t lines_above_rows; /* how many of `lines` lie above the first row */
 };
 
@@ -37,7 +37,7 @@ struct cell_counts {
     size_t cells[CELL_KINDS]; /* not counting those in columns of text */
     size_t numeric_columns;
     size_t damaged_numbers;
-    size_t first_word; /* its column, or 0 if there is none */
+    size_t first_word; /* the column of the first word, or 0 if there is none */
     bool has_leading_digit;
 };
 
@@ -83,7 +83,7 @@ static enum line_kind classify(const struct heading *heading) {
     if (numbers > 0 || words == counts.damaged_numbers)
         return LINE_DAMAGED;
     if (filled_cells(record) == 1 && heading->dialect->filled > 1)
-        return LINE_TITLE; /* a spreadsheet pads it with separators */
+        return LINE_TITLE; /* a spreadsheet pads a title with separators */
     const bool is_below_header = record->start.line == heading->after_names;
     return is_below_header && counts.has_leading_digit ? LINE_DAMAGED : LINE_NAMES;
 }
@@ -136,7 +136,7 @@ static void scan_to_first_row(struct heading *heading, struct cursor cursor) {
         heading->first_row = cursor;
 }
 
-/* Returns the place after the record, which is empty if there is none. */
+/* Loads the record at `line`, or one without cells if there is none. Returns its end. */
 static struct cursor look_at(struct heading *heading, struct cursor line) {
     if (!line.at || !next_record(&line, heading->dialect->separator, &heading->record))
         heading->record.count = 0;
@@ -170,7 +170,7 @@ static bool rows_are_fractions(const struct dialect *dialect) {
     return dialect->rows >= ENOUGH_ROWS && dialect->width > 1;
 }
 
-/* With no header above it, the first row might be one. */
+/* Where no header is found, checks whether the first row could be the header. */
 static bool check_first_row(struct heading *heading) {
     const struct record *row = &heading->record;
     look_at(heading, heading->first_row);
@@ -202,7 +202,7 @@ static bool check_title(struct heading *heading) {
     const bool is_one = record->count > 0 && cell_is(record->cells[0], "1");
     if (look_at(heading, heading->title).at != heading->first_row.at)
         return true;
-    const bool has_spaces = heading->dialect->separator == ' '; /* as any title has */
+    const bool has_spaces = heading->dialect->separator == ' '; /* which split any title */
     if (record->count + 1 == heading->dialect->filled && (is_quoted || (is_one && !has_spaces))) {
         heading->header = heading->title;
         if (!is_quoted)

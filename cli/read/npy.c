@@ -72,12 +72,12 @@ static bool parse_type(struct npy_header *header, const char *type) {
     type += *type && strchr("<>|=", *type);
     char *rest = NULL;
     const size_t bytes = header->item_size = strtoul(type + (*type != '\0'), &rest, 10);
-    const bool is_word = bytes == 2 || bytes == 4 || bytes == 8;
+    const bool is_usual = bytes == 2 || bytes == 4 || bytes == 8;
     header->kind = *type;
     if (header->kind == 'f')
-        return !*rest && (is_word || bytes == sizeof(long double));
+        return !*rest && (is_usual || bytes == sizeof(long double));
     if (header->kind == 'i' || header->kind == 'u')
-        return !*rest && (is_word || bytes == 1);
+        return !*rest && (is_usual || bytes == 1);
     return !*rest && header->kind == 'b' && bytes == 1;
 }
 

@@ -12,7 +12,7 @@ struct cursor {
     size_t line; /* from 1 */
 };
 
-/* Without the blanks and quotes around it. */
+/* A cell's text, without the blanks and quotes around it. */
 struct cell {
     const char *text;
     size_t length;
@@ -21,7 +21,7 @@ struct cell {
 
 struct record {
     struct cursor start;
-    bool is_comment; /* then the cells are those after the comment's sign */
+    bool is_comment; /* a comment's cells are those after its # or % */
     struct cell *cells;
     size_t count;
     size_t capacity;
@@ -37,7 +37,7 @@ enum cell_kind {
 
 /* Passes over blank lines; false at the end. The separator ' ' is any run of spaces and tabs. */
 bool next_record(struct cursor *cursor, char separator, struct record *record);
-/* Moves forward to that line, or to the end. */
+/* Moves forward to the start of a line, or to the end if the text is shorter. */
 struct cursor cursor_at_line(struct cursor cursor, size_t line);
 void record_free(struct record *record);
 

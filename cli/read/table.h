@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <vicinal.h>
 
-/* From 1, with both ends. An end that is 0 is not given. */
+/* Lines of a file, counted from 1 and including both ends. An end that is 0 is not given. */
 struct line_range {
     size_t first, last;
 };
@@ -16,11 +16,11 @@ struct line_range {
 struct table_format {
     int64_t separator;       /* ',', ';', '\t', or ' ' for any run of spaces and tabs */
     int64_t decimal;         /* '.' or ',' */
-    int64_t skip;            /* lines */
-    struct line_range lines; /* of the rows */
+    int64_t skip;            /* lines to pass over first */
+    struct line_range lines; /* the lines that hold the rows */
     bool has_header;
     bool has_no_header;
-    bool is_side_file; /* of queries or radii, to which --lines does not apply */
+    bool is_side_file; /* a file of queries or radii, to which --lines does not apply */
 };
 
 struct table_request {

@@ -135,7 +135,7 @@ static bool read_record(struct reader *reader, size_t next_line) {
             reader->first_commented_row = record->start.line;
         return true;
     }
-    /* Spreadsheets leave such lines below a table. Within it, one is a sample that is missing. */
+    /* Spreadsheets leave lines of separators below a table. Within it, one is a missing row. */
     if (record->cells[0].length == 0 && !record->cells[0].quoted && filled_cells(record) == 0) {
         reader->empty_row = reader->empty_row ? reader->empty_row : record->start.line;
         return true;

@@ -1,9 +1,9 @@
-#include "sample.h"
+#include "chunk.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { SETTLE_STEPS = 100, CLUSTERS = 10 };
+enum { BURN_IN_STEPS = 100, CLUSTERS = 10 };
 
 /* SplitMix64 */
 static uint64_t random_bits(uint64_t *state) {
@@ -29,7 +29,7 @@ static double random_normal(uint64_t *state) {
     }
 }
 
-float *sample_values(const sample *chunk, int64_t row, int variable) {
+float *chunk_values(const drawn_chunk *chunk, int64_t row, int variable) {
     float *values = chunk->table + row * chunk->columns;
     for (int later = variable + 1; later < MAX_VARIABLES; later++)
         values += chunk->work->widths[later];
@@ -47,22 +47,22 @@ static double deviation(const double *series, int64_t length) {
     return sqrt(squares / (double)length - mean * mean);
 }
 
-static void embed(sample *chunk, int variable, const double *series, int64_t first_lag) {
-    double scale = 1 / deviation(series, chunk->settle + chunk->work->points);
+static void embed(drawn_chunk *chunk, int variable, const double *series, int64_t first_lag) {
+    double scale = 1 / deviation(series, chunk->burn_in + chunk->work->points);
     for (int64_t row = 0; row < chunk->work->points; row++) {
-        float *values = sample_values(chunk, row, variable);
+        float *values = chunk_values(chunk, row, variable);
         for (int64_t column = 0; column < chunk->work->widths[variable]; column++)
-            values[column] = (float)(series[chunk->settle + row - first_lag - column] * scale);
+            values[column] = (float)(series[chunk->burn_in + row - first_lag - column] * scale);
     }
 }
 
 /* What a transfer entropy analysis hands its estimator: of two coupled autoregressive processes,
  * X is the source's past, Y the target's present and Z the target's past. Where the library embeds,
  * X and Y are the two series themselves. */
-static void draw_coupled_processes(sample *chunk) {
+static void draw_coupled_processes(drawn_chunk *chunk) {
     double *source = chunk->source;
     double *target = chunk->target;
-    for (int64_t t = 1; t < chunk->settle + chunk->work->points; t++) {
+    for (int64_t t = 1; t < chunk->burn_in + chunk->work->points; t++) {
         source[t] = 0.6 * source[t - 1] + random_normal(&chunk->random_state);
         target[t] = 0.5 * target[t - 1] + 0.4 * source[t - 1] + random_normal(&chunk->random_state);
     }
@@ -71,7 +71,7 @@ static void draw_coupled_processes(sample *chunk) {
     embed(chunk, VARIABLE_Z, target, 1);
 }
 
-static void draw_independent_values(sample *chunk) {
+static void draw_independent_values(drawn_chunk *chunk) {
     bool uniform = chunk->work->data == DATA_UNIFORM;
     for (int64_t i = 0; i < chunk->work->points * chunk->columns; i++)
         chunk->table[i] = uniform ? random_uniform(&chunk->random_state)
@@ -84,7 +84,7 @@ static float cluster_centre(uint64_t cluster, int64_t column) {
 }
 
 /* The value that takes the place of a Gaussian one in hard data. */
-static float distorted(sample *chunk, int64_t row, int64_t column, uint64_t cluster) {
+static float distorted(drawn_chunk *chunk, int64_t row, int64_t column, uint64_t cluster) {
     const float *point = chunk->table + row * chunk->columns;
     float value = point[column];
     switch (chunk->work->data) {
@@ -105,7 +105,7 @@ static float distorted(sample *chunk, int64_t row, int64_t column, uint64_t clus
     }
 }
 
-static void distort(sample *chunk) {
+static void distort(drawn_chunk *chunk) {
     for (int64_t row = 0; row < chunk->work->points; row++) {
         uint64_t cluster = random_bits(&chunk->random_state) % CLUSTERS;
         for (int64_t column = 0; column < chunk->columns; column++)
@@ -119,7 +119,7 @@ static int by_first_column(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-void draw_sample(sample *chunk) {
+void draw_chunk(drawn_chunk *chunk) {
     const workload *work = chunk->work;
     bool independent = work->data == DATA_UNIFORM || work->data == DATA_INDEPENDENT;
     if (is_estimate(work) && !independent)
@@ -134,11 +134,11 @@ void draw_sample(sample *chunk) {
         distort(chunk);
 }
 
-void shuffle_x(sample *chunk) {
+void shuffle_x(drawn_chunk *chunk) {
     for (int64_t row = chunk->work->points - 1; row > 0; row--) {
         int64_t other = (int64_t)(random_bits(&chunk->random_state) % (uint64_t)(row + 1));
-        float *a = sample_values(chunk, row, VARIABLE_X);
-        float *b = sample_values(chunk, other, VARIABLE_X);
+        float *a = chunk_values(chunk, row, VARIABLE_X);
+        float *b = chunk_values(chunk, other, VARIABLE_X);
         for (int64_t column = 0; column < chunk->work->widths[VARIABLE_X]; column++) {
             float held = a[column];
             a[column] = b[column];
@@ -147,21 +147,21 @@ void shuffle_x(sample *chunk) {
     }
 }
 
-bool create_sample(const workload *work, sample *chunk) {
-    *chunk = (sample){.work = work, .settle = SETTLE_STEPS};
+bool create_chunk(const workload *work, drawn_chunk *chunk) {
+    *chunk = (drawn_chunk){.work = work, .burn_in = BURN_IN_STEPS};
     for (int variable = 0; variable < MAX_VARIABLES; variable++) {
         chunk->columns += work->widths[variable];
-        if (work->widths[variable] > chunk->settle)
-            chunk->settle = work->widths[variable];
+        if (work->widths[variable] > chunk->burn_in)
+            chunk->burn_in = work->widths[variable];
     }
-    size_t length = (size_t)(chunk->settle + work->points);
+    size_t length = (size_t)(chunk->burn_in + work->points);
     chunk->table = calloc((size_t)work->points, (size_t)chunk->columns * sizeof(float));
     chunk->source = calloc(length, sizeof(double));
     chunk->target = calloc(length, sizeof(double));
     return chunk->table && chunk->source && chunk->target;
 }
 
-void free_sample(sample *chunk) {
+void free_chunk(drawn_chunk *chunk) {
     free(chunk->table);
     free(chunk->source);
     free(chunk->target);

@@ -1,4 +1,4 @@
-#include "measure.h"
+#include "timing.h"
 
 #include "base/clock.h"
 #include "call.h"
@@ -16,8 +16,8 @@ typedef struct outcome {
     vicinal_report report;
 } outcome;
 
-static outcome run(vicinal_context *context, const call *prepared, uint32_t flags,
-                   double time_limit, measurement *result) {
+static outcome time_call(vicinal_context *context, const call *prepared, uint32_t flags,
+                         double time_limit, measurement *result) {
     outcome made = {.report = {.size = sizeof made.report}};
     double start = seconds_now();
     made.status = make_call(context, prepared, flags, time_limit);
@@ -34,7 +34,7 @@ static bool warm_up(vicinal_context *context, const call *prepared, double time_
                     measurement *result) {
     outcome made;
     do {
-        made = run(context, prepared, 0, time_limit, result);
+        made = time_call(context, prepared, 0, time_limit, result);
         result->first_seconds += made.seconds;
         result->compile_seconds += made.report.compile_seconds;
     } while (made.status == VICINAL_CANCELLED && made.report.compile_seconds > 0);
@@ -56,8 +56,8 @@ static void summarise(double *seconds, int64_t count, measurement *result) {
     result->median_seconds = (seconds[(count - 1) / 2] + seconds[count / 2]) / 2;
 }
 
-static bool time_calls(vicinal_context *context, const call *prepared, const settings *chosen,
-                       measurement *result) {
+static bool repeat_call(vicinal_context *context, const call *prepared, const settings *chosen,
+                        measurement *result) {
     int64_t least = chosen->budget > 0 ? 1 : LEAST_REPEATS;
     int64_t most = MOST_REPEATS;
     if (chosen->repeats)
@@ -71,7 +71,7 @@ static bool time_calls(vicinal_context *context, const call *prepared, const set
         seconds_now() + (chosen->budget > 0 ? chosen->budget : default_budget_seconds);
     int64_t count = 0;
     do {
-        outcome made = run(context, prepared, 0, 0, result);
+        outcome made = time_call(context, prepared, 0, 0, result);
         seconds[count++] = made.seconds;
         result->report = made.report;
     } while (!result->error && count < most && (count < least || seconds_now() < deadline));
@@ -84,13 +84,13 @@ static bool time_calls(vicinal_context *context, const call *prepared, const set
 }
 
 static bool profile(vicinal_context *context, const call *prepared, measurement *result) {
-    result->profile = run(context, prepared, VICINAL_PROFILE, 0, result).report;
+    result->profile = time_call(context, prepared, VICINAL_PROFILE, 0, result).report;
     return !result->error;
 }
 
-/* The verdict covers the timed calls only if they gave the same bits as the validated one. */
+/* Only one further call is validated, so the timed calls must have given the same bits. */
 static void validate(vicinal_context *context, const call *prepared, measurement *result) {
-    outcome made = run(context, prepared, VICINAL_VALIDATE, 0, result);
+    outcome made = time_call(context, prepared, VICINAL_VALIDATE, 0, result);
     if (!result->error && digest_of_results(prepared) != result->digest)
         result->error = "The validated call and the timed calls gave different results.";
     result->validated_queries = made.report.validated_queries;
@@ -98,14 +98,14 @@ static void validate(vicinal_context *context, const call *prepared, measurement
         result->validation = result->error ? VERDICT_FAILED : VERDICT_PASSED;
 }
 
-measurement measure(vicinal_context *context, const settings *chosen, const workload *work,
-                    dataset *data) {
+measurement time_workload(vicinal_context *context, const settings *chosen, const workload *work,
+                          dataset *data) {
     measurement result = {0};
     call prepared = {0};
     if (!provide_dataset(work, data) || !prepare_call(chosen, work, data, &prepared))
         result.error = out_of_memory;
     result.timed = !result.error && warm_up(context, &prepared, chosen->time_limit, &result) &&
-                   time_calls(context, &prepared, chosen, &result) &&
+                   repeat_call(context, &prepared, chosen, &result) &&
                    (chosen->skip_profile || profile(context, &prepared, &result));
     if (result.timed && !chosen->skip_validation)
         validate(context, &prepared, &result);

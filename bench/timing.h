@@ -1,6 +1,6 @@
 /* Timing, profiling and validating one workload. */
-#ifndef BENCH_MEASURE_H
-#define BENCH_MEASURE_H
+#ifndef BENCH_TIMING_H
+#define BENCH_TIMING_H
 
 #include "data.h"
 #include "settings.h"
@@ -11,7 +11,7 @@ typedef enum verdict { VERDICT_SKIPPED, VERDICT_PASSED, VERDICT_FAILED } verdict
 
 typedef struct measurement {
     const char *error; /* NULL if all went well; lasts until the context's next call */
-    bool timed_out;    /* which is not an error */
+    bool timed_out;    /* the call exceeded --time-limit, which is no error */
     bool timed;        /* if false, the fields below are not set */
     verdict validation;
     int64_t validated_queries;
@@ -29,7 +29,7 @@ typedef struct measurement {
 } measurement;
 
 /* `data` is kept from one measurement to the next, which may need the same arrays. */
-measurement measure(vicinal_context *context, const settings *chosen, const workload *work,
-                    dataset *data);
+measurement time_workload(vicinal_context *context, const settings *chosen, const workload *work,
+                          dataset *data);
 
 #endif
