@@ -147,7 +147,10 @@ VICINAL_API vicinal_output vicinal_into(void *data, vicinal_type type, int64_t c
 
 typedef enum vicinal_metric {
     VICINAL_CHEBYSHEV = 0, /* the max-norm */
-    VICINAL_EUCLIDEAN = 1  /* squares summed in column order, then the correctly rounded root */
+    /* Squares summed in column order, then the correctly rounded root. Unequal points so near that
+     * the squares underflow (1e-19 in float32) are VICINAL_BAD_DATA, if the result rests on them.
+     */
+    VICINAL_EUCLIDEAN = 1
 } vicinal_metric;
 
 /* All methods give the same bits. Forcing one is for benchmarks and tests. */
@@ -206,7 +209,8 @@ typedef struct vicinal_options {
     uint32_t algorithm; /* Kraskov's 1 (default) or 2 */
     int64_t k;          /* default 4 */
     /* The half-width of the uniform noise that breaks ties, in deviations of its column. Default
-     * 1e-8; in float32, which would erase that, the default is 1e-4 and the least is 1e-5. */
+     * 1e-8; in float32, which would erase that, the default is 1e-4 and the least is 1e-5. With
+     * VICINAL_NO_NORMALISE, huge outliers are left out of that deviation. */
     double noise;
     uint64_t seed; /* of the noise, the surrogates and the validation's sample */
 
@@ -375,6 +379,9 @@ typedef struct vicinal_place {
  * may add flags. */
 #define VICINAL_WARN_ZERO_RADIUS 0x1U   /* points coincide with their k-th neighbour */
 #define VICINAL_WARN_CONSTANT_DATA 0x2U /* all of X or of Y is constant */
+#define VICINAL_WARN_OUTLIER 0x4U /* a few far values squeeze the rest of their column together */
+#define VICINAL_WARN_QUANTISED_DATA 0x8U /* repeated values make an entropy too low */
+#define VICINAL_WARN_SIDEWAYS_DATA 0x10U /* a variable has no more rows than columns */
 
 typedef struct vicinal_report {
     uint32_t size;
@@ -412,8 +419,7 @@ typedef struct vicinal_report {
 
     vicinal_place error_place; /* of a call that failed */
 
-    /* The options that the call went by, with their defaults filled in. 0 if it has no use for one.
-     */
+    /* The options in effect, with their defaults filled in; 0 if the call has no use for one. */
     int64_t k;
     int64_t algorithm;
     double noise;

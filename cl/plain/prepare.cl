@@ -31,16 +31,18 @@ INLINE global real *first_cell(global real *table, const task *t, int pitch, int
 }
 
 /* A bad value becomes 0, so that the search still ends; the host then finds and names it. */
-INLINE real checked(widest value, real largest, global int *fault) {
+INLINE real checked(widest value, real least, real largest, global int *fault) {
+    if (value != 0 && fabs(value) < least)
+        atomic_or(fault, VC_TINY_VALUE);
     if (fabs(value) <= largest)
         return (real)value;
-    atomic_or(fault, 1);
+    atomic_or(fault, VC_BAD_VALUE);
     return 0;
 }
 
 kernel void copy_points(int first, int end, global const int *starts, int longest,
                         global const uchar *input, global const vc_source *sources, int columns,
-                        int pitch, int packed_pitch, real largest, global real *table,
+                        int pitch, int packed_pitch, real least, real largest, global real *table,
                         global int *fault) {
     task t;
     if (!take_row(&t, first, end, starts, longest))
@@ -48,7 +50,8 @@ kernel void copy_points(int first, int end, global const int *starts, int longes
     global real *cell = first_cell(table, &t, pitch, packed_pitch);
     for (int c = 0; c < columns; c++)
         if (!(packed_pitch && is_repeat(sources[c], t.chunk)))
-            *cell++ = checked(source_value(input, sources[c], t.rows, t.index), largest, fault);
+            *cell++ =
+                checked(source_value(input, sources[c], t.rows, t.index), least, largest, fault);
 }
 
 /* Each point's Theiler window. `trial_starts` counts the rows of the whole table. */
@@ -114,7 +117,7 @@ kernel void merge_blocks(int first, int end, global const int *starts, int longe
 
 kernel void scale_points(int first, int end, global const int *starts, int longest,
                          global const uchar *input, global const vc_source *sources, int columns,
-                         int pitch, int packed_pitch, real largest, global real *table,
+                         int pitch, int packed_pitch, real least, real largest, global real *table,
                          global int *fault, global const vc_scaling *scalings, int normalise,
                          double noise) {
     task t;
@@ -128,7 +131,8 @@ kernel void scale_points(int first, int end, global const int *starts, int longe
         double value = source_value(input, sources[c], t.rows, t.index);
         double scaled = vc_scale(value, scalings[measured * columns + c], normalise, noise,
                                  sources[c].noise_key, t.index);
-        *cell++ = checked(fabs(value) <= VC_LARGEST_SCALED ? scaled : INFINITY, largest, fault);
+        *cell++ =
+            checked(fabs(value) <= VC_LARGEST_SCALED ? scaled : INFINITY, least, largest, fault);
     }
 }
 

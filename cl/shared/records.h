@@ -18,6 +18,10 @@ typedef struct vc_source {
     int32_t unused;
 } vc_source;
 
+/* The bits of the word in which the kernels that fill a table tell what they met. */
+#define VC_BAD_VALUE 1
+#define VC_TINY_VALUE 2
+
 /* The rows, both included, that are no neighbours of a query. */
 typedef struct vc_window {
     int32_t first, last;

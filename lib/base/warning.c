@@ -6,6 +6,12 @@ static const char *name_of(uint32_t flag) {
         return "zero_radius";
     case VICINAL_WARN_CONSTANT_DATA:
         return "constant_data";
+    case VICINAL_WARN_OUTLIER:
+        return "outlier";
+    case VICINAL_WARN_QUANTISED_DATA:
+        return "quantised_data";
+    case VICINAL_WARN_SIDEWAYS_DATA:
+        return "sideways_data";
     default:
         return "";
     }

@@ -67,16 +67,38 @@ static bool add_input(estimation *task, const vicinal_array *array, const char *
     return vc_add_variable(&task->input.points, array, name, task->call.error);
 }
 
-/* Once all arrays are added. */
+/* An array of [trials, samples] has this shape. No estimate in so many dimensions means anything.
+ */
+static void warn_if_sideways(vc_call *call, const vc_variables *points) {
+    int widest = 0;
+    for (int i = 1; i < points->count; i++)
+        widest = points->arrays[i].columns > points->arrays[widest].columns ? i : widest;
+    int64_t columns = points->arrays[widest].columns;
+    for (int64_t chunk = 0; points->chunks.shortest <= columns && chunk < points->chunks.count;
+         chunk++) {
+        int64_t rows = vc_span_length(&points->chunks, chunk);
+        if (rows <= columns)
+            vc_warn(call, VICINAL_WARN_SIDEWAYS_DATA, vc_at_variable(points->names[widest], chunk),
+                    VC_HERE
+                    " has %" PRId64 " columns and only %" PRId64 " rows, and each row is "
+                    "taken for one sample; if the rows are channels, transpose the array, "
+                    "and if they are trials, join them end to end and set trials to %" PRId64,
+                    columns, rows, rows);
+    }
+}
+
+/* Checks the caller's arrays against each other and the options, once all have been added. */
 static bool settle_input(estimation *task) {
     const vicinal_options *options = &task->call.options;
     vc_error *error = task->call.error;
     vc_job *job = &task->input;
     job->k = options->k;
     job->theiler = options->theiler;
-    return vc_divide_variables(&job->points, options->chunks, options->chunk_lengths,
-                               "chunk_lengths", error) &&
-           vc_make_trials(&job->trials, &job->points.chunks, options, error) &&
+    if (!vc_divide_variables(&job->points, options->chunks, options->chunk_lengths, "chunk_lengths",
+                             error))
+        return false;
+    warn_if_sideways(&task->call, &job->points);
+    return vc_make_trials(&job->trials, &job->points.chunks, options, error) &&
            vc_check_neighbours(job, error) && vc_settle_arithmetic(job, options, true, error);
 }
 
@@ -164,7 +186,7 @@ static void estimate_information(estimation *task) {
         return;
     }
     vc_embedded embedded;
-    if (vc_embed(&embedded, &task->input, &task->embedding, task->call.error)) {
+    if (vc_embed(&embedded, &task->input, &task->embedding, &task->call)) {
         task->call.report->skipped_rows = embedded.skipped_rows;
         estimate_points(task, &embedded.job);
     }

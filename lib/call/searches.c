@@ -2,6 +2,8 @@
 #include "base/size.h"
 #include "base/sized.h"
 #include "call/context.h"
+#include "call/underflow.h"
+#include "estimate/moments.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -144,14 +146,17 @@ static void search_each_count(vc_call *call, const vc_job *job) {
     for (int i = 0; i < job->count_count && vc_ok(call->error); i++) {
         one.counts[0] = job->counts[i];
         one.outputs[VC_COUNTS] = job->outputs[VC_COUNTS + i];
-        vc_search(call, &one, vc_progress_part(vc_whole_call(call), i, 1, job->count_count));
+        vc_measure_and_search(call, &one,
+                              vc_progress_part(vc_whole_call(call), i, 1, job->count_count));
     }
 }
 
 static void serve(vc_call *call, const vicinal_request *request, vc_uses uses) {
     uses |= VC_USES_METRIC | (request->queries ? VC_USES_QUERIES : VC_USES_WINDOW) |
             (request->flags & VICINAL_PREPARE ? VC_USES_PREPARATION : 0);
-    vc_job job = {0};
+    bool has_tiny_values = false;
+    vc_job job = {.has_tiny_values =
+                      call->options.metric == VICINAL_EUCLIDEAN ? &has_tiny_values : NULL};
     if (vc_check_uses(&call->options, uses, call->error) &&
         read_request(&job, request, &call->options, call->error)) {
         call->report->k = job.k;
@@ -160,7 +165,9 @@ static void serve(vc_call *call, const vicinal_request *request, vc_uses uses) {
         if (job.count_count > 1 && request->radii)
             search_each_count(call, &job);
         else if (job.count_count + job.k > 0)
-            vc_search(call, &job, vc_whole_call(call));
+            vc_measure_and_search(call, &job, vc_whole_call(call));
+        if (has_tiny_values && vc_ok(call->error))
+            vc_check_underflow(call, &job);
     }
     vc_free_spans(&job.trials);
     vc_free_spans(&job.queries.chunks);

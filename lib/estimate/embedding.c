@@ -219,9 +219,10 @@ static vc_scaling *spread_scalings(vc_scaling *to, const vc_scaling *of_series,
 }
 
 static bool scale_whole_series(vc_embedded *embedded, const vc_job *series,
-                               const vc_embedding *embedding, vc_error *error) {
+                               const vc_embedding *embedding, vc_call *call) {
+    vc_error *error = call->error;
     int64_t chunks = series->points.chunks.count;
-    vc_scaling *of_series = vc_measure_points(series, error);
+    vc_scaling *of_series = vc_measure_points(call, series);
     vc_scaling *next =
         vc_allocate(chunks, embedded->job.points.columns * (int64_t)sizeof *next, error);
     embedded->job.preparation.scalings = embedded->scalings = next;
@@ -232,7 +233,8 @@ static bool scale_whole_series(vc_embedded *embedded, const vc_job *series,
 }
 
 bool vc_embed(vc_embedded *embedded, const vc_job *series, const vc_embedding *embedding,
-              vc_error *error) {
+              vc_call *call) {
+    vc_error *error = call->error;
     int64_t skipped_rows = rows_to_skip(embedding);
     *embedded = (vc_embedded){.job = {.theiler = series->theiler,
                                       .precision = series->precision,
@@ -240,13 +242,14 @@ bool vc_embed(vc_embedded *embedded, const vc_job *series, const vc_embedding *e
                                       .k = series->k},
                               .skipped_rows = skipped_rows};
     vc_job *job = &embedded->job;
+    job->series = embedding->scale_whole_series ? NULL : &series->points;
     const vc_spans *trials = &series->trials;
     return check_columns(series, embedding, error) && check_trials(series, skipped_rows, error) &&
            shorten(&job->trials, trials, trials, skipped_rows, error) &&
            shorten(&job->points.chunks, &series->points.chunks, trials, skipped_rows, error) &&
            check_neighbours(job, error) && add_variables(embedded, series, embedding, error) &&
            (embedding->scale_whole_series && vc_is_scaled(series)
-                ? scale_whole_series(embedded, series, embedding, error)
+                ? scale_whole_series(embedded, series, embedding, call)
                 : vc_check_points(series, error));
 }
 

@@ -31,7 +31,7 @@ typedef struct vc_embedded {
 
 /* `series` is a job whose points are the series. Release even after a failure. */
 bool vc_embed(vc_embedded *embedded, const vc_job *series, const vc_embedding *embedding,
-              vc_error *error);
+              vc_call *call);
 
 void vc_free_embedded(vc_embedded *embedded);
 

@@ -2,6 +2,7 @@
 
 #include "estimate/logarithm.h"
 #include "estimate/moments.h"
+#include "estimate/quantisation.h"
 
 static bool check_columns_vary(const vc_variables *points, int64_t chunk, vc_error *error) {
     vicinal_array whole = vc_chunk_of(&points->arrays[0], &points->chunks, chunk);
@@ -59,6 +60,7 @@ static bool finish_chunks(vc_call *call, const vc_job *job, const double *radii,
     for (int64_t chunk = 0; chunk < chunks->count; chunk++) {
         int64_t start = vc_span_start(chunks, chunk);
         int64_t rows = vc_span_length(chunks, chunk);
+        vc_warn_if_quantised(call, job, chunk, radii + start);
         double offset =
             vc_nats(harmonics[rows - 1] - harmonics[job->k - 1]) + log_unit_volume(job, chunk);
         results.estimates[chunk] =
@@ -72,7 +74,7 @@ static bool finish_chunks(vc_call *call, const vc_job *job, const double *radii,
 bool vc_estimate_entropy(vc_call *call, const vc_job *job, vc_results results) {
     const vc_spans *chunks = &job->points.chunks;
     vc_error *error = call->error;
-    vc_scaling *scalings = vc_measure_points(job, error);
+    vc_scaling *scalings = vc_measure_points(call, job);
     double *own_radii =
         results.local_values ? NULL : vc_allocate(chunks->rows, sizeof(double), error);
     double *radii = own_radii ? own_radii : results.local_values;

@@ -2,6 +2,8 @@
  * numbers in which gamma cancels. They are integers here, so the order of a sum does not matter. */
 #include "estimate/ksg.h"
 
+#include "estimate/moments.h"
+
 #include <inttypes.h>
 
 typedef struct formula {
@@ -120,7 +122,7 @@ bool vc_estimate_ksg(vc_call *call, const vc_job *job, vc_results results, int64
     memcpy(&search.outputs[VC_COUNTS], results.counts, sizeof results.counts);
     search.terms = results.local_values;
     search.tallies = vc_allocate(job->points.chunks.count, sizeof *search.tallies, call->error);
-    bool ok = search.tallies && vc_search(call, &search, progress) &&
+    bool ok = search.tallies && vc_measure_and_search(call, &search, progress) &&
               finish_chunks(call, &search, results, reported);
     free(search.tallies);
     return ok;

@@ -1,6 +1,7 @@
 #include "estimate/moments.h"
 
 #include "base/memory.h"
+#include "estimate/outliers.h"
 #include "points/prepare.h"
 
 bool vc_check_points(const vc_job *job, vc_error *error) {
@@ -35,13 +36,36 @@ static bool measure_chunks(const vc_variables *points, vc_scaling *scalings, vc_
     return true;
 }
 
-vc_scaling *vc_measure_points(const vc_job *job, vc_error *error) {
-    const vc_variables *points = &job->points;
-    vc_scaling *scalings =
-        vc_allocate(points->chunks.count, points->columns * (int64_t)sizeof *scalings, error);
-    if (scalings && vc_check_points(job, error) &&
-        (!vc_is_scaled(job) || measure_chunks(points, scalings, error)))
+static vc_scaling *allocate_scalings(const vc_variables *points, vc_error *error) {
+    return vc_allocate(points->chunks.count, points->columns * (int64_t)sizeof(vc_scaling), error);
+}
+
+vc_scaling *vc_measure_points(vc_call *call, const vc_job *job) {
+    vc_scaling *scalings = allocate_scalings(&job->points, call->error);
+    if (scalings && vc_check_points(job, call->error) && vc_is_scaled(job) &&
+        measure_chunks(&job->points, scalings, call->error))
+        vc_allow_for_outliers(call, job, scalings);
+    if (vc_ok(call->error))
         return scalings;
     free(scalings);
     return NULL;
+}
+
+/* The device measures the columns faster than the host could. That their scalings need a change is
+ * rare, so it is found afterwards, and paid for with a second search. */
+bool vc_measure_and_search(vc_call *call, const vc_job *job, vc_progress progress) {
+    if (!vc_is_scaled(job) || job->preparation.scalings)
+        return vc_search(call, job, progress);
+    vc_scaling *scalings = allocate_scalings(&job->points, call->error);
+    vc_job search = *job;
+    search.preparation.measured = scalings;
+    if (scalings && vc_search(call, &search, progress) &&
+        vc_allow_for_outliers(call, job, scalings)) {
+        search.preparation.measured = NULL;
+        search.preparation.scalings = scalings;
+        call->report->validated_queries = 0;
+        vc_search(call, &search, progress);
+    }
+    free(scalings);
+    return vc_ok(call->error);
 }

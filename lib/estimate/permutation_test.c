@@ -244,7 +244,7 @@ bool vc_test_permutations(vc_call *call, const vc_job *job, vc_measure measure,
         return false;
     /* Moments summed in another order would differ in their last bits. */
     vc_job measured = *job;
-    vc_scaling *scalings = job->preparation.scalings ? NULL : vc_measure_points(job, call->error);
+    vc_scaling *scalings = job->preparation.scalings ? NULL : vc_measure_points(call, job);
     if (scalings && vc_is_scaled(job))
         measured.preparation.scalings = scalings;
     for (int64_t chunk = 0; chunk < job->points.chunks.count && vc_ok(call->error); chunk++)

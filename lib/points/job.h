@@ -14,6 +14,9 @@ typedef struct vc_preparation {
      * columns were embedded or reordered from. A shared variable's are the same in every chunk.
      * May be NULL. */
     const vc_scaling *scalings;
+    /* Without `scalings`: room for those that the search measures, as [chunk][column]. A shared
+     * variable's are valid in chunk 0 alone. May be NULL. */
+    vc_scaling *measured;
 } vc_preparation;
 
 typedef struct vc_count {
@@ -27,6 +30,8 @@ enum { VC_DISTANCES, VC_ROWS, VC_KTH_DISTANCES, VC_VARIABLE_RADII, VC_COUNTS };
 
 typedef struct vc_job {
     vc_variables points;
+    /* If the points are lagged copies of the caller's arrays: those, for warnings to name rows. */
+    const vc_variables *series;
     vc_variables queries; /* none if the points are the queries */
     vc_spans trials;      /* needed only with a Theiler window */
     int64_t theiler;
@@ -34,6 +39,7 @@ typedef struct vc_job {
 
     vicinal_type precision;
     bool euclidean;
+    bool *has_tiny_values; /* set if any lies between 0 and vc_least_coordinate; may be NULL */
     vc_preparation preparation;
 
     /* Either k, or `radii` and one count. The radii have one row or one a query; one column, or one

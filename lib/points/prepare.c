@@ -44,6 +44,15 @@ double vc_largest_coordinate(const vc_job *job) {
     return ldexp(1, ilogb(sqrt(largest / 2 / job->points.columns) / 2));
 }
 
+double vc_least_difference(const vc_job *job) {
+    return sqrt(job->precision == VICINAL_FLOAT32 ? FLT_MIN : DBL_MIN);
+}
+
+double vc_least_coordinate(const vc_job *job) {
+    return vc_least_difference(job) /
+           (job->precision == VICINAL_FLOAT32 ? FLT_EPSILON : DBL_EPSILON);
+}
+
 bool vc_check_values(const vc_variables *variables, int64_t chunk, double largest,
                      vc_error *error) {
     for (int i = 0; i < variables->count; i++) {
@@ -76,6 +85,7 @@ typedef struct chunk_part {
     int variable;
     int64_t chunk;
     const vc_scaling *scalings; /* of its columns; may be NULL */
+    vc_scaling *measured;       /* room for those of its columns; may be NULL */
     vicinal_output destination;
 } chunk_part;
 
@@ -110,6 +120,8 @@ static void prepare_part(const vc_job *job, const chunk_part *part, vc_error *er
         if (vc_is_scaled(job))
             scaling =
                 part->scalings ? part->scalings[column] : vc_column_scaling(&part->array, column);
+        if (part->measured)
+            part->measured[column] = scaling;
         scale_column(job, part, column, scaling, error);
     }
 }
@@ -118,6 +130,7 @@ static void prepare_part(const vc_job *job, const chunk_part *part, vc_error *er
 static void prepare_chunk(vc_prepared *prepared, const vc_job *job, const vc_variables *variables,
                           int64_t chunk, int64_t place, vc_error *error) {
     const vc_scaling *scalings = job->preparation.scalings;
+    vc_scaling *measured = job->preparation.measured;
     int64_t first_column = chunk * variables->columns;
     for (int i = 0; i < variables->count; first_column += variables->arrays[i++].columns) {
         if (vc_is_shared(&variables->arrays[i]) && place > 0)
@@ -129,6 +142,7 @@ static void prepare_chunk(vc_prepared *prepared, const vc_job *job, const vc_var
                            i,
                            chunk,
                            scalings ? scalings + first_column : NULL,
+                           measured ? measured + first_column : NULL,
                            {.type = job->precision, .data = (void *)room.data}};
         prepare_part(job, &part, error);
     }

@@ -13,6 +13,11 @@ uint64_t vc_noise_key(uint64_t seed, int variable, int64_t column);
 /* The magnitude up to which no distance can overflow. */
 double vc_largest_coordinate(const vc_job *job);
 
+/* The least difference whose square keeps all its digits, and the magnitude from which on unequal
+ * coordinates differ by at least that. */
+double vc_least_difference(const vc_job *job);
+double vc_least_coordinate(const vc_job *job);
+
 /* Fails on the first value of a chunk that is not finite or exceeds `largest`, and names it. */
 bool vc_check_values(const vc_variables *variables, int64_t chunk, double largest, vc_error *error);
 

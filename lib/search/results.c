@@ -60,6 +60,10 @@ void vc_download(vc_stage *stage) {
     if (job->terms)
         vc_read(stage->stream, VC_TERMS, 0, (int64_t *)job->terms + stage->batch.points.first_row,
                 stage->batch.regions[VC_TERMS].bytes, VC_AS_THEY_ARE);
+    if (job->preparation.measured)
+        vc_read(stage->stream, VC_SCALINGS, 0,
+                job->preparation.measured + stage->batch.points.first * job->points.columns,
+                stage->batch.regions[VC_SCALINGS].bytes, VC_AS_THEY_ARE);
     if (job->tallies)
         download_tallies(stage);
 }

@@ -33,9 +33,12 @@ static void fill_table(const vc_stage *stage, const vc_program *program, vc_side
     const vc_plan *plan = stage->plan;
     double largest = vc_largest_coordinate(job);
     float narrow_largest = job->precision == VICINAL_FLOAT32 ? (float)largest : 0;
+    double least = job->has_tiny_values ? vc_least_coordinate(job) : 0;
+    float narrow_least = (float)least;
     const vc_argument arguments[] = {
         VC_CHUNKS(side), VC_REGION(VC_INPUT), VC_REGION(side.sources), VC_INT(job->points.columns),
         VC_INT(plan->pitch), VC_INT(vc_packed_pitch(plan)),
+        job->precision == VICINAL_FLOAT32 ? VC_VALUE(narrow_least) : VC_VALUE(least),
         job->precision == VICINAL_FLOAT32 ? VC_VALUE(narrow_largest) : VC_VALUE(largest),
         VC_REGION(side.table), VC_REGION(VC_FAULT),
         /* for scale_points alone */
@@ -85,7 +88,9 @@ void vc_check_tables(vc_stage *stage) {
     vc_stream *stream = stage->stream;
     int32_t fault = 0;
     vc_read(stream, VC_FAULT, 0, &fault, sizeof fault, VC_AS_THEY_ARE);
-    if (!fault)
+    if ((fault & VC_TINY_VALUE) && stage->job->has_tiny_values)
+        *stage->job->has_tiny_values = true;
+    if (!(fault & ~VC_TINY_VALUE))
         return;
     name_bad_value(stage->job, vc_point_side(stage), stream->error);
     name_bad_value(stage->job, vc_query_side(stage), stream->error);

@@ -55,6 +55,9 @@ BASES = {
     "ValidationError": vicinal.DeviceError,
     "MisleadingResultWarning": RuntimeWarning,
     "ConstantDataWarning": vicinal.MisleadingResultWarning,
+    "OutlierWarning": vicinal.MisleadingResultWarning,
+    "QuantisedDataWarning": vicinal.MisleadingResultWarning,
+    "SidewaysDataWarning": vicinal.MisleadingResultWarning,
     "ZeroRadiusWarning": vicinal.MisleadingResultWarning,
 }
 

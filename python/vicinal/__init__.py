@@ -34,6 +34,9 @@ from ._searches import knn, range_count
 from ._warnings import (
     ConstantDataWarning,
     MisleadingResultWarning,
+    OutlierWarning,
+    QuantisedDataWarning,
+    SidewaysDataWarning,
     ZeroRadiusWarning,
 )
 
@@ -48,8 +51,11 @@ __all__ = [
     "MisleadingResultWarning",
     "NoDeviceError",
     "OutOfMemoryError",
+    "OutlierWarning",
     "PermutationTest",
+    "QuantisedDataWarning",
     "Report",
+    "SidewaysDataWarning",
     "ValidationError",
     "ZeroRadiusWarning",
     "active_information_storage",

@@ -19,6 +19,18 @@ class ConstantDataWarning(MisleadingResultWarning):
     """A variable is constant, so its information is 0."""
 
 
+class OutlierWarning(MisleadingResultWarning):
+    """A few far values squeeze the rest of their column together, which spoils an estimate."""
+
+
+class QuantisedDataWarning(MisleadingResultWarning):
+    """Repeated values, as in rounded data, make an entropy too low."""
+
+
+class SidewaysDataWarning(MisleadingResultWarning):
+    """A variable has no more rows than columns, as an array of [trials, samples] has."""
+
+
 @dataclass(frozen=True)
 class RawWarning:
     """What the package needs of a vicinal_warning, in a form that can be pickled."""

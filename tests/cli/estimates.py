@@ -129,6 +129,15 @@ class Estimates(ProgramTest):
         self.assertEqual(out, "0\n")
         self.assertIn("warning: a variable is constant", err)
 
+    def test_data_that_misleads_is_warned_of(self):
+        self.save("odd.csv", [(t * 7 % 61, 99999 if t == 17 else t, t % 3) for t in range(60)])
+        (warning,) = self.json("mi odd.csv -x x -y y")["warnings"]
+        self.assertEqual((warning["name"], warning["row"]), ("outlier", 17))
+        self.assertIn('the file\'s column "y"', self.call("mi odd.csv -x x -y y")[1])
+        self.assertIn("rounded to steps of 1", self.call("entropy odd.csv --columns z")[1])
+        self.save("wide.csv", [(t, t * t, t**3) for t in range(3)])
+        self.assertIn("3 columns and only 3 rows", self.call("entropy wide.csv -k 1")[1])
+
     def test_warnings_in_json(self):
         self.save("ties.csv", [(t % 2, t % 3, 7 if t >= 20 else t) for t in range(60)])
         self.assertEqual(self.json("mi ties.csv -x x -y y")["warnings"], [])

@@ -68,6 +68,9 @@ static void flags(UNUSED void **state) {
     assert_int_equal(VICINAL_DEVICE_POCL, 0x8);
     assert_int_equal(VICINAL_WARN_ZERO_RADIUS, 0x1);
     assert_int_equal(VICINAL_WARN_CONSTANT_DATA, 0x2);
+    assert_int_equal(VICINAL_WARN_OUTLIER, 0x4);
+    assert_int_equal(VICINAL_WARN_QUANTISED_DATA, 0x8);
+    assert_int_equal(VICINAL_WARN_SIDEWAYS_DATA, 0x10);
 }
 
 static void limits_never_shrink(UNUSED void **state) {

@@ -6,5 +6,6 @@ vicinal_add_run(many_columns_sieve COMMAND test_mutual_information many_columns
 vicinal_add_test(invariant BOTH_FORMS invariant.c)
 vicinal_add_test(time_series time_series.c study.c)
 vicinal_add_test(entropy entropy.c study.c)
+vicinal_add_test(misleading misleading.c study.c)
 vicinal_add_test(permutation_test permutation_test.c study.c)
 vicinal_add_test(levels levels.c study.c LABELS unsanitized)

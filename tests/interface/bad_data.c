@@ -122,6 +122,47 @@ static void the_largest_values_that_cannot_overflow(UNUSED void **state) {
     check_search_of(&given, &(question){.k = 2, .outputs = DISTANCES});
 }
 
+static inputs with_a_close_pair(vicinal_type type, double unit, int64_t memory_limit) {
+    inputs given = make_inputs(&(scenario){
+        .widths = {2},
+        .rows = 500,
+        .type = type,
+        .options = {.chunks = 2, .metric = VICINAL_EUCLIDEAN, .memory_limit = memory_limit}});
+    const double pair[2][2] = {{0, 0}, {3 * unit, 4 * unit}};
+    for (int i = 0; i < 4; i++)
+        set_array_value(given.variables, 2, i < 2 ? 507 : 900, i % 2, pair[i / 2][i % 2]);
+    return given;
+}
+
+static void euclidean_distances_that_underflow(UNUSED void **state) {
+    const inputs cases[] = {with_a_close_pair(VICINAL_FLOAT32, 1e-25, 0),
+                            with_a_close_pair(VICINAL_FLOAT32, 1e-21, 1 << 13),
+                            with_a_close_pair(VICINAL_FLOAT64, 1e-200, 0)};
+    for (const inputs *given = cases; given < cases + COUNT_OF(cases); given++) {
+        int64_t rows[1000][2];
+        assert_refused(
+            vicinal_knn(context, given->variables, NULL, 2, &given->options, NULL, *rows),
+            VICINAL_BAD_DATA, "points, chunk 1, row 7", "underflows");
+        double radius = 0;
+        vicinal_array radii = vicinal_doubles(&radius, 1, 1);
+        vicinal_options options = given->options;
+        options.flags = VICINAL_INCLUSIVE;
+        assert_refused(
+            vicinal_range_count(context, given->variables, NULL, &radii, &options, *rows),
+            VICINAL_BAD_DATA, "underflows");
+        radius = 1e-9;
+        assert_ok(vicinal_range_count(context, given->variables, NULL, &radii, &options, *rows));
+    }
+}
+
+static void tiny_values_whose_distances_do_not_underflow(UNUSED void **state) {
+    inputs given = with_a_close_pair(VICINAL_FLOAT32, 1e-19, 0);
+    set_array_value(given.variables, 2, 3, 0, 1e-30);
+    for (int64_t row = 10; row < 14; row++)
+        set_array_value(given.variables, 2, row / 2, row % 2, 1e-30); /* two equal points */
+    check_search_of(&given, &(question){.k = 2, .outputs = DISTANCES});
+}
+
 static void radii_that_are_negative_or_nan(UNUSED void **state) {
     inputs given = make_inputs(&(scenario){.widths = {2}, .rows = 50, .type = VICINAL_FLOAT32});
     float values[50] = {0};
@@ -149,6 +190,8 @@ int main(int argc, char **argv) {
         TEST(not_finite_in_a_search),
         TEST(distances_that_could_overflow),
         TEST(the_largest_values_that_cannot_overflow),
+        TEST(euclidean_distances_that_underflow),
+        TEST(tiny_values_whose_distances_do_not_underflow),
         TEST(radii_that_are_negative_or_nan),
     };
     return RUN_TESTS(tests, argc, argv);

@@ -17,7 +17,8 @@ def nearest_distances(estimate: Job, common: Common) -> Array:
     unused = "k", "algorithm", "noise", "seed"
     fields = {name: value for name, value in estimate.fields.items() if name not in unused}
     fields["flags"] |= C.NO_NOISE
-    return run(replace(estimate, bind=_bind, fields=fields), common)[0]["distances"]
+    search = replace(estimate, bind=_bind, fields=fields, unwarned=C.WARN_OUTLIER)
+    return run(search, common)[0]["distances"]
 
 
 def _bind(job: Job, options: ctypes.Structure, results: Results) -> Call:

@@ -1,0 +1,224 @@
+/* A sample of a dozen rows shows that an ordinary column spreads as widely as its deviation says.
+ * Only the other columns are read in full. */
+#include "estimate/outliers.h"
+
+#include "base/size.h"
+
+#include <inttypes.h>
+
+enum { MOST_SAMPLED_ROWS = 256, MOST_STEPS = 32 };
+
+/* A column is squeezed if outliers make it this many times narrower than another. */
+static const double SQUEEZE = 5;
+
+/* A heavy tail also inflates the deviation. Far values count as outliers if they lie GAP times as
+ * far out as any other value, or inflate the deviation GROSS_INFLATION times. Among few
+ * values such a gap is often chance. */
+enum { LEAST_VALUES_FOR_GAP = 50 };
+static const double GAP = 10;
+static const double GROSS_INFLATION = 20;
+
+/* Outliers are at most a fifth of the values that differ from the centre, unless they lie this many
+ * times as far out as any other value, as codes for missing values do. */
+static const double WIDE_GAP = 1000;
+
+/* Noise drowns a column if it exceeds this part of the deviation without the outliers, and the
+ * outliers inflate the deviation, and so the noise, by more than DROWNING_INFLATION. */
+static const double DROWNING_NOISE = 1e-3;
+static const double DROWNING_INFLATION = 100;
+
+/* Rows from all over a column, but for those beyond one deviation from the mean and those that
+ * equal the row sampled before. */
+typedef struct sample {
+    int count;
+    double values[MOST_STEPS];
+    double steps[MOST_STEPS]; /* from the value before */
+} sample;
+
+/* False if there is no need to look further: many steps are of the order of the deviation, or there
+ * are no values to squeeze because all are equal. */
+static bool take_doubtful_sample(sample *taken, const vicinal_array *chunk, int64_t column,
+                                 vc_scaling whole) {
+    const uint32_t golden_ratio = 0x9E3779B9U; /* its multiples fill an interval evenly */
+    const uint32_t rows = (uint32_t)vc_min(2 * chunk->rows, MOST_SAMPLED_ROWS);
+    double before = NAN;
+    int wide_steps = 0;
+    taken->count = 0;
+    for (uint32_t i = 0; i < rows && taken->count < MOST_STEPS; i++) {
+        double value = vc_value_at(chunk, (uint32_t)(i * golden_ratio) * chunk->rows >> 32, column);
+        double step = fabs(value - before);
+        bool is_central = fabs(value - whole.mean) < whole.deviation;
+        bool is_step = is_central & (step > 0);
+        taken->values[taken->count] = value;
+        taken->steps[taken->count] = step;
+        taken->count += is_step;
+        wide_steps += is_step * ((step > 0.5 * whole.deviation) - (step < 1e-3 * whole.deviation));
+        before = is_central ? value : before;
+        if (wide_steps >= 4 + taken->count / 8)
+            return false;
+    }
+    return taken->count > 0;
+}
+
+static int compare_doubles(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double median_of(double *values, int count) {
+    qsort(values, (size_t)count, sizeof *values, compare_doubles);
+    return values[count / 2];
+}
+
+/* A column without the values beyond some reach. */
+typedef struct trimmed {
+    vc_scaling scaling;
+    bool has_gap; /* between the values that are kept and the others */
+} trimmed;
+
+/* Nothing is left out if the far values are too many, or if the others are all equal. */
+static trimmed trim(const vicinal_array *chunk, int64_t column, vc_scaling whole, double centre,
+                    double reach) {
+    int64_t far = 0;
+    int64_t differing = 0;
+    double sum = 0;
+    double squares = 0;
+    double last_kept = 0;
+    double first_far = INFINITY;
+    for (int64_t row = 0; row < chunk->rows; row++) {
+        double offset = vc_value_at(chunk, row, column) - centre;
+        double distance = fabs(offset);
+        differing += distance > 0;
+        if (distance > reach) {
+            far++;
+            first_far = distance < first_far ? distance : first_far;
+        } else {
+            sum += offset;
+            squares += offset * offset;
+            last_kept = distance > last_kept ? distance : last_kept;
+        }
+    }
+    double count = (double)(chunk->rows - far);
+    double variance = (squares - sum * sum / count) / (count - 1);
+    double gap = differing - far >= LEAST_VALUES_FOR_GAP ? first_far / last_kept : 0;
+    if ((5 * far <= differing || gap > WIDE_GAP) && variance > 0)
+        return (trimmed){{centre + sum / count, sqrt(variance)}, gap > GAP};
+    return (trimmed){whole, false};
+}
+
+/* A column that has outliers. */
+typedef struct squeezed {
+    double width; /* the deviation of its other values, as the search sees them; 0 if drowned */
+    int variable;
+    int64_t column;
+    double centre;
+    double inflation; /* its deviation, over that of its other values */
+} squeezed;
+
+/* What is known of a chunk's columns so far. */
+typedef struct finding {
+    double widest;      /* the greatest width of any */
+    squeezed narrowest; /* of infinite width if none has outliers */
+    bool has_changed_scalings;
+} finding;
+
+static void examine_column(finding *found, const vc_preparation *preparation,
+                           const vicinal_array *chunk, int variable, int64_t column,
+                           vc_scaling *scaling) {
+    const vc_scaling whole = *scaling;
+    const double unit = preparation->normalise ? whole.deviation : 1;
+    sample taken;
+    if (whole.deviation == 0)
+        return;
+    if (!take_doubtful_sample(&taken, chunk, column, whole)) {
+        found->widest = fmax(found->widest, whole.deviation / unit);
+        return;
+    }
+
+    double centre = median_of(taken.values, taken.count);
+    double step = median_of(taken.steps, taken.count);
+    double drowning = fmax(DROWNING_INFLATION, DROWNING_NOISE / preparation->noise);
+    trimmed rest = {whole, false};
+    if (whole.deviation > drowning * step)
+        rest = trim(chunk, column, whole, centre, DROWNING_INFLATION * step);
+    bool is_drowned = whole.deviation > drowning * rest.scaling.deviation;
+    if (!is_drowned) {
+        rest = trim(chunk, column, whole, centre, whole.deviation);
+    } else if (!preparation->normalise) {
+        *scaling = rest.scaling;
+        found->has_changed_scalings = true;
+    }
+
+    double width = is_drowned && preparation->normalise ? 0 : rest.scaling.deviation / unit;
+    double inflation = whole.deviation / rest.scaling.deviation;
+    found->widest = fmax(found->widest, width);
+    if (inflation > (rest.has_gap ? SQUEEZE : GROSS_INFLATION) && width < found->narrowest.width)
+        found->narrowest = (squeezed){width, variable, column, centre, inflation};
+}
+
+/* Either the shared variables of a chunk or the others. `scalings` are the chunk's. */
+static void examine_variables(finding *found, const vc_job *job, int64_t chunk, bool shared,
+                              vc_scaling *scalings) {
+    const vc_variables *points = &job->points;
+    for (int i = 0; i < points->count; scalings += points->arrays[i++].columns) {
+        if (vc_is_shared(&points->arrays[i]) != shared)
+            continue;
+        vicinal_array array = vc_chunk_of(&points->arrays[i], &points->chunks, chunk);
+        for (int64_t column = 0; column < array.columns; column++)
+            examine_column(found, &job->preparation, &array, i, column, &scalings[column]);
+    }
+}
+
+static int64_t farthest_row(const vicinal_array *chunk, int64_t column, double centre) {
+    int64_t farthest = 0;
+    double largest = 0;
+    for (int64_t row = 0; row < chunk->rows; row++) {
+        double distance = fabs(vc_value_at(chunk, row, column) - centre);
+        farthest = distance > largest ? row : farthest;
+        largest = fmax(largest, distance);
+    }
+    return farthest;
+}
+
+static void warn_of_outlier(vc_call *call, const vc_job *job, int64_t chunk,
+                            const squeezed *found) {
+    const vc_variables *given = job->series ? job->series : &job->points;
+    vicinal_array array = vc_chunk_of(&given->arrays[found->variable], &given->chunks, chunk);
+    bool is_first = !(call->warnings->flags & VICINAL_WARN_OUTLIER); /* no other is quoted */
+    int64_t row = is_first ? farthest_row(&array, found->column, found->centre) : 0;
+    vc_warn(call, VICINAL_WARN_OUTLIER,
+            vc_at_cell(given->names[found->variable], chunk, row, found->column),
+            VC_HERE " is %g, an outlier: the column's deviation is %.3g times that of its other "
+                    "values, %s",
+            vc_value_at(&array, row, found->column), found->inflation,
+            job->preparation.normalise
+                ? "so normalising squeezes those together, which spoils the estimate; remove or "
+                  "replace the outliers, or turn normalising off"
+                : "which vary far less than another column's, and that spoils the estimate; remove "
+                  "or replace the outliers before the data is standardised");
+}
+
+static void repeat_shared_scalings(const vc_variables *points, const vc_scaling *first,
+                                   vc_scaling *own) {
+    int64_t column = 0;
+    for (int i = 0; i < points->count; column += points->arrays[i++].columns)
+        if (vc_is_shared(&points->arrays[i]))
+            memcpy(own + column, first + column, (size_t)points->arrays[i].columns * sizeof *own);
+}
+
+bool vc_allow_for_outliers(vc_call *call, const vc_job *job, vc_scaling *scalings) {
+    const vc_variables *points = &job->points;
+    finding of_shared = {.narrowest.width = INFINITY};
+    examine_variables(&of_shared, job, 0, true, scalings);
+    bool has_changed = false;
+    for (int64_t chunk = 0; chunk < points->chunks.count; chunk++) {
+        vc_scaling *own = scalings + chunk * points->columns;
+        if (chunk > 0)
+            repeat_shared_scalings(points, scalings, own);
+        finding found = of_shared;
+        examine_variables(&found, job, chunk, false, own);
+        if (found.narrowest.width * SQUEEZE <= found.widest)
+            warn_of_outlier(call, job, chunk, &found.narrowest);
+        has_changed |= found.has_changed_scalings;
+    }
+    return has_changed;
+}
