@@ -30,6 +30,10 @@ INLINE global real *first_cell(global real *table, const task *t, int pitch, int
     return table + (row - packed_rows) * pitch + packed_rows * packed_pitch;
 }
 
+INLINE int width_of_row(const task *t, int pitch, int packed_pitch) {
+    return packed_pitch && t->chunk > 0 ? packed_pitch : pitch;
+}
+
 /* A bad value becomes 0, so that the search still ends; the host then finds and names it. */
 INLINE real checked(widest value, real least, real largest, global int *fault) {
     if (value != 0 && fabs(value) < least)

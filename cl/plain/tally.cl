@@ -1,12 +1,12 @@
 /* Adds up the digamma terms of an estimate. A work-group takes `part_rows` rows of a chunk.
  *
- * Settings: LARGEST_GROUP. */
+ * Settings: TEAM. */
 
 kernel void tally_terms(int first, int end, global const int *starts, int longest, int part_rows,
                         global const real *radii, global const int *counts, int count_count,
                         int count_stride, vc_weights weights, global const long *harmonics,
                         global long *terms, global vc_tally *tallies) {
-    local vc_tally parts[LARGEST_GROUP];
+    local vc_tally parts[TEAM];
     int number = first + (int)get_group_id(0);
     if (number >= end)
         return;

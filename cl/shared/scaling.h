@@ -70,14 +70,27 @@ static inline vc_scaling vc_scaling_of(vc_moments moments) {
     return scaling;
 }
 
-static inline double vc_scale(double value, vc_scaling scaling, int normalise, double noise,
-                              uint64_t noise_key, int64_t row) {
+/* A prepared value is its centred value plus its column's amplitude times its row's noise. */
+
+static inline double vc_centre(double value, vc_scaling scaling, int normalise) {
     if (scaling.deviation == 0)
         return 0;
-    double uniform = (double)(int64_t)(vc_random(noise_key, (uint64_t)row) >> 11) * 0x1p-52 - 1;
-    double centred = value - scaling.mean;
-    return normalise ? centred / scaling.deviation + noise * uniform
-                     : centred + noise * scaling.deviation * uniform;
+    return normalise ? (value - scaling.mean) / scaling.deviation : value - scaling.mean;
+}
+
+static inline double vc_amplitude(vc_scaling scaling, int normalise, double noise) {
+    return normalise && scaling.deviation != 0 ? noise : noise * scaling.deviation;
+}
+
+/* Uniform in [-1, 1). */
+static inline double vc_noise_at(uint64_t noise_key, int64_t row) {
+    return (double)(int64_t)(vc_random(noise_key, (uint64_t)row) >> 11) * 0x1p-52 - 1;
+}
+
+static inline double vc_scale(double value, vc_scaling scaling, int normalise, double noise,
+                              uint64_t noise_key, int64_t row) {
+    return vc_centre(value, scaling, normalise) +
+           vc_amplitude(scaling, normalise, noise) * vc_noise_at(noise_key, row);
 }
 
 #endif

@@ -167,13 +167,14 @@ static bool read_results(vc_results *results, estimation *task, const vc_job *jo
                            vc_multiply(chunks->count, options->surrogates), "null_values", error);
 }
 
-static void estimate_points(estimation *task, const vc_job *job) {
+static void estimate_points(estimation *task, const vc_embedded *embedded) {
+    const vc_job *job = &embedded->job;
     vc_call *call = &task->call;
     vc_results results;
     if (!read_results(&results, task, job))
         return;
     if (call->options.surrogates > 0)
-        vc_test_permutations(call, job, task->measure, results);
+        vc_test_permutations(call, embedded, task->measure, results);
     else
         vc_estimate_ksg(call, job, results, job->points.chunks.count, vc_whole_call(call));
 }
@@ -182,13 +183,14 @@ static void estimate_information(estimation *task) {
     if (!settle_input(task))
         return;
     if (task->embedding.count == 0) {
-        estimate_points(task, &task->input);
+        const vc_embedded points = vc_as_embedded(&task->input);
+        estimate_points(task, &points);
         return;
     }
     vc_embedded embedded;
     if (vc_embed(&embedded, &task->input, &task->embedding, &task->call)) {
         task->call.report->skipped_rows = embedded.skipped_rows;
-        estimate_points(task, &embedded.job);
+        estimate_points(task, &embedded);
     }
     vc_free_embedded(&embedded);
 }

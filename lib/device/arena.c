@@ -9,7 +9,7 @@ static void release_region(vc_arena *arena, int index) {
         clReleaseMemObject(arena->buffers[index]);
     arena->buffers[index] = NULL;
     arena->regions[index] = (vc_region){0};
-    arena->filled[index] = false;
+    arena->tags[index] = 0;
 }
 
 void vc_release_arena(vc_arena *arena) {

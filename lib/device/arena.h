@@ -9,8 +9,7 @@ typedef struct vc_arena {
     int64_t bytes;
     vc_region regions[VC_MAX_REGIONS];
     cl_mem buffers[VC_MAX_REGIONS]; /* NULL where the region is absent */
-    /* For the user to set. It is cleared when the region moves, which loses its contents. */
-    bool filled[VC_MAX_REGIONS];
+    uint64_t tags[VC_MAX_REGIONS]; /* of the contents; 0 once the region has moved, and lost them */
 } vc_arena;
 
 /* Checks the regions, which must ascend, since not every driver does. Reuses the allocation if it

@@ -55,6 +55,16 @@ typedef struct vc_work {
 /* The stream must be finished, even if starting it failed. */
 vc_stream *vc_start_stream(vc_device *device, int index, const vc_work *work);
 
+/* Notes what a region holds once the work so far is done, so that later work need not make it
+ * again. A tag is not 0. */
+static inline void vc_label(vc_stream *stream, int region, uint64_t tag) {
+    stream->arena.tags[region] = vc_ok(stream->error) ? tag : 0;
+}
+
+static inline bool vc_holds(const vc_stream *stream, int region, uint64_t tag) {
+    return stream->arena.tags[region] == tag;
+}
+
 /* Waits for the work, also after a failure: it may still be using the caller's memory. */
 bool vc_finish_stream(vc_stream *stream);
 

@@ -240,6 +240,8 @@ bool vc_embed(vc_embedded *embedded, const vc_job *series, const vc_embedding *e
                                       .precision = series->precision,
                                       .preparation = series->preparation,
                                       .k = series->k},
+                              .series = series,
+                              .embedding = *embedding,
                               .skipped_rows = skipped_rows};
     vc_job *job = &embedded->job;
     job->series = embedding->scale_whole_series ? NULL : &series->points;
@@ -251,6 +253,13 @@ bool vc_embed(vc_embedded *embedded, const vc_job *series, const vc_embedding *e
            (embedding->scale_whole_series && vc_is_scaled(series)
                 ? scale_whole_series(embedded, series, embedding, call)
                 : vc_check_points(series, error));
+}
+
+vc_embedded vc_as_embedded(const vc_job *points) {
+    vc_embedded embedded = {.job = *points, .series = points};
+    for (int i = 0; i < points->points.count; i++)
+        vc_add_taps(&embedded.embedding, (vc_taps){i, i, 0, 1, 1});
+    return embedded;
 }
 
 void vc_free_embedded(vc_embedded *embedded) {

@@ -21,9 +21,11 @@ static inline void vc_add_taps(vc_embedding *embedding, vc_taps taps) {
     embedding->taps[embedding->count++] = taps;
 }
 
-/* A job, and the memory that it points to. */
+/* A job, what it was made from, and the memory that it points to. */
 typedef struct vc_embedded {
     vc_job job;
+    const vc_job *series;
+    vc_embedding embedding;
     int64_t skipped_rows; /* of each trial */
     void *values[VC_Z + 1];
     vc_scaling *scalings;
@@ -32,6 +34,9 @@ typedef struct vc_embedded {
 /* `series` is a job whose points are the series. Release even after a failure. */
 bool vc_embed(vc_embedded *embedded, const vc_job *series, const vc_embedding *embedding,
               vc_call *call);
+
+/* For variables that are the points as they stand. The result only borrows. */
+vc_embedded vc_as_embedded(const vc_job *points);
 
 void vc_free_embedded(vc_embedded *embedded);
 

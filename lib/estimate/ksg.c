@@ -56,7 +56,7 @@ static int64_t mean_term(vc_tally tally, int64_t rows) {
  * ties would pass for information. */
 static const char *constant_variable(const vc_job *job, int64_t chunk) {
     for (int i = VC_X; i <= VC_Y && vc_is_scaled(job); i++) {
-        vicinal_array array = vc_chunk_of(&job->points.arrays[i], &job->points.chunks, chunk);
+        vicinal_array array = vc_given_chunk(job, i, chunk);
         if (vc_is_constant(&array))
             return job->points.names[i];
     }

@@ -54,7 +54,7 @@ vc_scaling *vc_measure_points(vc_call *call, const vc_job *job) {
 /* The device measures the columns faster than the host could. That their scalings need a change is
  * rare, so it is found afterwards, and paid for with a second search. */
 bool vc_measure_and_search(vc_call *call, const vc_job *job, vc_progress progress) {
-    if (!vc_is_scaled(job) || job->preparation.scalings)
+    if (!vc_needs_moments(job))
         return vc_search(call, job, progress);
     vc_scaling *scalings = allocate_scalings(&job->points, call->error);
     vc_job search = *job;

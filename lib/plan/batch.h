@@ -8,6 +8,13 @@ enum {
     /* First, so that it stays in place from call to call. */
     VC_HARMONICS,
 
+    /* A table's, which stay from batch to batch */
+    VC_RECORDING,
+    VC_TIMES,
+    VC_COLUMNS,
+    VC_SHUFFLED_TRIALS,
+    VC_NEIGHBOURS_IN_Z,
+
     /* Uploaded */
     VC_FAULT,
     VC_SOURCES,
@@ -21,6 +28,10 @@ enum {
     VC_MOMENTS,
     VC_MERGED_MOMENTS,
     VC_SCALINGS,
+    VC_MAPS,
+    VC_MAP_SCRATCH,
+    VC_MAP_HEADS,
+    VC_MAP_LINKS,
     VC_TABLE,
     VC_QUERY_TABLE,
     VC_WINDOWS,
@@ -84,6 +95,7 @@ typedef struct vc_batch {
     int64_t walk_teams;
     int64_t walk_run;   /* points that a team has lists for */
     int64_t walk_slice; /* the most rows that one launch walks */
+    int64_t map_count;  /* the orders that a table's versions have */
     int64_t harmonic_count;
     int64_t tally_parts; /* of each chunk */
     vc_region regions[VC_MAX_REGIONS];
@@ -99,6 +111,12 @@ bool vc_longest_chunk_fits(const vc_plan *plan);
 
 /* The room that a variable has in VC_INPUT. */
 int64_t vc_input_bytes(const vicinal_array *array, const vc_extent *extent);
+
+/* Whether a table's maps are drawn with a work-item for each row, not one for each map. */
+static inline bool vc_draws_in_parallel(const vc_plan *plan) {
+    int32_t kind = plan->job->table->shuffle.kind;
+    return plan->tuning.sort_tile && (kind == VC_SHUFFLE_SAMPLES || kind == VC_SHUFFLE_LOCAL);
+}
 
 /* Fills in all that follows from the batch's extents. */
 void vc_lay_out(vc_batch *batch, const vc_plan *plan);

@@ -36,7 +36,7 @@ static void size_input(vc_batch *batch, const vc_plan *plan) {
         bytes = vc_add(bytes, vc_input_bytes(&job->points.arrays[i], &batch->points));
     for (int i = 0; i < job->queries.count; i++)
         bytes = vc_add(bytes, vc_input_bytes(&job->queries.arrays[i], &batch->queries));
-    give(batch, VC_INPUT, bytes, 1);
+    give(batch, VC_INPUT, job->table ? 0 : bytes, 1);
     give(batch, VC_FAULT, 1, sizeof(int32_t));
     give(batch, VC_SOURCES, job->points.columns, sizeof(vc_source));
     int64_t packed_rows = vc_packed_pitch(plan) ? batch->points.rows - batch->points.longest : 0;
@@ -53,6 +53,29 @@ static void size_input(vc_batch *batch, const vc_plan *plan) {
         give(batch, VC_QUERY_TABLE, batch->queries.rows, plan->pitch * plan->real_bytes);
         size_starts(batch, VC_QUERY_STARTS, &batch->queries);
     }
+}
+
+static void size_table(vc_batch *batch, const vc_plan *plan) {
+    const vc_table *table = plan->job->table;
+    const vc_shuffle shuffle = table->shuffle;
+    const bool is_local = shuffle.kind == VC_SHUFFLE_LOCAL;
+    const int64_t row_bytes = shuffle.rows * (int64_t)sizeof(int32_t);
+    give(batch, VC_RECORDING, table->samples, sizeof(double));
+    give(batch, VC_TIMES, table->times != NULL, row_bytes);
+    give(batch, VC_COLUMNS, table->candidates * plan->job->points.columns, sizeof(vc_column));
+    give(batch, VC_SHUFFLED_TRIALS, shuffle.trials + INT64_C(1), sizeof(int32_t));
+    give(batch, VC_NEIGHBOURS_IN_Z, is_local ? shuffle.size - 1 : 0, row_bytes);
+
+    const int64_t first = plan->job->first_version + batch->points.first;
+    const int64_t last = first + batch->points.count - 1;
+    const int64_t maps = batch->map_count =
+        last / table->candidates - first / table->candidates + 1;
+    const bool in_parallel = vc_draws_in_parallel(plan);
+    give(batch, VC_MAPS, maps, row_bytes);
+    give(batch, VC_MAP_SCRATCH, maps * (in_parallel ? is_local : vc_shuffle_scratch(shuffle)),
+         row_bytes);
+    give(batch, VC_MAP_HEADS, in_parallel ? maps : 0, row_bytes);
+    give(batch, VC_MAP_LINKS, in_parallel ? maps : 0, row_bytes);
 }
 
 static void size_scaling(vc_batch *batch, const vc_job *job) {
@@ -177,7 +200,9 @@ static void place_regions(vc_batch *batch, const vc_limits *limits) {
 
 void vc_lay_out(vc_batch *batch, const vc_plan *plan) {
     size_input(batch, plan);
-    if (vc_is_scaled(plan->job))
+    if (plan->job->table)
+        size_table(batch, plan);
+    else if (vc_is_scaled(plan->job))
         size_scaling(batch, plan->job);
     if (vc_uses_way(plan, VC_BY_TREE))
         size_tree(batch, plan, &batch->points, &batch->queries);

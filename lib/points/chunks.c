@@ -62,6 +62,36 @@ bool vc_spans_repeat(const vc_spans *spans, int64_t period) {
     return true;
 }
 
+bool vc_are_same_spans(const vc_spans *a, const vc_spans *b) {
+    for (int64_t i = 0; a->count == b->count && (a->starts || b->starts) && i < a->count; i++)
+        if (vc_span_length(a, i) != vc_span_length(b, i))
+            return false;
+    return a->count == b->count && a->rows == b->rows;
+}
+
+bool vc_spans_within(vc_spans *spans, const vc_spans *all, int64_t first_row, int64_t rows,
+                     vc_error *error) {
+    int64_t first = vc_span_at(all, first_row);
+    int64_t count = vc_span_at(all, first_row + rows) - first;
+    int64_t *lengths = vc_allocate(count, sizeof *lengths, error);
+    *spans = (vc_spans){0};
+    for (int64_t i = 0; lengths && i < count; i++)
+        lengths[i] = vc_span_length(all, first + i);
+    bool ok = lengths && vc_spans_from_lengths(spans, lengths, count, "trial_lengths", error);
+    free(lengths);
+    return ok;
+}
+
+bool vc_repeat_spans(vc_spans *spans, const vc_spans *one, int64_t times, vc_error *error) {
+    *spans = (vc_spans){one->count * times, one->rows * times, one->shortest, one->longest, NULL};
+    if (!one->starts)
+        return true;
+    spans->starts = vc_allocate(spans->count + 1, sizeof *spans->starts, error);
+    for (int64_t i = 0; spans->starts && i < spans->count; i++)
+        spans->starts[i + 1] = spans->starts[i] + vc_span_length(one, i % one->count);
+    return spans->starts != NULL;
+}
+
 static bool divide_each_chunk(vc_spans *trials, const vc_spans *chunks, int64_t parts,
                               vc_error *error) {
     for (int64_t chunk = 0; chunk < (chunks->starts ? chunks->count : 1); chunk++)
@@ -85,15 +115,9 @@ static bool divide_each_chunk(vc_spans *trials, const vc_spans *chunks, int64_t 
 
 static bool repeat_in_each_chunk(vc_spans *trials, int64_t chunks, vc_error *error) {
     vc_spans one = *trials;
-    trials->count *= chunks;
-    trials->rows *= chunks;
-    if (!one.starts)
-        return true;
-    trials->starts = vc_allocate(trials->count + 1, sizeof *trials->starts, error);
-    for (int64_t i = 0; trials->starts && i < trials->count; i++)
-        trials->starts[i + 1] = trials->starts[i] + vc_span_length(&one, i % one.count);
+    bool ok = vc_repeat_spans(trials, &one, chunks, error);
     vc_free_spans(&one);
-    return trials->starts != NULL;
+    return ok;
 }
 
 static bool check_borders(const vc_spans *trials, const vc_spans *chunks, vc_error *error) {

@@ -35,6 +35,16 @@ int64_t vc_span_at(const vc_spans *spans, int64_t row);
 /* Whether every stretch of `period` rows, each made of whole spans, is divided as the first is. */
 bool vc_spans_repeat(const vc_spans *spans, int64_t period);
 
+bool vc_are_same_spans(const vc_spans *a, const vc_spans *b);
+
+/* Those of `all` that make up `rows` rows from `first_row`, counted from there. Release them, even
+ * after a failure. */
+bool vc_spans_within(vc_spans *spans, const vc_spans *all, int64_t first_row, int64_t rows,
+                     vc_error *error);
+
+/* `times` copies of `one`, one after the other. Release them, even after a failure. */
+bool vc_repeat_spans(vc_spans *spans, const vc_spans *one, int64_t times, vc_error *error);
+
 /* The trials of all chunks, one after the other, as the options give them. Without any, each chunk
  * is one trial. */
 bool vc_make_trials(vc_spans *trials, const vc_spans *chunks, const vicinal_options *options,

@@ -91,3 +91,18 @@ bool vc_check_outputs(const vc_job *job, vc_error *error) {
             return false;
     return true;
 }
+
+vc_progress vc_progress_of_chunks(const vc_job *job, vc_progress whole, int64_t first,
+                                  int64_t count) {
+    const vc_spans *chunks = &vc_queries_of(job)->chunks;
+    int64_t start = vc_span_start(chunks, first);
+    return vc_progress_part(whole, start, vc_span_start(chunks, first + count) - start,
+                            chunks->rows);
+}
+
+vicinal_array vc_given_chunk(const vc_job *job, int variable, int64_t chunk) {
+    const vc_variables *given = job->table ? job->table->originals : &job->points;
+    if (job->table)
+        chunk = vc_original_of(job->table, job->first_version + chunk);
+    return vc_chunk_of(&given->arrays[variable], &given->chunks, chunk);
+}

@@ -3,8 +3,8 @@
 #ifndef VC_POINTS_JOB_H
 #define VC_POINTS_JOB_H
 
-#include "points/variables.h"
-#include "shared/scaling.h"
+#include "base/progress.h"
+#include "points/table.h"
 
 typedef struct vc_preparation {
     bool normalise;
@@ -36,6 +36,14 @@ typedef struct vc_job {
     vc_spans trials;      /* needed only with a Theiler window */
     int64_t theiler;
     const vc_window *windows; /* for each separate query; NULL if nothing is left out */
+
+    /* With a table, the chunks are its versions from `first_version` on. X is the first variable,
+     * and the others are shared. Their arrays have shapes but no data. */
+    const vc_table *table;
+    int64_t first_version;
+    /* The same for jobs whose shared variables are, so that a device can keep what it made of them.
+     */
+    uint64_t tag;
 
     vicinal_type precision;
     bool euclidean;
@@ -74,6 +82,13 @@ vicinal_type vc_output_type(const vc_job *job, int output);
 
 const char *vc_output_name(int output);
 
+/* The part of a job's progress that some of its chunks make. */
+vc_progress vc_progress_of_chunks(const vc_job *job, vc_progress whole, int64_t first,
+                                  int64_t count);
+
+/* One chunk of a variable as the caller gave it. Of a table's version, that is its original. */
+vicinal_array vc_given_chunk(const vc_job *job, int variable, int64_t chunk);
+
 static inline int vc_output_count(const vc_job *job) {
     return VC_COUNTS + job->count_count;
 }
@@ -88,6 +103,11 @@ static inline const vc_variables *vc_queries_of(const vc_job *job) {
 
 static inline bool vc_is_scaled(const vc_job *job) {
     return job->preparation.normalise || job->preparation.noise > 0;
+}
+
+/* Whether the search itself must find each column's moments. */
+static inline bool vc_needs_moments(const vc_job *job) {
+    return vc_is_scaled(job) && !job->preparation.scalings && !job->table;
 }
 
 static inline bool vc_has_windows(const vc_job *job) {

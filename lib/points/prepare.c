@@ -89,6 +89,13 @@ typedef struct chunk_part {
     vicinal_output destination;
 } chunk_part;
 
+static bool refuse_prepared_value(vicinal_place place, double largest, vc_error *error) {
+    return VC_FAIL_AT(error, VICINAL_BAD_DATA, place,
+                      VC_HERE " is too large after centring and noise: beyond %g, distances could "
+                              "overflow; rescale or normalise the data",
+                      largest);
+}
+
 static bool scale_column(const vc_job *job, const chunk_part *part, int64_t column,
                          vc_scaling scaling, vc_error *error) {
     const vc_preparation *preparation = &job->preparation;
@@ -104,11 +111,8 @@ static bool scale_column(const vc_job *job, const chunk_part *part, int64_t colu
                 error, VICINAL_BAD_DATA, vc_at_column(part->name, part->chunk, column),
                 VC_HERE " varies too little for its deviation to be computed; rescale the data");
         if (fabs(value) > largest)
-            return VC_FAIL_AT(error, VICINAL_BAD_DATA,
-                              vc_at_cell(part->name, part->chunk, row, column),
-                              VC_HERE " is too large after centring and noise: beyond %g, "
-                                      "distances could overflow; rescale or normalise the data",
-                              largest);
+            return refuse_prepared_value(vc_at_cell(part->name, part->chunk, row, column), largest,
+                                         error);
         vc_put(&part->destination, row * part->array.columns + column, value);
     }
     return true;
@@ -148,6 +152,32 @@ static void prepare_chunk(vc_prepared *prepared, const vc_job *job, const vc_var
     }
 }
 
+/* What cl/table does: makes chunk `place` of the prepared variables out of a table's recording. */
+static void prepare_version(vc_prepared *prepared, const vc_job *job, int64_t version,
+                            int64_t place, vc_error *error) {
+    const vc_table *table = job->table;
+    const vc_variables *variables = &prepared->variables;
+    const vc_column *columns = table->columns + version % table->candidates * variables->columns;
+    const double largest = vc_largest_coordinate(job);
+    int32_t *map = vc_map_of_version(table, version, error);
+    for (int i = 0; map && i < (place == 0 ? variables->count : 1); i++) {
+        vicinal_array room = vc_chunk_of(&variables->arrays[i], &variables->chunks, place);
+        vicinal_output destination = {.type = job->precision, .data = (void *)room.data};
+        for (int64_t column = 0; column < room.columns; column++, columns++)
+            for (int32_t row = 0; row < room.rows && vc_ok(error); row++) {
+                double value = vc_gather(table->recording, table->times, *columns,
+                                         i == 0 ? map[row] : row, row);
+                if (fabs(value) <= largest)
+                    vc_put(&destination, row * room.columns + column, value);
+                else
+                    refuse_prepared_value(vc_at_cell(variables->names[i],
+                                                     vc_original_of(table, version), row, column),
+                                          largest, error);
+            }
+    }
+    free(map);
+}
+
 static bool make_room(vc_prepared *prepared, vicinal_type precision, vc_error *error) {
     vc_variables *variables = &prepared->variables;
     int64_t cells = 0;
@@ -182,7 +212,9 @@ bool vc_prepare(vc_prepared *prepared, const vc_job *job, const vc_variables *va
     int64_t first = chunk == VC_ALL_CHUNKS ? 0 : chunk;
     double largest = vc_is_scaled(job) ? VC_LARGEST_SCALED : vc_largest_coordinate(job);
     for (int64_t place = 0; place < prepared->variables.chunks.count && vc_ok(error); place++)
-        if (vc_check_values(variables, first + place, largest, error))
+        if (job->table)
+            prepare_version(prepared, job, job->first_version + first + place, place, error);
+        else if (vc_check_values(variables, first + place, largest, error))
             prepare_chunk(prepared, job, variables, first + place, place, error);
     return vc_ok(error);
 }

@@ -12,9 +12,17 @@
 #define TRAVERSAL PACKET, vc_cl_packet_transposed_leaf, vc_cl_packet_traverse
 #define SIEVE PACKET, vc_cl_sieve_levels, vc_cl_sieve_sift
 
-static const char *const PLAIN[] = {
-    COMMON, vc_cl_shared_random, vc_cl_shared_scaling, vc_cl_plain_prepare, vc_cl_plain_tally,
-    NULL};
+static const char *const PLAIN[] = {COMMON,
+                                    vc_cl_common_teams,
+                                    vc_cl_shared_random,
+                                    vc_cl_shared_scaling,
+                                    vc_cl_shared_columns,
+                                    vc_cl_shared_surrogates,
+                                    vc_cl_plain_prepare,
+                                    vc_cl_table_maps,
+                                    vc_cl_table_gather,
+                                    vc_cl_plain_tally,
+                                    NULL};
 static const char *const REFERENCE[] = {COMMON, vc_cl_plain_reference, NULL};
 static const char *const BUILD_IN_TEAMS[] = {COMMON, vc_cl_tree_keys, vc_cl_tree_sort,
                                              vc_cl_tree_boxes, NULL};
@@ -114,7 +122,8 @@ static void define_pruning(vc_program *program, const vc_plan *plan, const vc_pa
 
 void vc_plain_program(vc_program *program, const vc_plan *plan) {
     begin(program, PLAIN, plan, VC_BY_REFERENCE);
-    define(program, "LARGEST_GROUP", plan->tuning.team);
+    define(program, "TEAM", plan->tuning.team);
+    define(program, "IN_TEAMS", plan->tuning.sort_tile > 0);
 }
 
 void vc_reference_program(vc_program *program, const vc_plan *plan) {

@@ -101,7 +101,8 @@ static bool reads_float64(const vc_variables *variables) {
 
 bool vc_run_job(vc_runner *runner, const vc_job *job, vc_progress progress) {
     if (vc_limits_of(runner)->has_float64 ||
-        !(vc_is_scaled(job) || reads_float64(&job->points) || reads_float64(&job->queries)))
+        !(job->table || vc_is_scaled(job) || reads_float64(&job->points) ||
+          reads_float64(&job->queries)))
         return run_with_retries(runner, job, progress);
 
     /* The host does the part that needs float64. */
@@ -113,6 +114,7 @@ bool vc_run_job(vc_runner *runner, const vc_job *job, vc_progress progress) {
         vc_job prepared = *job;
         prepared.points = points.variables;
         prepared.queries = queries.variables;
+        prepared.table = NULL;
         prepared.preparation = (vc_preparation){0};
         run_with_retries(runner, &prepared, progress);
     }

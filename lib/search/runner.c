@@ -6,14 +6,6 @@
 /* Before work this long it pays to wait and see whether the input is good. */
 static const double LONG_SECONDS = 0.5;
 
-vc_progress vc_progress_of_chunks(const vc_job *job, vc_progress whole, int64_t first,
-                                  int64_t count) {
-    const vc_spans *chunks = &vc_queries_of(job)->chunks;
-    int64_t start = vc_span_start(chunks, first);
-    return vc_progress_part(whole, start, vc_span_start(chunks, first + count) - start,
-                            chunks->rows);
-}
-
 static void run_pass(vc_stage *stage, const vc_pass *pass) {
     if (pass->way == VC_BY_WALK)
         vc_walk(stage, pass);

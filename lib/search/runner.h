@@ -23,10 +23,6 @@ static inline const vc_limits *vc_limits_of(const vc_runner *runner) {
     return &runner->device->description->limits;
 }
 
-/* The part of a job's progress that some of its chunks make. */
-vc_progress vc_progress_of_chunks(const vc_job *job, vc_progress whole, int64_t first,
-                                  int64_t count);
-
 /* Runs the chunks from `first` on. Returns the first that does not fit, or their number. */
 int64_t vc_run_batches(vc_runner *runner, const vc_plan *plan, int64_t first, vc_progress progress);
 

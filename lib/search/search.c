@@ -37,6 +37,12 @@ vc_device *vc_choose_for_call(vc_call *call, vicinal_type precision) {
     return &call->engine->devices[choice.index];
 }
 
+bool vc_keeps_points_on_host(vc_call *call, vicinal_type precision) {
+    const vc_device *device = vc_choose_for_call(call, precision);
+    return (call->options.flags & VICINAL_VALIDATE) ||
+           (device && !device->description->limits.has_float64);
+}
+
 static vc_runner runner_on(const vc_call *call, vc_device *device, vicinal_method method) {
     return (vc_runner){.device = device,
                        .harmonics = &call->engine->harmonics,
@@ -96,6 +102,9 @@ bool vc_search(vc_call *call, const vc_job *job, vc_progress progress) {
     vc_device *device = vc_choose_for_call(call, job->precision);
     if (!device || !vc_report_progress(progress, 0, call->error))
         return false;
-    return call->options.flags & VICINAL_VALIDATE ? run_and_validate(call, device, job, progress)
-                                                  : run(call, device, job, progress);
+    vc_job tagged = *job;
+    tagged.tag = job->tag ? job->tag : vc_new_tag(call->engine);
+    return call->options.flags & VICINAL_VALIDATE
+               ? run_and_validate(call, device, &tagged, progress)
+               : run(call, device, &tagged, progress);
 }

@@ -12,7 +12,13 @@ typedef struct vc_engine {
     vc_catalogue catalogue;
     vc_device devices[VC_MAX_DEVICES];
     vc_harmonics harmonics;
+    uint64_t last_tag;
 } vc_engine;
+
+/* A number that no other contents of a device's memory have had; see vc_label. */
+static inline uint64_t vc_new_tag(vc_engine *engine) {
+    return ++engine->last_tag;
+}
 
 void vc_release_engine(vc_engine *engine);
 
@@ -35,6 +41,10 @@ static inline vc_progress vc_whole_call(vc_call *call) {
 
 /* Picks the call's device for that precision, and reports it. */
 vc_device *vc_choose_for_call(vc_call *call, vicinal_type precision);
+
+/* Whether a job of this call would need memory on the host for each of its points, even if it is a
+ * table's. */
+bool vc_keeps_points_on_host(vc_call *call, vicinal_type precision);
 
 /* Of the options it reads the device, method, memory limit, seed, and the flags to validate and
  * profile. It adds to the report, but for `points` and the estimators' fields. */

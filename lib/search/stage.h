@@ -61,6 +61,10 @@ void vc_fill_tables(vc_stage *stage);
 /* Waits for the tables. If a value was bad, finds it on the host and fails with its name. */
 void vc_check_tables(vc_stage *stage);
 
+/* versions.c */
+void vc_upload_table(const vc_stage *stage);
+void vc_make_versions(const vc_stage *stage, const vc_program *program, vc_argument largest);
+
 /* sort.c: sorts each chunk's segments until every part has the right keys. Both sizes are powers of
  * two. The keys may end up in the spare region, and the two then change roles. */
 void vc_sort_keys(vc_stage *stage, vc_side side, int *keys, int64_t segment, int64_t part);

@@ -63,6 +63,7 @@ bool vc_make_subjob(vc_subjob *subjob, const vc_job *job, int64_t chunk, const i
     vc_job *own = &subjob->job;
     memset(own->outputs, 0, sizeof own->outputs);
     own->preparation = (vc_preparation){0};
+    own->table = NULL;
     own->theiler = 0;
     own->tallies = NULL;
     own->terms = NULL;

@@ -35,11 +35,16 @@ static void fill_table(const vc_stage *stage, const vc_program *program, vc_side
     float narrow_largest = job->precision == VICINAL_FLOAT32 ? (float)largest : 0;
     double least = job->has_tiny_values ? vc_least_coordinate(job) : 0;
     float narrow_least = (float)least;
+    const vc_argument limit =
+        job->precision == VICINAL_FLOAT32 ? VC_VALUE(narrow_largest) : VC_VALUE(largest);
+    if (job->table) {
+        vc_make_versions(stage, program, limit);
+        return;
+    }
     const vc_argument arguments[] = {
         VC_CHUNKS(side), VC_REGION(VC_INPUT), VC_REGION(side.sources), VC_INT(job->points.columns),
         VC_INT(plan->pitch), VC_INT(vc_packed_pitch(plan)),
-        job->precision == VICINAL_FLOAT32 ? VC_VALUE(narrow_least) : VC_VALUE(least),
-        job->precision == VICINAL_FLOAT32 ? VC_VALUE(narrow_largest) : VC_VALUE(largest),
+        job->precision == VICINAL_FLOAT32 ? VC_VALUE(narrow_least) : VC_VALUE(least), limit,
         VC_REGION(side.table), VC_REGION(VC_FAULT),
         /* for scale_points alone */
         VC_REGION(VC_SCALINGS), VC_INT(job->preparation.normalise),
@@ -67,7 +72,7 @@ void vc_fill_tables(vc_stage *stage) {
     const vc_job *job = stage->job;
     vc_program program;
     vc_plain_program(&program, stage->plan);
-    if (vc_is_scaled(job) && !job->preparation.scalings)
+    if (vc_needs_moments(job))
         measure_columns(stage, &program);
     fill_table(stage, &program, vc_point_side(stage));
     if (vc_has_queries(job))

@@ -133,8 +133,11 @@ static void send_side(uploader *up, vc_side side) {
     vc_source *sources = room_for(up, side.sources);
     int64_t bytes = up->stage->batch.regions[side.sources].bytes;
     up->staging += bytes;
+    for (int i = 0, column = 0; i < side.variables->count; i++)
+        while (column < vc_columns_in(side.variables, (2U << i) - 1))
+            sources[column++].variable = i;
     /* The small ones first: they travel while the host copies the others. */
-    for (int shared = 1; shared >= 0; shared--)
+    for (int shared = 1; shared >= 0 && !up->stage->job->table; shared--)
         for (int i = 0; i < side.variables->count; i++)
             if (vc_is_shared(&side.variables->arrays[i]) == shared)
                 send_variable(up, side, i, sources + vc_columns_in(side.variables, (1U << i) - 1));
@@ -172,13 +175,14 @@ static void send_radii(uploader *up) {
 
 static void send_harmonics(const vc_stage *stage, vc_harmonics *harmonics) {
     vc_stream *stream = stage->stream;
-    if (stream->arena.filled[VC_HARMONICS])
+    const uint64_t tag = 1; /* the region never holds anything else */
+    if (vc_holds(stream, VC_HARMONICS, tag))
         return;
     /* For the longest chunk at once, since a pending upload may be reading the table. */
     const int64_t *table =
         vc_harmonic_numbers(harmonics, stage->job->points.chunks.longest, stream->error);
     vc_write(stream, VC_HARMONICS, 0, table, stage->batch.regions[VC_HARMONICS].bytes);
-    stream->arena.filled[VC_HARMONICS] = vc_ok(stream->error);
+    vc_label(stream, VC_HARMONICS, tag);
 }
 
 static int64_t packed_bytes(vc_side side) {
@@ -192,7 +196,7 @@ static int64_t packed_bytes(vc_side side) {
 static int64_t staging_bytes(const vc_stage *stage) {
     const vc_job *job = stage->job;
     const vc_region *regions = stage->batch.regions;
-    int64_t bytes = packed_bytes(vc_point_side(stage));
+    int64_t bytes = job->table ? 0 : packed_bytes(vc_point_side(stage));
     if (vc_has_queries(job))
         bytes += packed_bytes(vc_query_side(stage));
     if (job->k == 0)
@@ -212,6 +216,8 @@ void vc_upload(vc_stage *stage, vc_harmonics *harmonics) {
 
     vc_fill(stream, VC_FAULT, 0);
     send_side(&up, vc_point_side(stage));
+    if (job->table)
+        vc_upload_table(stage);
     if (vc_has_queries(job))
         send_side(&up, vc_query_side(stage));
     send_starts(&up, VC_TRIAL_STARTS, &job->trials, &batch->trials);

@@ -358,7 +358,7 @@ static void a_test_can_be_cancelled(UNUSED void **state) {
     watcher seen = {.cancel_at = 0.6};
     scenario plan = {.widths = {1, 1, 1}, .rows = 20};
     plan.options = (vicinal_options){
-        .progress = watch, .progress_data = &seen, .chunks = 2, .surrogates = 4000};
+        .progress = watch, .progress_data = &seen, .chunks = 2, .surrogates = 64000};
     study asked = study_of(INFORMATION, &plan);
     assert_int_equal(status_of(asked), VICINAL_CANCELLED);
     assert_true(seen.done < 0.8);

@@ -1,0 +1,136 @@
+/* A surrogate is a row map: for each row, the row of X that it takes. This file defines the map of
+ * each scheme, one draw after another. table/maps.cl reaches the same maps in parallel. */
+#ifndef VC_SHARED_SURROGATES_H
+#define VC_SHARED_SURROGATES_H
+
+#ifndef __OPENCL_VERSION__
+#include "shared/random.h"
+#endif
+
+typedef enum vc_shuffle_kind {
+    VC_SHUFFLE_SAMPLES,
+    VC_SHUFFLE_TRIALS, /* which are equally long */
+    VC_SHUFFLE_BLOCKS, /* of `size` rows, within each trial */
+    VC_SHUFFLE_SHIFT,  /* of each trial, by at least `size` rows */
+    VC_SHUFFLE_LOCAL   /* among a row and its `size` - 1 neighbours */
+} vc_shuffle_kind;
+
+/* A scheme as it applies to one chunk. */
+typedef struct vc_shuffle {
+    uint64_t key; /* of the seed's sequence of surrogates */
+    int32_t kind, size;
+    int32_t rows, trials;
+} vc_shuffle;
+
+/* The random numbers of one surrogate, and how many of them have been used. */
+typedef struct vc_draws {
+    uint64_t key, position;
+} vc_draws;
+
+static inline vc_draws vc_draws_of(vc_shuffle shuffle, int64_t surrogate) {
+    vc_draws draws = {vc_random(shuffle.key, (uint64_t)surrogate), 0};
+    return draws;
+}
+
+/* floor(count * u) for a uniform u of 64 bits. */
+static inline int32_t vc_draw_below(vc_draws *draws, int32_t count) {
+    uint64_t bits = vc_random(draws->key, draws->position++);
+    uint64_t carry = (bits & 0xffffffffUL) * (uint64_t)count >> 32;
+    return (int32_t)(((bits >> 32) * (uint64_t)count + carry) >> 32);
+}
+
+/* Fisher and Yates's shuffle, inside out: number i takes a random place up to i, and the number
+ * that was there moves to place i. */
+static inline void vc_draw_order(vc_draws *draws, VC_GLOBAL int32_t *order, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        int32_t place = vc_draw_below(draws, i + 1);
+        order[i] = i;
+        order[i] = order[place];
+        order[place] = i;
+    }
+}
+
+/* Maps the rows from `to` on to those in [from, end). Returns the next row to map. */
+static inline int32_t vc_map_rows(VC_GLOBAL int32_t *map, int32_t to, int32_t from, int32_t end) {
+    for (int32_t i = 0; i < end - from; i++)
+        map[to + i] = from + i;
+    return to + (end - from);
+}
+
+/* Shuffles the blocks that the rows in [first, end) divide into. The last may be shorter. */
+static inline void vc_shuffle_blocks(vc_draws *draws, VC_GLOBAL int32_t *map, int32_t first,
+                                     int32_t end, int32_t size, VC_GLOBAL int32_t *order) {
+    int32_t blocks = (end - first - 1) / size + 1;
+    vc_draw_order(draws, order, blocks);
+    for (int32_t i = 0, to = first; i < blocks; i++) {
+        int32_t from = first + order[i] * size;
+        to = vc_map_rows(map, to, from, end - from < size ? end : from + size);
+    }
+}
+
+static inline void vc_shift_rows(vc_draws *draws, VC_GLOBAL int32_t *map, int32_t first,
+                                 int32_t end, int32_t least) {
+    int32_t wrapped = least + vc_draw_below(draws, end - first - 2 * least + 1);
+    vc_map_rows(map, vc_map_rows(map, first, end - wrapped, end), first, end - wrapped);
+}
+
+/* The highest ticket wins: a row that is not taken yet before any that is, and then by lot. */
+static inline uint64_t vc_ticket(VC_GLOBAL const int32_t *is_taken, int32_t row, uint64_t lot) {
+    return (uint64_t)(is_taken[row] ^ 1) << 63 | lot >> 32 << 31 | (uint64_t)row;
+}
+
+/* Runge's local permutation (2018): the rows take turns, in random order, to draw from themselves
+ * and their neighbours. This is one turn. The order has used a random number for each row. */
+static inline void vc_take_turn(vc_shuffle shuffle, vc_draws draws, int32_t turn, int32_t row,
+                                VC_GLOBAL const int32_t *neighbours, VC_GLOBAL int32_t *is_taken,
+                                VC_GLOBAL int32_t *map) {
+    const uint64_t next_lot = 0xd1342543de82ef95UL; /* a congruential generator's multiplier */
+    uint64_t lot = vc_random(draws.key, (uint64_t)shuffle.rows + (uint64_t)turn);
+    uint64_t best = vc_ticket(is_taken, row, lot);
+    neighbours += (int64_t)row * (shuffle.size - 1);
+    for (int32_t i = 0; i < shuffle.size - 1; i++) {
+        lot *= next_lot;
+        uint64_t other = vc_ticket(is_taken, neighbours[i], lot);
+        best = other > best ? other : best;
+    }
+    int32_t drawn = (int32_t)(best & 0x7fffffff);
+    is_taken[drawn] = 1;
+    map[row] = drawn;
+}
+
+/* The numbers of working memory that vc_draw_map needs for each row. */
+static inline int vc_shuffle_scratch(vc_shuffle shuffle) {
+    if (shuffle.kind == VC_SHUFFLE_LOCAL)
+        return 2;
+    return shuffle.kind == VC_SHUFFLE_TRIALS || shuffle.kind == VC_SHUFFLE_BLOCKS;
+}
+
+/* `trial_starts` ends with the number of rows. `neighbours` is [row][size - 1], and is read by the
+ * local scheme alone. */
+static inline void vc_draw_map(vc_shuffle shuffle, int64_t surrogate,
+                               VC_GLOBAL const int32_t *trial_starts,
+                               VC_GLOBAL const int32_t *neighbours, VC_GLOBAL int32_t *scratch,
+                               VC_GLOBAL int32_t *map) {
+    vc_draws draws = vc_draws_of(shuffle, surrogate);
+    if (shuffle.kind == VC_SHUFFLE_SAMPLES) {
+        vc_draw_order(&draws, map, shuffle.rows);
+    } else if (shuffle.kind == VC_SHUFFLE_TRIALS) {
+        vc_shuffle_blocks(&draws, map, 0, shuffle.rows, trial_starts[1], scratch);
+    } else if (shuffle.kind == VC_SHUFFLE_BLOCKS) {
+        for (int32_t i = 0; i < shuffle.trials; i++)
+            vc_shuffle_blocks(&draws, map, trial_starts[i], trial_starts[i + 1], shuffle.size,
+                              scratch);
+    } else if (shuffle.kind == VC_SHUFFLE_SHIFT) {
+        for (int32_t i = 0; i < shuffle.trials; i++)
+            vc_shift_rows(&draws, map, trial_starts[i], trial_starts[i + 1], shuffle.size);
+    } else {
+        VC_GLOBAL int32_t *is_taken = scratch + shuffle.rows;
+        vc_draw_order(&draws, scratch, shuffle.rows);
+        for (int32_t row = 0; row < shuffle.rows; row++)
+            is_taken[row] = 0;
+        for (int32_t turn = 0; turn < shuffle.rows; turn++)
+            vc_take_turn(shuffle, draws, turn, scratch[turn], neighbours, is_taken, map);
+    }
+}
+
+#endif

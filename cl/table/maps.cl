@@ -1,0 +1,126 @@
+/* Draws the row maps of a batch's surrogates, as [map][row]. Map i is that of surrogate
+ * `first_surrogate` + i. */
+
+/* `original` is the number that stands for no surrogate, whose map changes nothing. */
+#define MAP_PARAMETERS int first, int end, vc_shuffle shuffle, long first_surrogate, long original
+
+/* A task is a map. */
+kernel void draw_maps(MAP_PARAMETERS, global const int *trial_starts, global const int *neighbours,
+                      global int *scratch, global int *maps) {
+    int map = first + (int)get_global_id(0);
+    if (map >= end)
+        return;
+    size_t start = (size_t)map * shuffle.rows;
+    if (first_surrogate + map == original)
+        vc_map_rows(maps + start, 0, 0, shuffle.rows);
+    else
+        vc_draw_map(shuffle, first_surrogate + map, trial_starts, neighbours,
+                    scratch + start * vc_shuffle_scratch(shuffle), maps + start);
+}
+
+#if IN_TEAMS
+
+/* vc_draw_order with a work-item for each number. The place that a number draws does not depend on
+ * the others. So each place first gets a linked list of the numbers that drew it, and then finds
+ * out which number it is left with. */
+
+enum { NOBODY = -1 };
+
+INLINE int place_drawn_by(vc_draws draws, int number) {
+    draws.position = number;
+    return vc_draw_below(&draws, number + 1);
+}
+
+/* `heads` begins as NOBODY. */
+kernel void link_draws(MAP_PARAMETERS, global int *heads, global int *links) {
+    task t;
+    if (!take_row(&t, first, end, 0, shuffle.rows))
+        return;
+    int place = place_drawn_by(vc_draws_of(shuffle, first_surrogate + t.chunk), t.index);
+    links[t.rows.start + t.index] = atomic_xchg(heads + t.rows.start + place, t.index);
+}
+
+/* Just before number `step` draws, a place holds the last number that drew it. If none has, it
+ * holds what moved there in the place's own step: what the place drawn then held before. */
+INLINE int number_left_at(int place, vc_draws draws, int rows, global const int *heads,
+                          global const int *links) {
+    for (int step = rows;; step = place, place = place_drawn_by(draws, place)) {
+        int last = NOBODY;
+        for (int number = heads[place]; number != NOBODY; number = links[number])
+            last = number < step ? max(last, number) : last;
+        if (last != NOBODY)
+            return last;
+    }
+}
+
+kernel void order_by_draws(MAP_PARAMETERS, global const int *heads, global const int *links,
+                           global int *orders) {
+    task t;
+    if (!take_row(&t, first, end, 0, shuffle.rows))
+        return;
+    long surrogate = first_surrogate + t.chunk;
+    orders[t.rows.start + t.index] =
+        surrogate == original
+            ? t.index
+            : number_left_at(t.index, vc_draws_of(shuffle, surrogate), shuffle.rows,
+                             heads + t.rows.start, links + t.rows.start);
+}
+
+/* The local scheme, with a team for each map and a member for each of the next turns. A turn reads
+ * and changes only whether its own row and that row's neighbours are taken. So it claims those, and
+ * goes ahead once no earlier turn has a claim on any (Blelloch et al. 2012, "deterministic
+ * reservations"). */
+
+enum { UNCLAIMED = INT_MAX };
+
+#define FOR_EACH_CHOICE(choice, row)                                                               \
+    for (int i = 0, choice = row; i < shuffle.size;                                                \
+         choice = ++i < shuffle.size ? neighbours[(size_t)row * (shuffle.size - 1) + i - 1] : 0)
+
+kernel void permute_locally(MAP_PARAMETERS, global const int *neighbours, global const int *orders,
+                            global int *is_taken, global int *claims, global int *maps) {
+    local int waiting;
+    if (first >= end)
+        return;
+    const int map = first + (int)get_group_id(0);
+    const size_t start = (size_t)map * shuffle.rows;
+    const vc_draws draws = vc_draws_of(shuffle, first_surrogate + map);
+    const int turns = first_surrogate + map == original ? 0 : shuffle.rows;
+    is_taken += start;
+    claims += start;
+    maps += start;
+    FOR_TEAM(row, shuffle.rows) {
+        is_taken[row] = 0;
+        claims[row] = UNCLAIMED;
+        maps[row] = row;
+    }
+    if (get_local_id(0) == 0)
+        waiting = 0;
+    team_barrier();
+
+    int turn = get_local_id(0);
+    int next_turns = get_local_size(0);
+    for (bool is_done = turns == 0; !is_done;) {
+        const bool has_turn = turn < min(next_turns, turns);
+        const int row = has_turn ? orders[start + turn] : 0;
+        if (has_turn)
+            FOR_EACH_CHOICE(choice, row) atomic_min(claims + choice, turn);
+        team_barrier();
+        bool goes_ahead = has_turn;
+        if (has_turn)
+            FOR_EACH_CHOICE(choice, row) goes_ahead &= claims[choice] == turn;
+        if (has_turn && !goes_ahead)
+            atomic_inc(&waiting);
+        const bool all_went = collect_sum(&waiting) == 0;
+        if (goes_ahead) {
+            vc_take_turn(shuffle, draws, turn, row, neighbours, is_taken, maps);
+            FOR_EACH_CHOICE(choice, row) claims[choice] = UNCLAIMED;
+            turn += get_local_size(0);
+        }
+        is_done = all_went && next_turns >= turns;
+        next_turns += all_went ? get_local_size(0) : 0;
+        team_barrier();
+    }
+}
+
+#endif

@@ -1,0 +1,110 @@
+/* A permutation test's versions are made on the device. They are the first release's surrogates,
+ * whatever the method, the memory and the other sources. */
+#include "estimates.h"
+#include "study.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { SOURCES = 3, SURROGATES = 11, ROWS = 330 };
+
+static const vicinal_scheme schemes[] = {VICINAL_SCHEME_SAMPLES, VICINAL_SCHEME_TRIALS,
+                                         VICINAL_SCHEME_BLOCKS, VICINAL_SCHEME_SHIFT,
+                                         VICINAL_SCHEME_LOCAL};
+
+/* Whole numbers, so that the input does not depend on the C library's mathematics. */
+static vicinal_array series_of(int64_t rows, int64_t columns, uint64_t seed) {
+    double *values = scratch(rows * columns, sizeof *values);
+    for (int64_t i = 0; i < rows * columns; i++) {
+        seed = seed * 6364136223846793005U + 1442695040888963407U;
+        values[i] = (double)(seed >> 54);
+    }
+    return vicinal_doubles(values, rows, columns);
+}
+
+/* Three sources of two columns against one target, with trials, an embedding and a window. */
+static study sources_against_a_target(vicinal_scheme scheme) {
+    study asked = {TRANSFER, series_of((int64_t)SOURCES * ROWS, 2, 1), series_of(ROWS, 1, 2),
+                   .options = {.chunks = SOURCES,
+                               .trials = 3,
+                               .theiler = 1,
+                               .history = 2,
+                               .delay = 3,
+                               .seed = 5,
+                               .surrogates = SURROGATES,
+                               .first_surrogate = 7,
+                               .scheme = scheme,
+                               .method = VICINAL_METHOD_REFERENCE}};
+    asked.y.flags = VICINAL_SHARED;
+    return asked;
+}
+
+static uint64_t checksum_of(const vicinal_output *values) {
+    uint64_t sum = 0;
+    for (int64_t i = 0; i < (int64_t)SOURCES * SURROGATES; i++) {
+        uint64_t bits;
+        memcpy(&bits, (const double *)values->data + i, sizeof bits);
+        sum = sum * 31 + bits;
+    }
+    return sum;
+}
+
+static void a_seed_gives_the_null_values_of_the_first_release(UNUSED void **state) {
+    static const uint64_t released[] = {0xfa84be4313fc57a0, 0x7a58d0f6c7278380, 0xcb76c32c95be73a0,
+                                        0x40e1f241fc002e0, 0x4cec4db388f4e240};
+    for (int i = 0; i < COUNT_OF(schemes); i++) {
+        study asked = sources_against_a_target(schemes[i]);
+        findings found = run_study(&asked);
+        if (checksum_of(&found.null_values) != released[i])
+            FAIL("scheme %d gives 0x%" PRIx64, schemes[i], checksum_of(&found.null_values));
+    }
+}
+
+static void method_and_memory_change_nothing(UNUSED void **state) {
+    static const struct {
+        vicinal_method method;
+        int64_t memory_limit;
+    } routes[] = {{VICINAL_METHOD_WALK, 0},
+                  {VICINAL_METHOD_WALK, 1 << 20},
+                  {VICINAL_METHOD_TILES, 256 << 10},
+                  {VICINAL_METHOD_REFERENCE, 24 << 10}};
+    for (int i = 0; i < COUNT_OF(schemes); i++) {
+        study asked = sources_against_a_target(schemes[i]);
+        asked.local_count = (int64_t)SOURCES * ROWS;
+        const findings expected = run_study(&asked);
+        for (int j = 0; j < COUNT_OF(routes); j++) {
+            describe_case("scheme %d, route %d", schemes[i], j);
+            asked.options.method = routes[j].method;
+            asked.options.memory_limit = routes[j].memory_limit;
+            const findings found = run_study(&asked);
+            assert_same_findings(&found, &expected);
+            if (routes[j].memory_limit)
+                assert_true(last_report().peak_device_bytes <= routes[j].memory_limit);
+        }
+    }
+}
+
+static void sources_with_one_target_are_one_batch(UNUSED void **state) {
+    study asked = sources_against_a_target(VICINAL_SCHEME_SHIFT);
+    asked.options.method = VICINAL_METHOD_WALK;
+    run_study(&asked);
+    assert_int_equal(last_report().batches, 1);
+}
+
+static void every_version_is_validated(UNUSED void **state) {
+    study asked = sources_against_a_target(VICINAL_SCHEME_SAMPLES);
+    asked.options.method = VICINAL_METHOD_WALK;
+    asked.options.flags = VICINAL_VALIDATE;
+    run_study(&asked);
+    assert_int_equal(last_report().validated_queries, last_report().points * (1 + SURROGATES));
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        TEST(a_seed_gives_the_null_values_of_the_first_release),
+        TEST(method_and_memory_change_nothing),
+        TEST(sources_with_one_target_are_one_batch),
+        TEST(every_version_is_validated),
+    };
+    return RUN_TESTS(tests, argc, argv);
+}
