@@ -215,7 +215,7 @@ static void write_warnings(struct json *json, const struct call *call) {
     json_end_array(json);
 }
 
-bool call_write(const struct call *call, struct sheet sheet,
+bool call_write(const struct call *call, struct result_table results,
                 void (*write_settings)(struct json *, const struct call *)) {
     struct output output;
     if (!output_open(&output, call->settings->output))
@@ -223,16 +223,16 @@ bool call_write(const struct call *call, struct sheet sheet,
     struct json json = {.stream = output.stream};
     switch (call->settings->output_format) {
     case FORMAT_TEXT:
-        write_text(output.stream, sheet);
+        write_text(output.stream, results);
         break;
     case FORMAT_CSV:
-        write_table(output.stream, sheet, ',');
+        write_table(output.stream, results, ',');
         break;
     case FORMAT_TSV:
-        write_table(output.stream, sheet, '\t');
+        write_table(output.stream, results, '\t');
         break;
     case FORMAT_NPY:
-        write_npy(output.stream, sheet);
+        write_npy(output.stream, results);
         break;
     case FORMAT_JSON:
         json_begin_object(&json, NULL);
@@ -240,8 +240,8 @@ bool call_write(const struct call *call, struct sheet sheet,
         write_settings(&json, call);
         write_report(&json, &call->report);
         write_warnings(&json, call);
-        for (size_t i = 0; i < sheet.count; i++)
-            write_json_field(&json, &sheet.fields[i]);
+        for (size_t i = 0; i < results.count; i++)
+            write_json_field(&json, &results.fields[i]);
         json_end_object(&json);
     }
     return output_close(&output);

@@ -18,19 +18,20 @@ struct call {
     double start_seconds;
 };
 
-/* Fills the table, to be freed after a failure too, and the options. */
+/* Reads the file into `table` and fills in `options`. Free the table after a failure too. */
 bool call_read(struct call *call);
 
-/* These two go around the library's function. The second says what the user should know. */
+/* Call these before and after the library's function. call_end prints its error or warnings. */
 void call_begin(struct call *call);
 bool call_end(struct call *call, vicinal_status status);
 
-/* Gives the field its room, for the library to fill. */
+/* Allocates the field's values, as an output for the library to fill. */
 vicinal_output make_room(struct field *field, vicinal_type type);
 void free_fields(struct field *fields, size_t count);
 
-/* As JSON, the results follow what `write_settings` adds to the settings that all calls have. */
-bool call_write(const struct call *call, struct sheet sheet,
+/* Writes the results in the chosen format. For JSON, `write_settings` adds the command's own
+ * settings to those that all commands have. */
+bool call_write(const struct call *call, struct result_table results,
                 void (*write_settings)(struct json *, const struct call *));
 
 #endif

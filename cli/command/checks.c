@@ -1,5 +1,5 @@
 /* Each new number of columns, k or list of counts is a program to compile, which takes far longer
- * than these calls do. So there are few of those, and many sizes. */
+ * than the selftest's calls do. So the calls vary in size, and seldom in those three. */
 #include "command/checks.h"
 
 #include "arguments/names.h"

@@ -1,4 +1,4 @@
-/* Each says what went wrong before it returns false. */
+/* The commands of the program. Each prints what went wrong before it returns false. */
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* All but the last have a row for each chunk. */
+/* The fields of a result. The local values have a row for each point, the others for each chunk. */
 enum { ESTIMATES, P_VALUES, SCHEME, NULL_VALUES, LOCAL_VALUES, RESULTS };
 
 static const char *const ROLES[COMMANDS][MAX_LISTS] = {[MI] = {"x", "y", "z"},
@@ -139,7 +139,8 @@ static bool write_labelled(const struct call *call, const struct field *results)
         labels[i] = label_of_list(&call->table.selection, &call->table.columns, i);
         fields[LOCAL_VALUES + i] = (struct field){call->roles[i], .text = labels[i]};
     }
-    const bool ok = call_write(call, (struct sheet){fields, COUNT_OF(fields)}, write_settings);
+    const bool ok =
+        call_write(call, (struct result_table){fields, COUNT_OF(fields)}, write_settings);
     for (size_t i = 0; i < MAX_LISTS; i++)
         free(labels[i]);
     return ok;
@@ -148,10 +149,10 @@ static bool write_labelled(const struct call *call, const struct field *results)
 static bool write_results(const struct call *call, const struct field *results) {
     const enum output_format format = call->settings->output_format;
     if (call->settings->local && format != FORMAT_JSON)
-        return call_write(call, (struct sheet){&results[LOCAL_VALUES], 1}, write_settings);
+        return call_write(call, (struct result_table){&results[LOCAL_VALUES], 1}, write_settings);
     if (format == FORMAT_CSV || format == FORMAT_TSV)
         return write_labelled(call, results);
-    return call_write(call, (struct sheet){results, RESULTS}, write_settings);
+    return call_write(call, (struct result_table){results, RESULTS}, write_settings);
 }
 
 bool run_estimate(vicinal_context *context, const struct settings *settings) {

@@ -37,7 +37,7 @@ static bool read_queries(struct search *search) {
     return true;
 }
 
-/* The file's layout is its own, but its numbers are taken to be spelled as the points' are. */
+/* The file of radii has its own separator and header, but the decimal mark of the points' file. */
 static bool read_radii(struct search *search) {
     const struct settings *settings = search->call.settings;
     const char *const all_columns = NULL;
@@ -120,9 +120,9 @@ static void write_settings(struct json *json, const struct call *call) {
 bool run_search(vicinal_context *context, const struct settings *settings) {
     static const char *const roles[] = {"points"};
     struct search search = {.call = {context, settings, roles, .list_count = 1}};
-    const struct sheet sheet = {search.results, COUNT_OF(search.results)};
-    const bool ok =
-        read_inputs(&search) && compute(&search) && call_write(&search.call, sheet, write_settings);
+    const struct result_table results = {search.results, COUNT_OF(search.results)};
+    const bool ok = read_inputs(&search) && compute(&search) &&
+                    call_write(&search.call, results, write_settings);
     free_fields(search.results, COUNT_OF(search.results));
     table_free(&search.radius_table);
     table_free(&search.query_table);

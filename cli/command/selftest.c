@@ -19,7 +19,7 @@ struct selftest {
     int64_t device_count;
     int64_t device;
     int64_t validator;
-    struct json json; /* its stream also takes the text */
+    struct json json; /* the report as text goes to its stream too */
     bool as_json;
     int tally[COUNT_OF(VERDICTS)];
 };

@@ -18,7 +18,8 @@ static bool is_same_file(const struct stat *a, const struct stat *b) {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-/* Also by a name such as /dev/stdout, whose file may be open for appending. */
+/* A name such as /dev/stdout counts too: its file may be open for appending, and must not be
+ * replaced. */
 static bool is_standard_output(const char *path) {
     struct stat named;
     struct stat standard;
@@ -114,7 +115,7 @@ bool check_output(const char *path, const char *const *inputs, size_t input_coun
     struct stat old;
     const bool exists = stat(path, &old) == 0;
     if (exists && !S_ISREG(old.st_mode) && !S_ISDIR(old.st_mode))
-        return true; /* a pipe's reader would take a trial for the result */
+        return true; /* opening and closing a pipe as a check would end its reader's input */
     for (size_t i = 0; exists && i < input_count; i++)
         if (inputs[i] && is_input(&old, inputs[i]))
             return FAIL("the output %s would replace the input; choose another name", path);

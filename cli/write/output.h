@@ -8,7 +8,7 @@ struct output {
     FILE *stream;
     const char *path;
     char *target;    /* the file to replace, with links resolved */
-    char *temporary; /* beside it; NULL for what cannot be replaced, such as a pipe */
+    char *temporary; /* beside the target; NULL if that cannot be replaced, as a pipe cannot */
 };
 
 /* Finds out, before the work is done, whether the path can be written and is none of the inputs.

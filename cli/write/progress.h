@@ -7,7 +7,8 @@
 
 struct progress_bar {
     double next_drawing;
-    /* When the work first moved, and how far: compiling before that says nothing of its pace. */
+    /* The time and the part done at the first progress. The time left is estimated from there,
+     * since the compiling before it says nothing of the pace. */
     double first_seconds;
     double first_done;
     int drawn_width;

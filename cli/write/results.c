@@ -28,27 +28,27 @@ static void write_cell(FILE *stream, const struct field *field, int64_t index, b
         fputs(field->text, stream);
 }
 
-static void write_rows(FILE *stream, struct sheet sheet, char separator, bool quotes) {
-    for (int64_t row = 0; row < sheet.fields->rows && !ferror(stream); row++) {
-        for (size_t i = 0; i < sheet.count; i++) {
-            const int64_t columns = field_columns(&sheet.fields[i]);
+static void write_rows(FILE *stream, struct result_table results, char separator, bool quotes) {
+    for (int64_t row = 0; row < results.fields->rows && !ferror(stream); row++) {
+        for (size_t i = 0; i < results.count; i++) {
+            const int64_t columns = field_columns(&results.fields[i]);
             for (int64_t column = 0; column < columns; column++) {
                 if (i > 0 || column > 0)
                     fputc(separator, stream);
-                write_cell(stream, &sheet.fields[i], row * columns + column, quotes);
+                write_cell(stream, &results.fields[i], row * columns + column, quotes);
             }
         }
         fputc('\n', stream);
     }
 }
 
-void write_text(FILE *stream, struct sheet sheet) {
-    write_rows(stream, sheet, '\t', false);
+void write_text(FILE *stream, struct result_table results) {
+    write_rows(stream, results, '\t', false);
 }
 
-void write_table(FILE *stream, struct sheet sheet, char separator) {
-    for (size_t i = 0; i < sheet.count; i++) {
-        const struct field *field = &sheet.fields[i];
+void write_table(FILE *stream, struct result_table results, char separator) {
+    for (size_t i = 0; i < results.count; i++) {
+        const struct field *field = &results.fields[i];
         for (int64_t column = 0; column < field_columns(field); column++) {
             if (i > 0 || column > 0)
                 fputc(separator, stream);
@@ -58,7 +58,7 @@ void write_table(FILE *stream, struct sheet sheet, char separator) {
         }
     }
     fputc('\n', stream);
-    write_rows(stream, sheet, separator, true);
+    write_rows(stream, results, separator, true);
 }
 
 static int64_t numeric_columns(const struct field *field) {
@@ -77,18 +77,18 @@ static void write_npy_row(FILE *stream, const struct field *field, int64_t row, 
     }
 }
 
-void write_npy(FILE *stream, struct sheet sheet) {
+void write_npy(FILE *stream, struct result_table results) {
     bool as_integers = true;
     int64_t columns = 0;
-    for (size_t i = 0; i < sheet.count; i++) {
-        as_integers &= !sheet.fields[i].numbers;
-        columns += numeric_columns(&sheet.fields[i]);
+    for (size_t i = 0; i < results.count; i++) {
+        as_integers &= !results.fields[i].numbers;
+        columns += numeric_columns(&results.fields[i]);
     }
-    write_npy_header(stream, as_integers ? "i8" : "f8", sheet.fields->rows,
-                     columns > 1 || sheet.fields->width ? columns : 0);
-    for (int64_t row = 0; row < sheet.fields->rows && !ferror(stream); row++)
-        for (size_t i = 0; i < sheet.count; i++)
-            write_npy_row(stream, &sheet.fields[i], row, as_integers);
+    write_npy_header(stream, as_integers ? "i8" : "f8", results.fields->rows,
+                     columns > 1 || results.fields->width ? columns : 0);
+    for (int64_t row = 0; row < results.fields->rows && !ferror(stream); row++)
+        for (size_t i = 0; i < results.count; i++)
+            write_npy_row(stream, &results.fields[i], row, as_integers);
 }
 
 static void write_json_row(struct json *json, const char *key, const struct field *field,

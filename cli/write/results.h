@@ -10,14 +10,14 @@ struct field {
     const char *key;     /* in JSON */
     int64_t rows;
     int64_t width;          /* 0 for one value a row, as opposed to a matrix of one column */
-    int64_t columns_before; /* in earlier runs, whose headings this matrix's go on from */
+    int64_t columns_before; /* that earlier commands wrote; the headings count on from them */
     double *numbers;
     int64_t *integers;
     const char *text;
 };
 
 /* Fields side by side. The first gives the number of rows. */
-struct sheet {
+struct result_table {
     const struct field *fields;
     size_t count;
 };
@@ -28,14 +28,14 @@ static inline int64_t field_columns(const struct field *field) {
     return field->width ? field->width : 1;
 }
 
-/* Separated by tabs, without a header. */
-void write_text(FILE *stream, struct sheet sheet);
+/* Writes the values separated by tabs, without a header. */
+void write_text(FILE *stream, struct result_table results);
 
-/* CSV or TSV: with a header, and texts in quotes. */
-void write_table(FILE *stream, struct sheet sheet, char separator);
+/* Writes CSV or TSV, with a header, and texts in quotes. */
+void write_table(FILE *stream, struct result_table results, char separator);
 
-/* One array, without the texts: int64 if it has only integers, else float64. */
-void write_npy(FILE *stream, struct sheet sheet);
+/* Writes one array and leaves the texts out: int64 if all fields are integers, else float64. */
+void write_npy(FILE *stream, struct result_table results);
 
 void write_json_field(struct json *json, const struct field *field);
 

@@ -9,7 +9,7 @@ struct vicinal_context {
     vc_error error;
     vc_warnings warnings;
     vicinal_report report;
-    vc_kept_place error_place; /* the report's, which outlasts errors of calls that have none */
+    vc_kept_place error_place; /* a copy for the report, which a later error must not change */
     vc_engine engine;
 };
 
@@ -18,11 +18,12 @@ bool vc_enter(vicinal_context *context);
 
 vicinal_status vc_status_of(const vicinal_context *context);
 
-/* Enters, clears the report and reads the options, of which the call has a use for `uses`. */
+/* Clears the last error, report and warnings, and reads the options. Any outside `uses` is an
+ * error. */
 bool vc_begin_call(vc_call *call, vicinal_context *context, const vicinal_options *options,
                    vc_uses uses);
 
-/* Whether or not the call could begin. */
+/* Completes the report and returns the call's status. Call it also if vc_begin_call failed. */
 vicinal_status vc_end_call(vc_call *call, vicinal_context *context);
 
 #endif

@@ -23,7 +23,7 @@ typedef struct estimation {
     vc_call call;
     vc_measure measure;
     vc_job input;           /* the caller's arrays */
-    vc_embedding embedding; /* empty if they are the points */
+    vc_embedding embedding; /* empty if those arrays are the points as they are */
     double *estimates;
     const vicinal_details *details;
 } estimation;
@@ -67,7 +67,8 @@ static bool add_input(estimation *task, const vicinal_array *array, const char *
     return vc_add_variable(&task->input.points, array, name, task->call.error);
 }
 
-/* An array of [trials, samples] has this shape. No estimate in so many dimensions means anything.
+/* As many columns as rows mean too many dimensions for any estimate, and most often an array of
+ * [trials, samples].
  */
 static void warn_if_sideways(vc_call *call, const vc_variables *points) {
     int widest = 0;
@@ -201,7 +202,7 @@ static vicinal_status end_estimation(estimation *task, vicinal_context *context)
     return vc_end_call(&task->call, context);
 }
 
-/* A negative lag of X is a positive one of the others. */
+/* A negative lag of X is made by delaying Y and Z instead. */
 static void add_lag(estimation *task) {
     int64_t lag = task->call.options.lag;
     for (int i = 0; i < task->input.points.count && lag != 0; i++)

@@ -14,7 +14,7 @@
 typedef struct setting {
     const char *name;
     int64_t value, least, most;
-    vc_uses use; /* 0 if every call has one for it */
+    vc_uses use; /* 0 if every call takes the option */
 } setting;
 
 #define NUMBER(field, least, most, use)                                                            \

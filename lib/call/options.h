@@ -25,7 +25,8 @@ enum {
 bool vc_read_options(vicinal_options *ours, const vicinal_options *theirs, vc_uses uses,
                      vc_error *error);
 
-/* For a call that learns later what it has a use for. */
+/* Refuses the options outside `uses`, for a call that knows those only once it has read its
+ * request. */
 bool vc_check_uses(const vicinal_options *options, vc_uses uses, vc_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-/* The public searches. The two short ones are requests to the general one. */
+/* The public searches. vicinal_knn and vicinal_range_count are special cases of vicinal_search. */
 #include "base/size.h"
 #include "base/sized.h"
 #include "call/context.h"

@@ -48,7 +48,7 @@ static double log_unit_volume(const vc_job *job, int64_t chunk) {
     return sum;
 }
 
-/* The local values may be in the place of the radii. */
+/* `radii` may be the memory of the local values, which then overwrite them. */
 static bool finish_chunks(vc_call *call, const vc_job *job, const double *radii,
                           vc_results results) {
     const vc_spans *chunks = &job->points.chunks;

@@ -45,7 +45,8 @@ static void add_counts(const vc_call *call, vc_job *job) {
     job->weights = formula_of(call, job)->counts;
 }
 
-/* Rounded down, so that it depends on the sum alone and not on how the tally splits it. */
+/* The mean of the points' terms, rounded down, so that it depends on their sum alone and not on how
+ * the tally splits that into a high and a low part. */
 static int64_t mean_term(vc_tally tally, int64_t rows) {
     const int64_t unit = INT64_C(1) << VC_TALLY_SPLIT;
     int64_t rest = tally.high % rows * unit + tally.low;

@@ -5,7 +5,7 @@
 #include "estimate/results.h"
 #include "search/search.h"
 
-/* The variables of a job, which has a Z or not. */
+/* The order of a job's variables. Z may be absent. */
 enum { VC_X, VC_Y, VC_Z };
 
 static inline bool vc_is_conditional(const vc_job *job) {

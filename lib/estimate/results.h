@@ -5,7 +5,7 @@
 #include "shared/records.h"
 #include "vicinal.h"
 
-/* All but the estimates may be NULL. */
+/* Every output but the estimates may be NULL. */
 typedef struct vc_results {
     double *estimates;                   /* [chunk] */
     double *local_values;                /* [point] */

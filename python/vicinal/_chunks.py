@@ -25,10 +25,10 @@ _FLOATS = {np.dtype(np.float64), np.dtype(np.float32)}
 
 @dataclass(slots=True)
 class Chunks:
-    """One variable. Whatever can be is a view of the caller's memory."""
+    """One variable's chunks, as a view of the caller's memory where that is possible."""
 
     values: Array  # [chunks, points, dims]; [1, all points, dims] if there are lengths
-    lengths: Lengths | None  # only if they differ
+    lengths: Lengths | None  # of the chunks; None if all are equal
     form: Form  # how the caller gave them
 
     @property

@@ -40,8 +40,9 @@ class _Watcher:
         self.address = ctypes.cast(self._callback, ctypes.c_void_p).value
 
     def _listen(self) -> Generator[int, float, None]:
-        # Python runs a pending signal handler as soon as it is entered. In a function that is
-        # before any `try`, and ctypes would swallow the exception. A generator resumes inside.
+        # Python runs a pending signal handler as soon as the callback is entered. A plain function
+        # would not have reached its `try` by then, and ctypes would swallow the KeyboardInterrupt.
+        # A generator resumes inside its `try`.
         try:
             while True:
                 done = yield 0
@@ -82,7 +83,8 @@ class Context:
     ) -> ctypes.Structure:
         """Makes a call whose arguments include `options`, and returns its vicinal_report."""
         watcher = self._watcher
-        if progress or threading.current_thread() is threading.main_thread():  # it gets signals
+        # Only the main thread gets signals, and Ctrl-C needs the callback to stop a call.
+        if progress or threading.current_thread() is threading.main_thread():
             options.progress = watcher.address
         watcher.progress = progress
         try:
@@ -100,7 +102,7 @@ class Context:
         return report
 
     def warning(self, index: int) -> RawWarning:
-        """One of the last call's."""
+        """One of the last call's warnings."""
         found = sized(C.warning)
         self.check(library().describe_warning(self.handle, index, found))
         return RawWarning(found.flag, found.name.decode(), found.message.decode(), found.chunks)

@@ -138,7 +138,7 @@ def _trials_per_chunk(job: Job) -> int | Lengths:
     trials = job.fields.get("trial_lengths")
     if trials is None:
         return int(job.fields.get("trials", 1))
-    if trials.sum() != job.points.rows_in(job.chunks):  # they are those of every chunk
+    if trials.sum() != job.points.rows_in(job.chunks):  # each chunk has these same trials
         return len(trials)
     chunk_ends = np.cumsum(job.points.lengths_in(job.chunks))
     return np.diff(np.searchsorted(np.cumsum(trials), chunk_ends, side="right"), prepend=0)

@@ -108,7 +108,7 @@ def _divide_chunks(job: Job, workers: int) -> list[Job]:
         if each_has_own_trials:
             own = _trials_between(fields["trial_lengths"], starts[start], starts[stop], starts[-1])
             if own is None:
-                return [job]  # for the library to say what is wrong with them
+                return [job]  # undivided, so that the library names the fault in the trials
             fields = {**fields, "trial_lengths": own}
         inputs = {name: each.part(start, stop) for name, each in job.inputs.items()}
         batches.append(replace(job, inputs=inputs, chunks=stop - start, fields=fields))

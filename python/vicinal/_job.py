@@ -25,7 +25,7 @@ _OPTIONS_SIZE = ctypes.sizeof(C.options)
 class Job:
     # Makes room for the results and names the call that fills it. At module level, for pickle.
     bind: Callable[["Job", ctypes.Structure, Results], Call]
-    inputs: dict[str, Chunks]  # the first has the points
+    inputs: dict[str, Chunks]  # the first is the points, which set the chunks' lengths
     chunks: int
     form: Form  # of the results
     fields: Fields

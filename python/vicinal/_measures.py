@@ -110,7 +110,7 @@ def _measure(
     data: dict[str, ArrayLike],
     fields: Fields,
     local: bool,
-    conditions: dict[str, Fields] | None = None,  # the embedding of each input that is one
+    conditions: dict[str, Fields] | None = None,  # each condition's embedding, by its name
 ) -> Job:
     inputs = {name: as_chunks(name, each) for name, each in data.items()}
     chunks, form = broadcast(inputs)

@@ -21,7 +21,7 @@ _OWN_ARGUMENTS = {
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class PermutationTest:
-    """With many chunks, the first three have an axis of chunks in front."""
+    """A test's result. With many chunks, estimate, p_value and null_values have one row a chunk."""
 
     estimate: Any
     p_value: Any  # (1 + b) / (1 + surrogates), where b null values are at or above the estimate

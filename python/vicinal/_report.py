@@ -47,7 +47,7 @@ _ENUMS = {
     "method": {value: name for name, value in members("method", "METHOD_").items()},
 }
 
-this_thread = threading.local()  # its `report` is the last one
+this_thread = threading.local()  # its `report` is that of the thread's last call
 
 
 def as_report(raw: RawReport) -> Report:

@@ -50,7 +50,7 @@ def knn(
     chunks, form = broadcast(inputs)
     fields = common_fields(common, theiler, trials)
     fields["metric"] = choice("metric", metric, METRICS)
-    # The distances need their type before the call, so it is asked for: the inputs' common one.
+    # The distances are allocated before the call, so the precision is set to the inputs' type.
     common_type = np.result_type(*(each.values for each in inputs.values()))
     fields.setdefault("precision", C.FLOAT32 if common_type == np.float32 else C.FLOAT64)
     job = Job(_bind_knn, inputs, chunks, form, fields, (integer("k", k, 1), indices))
@@ -129,7 +129,7 @@ def _radii(radius: Any, queries: Chunks, chunks: int, form: Form) -> Chunks:
 def _bind_knn(job: Job, options: ctypes.Structure, results: Results) -> Call:
     k, indices = job.request
     points, queries = job.points, job.inputs.get("queries")
-    # The library refuses a k beyond the chunk, with the numbers; let it, before memory runs out.
+    # A k beyond the chunk's length should get the library's error, and not a MemoryError here.
     shape = (queries or points).rows_in(job.chunks), k if k <= points.values.shape[1] else 1
     results["distances"] = np.empty(
         shape, np.float32 if options.precision == C.FLOAT32 else np.float64
