@@ -1,15 +1,26 @@
-/* A sample of a dozen rows shows that an ordinary column spreads as widely as its deviation says.
- * Only the other columns are read in full. */
+/* A few rows show that an ordinary column spreads as widely as its deviation says: three groups of
+ * adjacent rows, or failing that single rows from all over it. Only the columns that are left in
+ * doubt are read in full. */
 #include "estimate/outliers.h"
 
 #include "base/size.h"
 
 #include <inttypes.h>
 
-enum { MOST_SAMPLED_ROWS = 256, MOST_STEPS = 32 };
+enum {
+    GROUPS = 3,
+    GROUP_ROWS = 8,
+    PREFETCHED_CHUNKS = 4,
+    MOST_SAMPLED_ROWS = 256,
+    MOST_STEPS = 32
+};
 
 /* A column is squeezed if outliers make it this many times narrower than another. */
 static const double SQUEEZE = 5;
+
+/* A value is far if it is more than a deviation from the median, or this many times the median
+ * difference between two values. */
+static const double FAR_STEPS = 30;
 
 /* A heavy tail also inflates the deviation. Far values count as outliers if they lie GAP times as
  * far out as any other value, or inflate the deviation GROSS_INFLATION times. Among few
@@ -26,6 +37,33 @@ static const double WIDE_GAP = 1000;
  * outliers inflate the deviation, and so the noise, by more than DROWNING_INFLATION. */
 static const double DROWNING_NOISE = 1e-3;
 static const double DROWNING_INFLATION = 100;
+
+/* The groups lie apart, so that one artefact does not fill them all. */
+static vicinal_array group_of(const vicinal_array *chunk, int group) {
+    vicinal_array rows = *chunk;
+    rows.rows = vc_min(GROUP_ROWS, chunk->rows / GROUPS);
+    rows.data = (const char *)chunk->data + (chunk->rows - rows.rows) * (2 * group + 1) /
+                                                (2 * (int64_t)GROUPS) * chunk->row_stride;
+    return rows;
+}
+
+/* Squeezed values cannot lie most of a deviation from the mean on both sides of it, and outliers
+ * lie farther out. A call may have thousands of columns, so this reads few cache lines. */
+static bool spreads_both_ways(const vicinal_array *chunk, int64_t column, vc_scaling whole) {
+    const double middle = 0.75 * whole.deviation;
+    const double reach = 0.4 * whole.deviation;
+    int below = 0;
+    int above = 0;
+    for (int group = 0; group < GROUPS; group++) {
+        vicinal_array rows = group_of(chunk, group);
+        for (int64_t row = 0; row < rows.rows; row++) {
+            double offset = vc_value_at(&rows, row, column) - whole.mean;
+            below += fabs(offset + middle) < reach;
+            above += fabs(offset - middle) < reach;
+        }
+    }
+    return below >= 3 && above >= 3;
+}
 
 /* Rows from all over a column, but for those beyond one deviation from the mean and those that
  * equal the row sampled before. */
@@ -46,6 +84,8 @@ static bool take_doubtful_sample(sample *taken, const vicinal_array *chunk, int6
     taken->count = 0;
     for (uint32_t i = 0; i < rows && taken->count < MOST_STEPS; i++) {
         double value = vc_value_at(chunk, (uint32_t)(i * golden_ratio) * chunk->rows >> 32, column);
+        if (value == before)
+            continue;
         double step = fabs(value - before);
         bool is_central = fabs(value - whole.mean) < whole.deviation;
         bool is_step = is_central & (step > 0);
@@ -129,30 +169,35 @@ static void examine_column(finding *found, const vc_preparation *preparation,
     sample taken;
     if (whole.deviation == 0)
         return;
-    if (!take_doubtful_sample(&taken, chunk, column, whole)) {
+    if (spreads_both_ways(chunk, column, whole) ||
+        !take_doubtful_sample(&taken, chunk, column, whole)) {
         found->widest = fmax(found->widest, whole.deviation / unit);
         return;
     }
 
     double centre = median_of(taken.values, taken.count);
-    double step = median_of(taken.steps, taken.count);
-    double drowning = fmax(DROWNING_INFLATION, DROWNING_NOISE / preparation->noise);
-    trimmed rest = {whole, false};
-    if (whole.deviation > drowning * step)
-        rest = trim(chunk, column, whole, centre, DROWNING_INFLATION * step);
-    bool is_drowned = whole.deviation > drowning * rest.scaling.deviation;
-    if (!is_drowned) {
-        rest = trim(chunk, column, whole, centre, whole.deviation);
-    } else if (!preparation->normalise) {
+    double reach = fmin(whole.deviation, FAR_STEPS * median_of(taken.steps, taken.count));
+    trimmed rest = trim(chunk, column, whole, centre, reach);
+    double inflation = whole.deviation / rest.scaling.deviation;
+    bool is_drowned =
+        inflation > DROWNING_INFLATION && inflation * preparation->noise > DROWNING_NOISE;
+    if (is_drowned && !preparation->normalise) {
         *scaling = rest.scaling;
         found->has_changed_scalings = true;
     }
 
     double width = is_drowned && preparation->normalise ? 0 : rest.scaling.deviation / unit;
-    double inflation = whole.deviation / rest.scaling.deviation;
     found->widest = fmax(found->widest, width);
     if (inflation > (rest.has_gap ? SQUEEZE : GROSS_INFLATION) && width < found->narrowest.width)
         found->narrowest = (squeezed){width, variable, column, centre, inflation};
+}
+
+static void prefetch_groups(vicinal_array chunk) {
+    for (int group = 0; group < GROUPS; group++) {
+        vicinal_array rows = group_of(&chunk, group);
+        __builtin_prefetch(rows.data);
+        __builtin_prefetch((const char *)rows.data + rows.rows * rows.row_stride);
+    }
 }
 
 /* Either the shared variables of a chunk or the others. `scalings` are the chunk's. */
@@ -163,6 +208,9 @@ static void examine_variables(finding *found, const vc_job *job, int64_t chunk, 
         if (vc_is_shared(&points->arrays[i]) != shared)
             continue;
         vicinal_array array = vc_chunk_of(&points->arrays[i], &points->chunks, chunk);
+        if (!shared && chunk + PREFETCHED_CHUNKS < points->chunks.count)
+            prefetch_groups(
+                vc_chunk_of(&points->arrays[i], &points->chunks, chunk + PREFETCHED_CHUNKS));
         for (int64_t column = 0; column < array.columns; column++)
             examine_column(found, &job->preparation, &array, i, column, &scalings[column]);
     }

@@ -2,6 +2,7 @@
 
 #include "base/size.h"
 #include "points/output.h"
+#include "points/prepare.h"
 #include "search/outputs.h"
 #include "search/pieces.h"
 #include "search/recovery.h"
@@ -171,7 +172,35 @@ static void check_tallies(const vc_validation *validation) {
             check_tally(validation, harmonics, chunk);
 }
 
+/* The host measures the columns again, if the device's scalings were read back. */
+static bool check_scalings(const vc_validation *validation, int64_t chunk) {
+    const vc_variables *points = &validation->job->points;
+    const vc_scaling *found = validation->job->preparation.measured + chunk * points->columns;
+    for (int i = 0; i < points->count; found += points->arrays[i++].columns) {
+        if (vc_is_shared(&points->arrays[i]) && chunk > 0)
+            continue;
+        vicinal_array array = vc_chunk_of(&points->arrays[i], &points->chunks, chunk);
+        for (int64_t column = 0; column < array.columns; column++) {
+            vc_scaling expected = vc_column_scaling(&array, column);
+            if (found[column].mean != expected.mean ||
+                found[column].deviation != expected.deviation)
+                return VC_FAIL_AT(validation->reference->error, VICINAL_MISMATCH,
+                                  vc_at_column(points->names[i], chunk, column),
+                                  "validation failed: for " VC_HERE
+                                  ", the mean and deviation, %s gave (%.17g, %.17g) and the host "
+                                  "(%.17g, %.17g)" ADVICE,
+                                  validation->device_name, found[column].mean,
+                                  found[column].deviation, expected.mean, expected.deviation);
+        }
+    }
+    return true;
+}
+
 bool vc_validate(vc_validation *validation, vc_progress progress) {
+    const vc_job *job = validation->job;
+    for (int64_t chunk = 0; job->preparation.measured && chunk < job->points.chunks.count; chunk++)
+        if (!check_scalings(validation, chunk))
+            return false;
     if (is_small(validation->job))
         compare_all(validation, progress);
     else

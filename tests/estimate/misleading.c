@@ -52,6 +52,14 @@ static void expect_outlier(study asked, const char *variable, int64_t chunk) {
     assert_non_null(strstr(warning.message, "row 617"));
 }
 
+static void assert_noise_is_harmless(study asked) {
+    asked.options.flags = VICINAL_NO_NORMALISE;
+    double with_noise = estimate_of(&asked);
+    assert_int_equal(last_report().warnings, 0);
+    asked.options.flags = AS_IT_IS;
+    assert_near(with_noise, estimate_of(&asked), 0.01);
+}
+
 static void an_outlier_is_named_in_the_callers_rows(UNUSED void **state) {
     pair data = coupled_pair(3);
     data.ys[2 * POINTS + FAR_ROW] = 9999;
@@ -91,6 +99,16 @@ static void codes_for_missing_values_are_outliers(UNUSED void **state) {
     }
 }
 
+static void a_burst_of_artefacts(UNUSED void **state) {
+    pair data = coupled_pair(1);
+    for (int64_t row = 450; row < 550; row++)
+        data.xs[row] *= 1000;
+    assert_in_range(expect_warning(data.asked, VICINAL_WARN_OUTLIER).place.row, 450, 549);
+    for (int64_t row = 450; row < 550; row++)
+        data.xs[row] *= 1e12;
+    assert_noise_is_harmless(data.asked);
+}
+
 static void data_that_was_standardised_with_its_outlier(UNUSED void **state) {
     pair data = coupled_pair(1);
     data.xs[FAR_ROW] = 9999;
@@ -109,14 +127,6 @@ static void a_lone_series_is_warned_of_once_it_drowns(UNUSED void **state) {
     assert_int_equal(warnings_of(data.asked), 0);
     data.xs[FAR_ROW] = 1e12;
     expect_outlier(data.asked, "series", 0);
-}
-
-static void assert_noise_is_harmless(study asked) {
-    asked.options.flags = VICINAL_NO_NORMALISE;
-    double with_noise = estimate_of(&asked);
-    assert_int_equal(last_report().warnings, 0);
-    asked.options.flags = AS_IT_IS;
-    assert_near(with_noise, estimate_of(&asked), 0.01);
 }
 
 static void noise_does_not_grow_with_huge_values(UNUSED void **state) {
@@ -272,6 +282,7 @@ int main(int argc, char **argv) {
         TEST(an_outlier_is_named_in_the_callers_rows),
         TEST(an_outlier_in_a_shared_variable_concerns_every_chunk),
         TEST(codes_for_missing_values_are_outliers),
+        TEST(a_burst_of_artefacts),
         TEST(data_that_was_standardised_with_its_outlier),
         TEST(a_lone_series_is_warned_of_once_it_drowns),
         TEST(noise_does_not_grow_with_huge_values),
