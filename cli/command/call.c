@@ -109,7 +109,8 @@ static void say_warnings(const struct call *call) {
 
 bool call_end(struct call *call, vicinal_status status) {
     progress_end(&call->bar);
-    call->report = (vicinal_report){.size = sizeof call->report, .error_place = {"", ""}};
+    call->report =
+        (vicinal_report){.size = sizeof call->report, .error_place = {"", "", -1, -1, -1}};
     if (vicinal_last_report(call->context, &call->report) != VICINAL_OK || status != VICINAL_OK) {
         say_error("%s", vicinal_error(call->context));
         add_advice(call, status);
