@@ -166,7 +166,7 @@ typedef enum vicinal_method {
 typedef enum vicinal_scheme {
     VICINAL_SCHEME_AUTO = 0,    /* chosen from the measure and the data; the report names it */
     VICINAL_SCHEME_SAMPLES = 1, /* shuffle single rows */
-    VICINAL_SCHEME_TRIALS = 2,  /* shuffle whole trials, which must be of equal length */
+    VICINAL_SCHEME_TRIALS = 2,  /* shuffle whole trials, aligned at their first rows */
     VICINAL_SCHEME_BLOCKS = 3,  /* shuffle blocks of scheme_size rows within each trial */
     VICINAL_SCHEME_SHIFT = 4,   /* shift each trial circularly, by at least scheme_size rows */
     VICINAL_SCHEME_LOCAL = 5    /* permute among scheme_size rows: each and its nearest in Z */
@@ -382,6 +382,10 @@ typedef struct vicinal_place {
 #define VICINAL_WARN_OUTLIER 0x4U /* a few far values squeeze the rest of their column together */
 #define VICINAL_WARN_QUANTISED_DATA 0x8U /* repeated values make an entropy too low */
 #define VICINAL_WARN_SIDEWAYS_DATA 0x10U /* a variable has no more rows than columns */
+/* Of a permutation test with the default scheme: */
+#define VICINAL_WARN_FEW_SURROGATES 0x20U         /* too few distinct ones for a small p-value */
+#define VICINAL_WARN_NONSTATIONARY_DATA 0x40U     /* drifts, trends, sorted rows or long blocks */
+#define VICINAL_WARN_IMPERFECT_CONDITIONING 0x80U /* no scheme keeps all that X and Y owe to Z */
 
 typedef struct vicinal_report {
     uint32_t size;

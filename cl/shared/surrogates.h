@@ -12,7 +12,9 @@ typedef enum vc_shuffle_kind {
     VC_SHUFFLE_TRIALS, /* which are equally long */
     VC_SHUFFLE_BLOCKS, /* of `size` rows, within each trial */
     VC_SHUFFLE_SHIFT,  /* of each trial, by at least `size` rows */
-    VC_SHUFFLE_LOCAL   /* among a row and its `size` - 1 neighbours */
+    VC_SHUFFLE_LOCAL,  /* among a row and its `size` - 1 neighbours */
+    VC_SHUFFLE_UNEQUAL_TRIALS,
+    VC_SHUFFLE_MATCHED_SHIFT /* round a circle that may be shorter than the trial */
 } vc_shuffle_kind;
 
 /* A scheme as it applies to one chunk. */
@@ -20,6 +22,10 @@ typedef struct vc_shuffle {
     uint64_t key; /* of the seed's sequence of surrogates */
     int32_t kind, size;
     int32_t rows, trials;
+    /* If not 0, the number of distinct orders, the original's included. From the second round of
+     * that many on, each round ends with the original order. So the original has its due share,
+     * and no p-value is far below 1 / orders. */
+    int64_t orders;
 } vc_shuffle;
 
 /* The random numbers of one surrogate, and how many of them have been used. */
@@ -68,10 +74,41 @@ static inline void vc_shuffle_blocks(vc_draws *draws, VC_GLOBAL int32_t *map, in
     }
 }
 
+/* Trials are shuffled within groups of like length. Where a trial that was drawn ends too early,
+ * the rows go on with the trial that it drew itself. So every row keeps its time, and is taken
+ * once. */
+static inline void vc_shuffle_unequal_trials(vc_draws *draws, VC_GLOBAL int32_t *map,
+                                             VC_GLOBAL const int32_t *starts,
+                                             VC_GLOBAL const int32_t *by_length, int32_t trials,
+                                             VC_GLOBAL int32_t *order) {
+    const int32_t fewest_in_group = 4;
+    for (int32_t groups = trials < fewest_in_group ? 1 : trials / fewest_in_group; groups > 0;
+         groups--) {
+        int32_t count = trials / groups;
+        vc_draw_order(draws, order, count);
+        for (int32_t i = 0; i < count; i++) {
+            int32_t first = starts[by_length[i]];
+            int32_t end = starts[by_length[i] + 1];
+            for (int32_t to = first, drawn = order[i]; to < end; drawn = order[drawn]) {
+                int32_t from = starts[by_length[drawn]];
+                int32_t rows = starts[by_length[drawn] + 1] - from;
+                if (rows > to - first)
+                    to = vc_map_rows(map, to, from + (to - first),
+                                     from + (rows < end - first ? rows : end - first));
+            }
+        }
+        by_length += count;
+        trials -= count;
+    }
+}
+
+/* The rows move later, and the place at the start is filled from the end of the circle, which is
+ * the first `circle` rows. If the trial has more, as many rows as it has more are taken twice. */
 static inline void vc_shift_rows(vc_draws *draws, VC_GLOBAL int32_t *map, int32_t first,
-                                 int32_t end, int32_t least) {
-    int32_t wrapped = least + vc_draw_below(draws, end - first - 2 * least + 1);
-    vc_map_rows(map, vc_map_rows(map, first, end - wrapped, end), first, end - wrapped);
+                                 int32_t end, int32_t circle, int32_t least) {
+    int32_t wrapped = least + vc_draw_below(draws, circle - 2 * least + 1);
+    int32_t to = vc_map_rows(map, first, first + circle - wrapped, first + circle);
+    vc_map_rows(map, to, first, end - wrapped);
 }
 
 /* The highest ticket wins: a row that is not taken yet before any that is, and then by lot. */
@@ -102,18 +139,36 @@ static inline void vc_take_turn(vc_shuffle shuffle, vc_draws draws, int32_t turn
 static inline int vc_shuffle_scratch(vc_shuffle shuffle) {
     if (shuffle.kind == VC_SHUFFLE_LOCAL)
         return 2;
-    return shuffle.kind == VC_SHUFFLE_TRIALS || shuffle.kind == VC_SHUFFLE_BLOCKS;
+    return shuffle.kind == VC_SHUFFLE_TRIALS || shuffle.kind == VC_SHUFFLE_UNEQUAL_TRIALS ||
+           shuffle.kind == VC_SHUFFLE_BLOCKS;
 }
 
-/* `trial_starts` ends with the number of rows. `neighbours` is [row][size - 1], and is read by the
- * local scheme alone. */
+/* How many indices a kind comes with:
+ *   local           [row][size - 1]: each row's neighbours
+ *   unequal trials  [trial]: the trials from the shortest to the longest
+ *   matched shift   [trial]: the rows of its circle */
+static inline int64_t vc_shuffle_indices(vc_shuffle shuffle) {
+    if (shuffle.kind == VC_SHUFFLE_LOCAL)
+        return (int64_t)shuffle.rows * (shuffle.size - 1);
+    return shuffle.kind == VC_SHUFFLE_UNEQUAL_TRIALS || shuffle.kind == VC_SHUFFLE_MATCHED_SHIFT
+               ? shuffle.trials
+               : 0;
+}
+
+/* `trial_starts` ends with the number of rows. */
 static inline void vc_draw_map(vc_shuffle shuffle, int64_t surrogate,
                                VC_GLOBAL const int32_t *trial_starts,
-                               VC_GLOBAL const int32_t *neighbours, VC_GLOBAL int32_t *scratch,
+                               VC_GLOBAL const int32_t *indices, VC_GLOBAL int32_t *scratch,
                                VC_GLOBAL int32_t *map) {
     vc_draws draws = vc_draws_of(shuffle, surrogate);
-    if (shuffle.kind == VC_SHUFFLE_SAMPLES) {
+    /* The first round holds the original and the surrogates up to orders - 2. */
+    if (shuffle.orders > 0 && surrogate >= shuffle.orders &&
+        surrogate % shuffle.orders == shuffle.orders - 2) {
+        vc_map_rows(map, 0, 0, shuffle.rows);
+    } else if (shuffle.kind == VC_SHUFFLE_SAMPLES) {
         vc_draw_order(&draws, map, shuffle.rows);
+    } else if (shuffle.kind == VC_SHUFFLE_UNEQUAL_TRIALS) {
+        vc_shuffle_unequal_trials(&draws, map, trial_starts, indices, shuffle.trials, scratch);
     } else if (shuffle.kind == VC_SHUFFLE_TRIALS) {
         vc_shuffle_blocks(&draws, map, 0, shuffle.rows, trial_starts[1], scratch);
     } else if (shuffle.kind == VC_SHUFFLE_BLOCKS) {
@@ -122,14 +177,19 @@ static inline void vc_draw_map(vc_shuffle shuffle, int64_t surrogate,
                               scratch);
     } else if (shuffle.kind == VC_SHUFFLE_SHIFT) {
         for (int32_t i = 0; i < shuffle.trials; i++)
-            vc_shift_rows(&draws, map, trial_starts[i], trial_starts[i + 1], shuffle.size);
+            vc_shift_rows(&draws, map, trial_starts[i], trial_starts[i + 1],
+                          trial_starts[i + 1] - trial_starts[i], shuffle.size);
+    } else if (shuffle.kind == VC_SHUFFLE_MATCHED_SHIFT) {
+        for (int32_t i = 0; i < shuffle.trials; i++)
+            vc_shift_rows(&draws, map, trial_starts[i], trial_starts[i + 1], indices[i],
+                          shuffle.size);
     } else {
         VC_GLOBAL int32_t *is_taken = scratch + shuffle.rows;
         vc_draw_order(&draws, scratch, shuffle.rows);
         for (int32_t row = 0; row < shuffle.rows; row++)
             is_taken[row] = 0;
         for (int32_t turn = 0; turn < shuffle.rows; turn++)
-            vc_take_turn(shuffle, draws, turn, scratch[turn], neighbours, is_taken, map);
+            vc_take_turn(shuffle, draws, turn, scratch[turn], indices, is_taken, map);
     }
 }
 

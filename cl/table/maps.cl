@@ -5,7 +5,7 @@
 #define MAP_PARAMETERS int first, int end, vc_shuffle shuffle, long first_surrogate, long original
 
 /* A task is a map. */
-kernel void draw_maps(MAP_PARAMETERS, global const int *trial_starts, global const int *neighbours,
+kernel void draw_maps(MAP_PARAMETERS, global const int *trial_starts, global const int *indices,
                       global int *scratch, global int *maps) {
     int map = first + (int)get_global_id(0);
     if (map >= end)
@@ -14,7 +14,7 @@ kernel void draw_maps(MAP_PARAMETERS, global const int *trial_starts, global con
     if (first_surrogate + map == original)
         vc_map_rows(maps + start, 0, 0, shuffle.rows);
     else
-        vc_draw_map(shuffle, first_surrogate + map, trial_starts, neighbours,
+        vc_draw_map(shuffle, first_surrogate + map, trial_starts, indices,
                     scratch + start * vc_shuffle_scratch(shuffle), maps + start);
 }
 

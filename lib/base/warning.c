@@ -12,6 +12,12 @@ static const char *name_of(uint32_t flag) {
         return "quantised_data";
     case VICINAL_WARN_SIDEWAYS_DATA:
         return "sideways_data";
+    case VICINAL_WARN_FEW_SURROGATES:
+        return "few_surrogates";
+    case VICINAL_WARN_NONSTATIONARY_DATA:
+        return "nonstationary_data";
+    case VICINAL_WARN_IMPERFECT_CONDITIONING:
+        return "imperfect_conditioning";
     default:
         return "";
     }

@@ -1,6 +1,7 @@
 #include "estimate/neighbours.h"
 
-/* Without noise, all tied rows would have the same few lowest for their neighbours. */
+/* The search in Z always adds noise. Ties go to the lower row, so without it all rows of one value
+ * would have the same few neighbours. */
 static bool make_job(vc_job *job, const vc_call *call, const vc_job *chunk) {
     const vc_variables *points = &chunk->points;
     job->points.chunks = job->trials = points->chunks;
@@ -14,7 +15,7 @@ static bool make_job(vc_job *job, const vc_call *call, const vc_job *chunk) {
            vc_settle_arithmetic(job, &with_noise, true, call->error);
 }
 
-/* Constant columns get no noise unless they are said to vary. */
+/* A column of deviation 0 gets no noise, so a constant Z is given a deviation of 1. */
 static const vc_scaling *pretend_to_vary(vc_scaling *scalings, const vicinal_array *z) {
     for (int64_t column = 0; column < z->columns; column++)
         scalings[column] = (vc_scaling){vc_value_at(z, 0, column), 1};
@@ -23,6 +24,7 @@ static const vc_scaling *pretend_to_vary(vc_scaling *scalings, const vicinal_arr
 
 int32_t *vc_neighbours_in_z(const vc_call *call, const vc_job *chunk, int64_t count,
                             vc_progress progress) {
+    /* The walk needs shared variables, which a search in Z alone does not have. */
     vc_call unshared = *call;
     if (unshared.options.method == VICINAL_METHOD_WALK)
         unshared.options.method = VICINAL_METHOD_AUTO;

@@ -20,19 +20,6 @@ typedef struct table_test {
     int64_t *at_or_above; /* [candidate] */
 } table_test;
 
-static vc_shuffle shuffle_of(const vc_candidates *candidates, uint64_t seed) {
-    static const vc_shuffle_kind kinds[] = {[VICINAL_SCHEME_SAMPLES] = VC_SHUFFLE_SAMPLES,
-                                            [VICINAL_SCHEME_TRIALS] = VC_SHUFFLE_TRIALS,
-                                            [VICINAL_SCHEME_BLOCKS] = VC_SHUFFLE_BLOCKS,
-                                            [VICINAL_SCHEME_SHIFT] = VC_SHUFFLE_SHIFT,
-                                            [VICINAL_SCHEME_LOCAL] = VC_SHUFFLE_LOCAL};
-    return (vc_shuffle){.key = vc_random(seed, VC_SURROGATE_SEQUENCE),
-                        .kind = (int32_t)kinds[candidates->scheme.kind],
-                        .size = (int32_t)candidates->scheme.size,
-                        .rows = (int32_t)candidates->trials->rows,
-                        .trials = (int32_t)candidates->trials->count};
-}
-
 static bool make_table(table_test *test) {
     const vc_candidates *candidates = test->candidates;
     const vicinal_options *options = &test->call->options;
@@ -47,9 +34,9 @@ static bool make_table(table_test *test) {
                              .first_chunk = candidates->first_chunk,
                              .first_surrogate = options->first_surrogate,
                              .surrogates = options->surrogates,
-                             .shuffle = shuffle_of(candidates, options->seed),
+                             .shuffle = vc_shuffle_of(&candidates->scheme, trials, options->seed),
                              .trial_starts = test->trial_starts,
-                             .neighbours = candidates->neighbours};
+                             .indices = candidates->scheme.indices};
     return vc_record(&test->recording, &test->table, candidates->embedded, trials, error);
 }
 

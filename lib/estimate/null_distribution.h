@@ -11,7 +11,6 @@ typedef struct vc_candidates {
     int64_t first_chunk, count;
     const vc_spans *trials; /* of one chunk */
     vc_scheme scheme;
-    const int32_t *neighbours; /* in Z, for the local scheme */
 } vc_candidates;
 
 /* Fills in the candidates' part of the call's `results`. */

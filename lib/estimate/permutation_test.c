@@ -4,24 +4,21 @@
 
 #include "base/size.h"
 #include "estimate/moments.h"
-#include "estimate/neighbours.h"
 #include "estimate/null_distribution.h"
 #include "estimate/recording.h"
+#include "estimate/scheme_choice.h"
 
 enum { LARGEST_RECORDING = 256 << 20 /* bytes, unless one candidate needs more */ };
 
 typedef struct tester {
     vc_call *call;
     const vc_embedded *embedded;
-    vc_measure measure;
-    /* Each row's neighbours in the Z of the latest chunk that needed any; see vc_neighbours_in_z.
-     */
-    int32_t *neighbours;
+    vc_chooser chooser;
 } tester;
 
 typedef struct chunk_test {
     int64_t chunk;
-    vc_job job; /* of the chunk alone, with its scalings. Its trials are to be released. */
+    vc_job job; /* of the chunk alone, with its scalings */
     vc_scheme scheme;
 } chunk_test;
 
@@ -39,9 +36,9 @@ static bool isolate_chunk(chunk_test *test, const tester *all, int64_t chunk) {
                            points->chunks.rows, all->call->error);
 }
 
-static bool choose_scheme(chunk_test *test, const tester *all, vc_leaning leaning) {
-    return vc_choose_scheme(&test->scheme, &all->call->options, all->measure, leaning,
-                            &test->job.trials, test->chunk, all->call->error);
+static void release(chunk_test *test) {
+    free(test->scheme.own_indices);
+    vc_free_spans(&test->job.trials);
 }
 
 static bool shares_y_and_z(const vc_job *job) {
@@ -55,36 +52,18 @@ static vc_progress progress_of(const tester *all, int64_t first_chunk, int64_t c
     return vc_progress_of_chunks(&all->embedded->job, vc_whole_call(all->call), first_chunk, count);
 }
 
-/* A shared Z has the same neighbours in every chunk, and each asks for the same number. */
-static bool find_neighbours(tester *all, const chunk_test *test, int64_t neighbourhood) {
-    if (all->neighbours && shares_y_and_z(&all->embedded->job))
-        return true;
-    free(all->neighbours);
-    all->neighbours = vc_neighbours_in_z(all->call, &test->job, neighbourhood - 1,
-                                         progress_of(all, test->chunk, 0));
-    return all->neighbours != NULL;
-}
-
-/* If the scheme is the local one, this also finds the neighbours that it draws from. */
-static bool settle_scheme(chunk_test *test, tester *all) {
-    const vc_spans *trials = &test->job.trials;
-    if (vc_asks_for_leaning(&all->call->options, all->measure, trials))
-        return find_neighbours(all, test, VC_NEIGHBOURHOOD) &&
-               choose_scheme(test, all,
-                             vc_leaning_of(&test->job.points.arrays[VC_X], trials, all->neighbours,
-                                           VC_NEIGHBOURHOOD - 1));
-    return choose_scheme(test, all, VC_LEANS_NEITHER_WAY) &&
-           (test->scheme.kind != VICINAL_SCHEME_LOCAL ||
-            find_neighbours(all, test, test->scheme.size));
+static bool choose_scheme(chunk_test *test, tester *all) {
+    return vc_choose_scheme(&test->scheme, &all->chooser, &test->job, test->chunk,
+                            progress_of(all, test->chunk, 0));
 }
 
 static bool joins_table(const chunk_test *first, tester *all, int64_t chunk) {
     chunk_test test;
     bool joins = isolate_chunk(&test, all, chunk) &&
                  vc_are_same_spans(&test.job.trials, &first->job.trials) &&
-                 settle_scheme(&test, all) && test.scheme.kind == first->scheme.kind &&
-                 test.scheme.size == first->scheme.size;
-    vc_free_spans(&test.job.trials);
+                 choose_scheme(&test, all) &&
+                 vc_are_same_schemes(&test.scheme, &first->scheme, &test.job.trials);
+    release(&test);
     return joins;
 }
 
@@ -113,15 +92,14 @@ static void report_scheme(vicinal_report *report, const chunk_test *test) {
 static int64_t test_table(tester *all, int64_t chunk, vc_results results) {
     chunk_test first;
     int64_t count = 0;
-    if (isolate_chunk(&first, all, chunk) && settle_scheme(&first, all)) {
+    if (isolate_chunk(&first, all, chunk) && choose_scheme(&first, all)) {
         report_scheme(all->call->report, &first);
         count = count_candidates(&first, all);
-        vc_candidates candidates = {all->embedded,     chunk,        count,
-                                    &first.job.trials, first.scheme, all->neighbours};
+        vc_candidates candidates = {all->embedded, chunk, count, &first.job.trials, first.scheme};
         if (vc_ok(all->call->error))
             vc_test_candidates(all->call, &candidates, results, progress_of(all, chunk, count));
     }
-    vc_free_spans(&first.job.trials);
+    release(&first);
     return count;
 }
 
@@ -131,8 +109,9 @@ static bool check_schemes(const tester *all) {
          chunk < all->embedded->job.points.chunks.count && vc_ok(all->call->error); chunk++) {
         chunk_test test;
         if (isolate_chunk(&test, all, chunk))
-            choose_scheme(&test, all, VC_LEANS_NEITHER_WAY);
-        vc_free_spans(&test.job.trials);
+            vc_outline_scheme(&test.scheme, &all->call->options, all->chooser.measure,
+                              &test.job.trials, chunk, all->call->error);
+        release(&test);
     }
     return vc_ok(all->call->error);
 }
@@ -141,7 +120,11 @@ bool vc_test_permutations(vc_call *call, const vc_embedded *embedded, vc_measure
                           vc_results results) {
     vc_embedded measured = *embedded;
     vc_job *job = &measured.job;
-    tester all = {call, &measured, measure, NULL};
+    tester all = {call,
+                  &measured,
+                  {call, measure, .shares_y_and_z = shares_y_and_z(job),
+                   .shares_trials = !job->points.chunks.starts &&
+                                    vc_spans_repeat(&job->trials, job->points.chunks.longest)}};
     if (!check_schemes(&all))
         return false;
     /* Surrogates take the original's moments: summed in another order, the last bits would differ.
@@ -151,7 +134,7 @@ bool vc_test_permutations(vc_call *call, const vc_embedded *embedded, vc_measure
         job->preparation.scalings = scalings;
     for (int64_t chunk = 0; chunk < job->points.chunks.count && vc_ok(call->error);)
         chunk += test_table(&all, chunk, results);
-    free(all.neighbours);
+    free(all.chooser.neighbours);
     free(scalings);
     return vc_ok(call->error);
 }

@@ -10,25 +10,16 @@ enum {
     SHIFTS_IN_A_TRIAL = 20
 };
 
-static bool has_z(vc_measure measure) {
-    return measure == VC_CONDITIONAL_INFORMATION || measure == VC_TRANSFER_ENTROPY;
-}
-
-bool vc_asks_for_leaning(const vicinal_options *options, vc_measure measure,
-                         const vc_spans *trials) {
-    return has_z(measure) && !options->scheme && trials->shortest >= 2 &&
-           trials->rows >= VC_NEIGHBOURHOOD;
-}
-
-/* docs/estimators.md has the measured levels behind these choices. */
-static vicinal_scheme default_kind(vc_measure measure, vc_leaning leaning, const vc_spans *trials) {
-    if (measure == VC_INFORMATION_STORAGE)
-        return VICINAL_SCHEME_SAMPLES;
-    if (leaning == VC_LEANS_ON_Z ||
-        (leaning == VC_LEANS_NEITHER_WAY && measure == VC_CONDITIONAL_INFORMATION))
-        return VICINAL_SCHEME_LOCAL;
+vicinal_scheme vc_kind_for_time_series(const vc_spans *trials) {
     return !trials->starts && trials->count >= FEWEST_TRIALS_TO_SHUFFLE ? VICINAL_SCHEME_TRIALS
                                                                         : VICINAL_SCHEME_SHIFT;
+}
+
+static vicinal_scheme default_kind(vc_measure measure, const vc_spans *trials) {
+    if (measure == VC_INFORMATION_STORAGE)
+        return VICINAL_SCHEME_SAMPLES;
+    return measure == VC_CONDITIONAL_INFORMATION ? VICINAL_SCHEME_LOCAL
+                                                 : vc_kind_for_time_series(trials);
 }
 
 static int64_t default_size(vicinal_scheme kind, const vc_spans *trials) {
@@ -38,10 +29,14 @@ static int64_t default_size(vicinal_scheme kind, const vc_spans *trials) {
     case VICINAL_SCHEME_SHIFT:
         return vc_divide_up(trials->shortest, SHIFTS_IN_A_TRIAL);
     case VICINAL_SCHEME_LOCAL:
-        return vc_min(VC_NEIGHBOURHOOD, trials->rows);
+        return vc_min(1 + VC_NEIGHBOURS, trials->rows);
     default:
         return 0;
     }
+}
+
+vc_scheme vc_scheme_of_kind(vicinal_scheme kind, const vc_spans *trials) {
+    return (vc_scheme){.kind = kind, .size = default_size(kind, trials)};
 }
 
 static bool check_no_size(vc_scheme scheme, const char *things, vc_error *error) {
@@ -58,16 +53,10 @@ static bool check_trials(const vc_spans *trials, int64_t chunk, vc_error *error)
         return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_option_in("scheme", chunk),
                           "shuffling trials needs at least 2, but " VC_HERE
                           " has 1; give the trials, or take another scheme");
-    if (trials->starts)
-        return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_option_in("scheme", chunk),
-                          "shuffling trials needs them of equal length, but those of " VC_HERE
-                          " have from %" PRId64 " to %" PRId64
-                          " points; cut them to one length, or take another scheme",
-                          trials->shortest, trials->longest);
     return true;
 }
 
-/* A block or a shift must fit into each trial twice. */
+/* A block, or the least shift, must fit into each trial twice. */
 static bool check_span(const char *action, int64_t size, const vc_spans *trials, int64_t chunk,
                        vc_error *error) {
     if (size > trials->shortest / 2)
@@ -81,7 +70,7 @@ static bool check_span(const char *action, int64_t size, const vc_spans *trials,
 
 static bool check_local(int64_t size, vc_measure measure, int64_t rows, int64_t chunk,
                         vc_error *error) {
-    if (!has_z(measure))
+    if (!vc_has_z(measure))
         return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_option("scheme"),
                           "the local scheme permutes among neighbours in Z, but this measure has "
                           "no Z; take another scheme");
@@ -94,11 +83,12 @@ static bool check_local(int64_t size, vc_measure measure, int64_t rows, int64_t 
     return true;
 }
 
-bool vc_choose_scheme(vc_scheme *scheme, const vicinal_options *options, vc_measure measure,
-                      vc_leaning leaning, const vc_spans *trials, int64_t chunk, vc_error *error) {
-    scheme->kind =
-        options->scheme ? (vicinal_scheme)options->scheme : default_kind(measure, leaning, trials);
-    scheme->size = options->scheme_size ? options->scheme_size : default_size(scheme->kind, trials);
+bool vc_outline_scheme(vc_scheme *scheme, const vicinal_options *options, vc_measure measure,
+                       const vc_spans *trials, int64_t chunk, vc_error *error) {
+    *scheme = vc_scheme_of_kind(
+        options->scheme ? (vicinal_scheme)options->scheme : default_kind(measure, trials), trials);
+    if (options->scheme_size)
+        scheme->size = options->scheme_size;
     switch (scheme->kind) {
     case VICINAL_SCHEME_TRIALS:
         return check_no_size(*scheme, "trials", error) && check_trials(trials, chunk, error);
@@ -111,4 +101,59 @@ bool vc_choose_scheme(vc_scheme *scheme, const vicinal_options *options, vc_meas
     default:
         return check_no_size(*scheme, "samples", error);
     }
+}
+
+static int compare_keys(const void *a, const void *b) {
+    int64_t first = *(const int64_t *)a;
+    int64_t second = *(const int64_t *)b;
+    return (first > second) - (first < second);
+}
+
+bool vc_sort_trials(vc_scheme *scheme, const vc_spans *trials, vc_error *error) {
+    if (!trials->starts)
+        return true;
+    int64_t *keys = vc_allocate(trials->count, sizeof *keys, error);
+    scheme->indices = scheme->own_indices =
+        vc_allocate(trials->count, sizeof *scheme->own_indices, error);
+    if (keys && scheme->own_indices) {
+        for (int64_t trial = 0; trial < trials->count; trial++)
+            keys[trial] = vc_span_length(trials, trial) * trials->count + trial;
+        qsort(keys, (size_t)trials->count, sizeof *keys, compare_keys);
+        for (int64_t i = 0; i < trials->count; i++)
+            scheme->own_indices[i] = (int32_t)(keys[i] % trials->count);
+    }
+    free(keys);
+    return vc_ok(error);
+}
+
+static vc_shuffle_kind shuffle_kind(const vc_scheme *scheme) {
+    switch (scheme->kind) {
+    case VICINAL_SCHEME_TRIALS:
+        return scheme->indices ? VC_SHUFFLE_UNEQUAL_TRIALS : VC_SHUFFLE_TRIALS;
+    case VICINAL_SCHEME_BLOCKS:
+        return VC_SHUFFLE_BLOCKS;
+    case VICINAL_SCHEME_SHIFT:
+        return scheme->indices ? VC_SHUFFLE_MATCHED_SHIFT : VC_SHUFFLE_SHIFT;
+    case VICINAL_SCHEME_LOCAL:
+        return VC_SHUFFLE_LOCAL;
+    default:
+        return VC_SHUFFLE_SAMPLES;
+    }
+}
+
+vc_shuffle vc_shuffle_of(const vc_scheme *scheme, const vc_spans *trials, uint64_t seed) {
+    return (vc_shuffle){.key = vc_random(seed, VC_SURROGATE_SEQUENCE),
+                        .kind = (int32_t)shuffle_kind(scheme),
+                        .size = (int32_t)scheme->size,
+                        .rows = (int32_t)trials->rows,
+                        .trials = (int32_t)trials->count,
+                        .orders = scheme->orders};
+}
+
+bool vc_are_same_schemes(const vc_scheme *a, const vc_scheme *b, const vc_spans *trials) {
+    if (shuffle_kind(a) != shuffle_kind(b) || a->size != b->size || a->orders != b->orders)
+        return false;
+    size_t count = (size_t)vc_shuffle_indices(vc_shuffle_of(a, trials, 0));
+    return a->indices == b->indices ||
+           memcmp(a->indices, b->indices, count * sizeof *a->indices) == 0;
 }

@@ -13,7 +13,7 @@ enum {
     VC_TIMES,
     VC_COLUMNS,
     VC_SHUFFLED_TRIALS,
-    VC_NEIGHBOURS_IN_Z,
+    VC_SHUFFLE_INDICES,
 
     /* Uploaded */
     VC_FAULT,

@@ -64,7 +64,7 @@ static void size_table(vc_batch *batch, const vc_plan *plan) {
     give(batch, VC_TIMES, table->times != NULL, row_bytes);
     give(batch, VC_COLUMNS, table->candidates * plan->job->points.columns, sizeof(vc_column));
     give(batch, VC_SHUFFLED_TRIALS, shuffle.trials + INT64_C(1), sizeof(int32_t));
-    give(batch, VC_NEIGHBOURS_IN_Z, is_local ? shuffle.size - 1 : 0, row_bytes);
+    give(batch, VC_SHUFFLE_INDICES, vc_shuffle_indices(shuffle), sizeof(int32_t));
 
     const int64_t first = plan->job->first_version + batch->points.first;
     const int64_t last = first + batch->points.count - 1;

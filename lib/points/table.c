@@ -11,6 +11,6 @@ int32_t *vc_map_of_version(const vc_table *table, int64_t version, vc_error *err
         vc_map_rows(map, 0, 0, rows);
     else if (map)
         vc_draw_map(table->shuffle, table->first_surrogate + order - 1, table->trial_starts,
-                    table->neighbours, map + rows, map);
+                    table->indices, map + rows, map);
     return map;
 }

@@ -24,7 +24,7 @@ typedef struct vc_table {
 
     int64_t first_surrogate, surrogates;
     vc_shuffle shuffle;
-    const int32_t *trial_starts, *neighbours; /* see vc_draw_map */
+    const int32_t *trial_starts, *indices; /* see vc_draw_map */
 } vc_table;
 
 static inline int64_t vc_version_count(const vc_table *table) {

@@ -21,7 +21,7 @@ void vc_upload_table(const vc_stage *stage) {
     send_whole(stage, VC_TIMES, table->times);
     send_whole(stage, VC_COLUMNS, table->columns);
     send_whole(stage, VC_SHUFFLED_TRIALS, table->trial_starts);
-    send_whole(stage, VC_NEIGHBOURS_IN_Z, table->neighbours);
+    send_whole(stage, VC_SHUFFLE_INDICES, table->indices);
 }
 
 static void draw_maps(const vc_stage *stage, const vc_program *program, int64_t first_order) {
@@ -40,7 +40,7 @@ static void draw_maps(const vc_stage *stage, const vc_program *program, int64_t 
             launch.seconds =
                 SECONDS_A_DRAW * (double)draws / (double)stage->plan->limits->compute_units;
         VC_LAUNCH(stream, &launch, MAP_ARGUMENTS, VC_REGION(VC_SHUFFLED_TRIALS),
-                  VC_REGION(VC_NEIGHBOURS_IN_Z), VC_REGION(VC_MAP_SCRATCH), VC_REGION(VC_MAPS));
+                  VC_REGION(VC_SHUFFLE_INDICES), VC_REGION(VC_MAP_SCRATCH), VC_REGION(VC_MAPS));
         return;
     }
 
@@ -58,7 +58,7 @@ static void draw_maps(const vc_stage *stage, const vc_program *program, int64_t 
     launch.tasks = maps;
     launch.group_per_task = true;
     launch.work_group = stage->plan->tuning.team;
-    VC_LAUNCH(stream, &launch, MAP_ARGUMENTS, VC_REGION(VC_NEIGHBOURS_IN_Z),
+    VC_LAUNCH(stream, &launch, MAP_ARGUMENTS, VC_REGION(VC_SHUFFLE_INDICES),
               VC_REGION(VC_MAP_SCRATCH), VC_REGION(VC_MAP_HEADS), VC_REGION(VC_MAP_LINKS),
               VC_REGION(VC_MAPS));
 #undef MAP_ARGUMENTS

@@ -58,6 +58,9 @@ BASES = {
     "OutlierWarning": vicinal.MisleadingResultWarning,
     "QuantisedDataWarning": vicinal.MisleadingResultWarning,
     "SidewaysDataWarning": vicinal.MisleadingResultWarning,
+    "FewSurrogatesWarning": vicinal.MisleadingResultWarning,
+    "NonstationaryDataWarning": vicinal.MisleadingResultWarning,
+    "ImperfectConditioningWarning": vicinal.MisleadingResultWarning,
     "ZeroRadiusWarning": vicinal.MisleadingResultWarning,
 }
 

@@ -33,7 +33,10 @@ from ._report import Report, last_report
 from ._searches import knn, range_count
 from ._warnings import (
     ConstantDataWarning,
+    FewSurrogatesWarning,
+    ImperfectConditioningWarning,
     MisleadingResultWarning,
+    NonstationaryDataWarning,
     OutlierWarning,
     QuantisedDataWarning,
     SidewaysDataWarning,
@@ -47,9 +50,12 @@ __all__ = [
     "ConstantDataWarning",
     "Device",
     "DeviceError",
+    "FewSurrogatesWarning",
     "ForkedError",
+    "ImperfectConditioningWarning",
     "MisleadingResultWarning",
     "NoDeviceError",
+    "NonstationaryDataWarning",
     "OutOfMemoryError",
     "OutlierWarning",
     "PermutationTest",

@@ -31,6 +31,18 @@ class SidewaysDataWarning(MisleadingResultWarning):
     """A variable has no more rows than columns, as an array of [trials, samples] has."""
 
 
+class FewSurrogatesWarning(MisleadingResultWarning):
+    """A permutation test has too few distinct surrogates to give a small p-value."""
+
+
+class NonstationaryDataWarning(MisleadingResultWarning):
+    """A permutation test is misled by drifts, trends, sorted rows or long blocks."""
+
+
+class ImperfectConditioningWarning(MisleadingResultWarning):
+    """No surrogates keep all that x and y owe to the condition, so a p-value is too small."""
+
+
 @dataclass(frozen=True)
 class RawWarning:
     """What the package needs of a vicinal_warning, in a form that can be pickled."""

@@ -71,6 +71,9 @@ static void flags(UNUSED void **state) {
     assert_int_equal(VICINAL_WARN_OUTLIER, 0x4);
     assert_int_equal(VICINAL_WARN_QUANTISED_DATA, 0x8);
     assert_int_equal(VICINAL_WARN_SIDEWAYS_DATA, 0x10);
+    assert_int_equal(VICINAL_WARN_FEW_SURROGATES, 0x20);
+    assert_int_equal(VICINAL_WARN_NONSTATIONARY_DATA, 0x40);
+    assert_int_equal(VICINAL_WARN_IMPERFECT_CONDITIONING, 0x80);
 }
 
 static void limits_never_shrink(UNUSED void **state) {

@@ -105,6 +105,30 @@ static void trials_move_whole(UNUSED void **state) {
     assert_drawn_evenly(&orders);
 }
 
+/* Each time is shuffled among the trials that reach it: in a trial's place comes the first that is
+ * long enough, along the cycle of the drawn order. */
+static void unequal_trials_keep_each_row_at_its_time(UNUSED void **state) {
+    static const int64_t lengths[] = {3, 2, 4, 3};
+    static const int64_t starts[] = {0, 3, 5, 9};
+    allowed orders = tiny_test(
+        12, 0,
+        (vicinal_options){.scheme = VICINAL_SCHEME_TRIALS, .trials = 4, .trial_lengths = lengths});
+    for (int64_t number = 0; number < 24; number++) {
+        int64_t drawn[4];
+        int64_t order[MAX_ROWS];
+        arrange(drawn, 0, 4, 1, number);
+        for (int64_t trial = 0; trial < 4; trial++)
+            for (int64_t t = 0; t < lengths[trial]; t++) {
+                int64_t from = drawn[trial];
+                while (lengths[from] <= t)
+                    from = drawn[from];
+                order[starts[trial] + t] = starts[from] + t;
+            }
+        allow(&orders, order);
+    }
+    assert_drawn_evenly(&orders);
+}
+
 static allowed two_unequal_trials(vicinal_scheme scheme) {
     static const int64_t lengths[] = {7, 5};
     return tiny_test(12, 0,
@@ -382,7 +406,6 @@ static void unfit_schemes_are_refused(UNUSED void **state) {
     assert_refused(status_with(0, options), bad, "trials", "2");
     options.trials = 2;
     options.trial_lengths = (const int64_t[]){40, 56};
-    assert_refused(status_with(0, options), bad, "equal", "40", "56");
     options.scheme_size = 21;
     for (options.scheme = VICINAL_SCHEME_BLOCKS; options.scheme <= VICINAL_SCHEME_SHIFT;
          options.scheme++)
@@ -432,6 +455,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST(samples_take_every_order),
         TEST(trials_move_whole),
+        TEST(unequal_trials_keep_each_row_at_its_time),
         TEST(blocks_move_within_their_trial),
         TEST(each_trial_shifts_by_its_own_amount),
         TEST(local_rows_move_among_neighbours),

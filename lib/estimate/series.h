@@ -1,0 +1,22 @@
+/* One column of a chunk as a dense time series, for the checks that choose a test's scheme. */
+#ifndef VC_ESTIMATE_SERIES_H
+#define VC_ESTIMATE_SERIES_H
+
+#include "points/variables.h"
+
+typedef struct vc_series {
+    const vc_spans *trials;
+    double *values; /* [row] */
+} vc_series;
+
+/* `array` is one chunk. */
+void vc_copy_column(double *values, const vicinal_array *array, int64_t column);
+
+/* Subtracts each trial's mean. */
+void vc_centre_trials(vc_series series);
+
+double vc_sum(const double *values, int64_t count);
+
+double vc_dot(const double *a, const double *b, int64_t count);
+
+#endif

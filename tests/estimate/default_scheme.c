@@ -1,0 +1,176 @@
+/* Which scheme the default is for which data, and what it warns of. default_levels.c has how often
+ * it then rejects. */
+#include "estimates.h"
+#include "processes.h"
+
+#include <math.h>
+#include <string.h>
+
+static study drawn(process kind) {
+    uint64_t random = 1;
+    study asked = draw_study(&kind, 0, &random);
+    asked.options.surrogates = 19;
+    asked.options.method = VICINAL_METHOD_REFERENCE;
+    return asked;
+}
+
+static findings with_scheme(study asked, vicinal_scheme scheme) {
+    asked.options.scheme = scheme;
+    return run_study(&asked);
+}
+
+static bool have_same_nulls(findings a, findings b) {
+    size_t bytes = (size_t)a.null_values.capacity * sizeof(double);
+    return memcmp(a.null_values.data, b.null_values.data, bytes) == 0;
+}
+
+/* The default is quiet, reports that scheme, and either draws its surrogates or refines them. */
+static void assert_default(process kind, vicinal_scheme scheme, bool is_refined) {
+    describe_case("%s", kind.name);
+    study asked = drawn(kind);
+    findings found = run_study(&asked);
+    vicinal_report report = last_report();
+    if (report.scheme != scheme || report.warnings != 0)
+        FAIL("scheme %d, warnings %#x", (int)report.scheme, report.warnings);
+    findings named = with_scheme(asked, scheme);
+    assert_same_output("estimates", &found.estimates, &named.estimates);
+    if (have_same_nulls(found, named) == is_refined)
+        FAIL("the surrogates are %s", is_refined ? "not refined" : "changed");
+}
+
+/* The only warning is that one, with those words, and naming a scheme silences it. */
+static void assert_warned(study asked, uint32_t flag, const char *words) {
+    run_study(&asked);
+    vicinal_warning warning = {.size = sizeof warning};
+    assert_int_equal(last_report().warnings, flag);
+    assert_ok(vicinal_describe_warning(context, 0, &warning));
+    if (!strstr(warning.message, words) || !strstr(warning.message, "chunk 0"))
+        FAIL("\"%s\" lacks \"%s\" or the place", warning.message, words);
+    with_scheme(asked, (vicinal_scheme)last_report().scheme);
+    assert_int_equal(last_report().warnings, 0);
+}
+
+/* clang-format off */
+static const process PEAKS = {"peaks", TRANSFER, evoked, .parameter = {3, 3}, .rows = {40, 40}, {13, 13}, 0.3};
+static const process SINES = {"sines", INFORMATION, sine, .parameter = {21, 21}, .rows = {300, 300}};
+static const process SUMS = {"sums", INFORMATION, sum_of_z, .parameter = {0.5, 0.5}, .rows = {500, 500}, .z_columns = {4, 4}};
+static const process FEW_ROWS = {"few rows", INFORMATION, white, .rows = {20, 20}};
+
+static void valid_surrogates_stay_as_they_are(UNUSED void **state) {
+    assert_default((process){"unequal trials", TRANSFER, autoregressive, .parameter = {0.7, 0.7}, .rows = {50, 50}, {9, 9}, 0.3}, VICINAL_SCHEME_SHIFT, false);
+    assert_default((process){"one response", INFORMATION, evoked, white, {3, 3}, .rows = {50, 50}, {5, 5}}, VICINAL_SCHEME_SHIFT, false);
+    assert_default((process){"one sine", INFORMATION, sine, white, {21, 21}, .rows = {300, 300}}, VICINAL_SCHEME_SHIFT, false);
+    assert_default((process){"whole cycles", INFORMATION, sine, .parameter = {21, 21}, .rows = {630, 630}}, VICINAL_SCHEME_SHIFT, false);
+    assert_default((process){"one walk", INFORMATION, random_walk, white, .rows = {300, 300}}, VICINAL_SCHEME_SHIFT, false);
+    assert_default((process){"X alone follows Z", INFORMATION, sum_of_z, white, {0.5, 0.5}, .rows = {500, 500}, .z_columns = {4, 4}}, VICINAL_SCHEME_LOCAL, false);
+}
+
+static void misleading_surrogates_are_replaced(UNUSED void **state) {
+    assert_default(PEAKS, VICINAL_SCHEME_TRIALS, false);
+    assert_default((process){"five trials", INFORMATION, locked_sine, .parameter = {17, 17}, .rows = {60, 60}, {5, 5}}, VICINAL_SCHEME_TRIALS, false);
+    assert_default((process){"labels", INFORMATION, trial_offset, trial_label, .rows = {30, 30}, {9, 9}, 0.3}, VICINAL_SCHEME_TRIALS, false);
+    assert_default(SINES, VICINAL_SCHEME_SHIFT, true);
+    assert_default(SUMS, VICINAL_SCHEME_LOCAL, true);
+}
+
+static void each_warning_names_a_remedy(UNUSED void **state) {
+    assert_warned(drawn((process){"", INFORMATION, white, .rows = {12, 12}}), VICINAL_WARN_FEW_SURROGATES, "only 11 distinct shifts");
+    assert_warned(drawn((process){"", INFORMATION, evoked, .parameter = {4, 4}, .rows = {40, 40}, {3, 3}}), VICINAL_WARN_FEW_SURROGATES, "at least 5 trials");
+    assert_warned(drawn((process){"", INFORMATION, trend, .parameter = {5, 5}, .rows = {400, 400}}), VICINAL_WARN_NONSTATIONARY_DATA, "differences");
+    assert_warned(drawn((process){"", INFORMATION, z_and_memory, .parameter = {0.9, 0.9}, .rows = {400, 400}, .z_columns = {1, 1}}), VICINAL_WARN_IMPERFECT_CONDITIONING, "their past");
+    assert_warned(drawn((process){"", INFORMATION, waves_of_z, .parameter = {0.1, 0.1}, .rows = {400, 400}, .z_columns = {3, 3}}), VICINAL_WARN_IMPERFECT_CONDITIONING, "fewer columns");
+}
+
+static void labels_in_blocks_are_sent_to_samples(UNUSED void **state) {
+    for (int count = 2; count <= 20; count *= 3) {
+        double blocks = count;
+        describe_case("%g blocks", blocks);
+        study asked = drawn((process){"", INFORMATION, block_labels, follows_blocks, {blocks, blocks}, .rows = {540, 540}});
+        assert_warned(asked, VICINAL_WARN_NONSTATIONARY_DATA, "long blocks (x, chunk 0)");
+        assert_warned((study){INFORMATION, asked.y, asked.x, .options = asked.options}, VICINAL_WARN_NONSTATIONARY_DATA, "\"samples\"");
+        findings remedied = with_scheme(asked, VICINAL_SCHEME_SAMPLES);
+        assert_true(output_value(&remedied.p_values, 0) == 0.05);
+    }
+}
+
+/* Shuffling trials would change nothing, so with few of them the default still shifts. */
+static void a_stimulus_is_no_response(UNUSED void **state) {
+    for (int64_t trials = 5; trials <= 6; trials++) {
+        study asked = drawn((process){"", INFORMATION, evoked, .parameter = {3, 3}, .rows = {40, 40}, {(double)trials, (double)trials}});
+        for (int64_t row = 0; row < asked.x.rows; row++)
+            set_array_value(&asked.x, 1, row, 0, exp(-pow((double)(row % 40 - 12) / 5, 2)));
+        findings found = run_study(&asked);
+        if (trials == 5)
+            assert_true(output_value(&found.p_values, 0) == 0.05);
+        else
+            assert_warned(asked, VICINAL_WARN_FEW_SURROGATES, "the same in every trial");
+    }
+}
+/* clang-format on */
+
+static void no_p_value_is_finer_than_the_shifts_allow(UNUSED void **state) {
+    study asked = drawn(FEW_ROWS);
+    asked.y = asked.x;
+    asked.options.surrogates = 199;
+    findings found = run_study(&asked);
+    assert_true(output_value(&found.p_values, 0) == 1.0 / 20);
+    findings named = with_scheme(asked, VICINAL_SCHEME_SHIFT);
+    assert_true(output_value(&named.p_values, 0) == 1.0 / 200);
+    assert_memory_equal(found.null_values.data, named.null_values.data, 38 * sizeof(double));
+}
+
+/* Validation draws each map on the host again, and compares. */
+static void new_maps_are_the_same_in_parts_and_on_the_host(UNUSED void **state) {
+    enum { ALL = 60, FIRST = 25 };
+    const process kinds[] = {PEAKS, SINES, SUMS, FEW_ROWS};
+    for (int i = 0; i < COUNT_OF(kinds); i++) {
+        describe_case("%s", kinds[i].name);
+        study asked = drawn(kinds[i]);
+        asked.options.surrogates = ALL;
+        const double *all = run_study(&asked).null_values.data;
+        asked.options.first_surrogate = FIRST;
+        asked.options.surrogates = ALL - FIRST;
+        asked.options.flags = VICINAL_VALIDATE;
+        assert_memory_equal(run_study(&asked).null_values.data, all + FIRST,
+                            (ALL - FIRST) * sizeof *all);
+    }
+}
+
+/* Against one target with a rhythm: two sources with that rhythm, and one without. */
+static void each_source_gets_its_own_scheme(UNUSED void **state) {
+    enum { SOURCES = 3, SURROGATES = 19 };
+    study asked = drawn(SINES);
+    int64_t rows = asked.x.rows;
+    uint64_t random = 2;
+    double *sources = white_noise(&random, SOURCES * rows);
+    for (int64_t row = 0; row < 2 * rows; row++)
+        sources[row] += 3 * sin(2 * acos(-1) * (double)row / 21);
+    study together = asked;
+    together.x = vicinal_doubles(sources, SOURCES * rows, 1);
+    together.y.flags = VICINAL_SHARED;
+    together.options.chunks = SOURCES;
+    const double *all = run_study(&together).null_values.data;
+    assert_int_equal(last_report().batches, 2);
+    for (int64_t source = 0; source < SOURCES; source++) {
+        asked.x = rows_of(together.x, source * rows, rows);
+        findings alone = run_study(&asked);
+        assert_memory_equal(alone.null_values.data, all + source * SURROGATES,
+                            SURROGATES * sizeof *all);
+        assert_int_equal(have_same_nulls(alone, with_scheme(asked, VICINAL_SCHEME_SHIFT)),
+                         source == 2);
+    }
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        TEST(valid_surrogates_stay_as_they_are),
+        TEST(misleading_surrogates_are_replaced),
+        TEST(each_warning_names_a_remedy),
+        TEST(labels_in_blocks_are_sent_to_samples),
+        TEST(a_stimulus_is_no_response),
+        TEST(no_p_value_is_finer_than_the_shifts_allow),
+        TEST(new_maps_are_the_same_in_parts_and_on_the_host),
+        TEST(each_source_gets_its_own_scheme),
+    };
+    return RUN_TESTS(tests, argc, argv);
+}
