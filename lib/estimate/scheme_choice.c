@@ -157,15 +157,17 @@ static bool choose_kind(choice *state) {
 static void warn_of_conditioning(const choice *state, vc_conditioning verdict) {
     vicinal_place place = vc_at_chunk(state->chunk);
     if (verdict == VC_CONDITIONING_TOO_COARSE)
-        vc_warn(state->call, VICINAL_WARN_IMPERFECT_CONDITIONING, place,
-                "both variables in " VC_HERE " follow the condition more closely than its "
-                "neighbours can resolve, so the p-value is too small; condition on fewer columns, "
-                "give more rows, or test the residuals of a fit to the condition");
+        vc_warn(
+            state->call, VICINAL_WARN_IMPERFECT_CONDITIONING, place,
+            "both variables in " VC_HERE " follow the condition more closely than its "
+            "neighbours can resolve, so the p-value can be too small; condition on fewer columns, "
+            "give more rows, or test the residuals of a fit to the condition");
     else if (verdict == VC_CONDITIONING_OWN_MEMORY)
-        vc_warn(state->call, VICINAL_WARN_IMPERFECT_CONDITIONING, place,
-                "both variables in " VC_HERE " follow the condition and have a memory of their own "
-                "too, and no scheme keeps both, so the p-value is too small; add their past to the "
-                "condition, or keep only rows that are further apart than that memory");
+        vc_warn(
+            state->call, VICINAL_WARN_IMPERFECT_CONDITIONING, place,
+            "both variables in " VC_HERE " follow the condition and have a memory of their own "
+            "too, and no scheme keeps both, so the p-value can be too small; add their past to the "
+            "condition, or keep only rows that are further apart than that memory");
 }
 
 static bool finish_local(const choice *state) {
@@ -254,7 +256,8 @@ static bool finish_shift(const choice *state) {
         return false;
     if (state->drifts)
         vc_warn(state->call, VICINAL_WARN_NONSTATIONARY_DATA, vc_at_chunk(state->chunk),
-                "both variables in " VC_HERE " drift or have a trend, so the p-value is too small; "
+                "both variables in " VC_HERE
+                " drift or have a trend, so the p-value can be too small; "
                 "test their differences, remove the trend, or give at least %d trials; for a "
                 "sorted table of independent rows, take the scheme \"samples\"",
                 ENOUGH_TRIALS);

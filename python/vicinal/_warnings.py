@@ -40,7 +40,7 @@ class NonstationaryDataWarning(MisleadingResultWarning):
 
 
 class ImperfectConditioningWarning(MisleadingResultWarning):
-    """No surrogates keep all that x and y owe to the condition, so a p-value is too small."""
+    """No surrogates keep all that x and y owe to the condition, so a p-value can be too small."""
 
 
 @dataclass(frozen=True)

@@ -142,6 +142,18 @@ static void responses_rhythms_and_wide_conditions_hold_the_level_quietly(UNUSED 
     assert_true(assert_levels(CORRECTED, COUNT_OF(CORRECTED)).warned < 0.02);
 }
 
+/* A scheme that never rejected would hold every level. */
+static void the_corrections_keep_their_power(UNUSED void **state) {
+    for (const process *kind = CORRECTED; kind < CORRECTED + COUNT_OF(CORRECTED); kind++) {
+        if (kind->x != evoked && kind->x != sum_of_z)
+            continue;
+        vicinal_options test = {.surrogates = SURROGATES};
+        double power = measure_rates(kind, COUPLING, test, 0.05, QUICK_DRAWS).rejected;
+        if (power < 0.85)
+            FAIL("%s: the power is %.2f", kind->name, power);
+    }
+}
+
 /* Fewer shifts than surrogates, at the levels that only so many surrogates can reach. */
 static void few_rows_hold_the_level(UNUSED void **state) {
     static const process few = {"20 to 40 rows", INFORMATION, white, .rows = {20, 40}};
@@ -163,6 +175,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST(ordinary_data_holds_the_level_quietly),
         TEST(responses_rhythms_and_wide_conditions_hold_the_level_quietly),
+        TEST(the_corrections_keep_their_power),
         TEST(few_rows_hold_the_level),
         TEST(data_without_a_valid_test_is_warned_of),
     };
