@@ -7,6 +7,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)
 
@@ -23,12 +24,12 @@ typedef WHOLE whole; /* an integer of the same width */
 #define as_real JOIN(as_, REAL)
 #define as_whole JOIN(as_, WHOLE)
 
-/* Some of the rows of a table. */
+/* Consecutive rows. */
 typedef struct {
     int start, length;
 } span;
 
-/* Equal chunks need no table of starts. */
+/* Equal chunks need no list of starts. */
 INLINE span chunk_span(global const int *starts, int longest, int chunk) {
     span rows = {chunk * longest, longest};
     if (starts) {
@@ -71,13 +72,18 @@ INLINE int divide_up(int a, int b) {
     return (a + b - 1) / b;
 }
 
+/* The place of the lowest bit that is set. */
+INLINE int lowest_bit(uint bits) {
+    return 31 - clz(bits & -bits);
+}
+
 /* An order is a list of sort keys whose low halves are rows. Without one, rows keep their places.
  */
 INLINE int row_at(global const ulong *order, span rows, int slot) {
     return order ? (int)(uint)order[rows.start + slot] : slot;
 }
 
-/* Without a table of windows, a query leaves out only itself, if it is one of the points. */
+/* Without windows, a query leaves out only itself, if it is one of the points. */
 INLINE vc_window window_at(global const vc_window *windows, int among_points, span rows, int row) {
     vc_window window = {row, among_points ? row : row - 1};
     if (windows)

@@ -7,11 +7,17 @@
 #if LANES == 1
 typedef real reals;
 typedef int ints;
+typedef int narrow_ints;
+#define as_reals as_real
+#define as_wholes as_whole
 #define as_floats as_float
 #define as_int_lanes as_int
 #else
 typedef JOIN(REAL, LANES) reals;
 typedef JOIN(WHOLE, LANES) ints; /* as wide as reals, since ?: on vectors demands it */
+typedef JOIN(int, LANES) narrow_ints;
+#define as_reals JOIN(as_, JOIN(REAL, LANES))
+#define as_wholes JOIN(as_, JOIN(WHOLE, LANES))
 #define as_floats JOIN(as_float, LANES)
 #define as_int_lanes JOIN(as_int, LANES)
 #endif
@@ -32,6 +38,11 @@ typedef union {
     whole lane[LANES];
 #endif
 } int_lanes;
+
+typedef union {
+    narrow_ints all;
+    int lane[LANES];
+} narrow_lanes;
 
 #define FOR_EACH_LANE(lane) for (int lane = 0; lane < LANES; lane++)
 
@@ -112,9 +123,43 @@ INLINE void add_where(ints *sums, flags set, int amount) {
 #endif
 }
 
+/* Hides from the compiler where a value came from, so that it works it out here and keeps it.
+ * NVIDIA's would otherwise put off a load that is meant to be early, and work a pointer out anew
+ * for each use. A CPU's would turn plain loads into gathers, which are slower. */
+#if HAS_PTX
+#define KEEP_INT(value) __asm__ volatile("" : "+r"(value))
+#define KEEP_POINTER(value) __asm__ volatile("" : "+l"(value))
+#elif NATIVE_CPU
+#define KEEP_INT(value) __asm__("" : "+r"(value))
+#define KEEP_POINTER(value) (void)(value)
+#else
+#define KEEP_INT(value) (void)(value)
+#define KEEP_POINTER(value) (void)(value)
+#endif
+
+typedef uchar mask_of_8;
+typedef ushort mask_of_16;
+
+/* add_where for counts of 32 bits, which in float64 fill only half a CPU's vector. */
+INLINE void count_where(narrow_ints *counts, flags set, int amount) {
+#if LANES == 1
+    add_where(counts, set, amount);
+#elif defined(__AVX512VL__) && defined(__AVX512DQ__) && LANES * PRECISION == 512
+    /* Left to itself, the compiler makes two instructions of this too. */
+    __asm__("vpaddd %2, %0, %0 %{%1%}"
+            : "+v"(*counts)
+            : "Yk"((JOIN(mask_of_, LANES))lane_bits(set)), "v"((narrow_ints)amount));
+#else
+    *counts = JOIN(convert_int, LANES)(set) != 0 ? *counts + amount : *counts;
+#endif
+}
+
+/* A GPU has no instruction for the lesser or the greater of two doubles. */
+#define LACKS_MINIMUM (PRECISION == 64 && !NATIVE_CPU)
+
 /* No NaN gets here. A CPU has one instruction for the comparison, a GPU one for fmin and fmax. */
 INLINE reals lesser(reals a, reals b) {
-#if NATIVE_CPU
+#if NATIVE_CPU || LACKS_MINIMUM
     return a < b ? a : b;
 #else
     return fmin(a, b);
@@ -122,7 +167,7 @@ INLINE reals lesser(reals a, reals b) {
 }
 
 INLINE reals greater(reals a, reals b) {
-#if NATIVE_CPU
+#if NATIVE_CPU || LACKS_MINIMUM
     return a > b ? a : b;
 #else
     return fmax(a, b);
@@ -142,6 +187,14 @@ INLINE reals farther(reals distance, reals difference) {
     return greater(distance, fabs(difference));
 #endif
 }
+
+/* reach_of in all lanes at once. */
+INLINE reals reaches_of(reals radii, int inclusive) {
+    return inclusive ? radii : radii > 0 ? as_reals(as_wholes(radii) - 1) : (reals)-1;
+}
+
+/* Whether a distance could take a place among the k nearest. With ROWS, an equal one can. */
+#define may_matter(kth, distance) (ROWS ? (reals)(distance) <= (kth) : (reals)(distance) < (kth))
 
 /* The correctly rounded square root. */
 INLINE reals root(reals square) {

@@ -11,7 +11,8 @@
          i += get_local_size(0), lap += get_local_size(0))                                         \
         if (i < (count))
 #else
-#define FOR_TEAM(i, count) for (int i = get_local_id(0); i < (count); i += get_local_size(0))
+#define FOR_TEAM(i, count)                                                                         \
+    VC_ROLLED for (int i = get_local_id(0); i < (count); i += get_local_size(0))
 #endif
 
 /* add_for_team gives what the counter held before. */

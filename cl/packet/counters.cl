@@ -7,18 +7,8 @@
 
 typedef struct {
     distances reach;
-    ints in[SPACES > 0 ? SPACES : 1];
+    ints in[SPACES];
 } counters;
-
-/* reach_of in all lanes at once. */
-INLINE reals reaches_of(reals radii, int inclusive) {
-#if LANES == 1
-    return reach_of(radii, inclusive);
-#else
-    reals below = JOIN(as_, JOIN(REAL, LANES))(JOIN(as_, JOIN(WHOLE, LANES))(radii) - 1);
-    return inclusive ? radii : radii > 0 ? below : (reals)-1;
-#endif
-}
 
 INLINE flags is_within_mask(const counters *counts, uint mask, distances distance) {
     flags within = (ints)0 == (ints)0;
@@ -53,6 +43,7 @@ INLINE counters open_counters(const packet *p, global const real *radii, int inc
         count_if_within(&counts, to_itself, -1);
     return counts;
 }
+
 INLINE void count_point(counters *counts, const position *from, global const point *to) {
     if (!BY_COLUMN || EUCLIDEAN) {
         count_if_within(counts, distances_to(from, to), 1);

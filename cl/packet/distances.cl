@@ -81,12 +81,12 @@ INLINE distances greatest_distances_to(const position *from, global const box *t
     return finish(sum);
 }
 
-/* `rows` are those of the table, one for each lane. */
-INLINE void load_position(position *at, global const point *table, const int_lanes *rows) {
+/* `rows` are those of `points`, one for each lane. */
+INLINE void load_position(position *at, global const point *points, const int_lanes *rows) {
     FOR_EACH_COLUMN(c) {
         real_lanes column;
         FOR_EACH_LANE(lane) {
-            column.lane[lane] = table[rows->lane[lane]].at[c];
+            column.lane[lane] = points[rows->lane[lane]].at[c];
         }
         at->at[c] = column.all;
     }

@@ -14,10 +14,6 @@ INLINE bool enters(collector *found, const packet *p, const tree *t, int node, i
     return any_in_packet(found->touched);
 }
 
-INLINE flags may_matter(reals kth, reals distance) {
-    return ROWS ? distance <= kth : distance < kth;
-}
-
 INLINE void offer(collector *found, const packet *p, const tree *t, int slot, int count) {
     reals distance[STRIDE];
     reals least = INFINITY;
@@ -51,7 +47,7 @@ INLINE void meet(collector *found, const packet *p, const tree *t, int slot, int
         reached |= any_lane(reaches_point(&p->at, t->points + slot + i, &reach, 1)) << i;
     }
     for (; reached; reached &= reached - 1)
-        offer(found, p, t, slot + 31 - clz(reached & -reached), 1);
+        offer(found, p, t, slot + lowest_bit(reached), 1);
 }
 
 INLINE void offer_to_lane(collector *found, const packet *p, int lane, real distance, int row) {
@@ -108,5 +104,5 @@ kernel void find_nearest(QUERY_PARAMETERS, POINT_PARAMETERS, int k, global real 
     traverse_outwards(&found, &p, &t, among_points);
     if (kth_distances)
         store_reals(&p, kth_distance(&found.best), kth_distances, 1, 0);
-    close_nearest(&found.best, &p, lists, row_lists);
+    close_nearest(&found.best, &p, k, lists, row_lists);
 }

@@ -1,62 +1,16 @@
-/* Each lane's K nearest so far, ascending, in registers.
- *
- * Settings: K, and ROWS if their rows matter. */
-
-typedef struct {
-    reals distance[K];
-    ints row[K];
-} nearest;
-
-#define FOR_EACH_PLACE(i) UNROLL for (int i = 0; i < K; i++)
-
-INLINE void clear_nearest(nearest *best) {
-    FOR_EACH_PLACE(i) {
-        best->distance[i] = INFINITY;
-        best->row[i] = INT_MAX;
-    }
-}
-
-/* Among equal distances the lower row wins. */
-INLINE flags beats(const nearest *best, int place, reals distance, ints row) {
-    flags nearer = distance < best->distance[place];
-    if (!ROWS)
-        return nearer;
-    return nearer | ((distance == best->distance[place]) & (row < best->row[place]));
-}
-
-INLINE flags beats_kth(const nearest *best, reals distance, ints row) {
-    return beats(best, K - 1, distance, row);
-}
-
-INLINE reals kth_distance(const nearest *best) {
-    return best->distance[K - 1];
-}
-
-/* From the far end, each place takes its predecessor, the newcomer, or keeps its own. No place
- * waits for another, and there is no branch. */
-INLINE void keep_if_nearer(nearest *best, reals distance, ints row) {
-    flags here = beats_kth(best, distance, row);
-    UNROLL for (int i = K - 1; i > 0; i--) {
-        flags before = beats(best, i - 1, distance, row);
-        best->row[i] = before ? best->row[i - 1] : here ? row : best->row[i];
-        best->distance[i] = lesser(best->distance[i], greater(best->distance[i - 1], distance));
-        here = before;
-    }
-    best->row[0] = here ? row : best->row[0];
-    best->distance[0] = lesser(best->distance[0], distance);
-}
+/* Keeps a packet's k nearest in a chain (common/chain.cl), and stores them at the end. */
 
 INLINE void open_nearest(nearest *best, const packet *p, int k, global real *lists,
                          global int *row_lists) {
-    clear_nearest(best);
+    clear_nearest(best, k);
 }
 
-INLINE void close_nearest(nearest *best, const packet *p, global real *lists,
+INLINE void close_nearest(nearest *best, const packet *p, int k, global real *lists,
                           global int *row_lists) {
     FOR_EACH_PLACE(i) {
-        if (lists)
-            store_reals(p, best->distance[i], lists, K, i);
-        if (ROWS)
-            store_ints(p, best->row[i], row_lists, K, i);
+        if (lists && i >= K - k)
+            store_reals(p, best->distance[i], lists, k, i - (K - k));
+        if (ROWS && i >= K - k)
+            store_ints(p, best->row[i], row_lists, k, i - (K - k));
     }
 }

@@ -82,7 +82,7 @@ INLINE reals kth_distance(const nearest *best) {
 INLINE void keep_if_nearer(nearest *best, reals distance, int row) {
     int_lanes wanted = {beats_kth(best, distance, row)};
     real_lanes offered = {distance};
-    _Pragma("unroll 1") FOR_EACH_LANE(lane) {
+    NO_UNROLL FOR_EACH_LANE(lane) {
         if (!wanted.lane[lane])
             continue;
         neighbour newcomer = {offered.lane[lane], row};
@@ -94,7 +94,7 @@ INLINE void keep_if_nearer(nearest *best, reals distance, int row) {
 }
 
 /* Heapsort. */
-INLINE void close_nearest(nearest *best, const packet *p, global real *lists,
+INLINE void close_nearest(nearest *best, const packet *p, int k, global real *lists,
                           global int *row_lists) {
     for (int lane = 0; lane < best->lanes; lane++) {
         size_t heap = heap_of(best, lane);

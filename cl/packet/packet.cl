@@ -54,34 +54,34 @@ INLINE flags in_window(const packet *p, int row) {
 }
 
 /* A tree's queries have their results all over the memory. */
-INLINE void fetch_rows_early(const packet *p, global const void *table, size_t row_bytes) {
+INLINE void fetch_rows_early(const packet *p, global const void *array, size_t row_bytes) {
     FOR_EACH_LANE(lane) {
-        fetch_early((global const uchar *)table + p->index.lane[lane] * row_bytes);
+        fetch_early((global const uchar *)array + p->index.lane[lane] * row_bytes);
     }
 }
 
-/* These three move column `column` of a table with a row of `columns` for each query. */
+/* These three move column `column` of an array with a row of `columns` for each query. */
 
-INLINE reals load_reals(const packet *p, global const real *table, int columns, int column) {
+INLINE reals load_reals(const packet *p, global const real *array, int columns, int column) {
     real_lanes values;
     FOR_EACH_LANE(lane) {
-        values.lane[lane] = table[(size_t)p->index.lane[lane] * columns + column];
+        values.lane[lane] = array[(size_t)p->index.lane[lane] * columns + column];
     }
     return values.all;
 }
 
-INLINE void store_reals(const packet *p, reals all, global real *table, int columns, int column) {
+INLINE void store_reals(const packet *p, reals all, global real *array, int columns, int column) {
     real_lanes values = {all};
     FOR_EACH_LANE(lane) {
         if (lane < p->lanes)
-            table[(size_t)p->index.lane[lane] * columns + column] = values.lane[lane];
+            array[(size_t)p->index.lane[lane] * columns + column] = values.lane[lane];
     }
 }
 
-INLINE void store_ints(const packet *p, ints all, global int *table, int columns, int column) {
+INLINE void store_ints(const packet *p, ints all, global int *array, int columns, int column) {
     int_lanes values = {all};
     FOR_EACH_LANE(lane) {
         if (lane < p->lanes)
-            table[(size_t)p->index.lane[lane] * columns + column] = (int)values.lane[lane];
+            array[(size_t)p->index.lane[lane] * columns + column] = (int)values.lane[lane];
     }
 }

@@ -48,10 +48,10 @@ INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, i
 #define STRIDE (COLUMNS <= 32 ? 4 : 1)
 
 INLINE void meet_all(collector *found, const packet *p, const tree *t, int slot, int stop) {
-    _Pragma("unroll 1") for (; slot + STRIDE <= stop; slot += STRIDE) {
+    NO_UNROLL for (; slot + STRIDE <= stop; slot += STRIDE) {
         meet(found, p, t, slot, STRIDE);
     }
-    _Pragma("unroll 1") for (; STRIDE > 1 && slot < stop; slot++) {
+    NO_UNROLL for (; STRIDE > 1 && slot < stop; slot++) {
         meet(found, p, t, slot, 1);
     }
 }
@@ -75,7 +75,7 @@ INLINE void traverse_from(collector *found, const packet *p, const tree *t, int 
                 meet_all(found, p, t, slot, slot + size);
         }
         step += 1 << height;
-        height = 31 - clz(step & -step);
+        height = lowest_bit(step);
     }
 }
 

@@ -1,4 +1,4 @@
-/* From the caller's bytes to a table of checked points: rows of `pitch` reals, chunk after chunk.
+/* From the caller's bytes to checked points: rows of `pitch` reals, chunk after chunk.
  * lib/points/prepare.c does the same on the host.
  *
  * With a `packed_pitch`, the rows after chunk 0's are that wide and leave out the shared columns,
@@ -24,14 +24,19 @@ INLINE bool is_repeat(vc_source source, int chunk) {
     return source.is_shared && chunk > 0;
 }
 
-INLINE global real *first_cell(global real *table, const task *t, int pitch, int packed_pitch) {
+INLINE global real *first_cell(global real *points, const task *t, int pitch, int packed_pitch) {
     size_t row = t->rows.start + t->index;
     size_t packed_rows = packed_pitch && t->chunk > 0 ? row - t->rows.length : 0;
-    return table + (row - packed_rows) * pitch + packed_rows * packed_pitch;
+    return points + (row - packed_rows) * pitch + packed_rows * packed_pitch;
 }
 
 INLINE int width_of_row(const task *t, int pitch, int packed_pitch) {
     return packed_pitch && t->chunk > 0 ? packed_pitch : pitch;
+}
+
+/* Columns of zeros change no distance, so a program for wider rows can search these too. */
+INLINE void pad_row(global real *cell, global real *row_end) {
+    NO_UNROLL for (; cell < row_end; cell++) *cell = 0;
 }
 
 /* A bad value becomes 0, so that the search still ends; the host then finds and names it. */
@@ -46,19 +51,20 @@ INLINE real checked(widest value, real least, real largest, global int *fault) {
 
 kernel void copy_points(int first, int end, global const int *starts, int longest,
                         global const uchar *input, global const vc_source *sources, int columns,
-                        int pitch, int packed_pitch, real least, real largest, global real *table,
+                        int pitch, int packed_pitch, real least, real largest, global real *points,
                         global int *fault) {
     task t;
     if (!take_row(&t, first, end, starts, longest))
         return;
-    global real *cell = first_cell(table, &t, pitch, packed_pitch);
-    for (int c = 0; c < columns; c++)
-        if (!(packed_pitch && is_repeat(sources[c], t.chunk)))
-            *cell++ =
-                checked(source_value(input, sources[c], t.rows, t.index), least, largest, fault);
+    global real *cell = first_cell(points, &t, pitch, packed_pitch);
+    global real *row_end = cell + width_of_row(&t, pitch, packed_pitch);
+    VC_ROLLED for (int c = 0; c < columns;
+                   c++) if (!(packed_pitch && is_repeat(sources[c], t.chunk))) *cell++ =
+        checked(source_value(input, sources[c], t.rows, t.index), least, largest, fault);
+    pad_row(cell, row_end);
 }
 
-/* Each point's Theiler window. `trial_starts` counts the rows of the whole table. */
+/* Each point's Theiler window. `trial_starts` counts the rows of the whole batch. */
 kernel void mark_windows(int first, int end, global const int *starts, int longest,
                          global const int *trial_starts, int trials, int trial_length, int theiler,
                          global vc_window *windows) {
@@ -92,8 +98,8 @@ kernel void measure_blocks(int first, int end, global const int *starts, int lon
     if (count <= 0 || is_repeat(sources[column], t.chunk))
         return;
     double values[VC_MOMENT_FAN];
-    for (int i = 0; i < count; i++)
-        values[i] = source_value(input, sources[column], t.rows, block * VC_MOMENT_FAN + i);
+    _Pragma("unroll 8") for (int i = 0; i < count; i++) values[i] =
+        source_value(input, sources[column], t.rows, block * VC_MOMENT_FAN + i);
     moments[((size_t)t.chunk * columns + column) * blocks + block] =
         vc_block_moments(values, count);
 }
@@ -121,14 +127,15 @@ kernel void merge_blocks(int first, int end, global const int *starts, int longe
 
 kernel void scale_points(int first, int end, global const int *starts, int longest,
                          global const uchar *input, global const vc_source *sources, int columns,
-                         int pitch, int packed_pitch, real least, real largest, global real *table,
+                         int pitch, int packed_pitch, real least, real largest, global real *points,
                          global int *fault, global const vc_scaling *scalings, int normalise,
                          double noise) {
     task t;
     if (!take_row(&t, first, end, starts, longest))
         return;
-    global real *cell = first_cell(table, &t, pitch, packed_pitch);
-    for (int c = 0; c < columns; c++) {
+    global real *cell = first_cell(points, &t, pitch, packed_pitch);
+    global real *row_end = cell + width_of_row(&t, pitch, packed_pitch);
+    VC_ROLLED for (int c = 0; c < columns; c++) {
         if (packed_pitch && is_repeat(sources[c], t.chunk))
             continue;
         size_t measured = sources[c].is_shared ? 0 : t.chunk;
@@ -138,6 +145,7 @@ kernel void scale_points(int first, int end, global const int *starts, int longe
         *cell++ =
             checked(fabs(value) <= VC_LARGEST_SCALED ? scaled : INFINITY, least, largest, fault);
     }
+    pad_row(cell, row_end);
 }
 
 #endif

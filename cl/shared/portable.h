@@ -28,4 +28,12 @@ typedef ulong uint64_t;
 #define VC_SEQUENTIAL
 #endif
 
+/* Goes before a loop that NVIDIA's compiler would spend longer unrolling than it could ever gain.
+ */
+#if defined(HAS_PTX) && HAS_PTX
+#define VC_ROLLED _Pragma("unroll 1")
+#else
+#define VC_ROLLED
+#endif
+
 #endif

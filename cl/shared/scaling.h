@@ -30,15 +30,13 @@ typedef struct vc_scaling {
 static inline vc_moments vc_block_moments(const double *values, int count) {
     vc_moments block = {count, 0, 0, 0};
     double sum = 0;
-    VC_SEQUENTIAL
-    for (int i = 0; i < count; i++) {
+    VC_SEQUENTIAL VC_ROLLED for (int i = 0; i < count; i++) {
         sum += values[i] - values[0];
         block.varies = values[i] != values[0] ? 1 : block.varies;
     }
     block.mean = values[0] + sum / block.count;
-    VC_SEQUENTIAL
-    for (int i = 0; i < count; i++)
-        block.squares += (values[i] - block.mean) * (values[i] - block.mean);
+    VC_SEQUENTIAL VC_ROLLED for (int i = 0; i < count; i++) block.squares +=
+        (values[i] - block.mean) * (values[i] - block.mean);
     return block;
 }
 
@@ -46,15 +44,13 @@ static inline vc_moments vc_block_moments(const double *values, int count) {
 static inline vc_moments vc_merge_moments(VC_GLOBAL const vc_moments *parts, int count) {
     vc_moments whole = {0, 0, 0, 0};
     double sum = 0;
-    VC_SEQUENTIAL
-    for (int i = 0; i < count; i++) {
+    VC_SEQUENTIAL VC_ROLLED for (int i = 0; i < count; i++) {
         whole.count += parts[i].count;
         sum += parts[i].count * (parts[i].mean - parts[0].mean);
         whole.varies = parts[i].varies != 0 || parts[i].mean != parts[0].mean ? 1 : whole.varies;
     }
     whole.mean = parts[0].mean + sum / whole.count;
-    VC_SEQUENTIAL
-    for (int i = 0; i < count; i++) {
+    VC_SEQUENTIAL VC_ROLLED for (int i = 0; i < count; i++) {
         double shift = parts[i].mean - whole.mean;
         whole.squares += parts[i].squares + parts[i].count * (shift * shift);
     }

@@ -48,7 +48,7 @@ static inline int32_t vc_draw_below(vc_draws *draws, int32_t count) {
 /* Fisher and Yates's shuffle, inside out: number i takes a random place up to i, and the number
  * that was there moves to place i. */
 static inline void vc_draw_order(vc_draws *draws, VC_GLOBAL int32_t *order, int32_t count) {
-    for (int32_t i = 0; i < count; i++) {
+    VC_ROLLED for (int32_t i = 0; i < count; i++) {
         int32_t place = vc_draw_below(draws, i + 1);
         order[i] = i;
         order[i] = order[place];
@@ -58,8 +58,7 @@ static inline void vc_draw_order(vc_draws *draws, VC_GLOBAL int32_t *order, int3
 
 /* Maps the rows from `to` on to those in [from, end). Returns the next row to map. */
 static inline int32_t vc_map_rows(VC_GLOBAL int32_t *map, int32_t to, int32_t from, int32_t end) {
-    for (int32_t i = 0; i < end - from; i++)
-        map[to + i] = from + i;
+    VC_ROLLED for (int32_t i = 0; i < end - from; i++) map[to + i] = from + i;
     return to + (end - from);
 }
 
@@ -68,7 +67,7 @@ static inline void vc_shuffle_blocks(vc_draws *draws, VC_GLOBAL int32_t *map, in
                                      int32_t end, int32_t size, VC_GLOBAL int32_t *order) {
     int32_t blocks = (end - first - 1) / size + 1;
     vc_draw_order(draws, order, blocks);
-    for (int32_t i = 0, to = first; i < blocks; i++) {
+    VC_ROLLED for (int32_t i = 0, to = first; i < blocks; i++) {
         int32_t from = first + order[i] * size;
         to = vc_map_rows(map, to, from, end - from < size ? end : from + size);
     }
@@ -82,14 +81,14 @@ static inline void vc_shuffle_unequal_trials(vc_draws *draws, VC_GLOBAL int32_t 
                                              VC_GLOBAL const int32_t *by_length, int32_t trials,
                                              VC_GLOBAL int32_t *order) {
     const int32_t fewest_in_group = 4;
-    for (int32_t groups = trials < fewest_in_group ? 1 : trials / fewest_in_group; groups > 0;
-         groups--) {
+    VC_ROLLED for (int32_t groups = trials < fewest_in_group ? 1 : trials / fewest_in_group;
+                   groups > 0; groups--) {
         int32_t count = trials / groups;
         vc_draw_order(draws, order, count);
-        for (int32_t i = 0; i < count; i++) {
+        VC_ROLLED for (int32_t i = 0; i < count; i++) {
             int32_t first = starts[by_length[i]];
             int32_t end = starts[by_length[i] + 1];
-            for (int32_t to = first, drawn = order[i]; to < end; drawn = order[drawn]) {
+            VC_ROLLED for (int32_t to = first, drawn = order[i]; to < end; drawn = order[drawn]) {
                 int32_t from = starts[by_length[drawn]];
                 int32_t rows = starts[by_length[drawn] + 1] - from;
                 if (rows > to - first)
@@ -125,7 +124,7 @@ static inline void vc_take_turn(vc_shuffle shuffle, vc_draws draws, int32_t turn
     uint64_t lot = vc_random(draws.key, (uint64_t)shuffle.rows + (uint64_t)turn);
     uint64_t best = vc_ticket(is_taken, row, lot);
     neighbours += (int64_t)row * (shuffle.size - 1);
-    for (int32_t i = 0; i < shuffle.size - 1; i++) {
+    VC_ROLLED for (int32_t i = 0; i < shuffle.size - 1; i++) {
         lot *= next_lot;
         uint64_t other = vc_ticket(is_taken, neighbours[i], lot);
         best = other > best ? other : best;
@@ -172,23 +171,20 @@ static inline void vc_draw_map(vc_shuffle shuffle, int64_t surrogate,
     } else if (shuffle.kind == VC_SHUFFLE_TRIALS) {
         vc_shuffle_blocks(&draws, map, 0, shuffle.rows, trial_starts[1], scratch);
     } else if (shuffle.kind == VC_SHUFFLE_BLOCKS) {
-        for (int32_t i = 0; i < shuffle.trials; i++)
-            vc_shuffle_blocks(&draws, map, trial_starts[i], trial_starts[i + 1], shuffle.size,
-                              scratch);
+        VC_ROLLED for (int32_t i = 0; i < shuffle.trials; i++) vc_shuffle_blocks(
+            &draws, map, trial_starts[i], trial_starts[i + 1], shuffle.size, scratch);
     } else if (shuffle.kind == VC_SHUFFLE_SHIFT) {
-        for (int32_t i = 0; i < shuffle.trials; i++)
+        VC_ROLLED for (int32_t i = 0; i < shuffle.trials; i++)
             vc_shift_rows(&draws, map, trial_starts[i], trial_starts[i + 1],
                           trial_starts[i + 1] - trial_starts[i], shuffle.size);
     } else if (shuffle.kind == VC_SHUFFLE_MATCHED_SHIFT) {
-        for (int32_t i = 0; i < shuffle.trials; i++)
-            vc_shift_rows(&draws, map, trial_starts[i], trial_starts[i + 1], indices[i],
-                          shuffle.size);
+        VC_ROLLED for (int32_t i = 0; i < shuffle.trials; i++) vc_shift_rows(
+            &draws, map, trial_starts[i], trial_starts[i + 1], indices[i], shuffle.size);
     } else {
         VC_GLOBAL int32_t *is_taken = scratch + shuffle.rows;
         vc_draw_order(&draws, scratch, shuffle.rows);
-        for (int32_t row = 0; row < shuffle.rows; row++)
-            is_taken[row] = 0;
-        for (int32_t turn = 0; turn < shuffle.rows; turn++)
+        VC_ROLLED for (int32_t row = 0; row < shuffle.rows; row++) is_taken[row] = 0;
+        VC_ROLLED for (int32_t turn = 0; turn < shuffle.rows; turn++)
             vc_take_turn(shuffle, draws, turn, scratch[turn], indices, is_taken, map);
     }
 }

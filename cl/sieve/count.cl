@@ -5,8 +5,8 @@ kernel void sift_counts(SIFT_PARAMETERS, global const real *radii, int inclusive
     sifter s;
     if (!TAKE_SIFTER(&s))
         return;
-    counters counts[SIFT_RUN];
-    mesh meshes[SIFT_RUN];
+    counters counts[QUERIES_EACH];
+    mesh meshes[QUERIES_EACH];
     int passed[PASSED_ROOM];
     for (int i = 0; i < s.count; i++) {
         packet p = packet_of(&s, i);

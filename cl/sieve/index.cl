@@ -2,7 +2,8 @@
 
 /* Quantiles of a sample. A task is a column. */
 kernel void choose_levels(int first, int end, global const int *starts, int longest,
-                          global const real *table, int columns, int pitch, global levels *chosen) {
+                          global const real *points, int columns, int pitch,
+                          global levels *chosen) {
     enum { SAMPLES = 4 * LEVELS };
     task t;
     if (!take_task(&t, first, end, columns, starts, longest))
@@ -10,7 +11,7 @@ kernel void choose_levels(int first, int end, global const int *starts, int long
     real sorted[SAMPLES];
     for (int i = 0; i < SAMPLES; i++) {
         size_t row = t.rows.start + (long)i * t.rows.length / SAMPLES;
-        real value = table[row * pitch + t.index];
+        real value = points[row * pitch + t.index];
         int place = i;
         for (; place > 0 && sorted[place - 1] > value; place--)
             sorted[place] = sorted[place - 1];
@@ -22,7 +23,7 @@ kernel void choose_levels(int first, int end, global const int *starts, int long
 
 /* Sieves lie as [chunk][block][column]. A task makes one. */
 kernel void fill_sieves(int first, int end, global const int *starts, int longest,
-                        global const real *table, int columns, int pitch,
+                        global const real *points, int columns, int pitch,
                         global const levels *chosen, global sieve *sieves) {
     task t;
     if (!take_task(&t, first, end, divide_up(longest, VC_SIEVE_ROWS) * columns, starts, longest))
@@ -35,7 +36,7 @@ kernel void fill_sieves(int first, int end, global const int *starts, int longes
         from[level].all = 0;
 
     for (int i = 0; i < min(t.rows.length - first_row, VC_SIEVE_ROWS); i++) {
-        real value = table[(size_t)(t.rows.start + first_row + i) * pitch + column];
+        real value = points[(size_t)(t.rows.start + first_row + i) * pitch + column];
         int level = 0;
         UNROLL for (int step = LEVELS / 2; step > 0; step /= 2) {
             level += floors[level + step] <= value ? step : 0;

@@ -1,11 +1,11 @@
-/* The k nearest, by the sieve. The space is one variable. */
+/* The k nearest, by the sieve. The space is one variable, and K is k. */
 
 enum { SCOUTED_ROWS = K <= 8 ? 16 * K : 0 };
 
 /* An upper limit to the k-th distance, so that not all of the first block passes. */
 INLINE real scout(const sifter *s, int i, int first, vc_window window) {
     nearest found;
-    clear_nearest(&found);
+    clear_nearest(&found, K);
     for (int row = first; row < min(s->rows, first + SCOUTED_ROWS); row++) {
         real distance = distances_between(s->queries + i, s->points + row).in[0];
         keep_if_nearer(&found, row < window.first || row > window.last ? distance : INFINITY, row);
@@ -24,11 +24,11 @@ kernel void sift_nearest(SIFT_PARAMETERS, int k, global real *lists, global int 
     sifter s;
     if (!TAKE_SIFTER(&s))
         return;
-    nearest best[SIFT_RUN];
-    mesh meshes[SIFT_RUN];
+    nearest best[QUERIES_EACH];
+    mesh meshes[QUERIES_EACH];
     int passed[PASSED_ROOM];
     for (int i = 0; i < s.count; i++)
-        clear_nearest(best + i);
+        clear_nearest(best + i, K);
 
     /* The queries' own block comes first: in sorted or slow data, it has their neighbours. */
     const int home = s.first / VC_SIEVE_ROWS % s.blocks;
@@ -56,6 +56,6 @@ kernel void sift_nearest(SIFT_PARAMETERS, int k, global real *lists, global int 
         packet p = packet_of(&s, i);
         if (kth_distances)
             store_reals(&p, kth_distance(best + i), kth_distances, 1, 0);
-        close_nearest(best + i, &p, lists, row_lists);
+        close_nearest(best + i, &p, K, lists, row_lists);
     }
 }

@@ -1,7 +1,7 @@
-/* Takes a run of queries through the sieves, a block at a time so that its sieves stay in the
+/* Takes many queries through the sieves, a block at a time so that its sieves stay in the
  * cache. What is made of the points that pass is up to the kernels in the file after this one.
  *
- * Settings: SIFTED_MASK, the variables that are sifted; SIFT_RUN. LANES is 1. */
+ * Settings: SIFTED_MASK, the variables that are sifted; QUERIES_EACH. LANES is 1. */
 
 #define SIFT_PARAMETERS                                                                            \
     int first, int end, global const point *queries, global const int *query_starts,               \
@@ -22,12 +22,13 @@ typedef struct {
 
 INLINE bool take_sifter(sifter *s, SIFT_PARAMETERS) {
     task t;
-    if (!take_task(&t, first, end, divide_up(query_longest, SIFT_RUN), query_starts, query_longest))
+    if (!take_task(&t, first, end, divide_up(query_longest, QUERIES_EACH), query_starts,
+                   query_longest))
         return false;
     span rows = chunk_span(starts, longest, t.chunk);
     s->chunk = t.rows;
-    s->first = t.index * SIFT_RUN;
-    s->count = min(t.rows.length - s->first, SIFT_RUN);
+    s->first = t.index * QUERIES_EACH;
+    s->count = min(t.rows.length - s->first, QUERIES_EACH);
     s->queries = queries + t.rows.start + s->first;
     s->points = points + rows.start;
     s->rows = rows.length;
@@ -56,7 +57,7 @@ typedef struct {
 
 /* With the subtractions that measure a distance, so that no point within reach is lost. */
 INLINE void set_mesh(mesh *open, const sifter *s, int i, const distances *reach) {
-    _Pragma("unroll 1") for (int c = 0; c < COLUMNS; c++) {
+    NO_UNROLL for (int c = 0; c < COLUMNS; c++) {
         global const real *floors = s->levels[c].floor;
         real at = s->queries[i].at[c];
         real radius = reach->in[VARIABLE_OF(c)];
@@ -77,12 +78,12 @@ INLINE int next_block(const sifter *s, int block) {
 
 /* Each query fetches its share of the next block's sieves and points. */
 INLINE void fetch_next_block(const sifter *s, int block, int i) {
-    enum { LINES = COLUMNS * (LEVELS + 1), SHARE = (LINES + SIFT_RUN - 1) / SIFT_RUN };
+    enum { LINES = COLUMNS * (LEVELS + 1), SHARE = (LINES + QUERIES_EACH - 1) / QUERIES_EACH };
     int next = next_block(s, block);
     global const bitmap *lines = s->sieves[next * COLUMNS].from;
     for (int line = i * SHARE; line < min((i + 1) * SHARE, (int)LINES); line++)
         fetch_early(lines + line);
-    for (int row = i; row < VC_SIEVE_ROWS; row += SIFT_RUN)
+    for (int row = i; row < VC_SIEVE_ROWS; row += QUERIES_EACH)
         for (int c = 0; c < COLUMNS; c += sizeof(bitmap) / sizeof(real))
             fetch_early(s->points[min(next * VC_SIEVE_ROWS + row, s->rows - 1)].at + c);
 }
@@ -103,7 +104,7 @@ INLINE int sift(const sifter *s, int block, const mesh *open, int passed[PASSED_
 
     /* A few rows at a time, whether they exist or not, so that the loop is seldom mispredicted. */
     int count = 0;
-    _Pragma("unroll 1") for (int word = 0; word < VC_SIEVE_ROWS / 64; word++) {
+    NO_UNROLL for (int word = 0; word < VC_SIEVE_ROWS / 64; word++) {
         ulong bits = left.word[word];
         int *next = passed + count;
         count += popcount(bits);

@@ -17,7 +17,7 @@ kernel void gather_versions(int first, int end, int rows, global const double *r
     int mapped_row = maps[(size_t)(version / candidates) * rows + t.index];
     global real *cells = first_cell(points, &t, pitch, packed_pitch);
     int width = width_of_row(&t, pitch, packed_pitch);
-    for (int c = 0; c < width; c++) {
+    VC_ROLLED for (int c = 0; c < width; c++) {
         double value = 0;
         if (c < columns)
             value =

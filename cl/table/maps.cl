@@ -74,8 +74,10 @@ kernel void order_by_draws(MAP_PARAMETERS, global const int *heads, global const
 enum { UNCLAIMED = INT_MAX };
 
 #define FOR_EACH_CHOICE(choice, row)                                                               \
-    for (int i = 0, choice = row; i < shuffle.size;                                                \
-         choice = ++i < shuffle.size ? neighbours[(size_t)row * (shuffle.size - 1) + i - 1] : 0)
+    NO_UNROLL for (int i = 0, choice = row; i < shuffle.size;                                      \
+                   choice = ++i < shuffle.size                                                     \
+                                ? neighbours[(size_t)row * (shuffle.size - 1) + i - 1]             \
+                                : 0)
 
 kernel void permute_locally(MAP_PARAMETERS, global const int *neighbours, global const int *orders,
                             global int *is_taken, global int *claims, global int *maps) {

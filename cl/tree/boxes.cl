@@ -2,19 +2,19 @@
  *
  * Leaf j holds slots [j * leaf, (j + 1) * leaf) of its chunk, and node j of height h the leaves
  * [j << h, (j + 1) << h). With `width` a power of two that no chunk's leaves exceed, that node is
- * number (width >> h) + j of its chunk's 2 * width. A box is two rows of the table: low, then high.
+ * number (width >> h) + j of its chunk's 2 * width. A box is two rows of points: low, then high.
  * A node past the chunk's end has none. */
 
 kernel void gather_points(int first, int end, global const int *starts, int longest,
-                          global const real *table, int columns, int pitch,
+                          global const real *points, int columns, int pitch,
                           global const ulong *order, global real *sorted) {
     task t;
     if (!take_row(&t, first, end, starts, longest))
         return;
-    table += (size_t)(t.rows.start + row_at(order, t.rows, t.index)) * pitch;
+    points += (size_t)(t.rows.start + row_at(order, t.rows, t.index)) * pitch;
     sorted += (size_t)(t.rows.start + t.index) * pitch;
     for (int c = 0; c < columns; c++)
-        sorted[c] = table[c];
+        sorted[c] = points[c];
 }
 
 /* In both kernels a task is one column of one node. The first column's task also finds the node's

@@ -15,11 +15,11 @@ INLINE real value_of(ulong key) {
     return as_real(flip_negative((whole)((long)(key ^ SIGN_BIT) >> (64 - PRECISION))));
 }
 
-kernel void column_keys(int first, int end, global const real *table, int pitch, int column,
+kernel void column_keys(int first, int end, global const real *points, int pitch, int column,
                         global ulong *keys) {
     int row = first + (int)get_global_id(0);
     if (row < end)
-        keys[row] = key_of(table[(size_t)row * pitch + column]);
+        keys[row] = key_of(points[(size_t)row * pitch + column]);
 }
 
 kernel void column_values(int first, int end, global const ulong *keys, global real *values) {
@@ -40,16 +40,16 @@ enum { CUT_SAMPLES = 32 };
 /* What cuts are chosen from. The columns of the variables outside `mask` count for less: they are
  * cut only where the others no longer tell points apart. */
 #define CUT_PARAMETERS                                                                             \
-    global const real *table, global const vc_source *sources, int columns, int pitch, uint mask
-#define CUT_ARGUMENTS(table) table, sources, columns, pitch, mask
+    global const real *points, global const vc_source *sources, int columns, int pitch, uint mask
+#define CUT_ARGUMENTS(points) points, sources, columns, pitch, mask
 
-/* The column in which a sample of a node is widest. `table` and `order` are one chunk's. */
+/* The column in which a sample of a node is widest. `points` and `order` are one chunk's. */
 INLINE cut choose_cut(CUT_PARAMETERS, global const ulong *order, span node) {
     const span chunk = {0, 0};
     global const real *sample[CUT_SAMPLES];
     UNROLL for (int i = 0; i < CUT_SAMPLES; i++) {
         int slot = node.start + (int)((ulong)(2 * i + 1) * node.length / CUT_SAMPLES / 2);
-        sample[i] = table + (size_t)row_at(order, chunk, slot) * pitch;
+        sample[i] = points + (size_t)row_at(order, chunk, slot) * pitch;
     }
 
     cut best = {0, 0};
@@ -74,8 +74,8 @@ INLINE cut choose_cut(CUT_PARAMETERS, global const ulong *order, span node) {
 }
 
 /* Orders a node by its cut, and equal points by row. */
-INLINE ulong cut_key(global const real *table, int pitch, cut chosen, uint row) {
-    return (key_of(table[(size_t)row * pitch + chosen.column] - chosen.origin) & ~0xffffffffUL) |
+INLINE ulong cut_key(global const real *points, int pitch, cut chosen, uint row) {
+    return (key_of(points[(size_t)row * pitch + chosen.column] - chosen.origin) & ~0xffffffffUL) |
            row;
 }
 
@@ -95,18 +95,18 @@ kernel void choose_cuts(int first, int end, global const int *starts, int longes
     span node;
     if (take_node(&t, &node, first, end, starts, longest, height))
         cuts[first + get_global_id(0)] =
-            choose_cut(CUT_ARGUMENTS(table + (size_t)t.rows.start * pitch),
+            choose_cut(CUT_ARGUMENTS(points + (size_t)t.rows.start * pitch),
                        order ? order + t.rows.start : 0, node);
 }
 
 /* `order` may be `keys` itself. */
 kernel void cut_keys(int first, int end, global const int *starts, int longest, int height,
-                     global const real *table, int pitch, global const cut *cuts,
+                     global const real *points, int pitch, global const cut *cuts,
                      global const ulong *order, global ulong *keys) {
     task t;
     if (!take_row(&t, first, end, starts, longest))
         return;
     cut chosen = cuts[t.chunk * (((longest - 1) >> height) + 1) + (t.index >> height)];
-    keys[t.rows.start + t.index] = cut_key(table + (size_t)t.rows.start * pitch, pitch, chosen,
+    keys[t.rows.start + t.index] = cut_key(points + (size_t)t.rows.start * pitch, pitch, chosen,
                                            row_at(order, t.rows, t.index));
 }

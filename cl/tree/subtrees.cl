@@ -1,13 +1,13 @@
 /* On a CPU, one work-item finishes a node that fits in its core's cache: all the remaining rounds
  * of cutting, and the gathering of its points. */
 
-INLINE void gather(global real *to, global const real *table, int columns, int pitch,
+INLINE void gather(global real *to, global const real *points, int columns, int pitch,
                    global const ulong *rows, int count) {
     enum { AHEAD = 24 };
     for (int i = 0; i < count; i++) {
-        fetch_early(table + rows[min(i + AHEAD, count - 1)] * pitch);
+        fetch_early(points + rows[min(i + AHEAD, count - 1)] * pitch);
         _Pragma("clang loop vectorize(disable) unroll(disable)") for (int c = 0; c < columns; c++)
-            to[(size_t)i * pitch + c] = table[rows[i] * pitch + c];
+            to[(size_t)i * pitch + c] = points[rows[i] * pitch + c];
     }
 }
 
@@ -32,7 +32,7 @@ kernel void finish_subtrees(int first, int end, global const int *starts, int lo
     if (!take_node(&t, &whole_node, first, end, starts, longest, height))
         return;
     int count = whole_node.length;
-    table += (size_t)t.rows.start * pitch;
+    points += (size_t)t.rows.start * pitch;
     keys += t.rows.start + whole_node.start;
     rows += t.rows.start + whole_node.start;
     sorted += (size_t)(t.rows.start + whole_node.start) * pitch;
@@ -40,7 +40,7 @@ kernel void finish_subtrees(int first, int end, global const int *starts, int lo
         rows[i] = row_at(order, t.rows, whole_node.start + i);
         keys[i] = i;
     }
-    gather(sorted, table, columns, pitch, rows, count);
+    gather(sorted, points, columns, pitch, rows, count);
 
     while (height > finest) {
         int size = 1 << height;

@@ -1,153 +1,285 @@
-/* A team of work-items lists one point's neighbours in the shared variables, in buckets by
- * distance.
- *
- * Settings: TEAM, the most work-items in a team; WALK_STRIDE, the entries that are read at once;
- * RUN, the most points that a team has lists for. */
+/* Turns a point's marks into its lists, by a counting sort. The joint list is sorted by the
+ * distance in all shared variables, and the lead list by that in the lead alone. */
 
-/* A list holds the codes up to a bound. Its buckets are the last BUCKETS of those; the first takes
- * all below too. */
-enum { BUCKETS = 96 };
+enum { JOINT_LIST, LEAD_LIST, LISTS };
 
-/* The state of one point's list. */
+/* A lone work-item needs more loads in flight than a team does. */
+enum { SORTED_AT_ONCE = TEAM == 1 ? AT_ONCE : AT_ONCE / 2 };
+
+#define FOR_EACH_SORTED(i) UNROLL for (int i = 0; i < SORTED_AT_ONCE; i++)
+
+/* A marked slot, and its distances. */
 typedef struct {
-    int bound;
-    int settled;        /* the bound of the list before; -1 if this is the first */
-    int needed;         /* the code of the widest radius within the bound */
-    int beyond, wanted; /* the chunks whose radii are not, and the code of their widest */
-    int picked;
-    int ends[BUCKETS + 1]; /* the last is for what is beyond the bound */
-} notes;
-
-/* What a team shares. */
-typedef struct {
-    int sum;
-    int sizes[BUCKETS + 1];
-    notes of[RUN];
-} board;
-
-#if TEAM > 1 && NATIVE_CPU /* between barriers, PoCL 7 skips a loop that not all members enter */
-#define FOR_TEAM(i, count)                                                                         \
-    for (int i = get_local_id(0), lap = 0; lap < (count);                                          \
-         i += get_local_size(0), lap += get_local_size(0))                                         \
-        if (i < (count))
-#else
-#define FOR_TEAM(i, count) for (int i = get_local_id(0); i < (count); i += get_local_size(0))
-#endif
-
-#if TEAM == 1
-#define gather_team()
-#define add_for_team(counter, amount) ((*(counter) += (amount)) - (amount))
-#define raise_for_team(counter, value) (*(counter) = max(*(counter), value))
-#else
-#define gather_team() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
-#define add_for_team atomic_add
-#define raise_for_team atomic_max
-#endif
-
-/* Gives every member the sum, and clears it for its next use. */
-INLINE int collect_sum(local board *team) {
-    gather_team();
-    int sum = team->sum;
-    gather_team();
-    if (get_local_id(0) == 0)
-        team->sum = 0;
-    gather_team();
-    return sum;
-}
-
-/* The point whose neighbours are listed. */
-typedef struct {
-    global const point *points; /* of chunk 0 */
-    global const ulong *order;
-    int rows, row;
-    vc_window window;
-} centre;
-
-INLINE centre centre_at(const chunk_set *chunks, int row) {
-    centre own = {chunks->table, chunks->order, chunks->rows, row, window_of(chunks, row)};
-    return own;
-}
-
-typedef struct __attribute__((aligned(PRECISION == 32 ? 16 : 8))) {
-    real lead, other; /* distances */
-    int row;
+    real lead, other, joint;
+    int slot;
 } entry;
 
-INLINE entry entry_for(const centre *own, const point *at, int row) {
-    entry e = {0, 0, row};
-    FOR_EACH_COLUMN(c) {
-        real size = VARIABLE_OF(c) == MOVING ? 0 : fabs(at->at[c] - own->points[row].at[c]);
-        if (VARIABLE_OF(c) == LEAD)
-            e.lead = size > e.lead ? size : e.lead;
-        else if (VARIABLE_OF(c) == OTHER)
-            e.other = size > e.other ? size : e.other;
+/* What a team shares while it makes one point's lists. */
+typedef struct {
+    int sum, marked_leaves;
+    int next[LISTS][BUCKETS]; /* each bucket's size, and then the place of its next entry */
+    int lengths[LISTS];
+    int first_stride; /* in the pool; -1 if there is no room */
+} sorter;
+
+#if TEAM == 1
+
+/* Returns how many slots it has put into `marked`: all that are, or `most` of them. */
+INLINE int collect_marked(local sorter *team, vc_walk_shape shape, global const uchar *is_marked,
+                          global const uint *marks, int most, global int *marked) {
+    int count = 0;
+    for (int branch = 0; branch < shape.branches; branch++) {
+        const int stop =
+            is_marked[branch] ? min((branch + 1) * shape.branch_leaves, shape.leaves) : 0;
+        for (int leaf = branch * shape.branch_leaves; leaf < stop && count < most; leaf++)
+            for (uint bits = marks[leaf]; bits; bits &= bits - 1)
+                marked[count++] = leaf * LEAF + lowest_bit(bits);
     }
-    int original = original_row(own->order, row);
-    if (original >= own->window.first && original <= own->window.last)
-        e.lead = INFINITY;
+    return min(count, most);
+}
+
+#else
+
+/* The same for a team. Each leaf that has marks first gets its place, and then a member for each
+ * bit, so that adjacent members write adjacent words. The leaves and places lie behind the slots.
+ */
+INLINE int collect_marked(local sorter *team, vc_walk_shape shape, global const uchar *is_marked,
+                          global const uint *marks, int most, global int *marked) {
+    global int *leaves = marked + shape.rows;
+    global int *places = leaves + shape.leaves;
+    const int branch_shift = lowest_bit(shape.branch_leaves);
+    FOR_TEAM(leaf, shape.leaves) {
+        if (is_marked[leaf >> branch_shift] && marks[leaf]) {
+            const int i = add_for_team(&team->marked_leaves, 1);
+            leaves[i] = leaf;
+            places[i] = add_for_team(&team->sum, (int)popcount(marks[leaf]));
+        }
+    }
+    team_barrier();
+    const int bits = team->marked_leaves * LEAF;
+    FOR_TEAM(i, bits) {
+        const int leaf = leaves[i / LEAF];
+        const uint bit = 1U << i % LEAF;
+        if (marks[leaf] & bit)
+            marked[places[i / LEAF] + popcount(marks[leaf] & (bit - 1))] = leaf * LEAF + i % LEAF;
+    }
+    return min(collect_sum(&team->sum), most);
+}
+
+#endif
+
+/* The point whose lists are made. */
+typedef struct {
+    const point_set *points;
+    int own, bound;
+    vc_window window;
+    global const int *marked;
+    int count;
+    /* The distances of the first `room` marked slots: in the lead, and behind those in the other
+     * variable. Any further ones are measured twice. */
+    global real *measured;
+    int room;
+} centre;
+
+/* A slot in the point's window is made infinitely far, and so goes into neither list. */
+INLINE entry entry_for(const centre *point, int slot, real lead, real other) {
+    lead = is_in_window(point->points, point->own, point->window, slot) ? INFINITY : lead;
+    const entry e = {lead, other, lead > other ? lead : other, slot};
     return e;
 }
 
-INLINE real shared_distance(entry e) {
-    return e.lead > e.other ? e.lead : e.other;
+INLINE entry entry_at(const centre *point, int i) {
+    const int slot = point->marked[i];
+    if (i < point->room)
+        return entry_for(point, slot, point->measured[i], point->measured[point->room + i]);
+    return entry_for(point, slot, lead_between(point->points, point->own, slot),
+                     other_between(point->points, point->own, slot));
 }
 
-/* Gathers up to `most` entries in any order, and returns how many. They are the marked rows, or
- * with `scans` those of all rows that are within the bound. */
-INLINE int pick_rows(local board *team, const centre *own, global const uint *marks, int most,
-                     bool scans, int bound, global entry *picked) {
-    const point at = own->points[own->row];
-    FOR_TEAM(word, marks ? divide_up(own->rows, 32) : 0) {
-        uint bits = marks[word];
-        int place = add_for_team(&team->sum, (int)popcount(bits));
-        for (; bits && place < most; bits &= bits - 1)
-            picked[place++].row = 32 * word + 31 - clz(bits & -bits);
+INLINE void measure_slots(real distances[SORTED_AT_ONCE], const centre *point, int first_column,
+                          int count, const int slots[SORTED_AT_ONCE]) {
+    const vc_walk_shape shape = point->points->shape;
+    global const real *column = point->points->shared + column_start(shape, first_column);
+    FOR_EACH_SORTED(j) distances[j] = 0;
+    NO_UNROLL for (int c = 0; c < count; c++, column += column_start(shape, 1)) FOR_EACH_SORTED(j) {
+        const real size = fabs(column[point->own] - column[slots[j]]);
+        distances[j] = size > distances[j] ? size : distances[j];
     }
-    FOR_TEAM(row, scans ? own->rows : 0) {
-        entry e = entry_for(own, &at, row);
-        bool is_within = code_of(e.lead) <= bound;
-        if (TEAM == 1 || is_within) /* alone, a branch would cost more than it saves */
-            picked[add_for_team(&team->sum, is_within)] = e;
+}
+
+INLINE void count_entry(local sorter *team, const centre *point, entry e) {
+    const real reach = reach_of_bound(point->bound);
+    if (e.joint <= reach)
+        add_for_team(&team->next[JOINT_LIST][bucket_of(e.joint, point->bound)], 1);
+    if (point->points->shape.has_lead_lists && e.lead <= reach)
+        add_for_team(&team->next[LEAD_LIST][bucket_of(e.lead, point->bound)], 1);
+}
+
+INLINE void size_buckets(local sorter *team, const centre *point) {
+    const vc_walk_shape shape = point->points->shape;
+    const int steps = divide_up(point->count, SORTED_AT_ONCE);
+    FOR_TEAM(step, steps) {
+        int slots[SORTED_AT_ONCE];
+        real lead[SORTED_AT_ONCE];
+        real other[SORTED_AT_ONCE];
+        FOR_EACH_SORTED(j) {
+            slots[j] = point->marked[min(step + j * steps, point->count - 1)];
+            KEEP_INT(slots[j]);
+        }
+        measure_slots(lead, point, 0, shape.lead.columns, slots);
+        measure_slots(other, point, shape.lead.columns, shape.other.columns, slots);
+        FOR_EACH_SORTED(j) {
+            const int i = step + j * steps;
+            if (i < min(point->count, point->room)) {
+                point->measured[i] = lead[j];
+                point->measured[point->room + i] = other[j];
+            }
+            if (i < point->count)
+                count_entry(team, point, entry_for(point, slots[j], lead[j], other[j]));
+        }
     }
-    int count = min(collect_sum(team), most);
-    FOR_TEAM(i, marks ? count : 0) {
-        picked[i] = entry_for(own, &at, picked[i].row);
+}
+
+INLINE void find_bucket_starts(local sorter *team) {
+    FOR_TEAM(list, LISTS) {
+        int start = 0;
+        _Pragma("unroll 8") for (int bucket = 0; bucket < BUCKETS; bucket++) {
+            int size = team->next[list][bucket];
+            team->next[list][bucket] = start;
+            start += size;
+        }
+        team->lengths[list] = start;
     }
-    return count;
 }
 
-typedef struct __attribute__((aligned(16))) {
-    int at[WALK_STRIDE];
-} stride_rows;
-
-typedef struct {
-    real lead[WALK_STRIDE], other[WALK_STRIDE];
-    stride_rows rows;
-} stride;
-
-typedef struct {
-    global stride *strides; /* filled up, and followed by two more, with infinitely far entries */
-    local int *ends;
-    int bound;
-    bool by_lead; /* or else by the distance in all shared variables */
-} list;
-
-INLINE int bucket_at(const list *near, int code) {
-    return clamp(code - near->bound + BUCKETS - 1, 0, (int)BUCKETS);
+INLINE int strides_for(int length) {
+    return length / STRIDE + 2;
 }
 
-INLINE int bucket_of(const list *near, entry e) {
-    return bucket_at(near, code_of(near->by_lead ? e.lead : shared_distance(e)));
+INLINE void put_entry(global stride *list, uint place, real distance, entry e) {
+    global stride *into = list + place / STRIDE;
+    into->distances.at[place % STRIDE] = distance;
+    into->slots.at[place % STRIDE] = e.slot;
+#if PER_VARIABLE
+    into->lead[place % STRIDE] = e.lead;
+    into->other[place % STRIDE] = e.other;
+#endif
 }
 
-/* How many entries hold all that the list has of a code and below. */
-INLINE int entries_through(const list *near, int code) {
-    return code < 0 ? 0 : near->ends[min(bucket_at(near, code), BUCKETS - 1)];
+INLINE void end_list(global stride *list, int length, int own) {
+    const entry nobody = {INFINITY, INFINITY, INFINITY, own};
+    FOR_TEAM(i, strides_for(length) * STRIDE - length) {
+        put_entry(list, length + i, INFINITY, nobody);
+    }
 }
 
-INLINE void put_entry(const list *near, uint place, entry e) {
-    global stride *into = near->strides + place / WALK_STRIDE;
-    into->lead[place % WALK_STRIDE] = e.lead;
-    into->other[place % WALK_STRIDE] = e.other;
-    into->rows.at[place % WALK_STRIDE] = e.row;
+INLINE void fill_lists(local sorter *team, vc_lists lists, global stride *pool,
+                       const centre *point) {
+    const real reach = reach_of_bound(lists.bound);
+    const bool has_lead_list = lists.lead != lists.joint;
+    const int steps = divide_up(point->count, SORTED_AT_ONCE);
+    /* Several entries' loads go before their stores, or a CPU would wait for each entry in turn. */
+    FOR_TEAM(step, steps) {
+        entry entries[SORTED_AT_ONCE];
+        int places[SORTED_AT_ONCE];
+        FOR_EACH_SORTED(j) {
+            int i = min(step + j * steps, point->count - 1);
+            KEEP_INT(i);
+            entries[j] = entry_at(point, i);
+            if (step + j * steps >= point->count)
+                entries[j].lead = entries[j].joint = INFINITY;
+        }
+        FOR_EACH_SORTED(j) {
+            const bool is_listed = has_lead_list && entries[j].lead <= reach;
+            places[j] =
+                is_listed ? add_for_team(
+                                &team->next[LEAD_LIST][bucket_of(entries[j].lead, lists.bound)], 1)
+                          : -1;
+        }
+        FOR_EACH_SORTED(j) {
+            if (places[j] >= 0)
+                put_entry(pool + lists.lead, places[j], entries[j].lead, entries[j]);
+        }
+        FOR_EACH_SORTED(j) {
+            const entry e = entries[j];
+            if (e.joint <= reach)
+                put_entry(pool + lists.joint,
+                          add_for_team(&team->next[JOINT_LIST][bucket_of(e.joint, lists.bound)], 1),
+                          e.joint, e);
+        }
+    }
+    end_list(pool + lists.joint, team->lengths[JOINT_LIST], point->own);
+    if (has_lead_list)
+        end_list(pool + lists.lead, team->lengths[LEAD_LIST], point->own);
+}
+
+/* The pool begins with room for any lists, which is kept for a slice's first point. So every slice
+ * gets at least that far. */
+INLINE int allocate_strides(local const sorter *team, vc_walk_shape shape, span slice, int place,
+                            int capacity, global vc_walk_progress *progress) {
+    if (place == 0)
+        return 0;
+    int needed = strides_for(team->lengths[JOINT_LIST]) +
+                 (shape.has_lead_lists ? strides_for(team->lengths[LEAD_LIST]) : 0);
+    int start = LISTS * strides_for(shape.rows) + atomic_add(&progress->used, needed);
+    if (start <= capacity - needed)
+        return start;
+    atomic_max(&progress->left_out, slice.length - place);
+    return -1;
+}
+
+/* A task is a team, which draws the slice's points one after another until the pool is full. Where
+ * a bound is 0, `most_equal` of the equal points are listed. */
+kernel void make_lists(int first, int end, POINT_PARAMETERS, span slice, global const int *guesses,
+                       global const uchar *is_marked, global const uint *marks, int most_equal,
+                       global int *all_marked, int room, global real *all_measured,
+                       global vc_walk_progress *progress, int capacity, global stride *pool,
+                       global vc_lists *all_lists) {
+    local sorter team;
+    if (first >= end)
+        return;
+    const point_set points = {POINT_ARGUMENTS};
+    const size_t number = first + get_group_id(0);
+    global int *marked = all_marked + number * (shape.rows + 2 * shape.leaves);
+
+    if (get_local_id(0) == 0)
+        team.marked_leaves = 0;
+    for (int place = draw_tasks(&team.sum, &progress->drawn, 1); place < slice.length;) {
+        const int own = slice.start + place;
+        const int bound = guessed_bound(guesses, shape.rows, own);
+        FOR_TEAM(i, LISTS * BUCKETS) {
+            team.next[i / BUCKETS][i % BUCKETS] = 0;
+        }
+        const int count = collect_marked(&team, shape, is_marked + (size_t)place * shape.branches,
+                                         marks + (size_t)place * shape.leaves,
+                                         bound == 0 ? most_equal : shape.rows, marked);
+        const centre point = {&points,
+                              own,
+                              bound,
+                              window_of(&points, own),
+                              marked,
+                              count,
+                              all_measured + number * 2 * room,
+                              room};
+        size_buckets(&team, &point);
+        team_barrier();
+        find_bucket_starts(&team);
+        team_barrier();
+        if (get_local_id(0) == 0)
+            team.first_stride = allocate_strides(&team, shape, slice, place, capacity, progress);
+        team_barrier();
+
+        const bool has_room = team.first_stride >= 0;
+        vc_lists lists = {team.first_stride, team.first_stride, bound};
+        lists.lead += shape.has_lead_lists ? strides_for(team.lengths[JOINT_LIST]) : 0;
+        if (has_room)
+            fill_lists(&team, lists, pool, &point);
+        if (get_local_id(0) == 0) {
+            all_lists[own] = lists;
+            team.marked_leaves = 0;
+        }
+        /* Without room, drawing nothing keeps the barriers in one place. */
+        place = draw_tasks(&team.sum, &progress->drawn, has_room);
+        place = has_room ? place : slice.length;
+    }
 }

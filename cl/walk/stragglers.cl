@@ -1,152 +1,233 @@
-/* A straggler is a point in a chunk where its moving variable is far from all others. Its radius is
- * wide, and in the walk all chunks would wait for it. Here stragglers are put side by side, and
- * scan their chunk.
- *
- * A team has ABREAST work-items with different stragglers, and as many such ranks as fit; each rank
- * scans a share of the rows.
- *
- * Settings: ABREAST. */
+/* A straggler is a point in a version where its radius is beyond its lists, mostly because its
+ * moving variable is far from all others. A team searches for it alone, in the leaves near it. Here
+ * a lane is a slot of such a leaf. */
 
-enum { SCAN_STRIDE = COLUMNS <= 32 ? 4 : 1 };
-
-#define ABREAST_HERE min((int)get_local_size(0), ABREAST)
-#define RANK ((int)get_local_id(0) / ABREAST_HERE)
-#define RANKS ((int)get_local_size(0) / ABREAST_HERE)
-
-/* Runs `step` on each `row` of this rank, with the `distance` that `measure` gives. */
-#define SCAN(s, rows, measure, step)                                                               \
-    {                                                                                              \
-        const int whole_strides = (rows) / SCAN_STRIDE * SCAN_STRIDE;                              \
-        for (int i = RANK * SCAN_STRIDE; i < whole_strides; i += RANKS * SCAN_STRIDE) {            \
-            distances measured[SCAN_STRIDE];                                                       \
-            UNROLL for (int j = 0; j < SCAN_STRIDE; j++) measured[j] = measure(s, i + j);          \
-            UNROLL for (int j = 0; j < SCAN_STRIDE; j++) {                                         \
-                int row = i + j;                                                                   \
-                distances distance = measured[j];                                                  \
-                step;                                                                              \
-            }                                                                                      \
-        }                                                                                          \
-        for (int row = whole_strides + RANK; row < (rows); row += RANKS) {                         \
-            distances distance = measure(s, row);                                                  \
-            step;                                                                                  \
-        }                                                                                          \
-    }
-
-/* Ranks merge their findings in pairs, fours and so on, until each has those of all. */
-#define FOR_EACH_PARTNER(gap)                                                                      \
-    for (int gap = ABREAST_HERE; TEAM > 1 && gap < get_local_size(0); gap *= 2)
+enum { LEAF_VECTORS = LEAF / LANES };
 
 typedef struct {
-    reals distance;
-    ints number;
-} finding;
+    real distance;
+    int row;
+} neighbour;
 
-INLINE finding swap_with(int gap, local finding *table, reals distance, ints number) {
-    table[get_local_id(0)].distance = distance;
-    table[get_local_id(0)].number = number;
-    gather_team();
-    finding partners = table[get_local_id(0) ^ gap];
-    gather_team();
-    return partners;
+typedef struct {
+    const point_set *points;
+    global const real *moving; /* of the straggler's version */
+    int own;
+    vc_window window;
+    /* The team's working memory */
+    local int *sum;
+    global int *near;           /* leaves, and behind those branches */
+    global neighbour *nominees; /* K for each lane of each member */
+} scan;
+
+/* A bit for each of the LANES boxes from `box` on that is within reach in the first `columns`
+ * shared ones, and is among the first `count`. A box is measured with the subtractions that measure
+ * its points, so it hides none in reach. */
+INLINE uint near_boxes(const scan *s, int columns, int box, int count, real reach) {
+    const point_set *points = s->points;
+    flags is_near = (ints)0 == (ints)0;
+    NO_UNROLL for (int c = 0; c < columns && points->boxes; c++) {
+        const real at = points->shared[column_start(points->shape, c) + s->own];
+        is_near &=
+            (lanes_at(points->boxes + box_side(points->shape, c, false), box) - at <= reach) &
+            (at - lanes_at(points->boxes + box_side(points->shape, c, true), box) <= reach);
+    }
+    return lane_bits(is_near) & ((1U << clamp(count, 0, LANES)) - 1);
 }
 
-INLINE distances moving_distance_to_row(const scanner *s, int row) {
-    distances sum = {0};
-    for (int c = MOVING_FIRST; c < MOVING_FIRST + MOVING_COLUMNS; c++)
-        add_column(&sum, c, s->p.at.at[c] - value_at(s, row, c));
-    return sum;
+/* Returns how many leaves are within reach. */
+INLINE int find_near_leaves(const scan *s, int columns, real reach) {
+    const vc_walk_shape shape = s->points->shape;
+    global int *branches = s->near + shape.leaves;
+    FOR_TEAM(vector, divide_up(shape.branches, LANES)) {
+        const int first = vector * LANES;
+        for (uint bits = near_boxes(s, columns, shape.first_branch_box + first,
+                                    shape.branches - first, reach);
+             bits; bits &= bits - 1)
+            branches[add_for_team(s->sum, 1)] = first + lowest_bit(bits);
+    }
+    const int shift = lowest_bit(shape.branch_leaves);
+    const int vectors = (collect_sum(s->sum) << shift) / LANES;
+    FOR_TEAM(vector, vectors) {
+        const int first = (branches[vector * LANES >> shift] << shift) +
+                          (vector * LANES & (shape.branch_leaves - 1));
+        for (uint bits = near_boxes(s, columns, first, shape.leaves - first, reach); bits;
+             bits &= bits - 1)
+            s->near[add_for_team(s->sum, 1)] = first + lowest_bit(bits);
+    }
+    return collect_sum(s->sum);
 }
 
-/* The walk has left an upper limit of the k-th distance. Few rows are within it in the moving
- * variable. */
-INLINE void scan_for_nearest(nearest *best, const scanner *s, int rows, reals limit) {
-    clear_nearest(best);
-    SCAN(s, rows, moving_distance_to_row, {
-        if (any_lane(distance.in[MOVING] <= limit)) {
-            keep_if_nearer(best, joint(distances_to_row(s, row)), original_row(s->order, row));
-            limit = lesser(limit, kth_distance(best));
+/* What a member measures in one step: a vector in each of AT_ONCE leaves. */
+typedef struct {
+    int slots[AT_ONCE]; /* the first of each vector */
+    reals distances[AT_ONCE];
+} sample;
+
+INLINE int steps_for(int leaves) {
+    return divide_up(leaves, AT_ONCE) * LEAF_VECTORS;
+}
+
+/* Vectors past the last of the near leaves are infinitely far. */
+INLINE sample sample_at(const scan *s, int leaves, uint step) {
+    sample taken;
+    FOR_EACH_MEASURED(i) {
+        const int place = step / LEAF_VECTORS * AT_ONCE + i;
+        taken.slots[i] = s->near[min(place, leaves - 1)] * LEAF + step % LEAF_VECTORS * LANES;
+        if (NATIVE_CPU) { /* few stragglers are in one version, so it is seldom in the cache */
+            KEEP_INT(taken.slots[i]);
+            fetch_early(s->moving + s->near[min(place + 2 * AT_ONCE, leaves - 1)] * LEAF +
+                        step % LEAF_VECTORS * LANES);
         }
-    })
+        taken.distances[i] = place < leaves ? (real)0 : (real)INFINITY;
+    }
+    return taken;
 }
 
-INLINE void merge_nearest(nearest *best, local finding *table) {
-    FOR_EACH_PARTNER(gap) {
-        const nearest own = *best;
-        _Pragma("unroll 1") for (int i = 0; i < K; i++) {
-            finding next = swap_with(gap, table, own.distance[i], ROWS ? own.row[i] : (ints)0);
-            keep_if_nearer(best, next.distance, next.number);
+INLINE sample measured(sample taken, const scan *s, global const real *columns, int count) {
+    NO_UNROLL for (int c = 0; c < count; c++, columns += column_start(s->points->shape, 1)) {
+        const real at = columns[s->own];
+        FOR_EACH_MEASURED(i)
+        taken.distances[i] = farther(taken.distances[i], at - lanes_at(columns, taken.slots[i]));
+    }
+    return taken;
+}
+
+/* Gives every lane of every member the k nearest of all that any has found within reach. */
+INLINE void merge_nearest(nearest *best, const scan *s, int k, real reach) {
+    FOR_EACH_PLACE(i) {
+        const real_lanes distance = {best->distance[i]};
+        const int_lanes row = {best->row[i]};
+        NO_UNROLL for (int lane = 0; lane < LANES && i >= K - k; lane++) {
+            const neighbour found = {distance.lane[lane], ROWS ? (int)row.lane[lane] : 0};
+            if (found.distance <= reach && found.distance < INFINITY)
+                s->nominees[add_for_team(s->sum, 1)] = found;
         }
     }
+    const int count = collect_sum(s->sum);
+    clear_nearest(best, k);
+    NO_UNROLL for (int i = 0; i < count; i++)
+        keep_if_nearer(best, s->nominees[i].distance, s->nominees[i].row);
 }
 
-INLINE distances scan_for_radii(const nearest *best, const scanner *s, int rows,
-                                local finding *table) {
-    distances radii = {0};
-    SCAN(s, rows, distances_to_row,
-         widen_if_nearest(&radii, best, distance, original_row(s->order, row)))
-    FOR_EACH_VARIABLE(v) { /* PoCL 7 miscompiles these loops the other way round */
-        FOR_EACH_PARTNER(gap) {
-            radii.in[v] = greater(radii.in[v], swap_with(gap, table, radii.in[v], 0).distance);
+INLINE void keep_nearer(nearest *best, const scan *s, sample taken, real reach) {
+    FOR_EACH_MEASURED(i) {
+        if (!any_lane(taken.distances[i] <= reach))
+            continue;
+        int_lanes rows;
+        FOR_EACH_LANE(lane) rows.lane[lane] = s->points->order[taken.slots[i] + lane];
+        const flags is_left_out =
+            ((ints)s->window.first <= rows.all) & (rows.all <= (ints)s->window.last);
+        keep_if_nearer(best, is_left_out ? (reals)INFINITY : taken.distances[i], rows.all);
+    }
+}
+
+/* Finds the k nearest if they are all within reach, and else an infinite k-th distance. Few slots
+ * are within reach in the moving variable, so that is measured first. */
+INLINE void scan_for_nearest(nearest *best, const scan *s, int k, real reach) {
+    const int columns = shared_columns(s->points->shape);
+    const int leaves = find_near_leaves(s, columns, reach);
+    clear_nearest(best, k);
+    FOR_TEAM(step, steps_for(leaves)) {
+        sample taken = measured(sample_at(s, leaves, step), s, s->moving, MOVING_COLUMNS);
+        flags is_any_near = 0;
+        FOR_EACH_MEASURED(i) is_any_near |= taken.distances[i] <= reach;
+        if (any_lane(is_any_near))
+            keep_nearer(best, s, measured(taken, s, s->points->shared, columns), reach);
+    }
+    merge_nearest(best, s, k, reach);
+}
+
+/* The limit that the walk found may be far too wide, so a few nearer reaches are tried first. */
+INLINE void search_outwards(nearest *best, const scan *s, int k, real listed, real limit) {
+    enum { TRIES = 5 };
+    const real growth = s->points->shape.lead.columns > 2 ? 1.35f : 1.6f;
+    real reach = listed;
+    int tries = listed > 0 && s->points->boxes ? 0 : TRIES;
+    do {
+        reach = tries++ < TRIES ? fmin(growth * reach, limit) : limit;
+        scan_for_nearest(best, s, k, reach);
+    } while (reach < limit && lane_of(kth_distance(best), 0) > reach);
+}
+
+INLINE void count_if_near(findings *found, triple distance, triple reach, int weight) {
+    const flags is_near = distance.lead <= reach.lead;
+    count_where(&found->counts[VC_IN_LEAD], is_near, weight);
+    count_where(&found->counts[VC_WITH_MOVING], is_near & (distance.moving <= reach.moving),
+                weight);
+    count_where(&found->counts[VC_WITH_OTHER], is_near & (distance.other <= reach.other), weight);
+}
+
+/* Counts all slots within reach, and then takes off those of the window. */
+INLINE void scan_for_counts(findings *found, const scan *s, const results *out) {
+    const vc_walk_shape shape = s->points->shape;
+    const triple of_lanes = reaches_for(found->radii, out);
+    const triple reach = {lane_of(of_lanes.moving, 0), lane_of(of_lanes.lead, 0),
+                          lane_of(of_lanes.other, 0)};
+    const int leaves = find_near_leaves(s, shape.lead.columns, lane_of(reach.lead, 0));
+    FOR_TEAM(step, steps_for(leaves)) {
+        const sample taken = sample_at(s, leaves, step);
+        const sample lead = measured(taken, s, s->points->shared, shape.lead.columns);
+        const sample other =
+            measured(taken, s, s->points->shared + column_start(shape, shape.lead.columns),
+                     shape.other.columns);
+        const sample moving = measured(taken, s, s->moving, MOVING_COLUMNS);
+        FOR_EACH_MEASURED(i) {
+            const triple distance = {moving.distances[i], lead.distances[i], other.distances[i]};
+            count_if_near(found, distance, reach, 1);
         }
     }
-    return radii;
+    FOR_TEAM(i, s->window.last - s->window.first + 1) {
+        const int slot = out->slots_of_rows[s->window.first + i];
+        real_lanes lead = {INFINITY};
+        lead.lane[0] = lead_between(s->points, s->own, slot);
+        const triple distance = {distance_between(shape, s->moving, MOVING_COLUMNS, s->own, slot),
+                                 lead.all, other_between(s->points, s->own, slot)};
+        count_if_near(found, distance, reach, -1);
+    }
+    UNROLL for (int i = 0; i < VC_WALK_COUNTS; i++) {
+        const narrow_lanes counts = {found->counts[i]};
+        int own = 0;
+        FOR_EACH_LANE(lane) own += counts.lane[lane];
+        add_for_team(s->sum, own);
+        found->counts[i] = collect_sum(s->sum);
+    }
 }
 
-INLINE counters scan_for_counts(distances radii, int inclusive, const scanner *s, int rows,
-                                local finding *table) {
-    counters counts = {0};
-    FOR_EACH_VARIABLE(v) {
-        counts.reach.in[v] = reaches_of(radii.in[v], inclusive);
-    }
-    SCAN(s, rows, distances_to_row, count_if_within(&counts, distance, 1))
-    FOR_EACH_PARTNER(gap) {
-        FOR_EACH_SPACE(space) {
-            counts.in[space] += swap_with(gap, table, 0, counts.in[space]).number;
-        }
-    }
-    return counts;
-}
-
-INLINE void finish_stragglers(const scanner *s, const chunk_set *chunks, const results *out,
-                              local finding *table) {
-    nearest best;
-    scan_for_nearest(&best, s, chunks->rows, load_reals(&s->p, out->kth_distances, 1, 0));
-    merge_nearest(&best, table);
-    distances radii;
-    FOR_EACH_VARIABLE(v) {
-        radii.in[v] = kth_distance(&best);
-    }
-    if (PER_VARIABLE)
-        radii = scan_for_radii(&best, s, chunks->rows, table);
-    counters counts = scan_for_counts(radii, out->inclusive, s, chunks->rows, table);
-
-    gather_team(); /* all have read their limits */
-    store_reals(&s->p, kth_distance(&best), out->kth_distances, 1, 0);
-    if (PER_VARIABLE)
-        store_radii(&s->p, &radii, out);
-    store_counts(&s->p, &counts, out->all_counts, chunks->count * chunks->rows);
-    gather_team();
-}
-
-/* A task is one of a chunk's teams, which take turns at its stragglers. */
-kernel void scan_stragglers(int first, int end, CHUNK_PARAMETERS, RESULT_PARAMETERS,
-                            int teams_each) {
-    local finding findings[TEAM];
+/* A task is one of `teams`, which take turns at a slice of the stragglers. */
+kernel void scan_stragglers(int first, int end, POINT_PARAMETERS, RESULT_PARAMETERS, span slice,
+                            int teams, global const vc_lists *all_lists,
+                            global const vc_walk_progress *progress,
+                            global const straggler *stragglers, global int *near,
+                            global neighbour *nominees) {
+    local int sum;
     if (first >= end)
         return;
-    const chunk_set chunks = {CHUNK_ARGUMENTS};
+    const point_set points = {POINT_ARGUMENTS};
     const results out = {RESULT_ARGUMENTS};
-    const task t = task_at(first + (int)get_group_id(0), teams_each, 0, rows);
-    const int count = straggler_counts[t.chunk];
-    const int at_once = ABREAST_HERE * LANES;
-    for (int next = t.index * at_once; next < count; next += teams_each * at_once) {
-        int place = next + (int)get_local_id(0) % ABREAST_HERE * LANES;
-        int_lanes own;
-        FOR_EACH_LANE(lane) {
-            own.lane[lane] = stragglers[t.rows.start + min(place + lane, count - 1)];
+    const size_t team = first + get_group_id(0);
+    if (get_local_id(0) == 0)
+        sum = 0;
+    team_barrier();
+
+    const int stop = min(slice.start + slice.length, progress->stragglers);
+    for (int next = slice.start + team; next < stop; next += teams) {
+        const straggler late = stragglers[next];
+        const scan s = {&points,
+                        version_of(&points, late.version),
+                        late.slot,
+                        window_of(&points, late.slot),
+                        &sum,
+                        near + team * (shape.leaves + shape.branches),
+                        nominees + team * TEAM * LANES * k};
+        nearest best;
+        search_outwards(&best, &s, k, reach_of_bound(all_lists[late.slot].bound), late.limit);
+        findings found = findings_from(&best, &points, &out, late.slot, late.version, 1);
+        scan_for_counts(&found, &s, &out);
+        vc_tally tally = {0, 0, 0};
+        if (get_local_id(0) == 0) {
+            keep_findings(&found, 0, &points, &out, late.slot, late.version, &tally);
+            hand_in(tally, &out, late.version);
         }
-        scanner s;
-        start_scanner(&s, &chunks, t.chunk, &own, RANK == 0 ? min(count - place, LANES) : 0);
-        finish_stragglers(&s, &chunks, &out, findings);
     }
 }

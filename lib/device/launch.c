@@ -67,7 +67,7 @@ static double launch_slice(vc_stream *stream, const vc_launch *launch, vc_kernel
     return start;
 }
 
-static void pause_for_progress(vc_stream *stream) {
+void vc_pause_for_progress(vc_stream *stream) {
     if (vc_finish_stream(stream))
         vc_report_progress(stream->progress,
                            fmin(stream->enqueued_seconds / stream->expected_seconds, 0.99),
@@ -101,7 +101,7 @@ static void launch_in_slices(vc_stream *stream, const vc_launch *launch, vc_kern
         first += count;
         if (paced || may_be_long ||
             stream->enqueued_seconds - stream->awaited_seconds > PAUSE_SECONDS)
-            pause_for_progress(stream);
+            vc_pause_for_progress(stream);
         if (paced) /* the clock knows better than the estimate */
             slice = (double)count * fmin(PAUSE_SECONDS / (vc_seconds() - start), 4);
     }

@@ -32,6 +32,9 @@ enum { VC_NO_REGION = -1 };
 /* The expected seconds of work that one launch may have before any has been timed. */
 double vc_untimed_seconds(const vc_limits *limits);
 
+/* Waits for the stream, and lets the caller of the library see its progress and cancel. */
+void vc_pause_for_progress(vc_stream *stream);
+
 void vc_launch_kernel(vc_stream *stream, const vc_launch *launch, const vc_argument *arguments,
                       size_t count);
 

@@ -42,10 +42,7 @@ static void release(chunk_test *test) {
 }
 
 static bool shares_y_and_z(const vc_job *job) {
-    for (int i = VC_Y; i < job->points.count; i++)
-        if (!vc_is_shared(&job->points.arrays[i]))
-            return false;
-    return true;
+    return (vc_unshared_variables(&job->points) & ~(1U << VC_X)) == 0;
 }
 
 static vc_progress progress_of(const tester *all, int64_t first_chunk, int64_t count) {

@@ -14,10 +14,7 @@ typedef struct recorder {
 } recorder;
 
 static int64_t unshared_columns(const vc_variables *series) {
-    int64_t columns = 0;
-    for (int i = 0; i < series->count; i++)
-        columns += vc_is_shared(&series->arrays[i]) ? 0 : series->arrays[i].columns;
-    return columns;
+    return vc_columns_in(series, vc_unshared_variables(series));
 }
 
 int64_t vc_candidate_bytes(const vc_embedded *embedded) {
@@ -52,9 +49,7 @@ static void record_candidate(recorder *rec, int64_t candidate) {
     const vc_scaling *scalings =
         vc_is_scaled(job) ? preparation->scalings + chunk * job->points.columns : NULL;
     vc_column *columns = rec->recording->columns + candidate * job->points.columns;
-    for (int i = 0; i < rec->series->count; i++)
-        if (!vc_is_shared(&rec->series->arrays[i]))
-            rec->recorded &= ~(1U << i);
+    rec->recorded &= ~vc_unshared_variables(rec->series);
 
     int column = 0;
     for (const vc_taps *taps = embedding->taps; taps < embedding->taps + embedding->count; taps++) {

@@ -2,21 +2,28 @@
 #ifndef VC_PLAN_BATCH_H
 #define VC_PLAN_BATCH_H
 
+#include "base/size.h"
 #include "plan/plan.h"
 
+enum { VC_KEPT_COUNT = 8, VC_SCRATCH_COUNT = 12 };
+
 enum {
-    /* First, so that it stays in place from call to call. */
+    /* The harmonic numbers come first, so that they stay in place from call to call. */
     VC_HARMONICS,
 
-    /* A table's, which stay from batch to batch */
+    /* A table's input, which is uploaded once */
     VC_RECORDING,
     VC_TIMES,
     VC_COLUMNS,
     VC_SHUFFLED_TRIALS,
     VC_SHUFFLE_INDICES,
 
+    /* For the first pass's method to name, and to fill with what serves the next batch too. The
+     * regions before them have the same size in every batch, so these stay in place. */
+    VC_KEPT,
+
     /* Uploaded */
-    VC_FAULT,
+    VC_FAULT = VC_KEPT + VC_KEPT_COUNT,
     VC_SOURCES,
     VC_QUERY_SOURCES,
     VC_STARTS,
@@ -32,8 +39,8 @@ enum {
     VC_MAP_SCRATCH,
     VC_MAP_HEADS,
     VC_MAP_LINKS,
-    VC_TABLE,
-    VC_QUERY_TABLE,
+    VC_POINTS,
+    VC_QUERIES,
     VC_WINDOWS,
 
     /* Trees and sorted columns. The three regions of keys take turns in their roles; the spare
@@ -47,21 +54,11 @@ enum {
     VC_LOWEST_ROWS,
     VC_TRANSPOSED,
 
-    /* The sieve */
-    VC_LEVELS,
-    VC_SIEVES,
-
-    /* The walk */
-    VC_MOVING,
-    VC_GUESSES,
-    VC_MARKS,
-    VC_LISTS,
-    VC_DRAWN,
-    VC_STRAGGLER_COUNTS,
-    VC_STRAGGLERS,
+    /* For any method to name and use during its pass */
+    VC_SCRATCH,
 
     /* Results. The five from VC_RESULTS are in the order of a job's outputs. */
-    VC_TERMS,
+    VC_TERMS = VC_SCRATCH + VC_SCRATCH_COUNT,
     VC_TALLIES,
     VC_RESULTS,
     VC_NEAREST_DISTANCES = VC_RESULTS + VC_DISTANCES,
@@ -79,46 +76,39 @@ typedef struct vc_extent {
     int64_t first, count;
     int64_t first_row, rows;
     int64_t longest;
-    bool is_uneven; /* and so needs a table of starts */
+    bool is_uneven; /* and so needs a list of starts */
 } vc_extent;
 
-/* Of equal chunks. */
+/* The chunks must be equal. */
 static inline vc_extent vc_first_chunk(const vc_extent *chunks) {
     return (vc_extent){chunks->first,   1,    chunks->first_row, chunks->longest,
                        chunks->longest, false};
 }
 
-typedef struct vc_batch {
+struct vc_batch {
     vc_extent points, queries, trials;
-    int64_t tree_width; /* a power of two that no chunk's leaves exceed */
-    int64_t walk_lanes; /* the chunks, rounded up to whole work-items */
-    int64_t walk_teams;
-    int64_t walk_run;   /* points that a team has lists for */
-    int64_t walk_slice; /* the most rows that one launch walks */
-    int64_t map_count;  /* the orders that a table's versions have */
-    int64_t harmonic_count;
+    int64_t map_count;   /* the orders that a table's versions have */
     int64_t tally_parts; /* of each chunk */
     vc_region regions[VC_MAX_REGIONS];
     int64_t bytes;
-} vc_batch;
 
-enum { VC_TALLY_ROWS = 4096, VC_GUESSES_EACH = 16 };
+    /* A method raises these where it exceeds them. */
+    int64_t most_tasks; /* of any launch */
+    int64_t most_scans; /* of its chunk by any work-item, on the worst data */
+};
 
-/* The batch that begins at a chunk. False if that chunk does not fit even alone. */
-bool vc_plan_batch(vc_batch *batch, const vc_plan *plan, int64_t first_chunk);
+/* The rows of a part, where the digamma terms are summed after the passes. */
+enum { VC_TALLY_ROWS = 4096 };
 
-bool vc_longest_chunk_fits(const vc_plan *plan);
-
-/* The room that a variable has in VC_INPUT. */
-int64_t vc_input_bytes(const vicinal_array *array, const vc_extent *extent);
-
-/* Whether a table's maps are drawn with a work-item for each row, not one for each map. */
-static inline bool vc_draws_in_parallel(const vc_plan *plan) {
-    int32_t kind = plan->job->table->shuffle.kind;
-    return plan->tuning.sort_tile && (kind == VC_SHUFFLE_SAMPLES || kind == VC_SHUFFLE_LOCAL);
+/* A region that several passes use has room for the most that any needs. */
+static inline void vc_give(vc_batch *batch, int region, int64_t count, int64_t bytes_each) {
+    int64_t *bytes = &batch->regions[region].bytes;
+    *bytes = vc_max(*bytes, vc_multiply(count, bytes_each));
 }
 
-/* Fills in all that follows from the batch's extents. */
-void vc_lay_out(vc_batch *batch, const vc_plan *plan);
+/* A power of two that no chunk's leaves exceed. */
+static inline int64_t vc_tree_width(const vc_plan *plan, const vc_extent *chunks) {
+    return INT64_C(1) << vc_log2_up(vc_divide_up(chunks->longest, plan->leaf));
+}
 
 #endif

@@ -5,74 +5,83 @@
 #include "plan/tuning.h"
 #include "points/job.h"
 
-typedef enum vc_way {
-    VC_BY_REFERENCE,
-    VC_BY_TILES,
-    VC_BY_TREE,
-    VC_BY_SIEVE,
-    VC_BY_COLUMN,
-    VC_BY_WALK
-} vc_way;
+typedef struct vc_plan vc_plan;
+typedef struct vc_pass vc_pass;
+typedef struct vc_batch vc_batch;
+typedef struct vc_active_batch vc_active_batch;
 
-/* How the k nearest are kept. */
-typedef enum vc_keeper { VC_IN_REGISTERS, VC_IN_HEAP, VC_BY_BISECTION } vc_keeper;
+/* All that the planner and the runner know of a search method. methods/ has a file for each. */
+typedef struct vc_method {
+    const char *name;
+    vicinal_method reported_as; /* which is also the option that forces it */
+    bool has_general_programs;  /* see vc_demands */
+    /* Whether it finds the neighbours and counts in one pass, and cannot count alone. Such a pass
+     * reads the shared variables from the first chunk, and makes better use of a large batch. If it
+     * is the only pass, it also sums the digamma terms, and stores only what the caller wants. */
+    bool fuses;
 
-/* One sweep over the queries: the kNN search, or some of the counts. A walk is both at once. */
-typedef struct vc_pass {
-    vc_way way;
-    uint32_t lead;   /* the variables that a tree or a sieve prunes by, or that order the walk */
+    /* NULL if it can do the pass, or else what it needs, to follow the words "the method needs". It
+     * may change the pass's lead. A method that fuses leaves only the counts that it can make. */
+    const char *(*applies)(const vc_plan *plan, vc_pass *pass);
+    /* The seconds that one query is expected to take; see costs.h. */
+    double (*cost)(const vc_plan *plan, const vc_pass *pass);
+    /* Sizes the regions that only this method needs. */
+    void (*reserve)(vc_batch *batch, const vc_plan *plan, const vc_pass *pass);
+    /* Specialises its programs and launches their kernels. */
+    void (*run)(vc_active_batch *active, const vc_pass *pass);
+} vc_method;
+
+/* One sweep over the queries: the kNN search, some of the counts, or both. */
+struct vc_pass {
+    const vc_method *method;
+    bool finds_neighbours;
     uint64_t counts; /* a bit each; they agree in being inclusive and per variable */
+    uint32_t lead;   /* the variables that all of its searches include, and that it can prune by */
     double seconds;  /* expected for one query */
-} vc_pass;
-
-enum {
-    VC_SIEVE_COLUMNS = 64, /* at most */
-    VC_SIEVE_LEVELS = 64,
-    VC_SIFT_RUN = 512 /* queries that one work-item takes through the sieves */
 };
 
+/* How a query's k nearest are selected. */
+typedef enum vc_selection { VC_BY_CHAIN, VC_BY_HEAP, VC_BY_BISECTION } vc_selection;
+
 enum { VC_MAX_PASS_COUNTS = 8, VC_LONGEST_CHAIN = 64 };
-
-/* The fewest rows that a cut of a tree's node leaves in a part. */
-enum { VC_SMALLEST_PART = 8 };
-
-typedef struct vc_plan {
-    const vc_job *job;
-    const vc_limits *limits;
-    vc_tuning tuning;
-
-    int pass_count;
-    vc_pass passes[1 + VICINAL_MAX_COUNTS]; /* with a k, the first is the kNN search */
-    vc_keeper keeper;
-    int moving; /* the variable that is not shared, in a walk */
-
-    int64_t leaf;           /* points in a tree's leaf */
-    bool transposes_leaves; /* see cl/packet/transposed_leaf.cl */
-    int64_t real_bytes;
-    int64_t pitch; /* reals from one point to the next */
-    int streams;
-    int64_t budget; /* bytes for each stream */
-} vc_plan;
 
 /* What the caller and the environment ask of a plan. */
 typedef struct vc_demands {
     vicinal_method method;
     int64_t memory_limit;  /* 0 for none */
     const char *overrides; /* of the tuning; may be NULL */
+    /* To use only programs that serve many shapes: with rows padded to a round width, and chains of
+     * a round length. They run slower, but seldom need compiling. */
+    bool is_general;
 } vc_demands;
 
-/* The plan keeps the pointers to the job and the limits. */
-bool vc_make_plan(vc_plan *plan, const vc_job *job, const vc_limits *limits, vc_demands demands,
-                  vc_error *error);
+struct vc_plan {
+    const vc_job *job;
+    const vc_limits *limits;
+    vc_tuning tuning;
 
-vicinal_method vc_method_of(const vc_plan *plan);
+    int pass_count;
+    vc_pass passes[1 + VICINAL_MAX_COUNTS]; /* with a k, the first is the kNN search */
+    vc_selection selection;
+    int64_t chain; /* its length, which is at least k */
 
-/* The queries that one work-item carries. */
-int64_t vc_lanes(const vc_plan *plan, vc_way way);
+    int64_t leaf;           /* points in a tree's leaf */
+    bool transposes_leaves; /* see cl/packet/transposed_leaf.cl */
+    int64_t real_bytes;
+    int64_t width; /* the columns that programs are compiled for; those beyond the job's are 0 */
+    int64_t pitch; /* reals from one point to the next */
+    int streams;
+    int64_t budget;        /* bytes for each stream */
+    int64_t private_bytes; /* that the driver takes beside them, for the work-items' own arrays */
+};
 
-/* The work-items that decide together. */
-static inline int64_t vc_warp(const vc_plan *plan, vc_way way) {
-    return way == VC_BY_TREE ? plan->tuning.warp : 1;
+static inline vicinal_method vc_method_of(const vc_plan *plan) {
+    return plan->passes[0].method->reported_as;
+}
+
+/* A setting of lanes, which is for float32, in the plan's precision. */
+static inline int64_t vc_lanes(const vc_plan *plan, int64_t setting) {
+    return plan->tuning.narrows && setting > 1 ? setting * 4 / plan->real_bytes : setting;
 }
 
 static inline double vc_seconds_per_query(const vc_plan *plan) {
@@ -82,18 +91,16 @@ static inline double vc_seconds_per_query(const vc_plan *plan) {
     return seconds;
 }
 
-static inline bool vc_uses_way(const vc_plan *plan, vc_way way) {
-    for (int i = 0; i < plan->pass_count; i++)
-        if (plan->passes[i].way == way)
-            return true;
-    return false;
+/* Whether one pass does the whole job; see vc_method. */
+static inline bool vc_is_fused(const vc_plan *plan) {
+    return plan->pass_count == 1 && plan->passes[0].method->fuses;
 }
 
-/* Where the walk is all that reads the table, its rows after the first chunk's hold only the moving
- * variable. This is their width, or else 0. */
+/* In a fused plan, the points after the first chunk's hold only the columns that are not shared.
+ * This is their width, or else 0. */
 static inline int64_t vc_packed_pitch(const vc_plan *plan) {
-    bool walks_alone = plan->pass_count == 1 && plan->passes[0].way == VC_BY_WALK;
-    return walks_alone ? plan->job->points.arrays[plan->moving].columns : 0;
+    const vc_variables *points = &plan->job->points;
+    return vc_is_fused(plan) ? vc_columns_in(points, vc_unshared_variables(points)) : 0;
 }
 
 /* Any of a pass's counts, which must have one. */

@@ -2,6 +2,7 @@
 
 #include "base/size.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,51 +14,41 @@ typedef struct row {
     vc_tuning tuning;
 } row;
 
+#define FITTED_TO_DATA                                                                             \
+    .assumed_k = 16, .widest_radius = 150, .tree_sharers = 16, .bisection_scans = 16,              \
+    .straggling = 16
+
 /* Measured on an NVIDIA H100; `bench/grid.py` shows how well the costs pick. */
 #define GPU_SETTINGS                                                                               \
-    .tree_lanes = 1, .tile_lanes = 2, .walk_lanes = 1, .column_lanes = 1, .by_column = 1,          \
-    .leaf = 32, .row_alignment = 16, .group = 256, .search_group = 64, .team = 256,                \
-    .sort_tile = 2048, .walk_stride = 8, .walk_ahead = 1, .walk_reach = 17, .walk_team = 256,      \
-    .walk_teams = 8, .walk_run = 1, .walk_slab = 32, .walk_abreast = 8, .streams = 2,              \
-    .copiers = 8, .block_bytes = 2 << 20, .batch_rows = 3000000, .busy_items = 512,                \
-    .tile_cost = 24, .tree_cost = 16, .scalar_cost = 60, .walk_cost = 30, .list_cost = 1500,       \
-    .sort_cost = 1000, .launch_cost = 6000000
+    .tree_lanes = 1, .tile_lanes = 2, .walk_lanes = 1, .column_lanes = 1, .in_teams = 1,           \
+    .lockstep_items = 32, .busy_items = 512, .resident_items = 2048, .group = 256,                 \
+    .search_group = 64, .team = 256, .by_column = 1, .leaf = 32, .row_alignment = 16,              \
+    .sort_tile = 2048, .walk_reach = 5, .long_stride_rows = 1 << 18, .walk_stride = 8,             \
+    .few_rounds = 1, .walk_slab = 16, .walk_abreast = 128, .walk_group = 64, .walk_steps = 2,      \
+    .unordered_rows = 4096, .list_megabytes = 8192, .list_team = 256, .list_teams = 10,            \
+    .full_team_rows = 1 << 15, .scan_team = 128, .scan_teams = 64, .streams = 2, .copiers = 8,     \
+    .block_bytes = 2 << 20, .batch_rows = 3000000, .fused_batch_rows = 1 << 28, .patience = 20000, \
+    .tile_cost = 24, .tree_cost = 16, .scalar_cost = 60, .walk_cost = 20, .scan_cost = 40,         \
+    .list_cost = 1500, .sort_cost = 1000, .launch_cost = 6000000, .tile_sharers = 64,              \
+    FITTED_TO_DATA
+
+/* Measured with PoCL 3.1 on AMD EPYC cores. */
+#define CPU_SETTINGS                                                                               \
+    .column_lanes = 16, .narrows = 1, .lockstep_items = 1, .warp = 1, .busy_items = 1,             \
+    .group = 64, .search_group = 1, .team = 1, .leaf = 32, .transposed_leaf = 64,                  \
+    .sort_tile = 2048, .subtree_bytes = 1 << 19, .walk_reach = 5, .long_stride_rows = INT32_MAX,   \
+    .walk_stride = 8, .walk_slab = 1, .walk_abreast = 1, .walk_group = 1, .walk_steps = 1024,      \
+    .unordered_rows = 2048, .list_megabytes = 16, .list_team = 1, .list_teams = 1, .scan_team = 1, \
+    .scan_teams = 8, .streams = 1, .batch_rows = 1 << 20, .fused_batch_rows = 1 << 25,             \
+    .patience = 100000, .tile_cost = 330, .tree_cost = 380, .scalar_cost = 700, .walk_cost = 250,  \
+    .scan_cost = 400, .sieve_cost = 2000, .list_cost = 8000, .sort_cost = 3000,                    \
+    .launch_cost = 15000000, .tile_sharers = 16, .level_steps = 8000, FITTED_TO_DATA
 
 /* The first row that fits a device is its own. */
 static const row TABLE[] = {
     {VC_NVIDIA, false, {"nvidia", .warp = 32, GPU_SETTINGS}},
     {ANY_VENDOR, false, {"gpu", .warp = 1, GPU_SETTINGS}},
-    /* Measured with PoCL 3.1 on AMD EPYC cores. */
-    {ANY_VENDOR,
-     true,
-     {"cpu",
-      .column_lanes = 16,
-      .warp = 1,
-      .leaf = 32,
-      .transposed_leaf = 64,
-      .subtree_bytes = 1 << 19,
-      .group = 64,
-      .search_group = 1,
-      .team = 1,
-      .walk_stride = 4,
-      .walk_reach = 17,
-      .walk_team = 1,
-      .walk_teams = 1,
-      .walk_run = 32,
-      .walk_in_order = 1,
-      .walk_slab = 1,
-      .narrows = 1,
-      .streams = 1,
-      .batch_rows = 1 << 20,
-      .busy_items = 1,
-      .tile_cost = 330,
-      .tree_cost = 380,
-      .scalar_cost = 700,
-      .walk_cost = 400,
-      .sieve_cost = 2000,
-      .list_cost = 8000,
-      .sort_cost = 3000,
-      .launch_cost = 15000000}},
+    {ANY_VENDOR, true, {"cpu", CPU_SETTINGS}},
 };
 
 const vc_tuning *vc_tuning_for(const vc_limits *limits) {
@@ -91,6 +82,9 @@ static bool override(vc_tuning *tuning, const char *item, size_t length) {
     const char *value = item + name_length + 1;
     if (is_named(item, name_length, "profile"))
         return take_profile(tuning, value, length - name_length - 1);
+    if (is_named(item, name_length, "prefer"))
+        return snprintf(tuning->prefer, sizeof tuning->prefer, "%.*s",
+                        (int)(length - name_length - 1), value) > 0;
 
     const struct {
         const char *name;
@@ -127,19 +121,17 @@ static void fit(vc_tuning *tuning, const vc_limits *limits) {
     /* A team keeps 24 bytes a member, a tile 8 a key. Half is left for the driver. */
     tuning->team =
         power_within(tuning->team, 1, vc_min(limits->work_group, limits->local_memory / 48));
-    if (tuning->sort_tile)
-        tuning->sort_tile = power_within(tuning->sort_tile, 64, limits->local_memory / 12);
+    tuning->sort_tile = power_within(tuning->sort_tile, 64, limits->local_memory / 12);
     tuning->walk_stride = power_within(tuning->walk_stride, 4, 32);
-    /* A walk's team keeps up to 16 bytes a lane. */
-    tuning->walk_team =
-        power_within(tuning->walk_team, 1,
-                     vc_min(limits->work_group, limits->local_memory / 32 / tuning->walk_lanes));
-    tuning->walk_run = power_within(tuning->walk_run, 1, limits->local_memory / 1024);
     tuning->walk_slab = power_within(tuning->walk_slab, 1, 64);
-    tuning->walk_abreast = power_within(tuning->walk_abreast, 1, tuning->walk_team);
+    tuning->walk_abreast = power_within(tuning->walk_abreast, 1, 1024);
+    int64_t *groups[] = {&tuning->walk_group, &tuning->list_team, &tuning->scan_team};
+    for (int i = 0; i < VC_LENGTH(groups); i++)
+        *groups[i] = power_within(*groups[i], 1, limits->work_group);
     tuning->streams = power_within(tuning->streams, 1, 2);
     tuning->block_bytes = power_within(tuning->block_bytes, 64, VC_LARGEST_BLOCK);
     tuning->batch_rows = vc_max(tuning->batch_rows, 1);
+    tuning->fused_batch_rows = vc_max(tuning->fused_batch_rows, 1);
 }
 
 bool vc_tune(vc_tuning *tuning, const vc_limits *limits, const char *overrides, vc_error *error) {

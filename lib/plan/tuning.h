@@ -13,53 +13,78 @@
     SETTING(tile_lanes)                                                                            \
     SETTING(walk_lanes)                                                                            \
     SETTING(column_lanes)                                                                          \
-    SETTING(narrows)         /* 1 if there are half as many lanes in float64 */                    \
-    SETTING(warp)            /* work-items that descend a tree together, where they can vote */    \
+    SETTING(narrows) /* 1 if there are half as many lanes in float64 */                            \
+    /* How work-items run */                                                                       \
+    SETTING(in_teams)       /* 1 if many share a task; 0 if each is a core, and sorts alone */     \
+    SETTING(lockstep_items) /* that execute each instruction together */                           \
+    SETTING(warp)           /* those that descend a tree together, where they can vote */          \
+    SETTING(busy_items)     /* that keep one compute unit busy */                                  \
+    SETTING(resident_items) /* of a compute unit, whose arrays take device memory */               \
+    SETTING(group)          /* work-items in a group, in kernels that stream through memory */     \
+    SETTING(search_group)   /* the same in kernels that search */                                  \
+    SETTING(team)           /* the same in kernels whose groups share a task */                    \
+    /* Trees and scans */                                                                          \
     SETTING(by_column)       /* 1 to compare each column with a radius, not their greatest */      \
     SETTING(leaf)            /* points in a leaf */                                                \
-    SETTING(transposed_leaf) /* the same in a tree that has transposed leaves; 0 to use none */    \
+    SETTING(transposed_leaf) /* the same where leaves are transposed; 0 never to do that */        \
     SETTING(row_alignment)   /* bytes; rows are padded so that loads can be this wide */           \
-    SETTING(group)           /* work-items in a group, in kernels that stream through memory */    \
-    SETTING(search_group)    /* in kernels that search */                                          \
-    SETTING(team)            /* in kernels whose groups work together in local memory */           \
-    SETTING(sort_tile)       /* keys that a team sorts; 0 to sort by quicksort instead */          \
-    SETTING(subtree_bytes)   /* without sort_tile, of a node that one core finishes alone */       \
-    SETTING(walk_stride)     /* list entries in flight at once */                                  \
-    SETTING(walk_ahead)      /* 1 to load a stride before its use */                               \
-    SETTING(walk_reach)      /* how far a first list reaches; see vc_walk_reach */                 \
-    SETTING(walk_team)       /* work-items that share a point's lists */                           \
-    SETTING(walk_teams)      /* at work on one compute unit */                                     \
-    SETTING(walk_run)        /* points whose lists a team walks together */                        \
-    SETTING(walk_slab)       /* vectors of chunks whose rows lie together */                       \
-    SETTING(walk_abreast)    /* work-items of a team that scan for different stragglers */         \
-    SETTING(walk_in_order)   /* 1 to walk the points in the order of a tree */                     \
-    SETTING(streams)         /* 2 to transfer one batch while another is searched */               \
-    SETTING(copiers)         /* host threads that fill pinned memory; 0 to transfer directly */    \
-    SETTING(block_bytes)     /* that go through pinned memory at a time */                         \
-    SETTING(batch_rows)      /* a batch is ended beyond these, for overlap or for the cache */     \
-    SETTING(busy_items)      /* work-items that keep one compute unit busy */                      \
+    SETTING(few_rounds)      /* 1 to build a rougher tree in fewer rounds of sorting */            \
+    SETTING(sort_tile)       /* keys that a team sorts in local memory */                          \
+    SETTING(subtree_bytes)   /* without teams, of a node that one core finishes alone */           \
+    /* The walk */                                                                                 \
+    SETTING(walk_reach)       /* of the lists; see choose_reach in methods/walk_plan.c */          \
+    SETTING(walk_stride)      /* entries of a list that are read at once */                        \
+    SETTING(long_stride_rows) /* beyond which twice as many are, since more miss the cache */      \
+    SETTING(walk_slab)        /* work-items whose versions lie side by side */                     \
+    SETTING(walk_abreast)     /* adjacent points that walk one slab at the same time */            \
+    SETTING(walk_group)       /* the most work-items in a group of them */                         \
+    SETTING(walk_steps)       /* the most points that a work-item walks, one after another */      \
+    SETTING(unordered_rows)   /* up to which the points are left in the caller's order */          \
+    SETTING(list_megabytes)   /* the most that lists take, and each kind of working memory */      \
+    SETTING(list_team)        /* work-items that make a point's lists */                           \
+    SETTING(list_teams)       /* such teams on a compute unit */                                   \
+    SETTING(scan_team)        /* work-items that search for a straggler */                         \
+    SETTING(scan_teams)       /* such teams on a compute unit */                                   \
+    SETTING(full_team_rows)   /* up to which both kinds of team are half as large */               \
+    /* Batches and transfers */                                                                    \
+    SETTING(streams)          /* 2 to transfer one batch while another is searched */              \
+    SETTING(copiers)          /* host threads that fill pinned memory; 0 to transfer directly */   \
+    SETTING(block_bytes)      /* that go through pinned memory at a time */                        \
+    SETTING(batch_rows)       /* a batch is ended beyond these, for overlap or for the cache */    \
+    SETTING(fused_batch_rows) /* the same for the walk, which may list anew for each batch */      \
+    SETTING(patience)         /* microseconds; see search/patience.h */                            \
     /* Costs, in picoseconds of one compute unit. Without `narrows` they double in float64. */     \
     SETTING(tile_cost)   /* a column of a point, for all lanes, in the tiled scan */               \
     SETTING(tree_cost)   /* the same in a tree */                                                  \
     SETTING(scalar_cost) /* the same in the reference, and a step of a heap */                     \
     SETTING(walk_cost)   /* the same in the walk */                                                \
+    SETTING(scan_cost)   /* the same in a straggler's search */                                    \
     SETTING(sieve_cost)  /* a column of a block of the sieve; 0 never to use it */                 \
     SETTING(list_cost)   /* an entry, in making the walk's lists */                                \
     SETTING(sort_cost)   /* a level of sorting a key, or of a binary search */                     \
-    SETTING(launch_cost) /* of the whole device */
+    SETTING(launch_cost) /* of the whole device */                                                 \
+    /* Further numbers that were fitted, to Gaussian data */                                       \
+    SETTING(assumed_k)       /* whose radii are taken to be as wide as given ones */               \
+    SETTING(widest_radius)   /* of a packet, in percent of the mean */                             \
+    SETTING(tile_sharers)    /* queries that run their chains when one finds a neighbour */        \
+    SETTING(tree_sharers)    /* the same in a tree, where many find the same neighbours */         \
+    SETTING(bisection_scans) /* that it takes to find a k-th distance */                           \
+    SETTING(level_steps)     /* of the sieve, to choose a column's levels */                       \
+    SETTING(straggling)      /* the percentage of stragglers, times the reach of the lists */
 
 #define VC_SETTING_FIELD(name) int64_t name;
 
 typedef struct vc_tuning {
     const char *name;
     VC_SETTINGS(VC_SETTING_FIELD)
+    char prefer[16]; /* the name of a method to take wherever it is allowed and applies */
 } vc_tuning;
 
 /* The table's row for a device. */
 const vc_tuning *vc_tuning_for(const vc_limits *limits);
 
 /* That row, changed by `overrides` and then fitted to the device's limits. The overrides may be
- * NULL, or a list such as "profile=gpu,leaf=16", where a profile is another row. */
+ * NULL, or a list such as "profile=gpu,leaf=16,prefer=tree", where a profile is another row. */
 bool vc_tune(vc_tuning *tuning, const vc_limits *limits, const char *overrides, vc_error *error);
 
 #endif

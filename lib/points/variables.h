@@ -36,6 +36,14 @@ static inline bool vc_is_shared(const vicinal_array *array) {
     return (array->flags & VICINAL_SHARED) != 0;
 }
 
+/* A bit for each. */
+static inline uint32_t vc_unshared_variables(const vc_variables *variables) {
+    uint32_t mask = 0;
+    for (int i = 0; i < variables->count; i++)
+        mask |= (uint32_t)!vc_is_shared(&variables->arrays[i]) << i;
+    return mask;
+}
+
 static inline int64_t vc_type_bytes(int64_t type) {
     return type == VICINAL_FLOAT64 || type == VICINAL_INT64 ? 8 : 4;
 }

@@ -1,7 +1,9 @@
 #include "search/pieces.h"
 
 #include "base/size.h"
-#include "plan/batch.h"
+#include "methods/methods.h"
+#include "plan/batching.h"
+#include "plan/planner.h"
 #include "points/output.h"
 
 #include <inttypes.h>
@@ -71,7 +73,8 @@ static bool plan_piece(const cutter *cut, const vc_job *piece, vc_plan *plan) {
     vc_demands demands = cut->runner->demands;
     if (demands.method == VICINAL_METHOD_WALK)
         demands.method = VICINAL_METHOD_AUTO;
-    return vc_make_plan(plan, piece, vc_limits_of(cut->runner), demands, cut->runner->error);
+    return vc_make_plan(plan, piece, vc_limits_of(cut->runner), vc_methods, demands,
+                        cut->runner->error);
 }
 
 static int first_task(const vc_job *whole) {

@@ -41,7 +41,8 @@ static void run_in_pieces(vc_runner *runner, const vc_job *job, int64_t chunk,
 
 static bool run_chunks(vc_runner *runner, const vc_job *job, vc_progress progress) {
     vc_plan plan;
-    if (!vc_make_plan(&plan, job, vc_limits_of(runner), runner->demands, runner->error))
+    if (!vc_plan_patiently(&plan, runner->patience, job, vc_limits_of(runner), runner->demands,
+                           runner->error))
         return false;
     for (int64_t chunk = 0; chunk < job->points.chunks.count && vc_ok(runner->error); chunk++) {
         chunk = vc_run_batches(runner, &plan, chunk, progress);

@@ -3,12 +3,13 @@
 #define VC_SEARCH_RUNNER_H
 
 #include "device/stream.h"
-#include "plan/plan.h"
 #include "search/harmonics.h"
+#include "search/patience.h"
 
 typedef struct vc_runner {
     vc_device *device;
     vc_harmonics *harmonics;
+    vc_patience *patience;
     vc_demands demands;
     vc_error *error;
 

@@ -44,10 +44,12 @@ bool vc_keeps_points_on_host(vc_call *call, vicinal_type precision) {
 }
 
 static vc_runner runner_on(const vc_call *call, vc_device *device, vicinal_method method) {
-    return (vc_runner){.device = device,
-                       .harmonics = &call->engine->harmonics,
-                       .demands = {method, call->options.memory_limit, getenv("VICINAL_TUNING")},
-                       .error = call->error};
+    return (vc_runner){
+        .device = device,
+        .harmonics = &call->engine->harmonics,
+        .patience = &call->engine->patience,
+        .demands = {method, call->options.memory_limit, .overrides = getenv("VICINAL_TUNING")},
+        .error = call->error};
 }
 
 static void add_to_report(vicinal_report *report, const vc_runner *runner) {

@@ -6,12 +6,14 @@
 #include "device/stream.h"
 #include "points/job.h"
 #include "search/harmonics.h"
+#include "search/patience.h"
 
 /* What a context keeps from call to call. All zero is a new one. */
 typedef struct vc_engine {
     vc_catalogue catalogue;
     vc_device devices[VC_MAX_DEVICES];
     vc_harmonics harmonics;
+    vc_patience patience;
     uint64_t last_tag;
 } vc_engine;
 

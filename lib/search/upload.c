@@ -1,9 +1,10 @@
 /* Sends a batch's input. The caller's bytes go as they are wherever they lie densely, in whatever
  * order; the device sorts them out. */
 #include "base/size.h"
+#include "plan/layout.h"
 #include "points/output.h"
 #include "points/prepare.h"
-#include "search/stage.h"
+#include "search/steps.h"
 
 #include <float.h>
 
@@ -19,7 +20,7 @@ typedef struct parcel {
 } parcel;
 
 typedef struct uploader {
-    vc_stage *stage;
+    vc_active_batch *active;
     char *staging; /* the next free byte of it */
     int64_t input_offset;
 } uploader;
@@ -63,12 +64,12 @@ static parcel parcel_of(vc_side side, int variable) {
 
 /* Staging memory for all of a region, which `send` then writes. */
 static void *room_for(const uploader *up, int region) {
-    return memset(up->staging, 0, (size_t)up->stage->batch.regions[region].bytes);
+    return memset(up->staging, 0, (size_t)up->active->batch.regions[region].bytes);
 }
 
 static void send(uploader *up, int region) {
-    int64_t bytes = up->stage->batch.regions[region].bytes;
-    vc_write(up->stage->stream, region, 0, up->staging, bytes);
+    int64_t bytes = up->active->batch.regions[region].bytes;
+    vc_write(up->active->stream, region, 0, up->staging, bytes);
     up->staging += vc_round_up(bytes, sizeof(int64_t));
 }
 
@@ -76,7 +77,7 @@ static void send(uploader *up, int region) {
 static int64_t send_contiguous(const uploader *up, const vicinal_array *array, int64_t offset) {
     int64_t lead =
         lead_in(array->rows, array->row_stride) + lead_in(array->columns, array->column_stride);
-    vc_write(up->stage->stream, VC_INPUT, offset, (const char *)array->data - lead,
+    vc_write(up->active->stream, VC_INPUT, offset, (const char *)array->data - lead,
              footprint_of(array));
     return offset + lead;
 }
@@ -112,7 +113,7 @@ static void send_variable(uploader *up, vc_side side, int variable, vc_source *s
         sources[column] = (vc_source){
             .offset = offset,
             .row_stride = rows.row_stride,
-            .noise_key = vc_noise_key(up->stage->job->preparation.seed, variable, column),
+            .noise_key = vc_noise_key(up->active->job->preparation.seed, variable, column),
             .variable = variable,
             .is_float64 = rows.type == VICINAL_FLOAT64,
             .is_shared = vc_is_shared(array)};
@@ -131,17 +132,17 @@ static void send_starts(uploader *up, int region, const vc_spans *spans, const v
 
 static void send_side(uploader *up, vc_side side) {
     vc_source *sources = room_for(up, side.sources);
-    int64_t bytes = up->stage->batch.regions[side.sources].bytes;
+    int64_t bytes = up->active->batch.regions[side.sources].bytes;
     up->staging += bytes;
     for (int i = 0, column = 0; i < side.variables->count; i++)
         while (column < vc_columns_in(side.variables, (2U << i) - 1))
             sources[column++].variable = i;
     /* The small ones first: they travel while the host copies the others. */
-    for (int shared = 1; shared >= 0 && !up->stage->job->table; shared--)
+    for (int shared = 1; shared >= 0 && !up->active->job->table; shared--)
         for (int i = 0; i < side.variables->count; i++)
             if (vc_is_shared(&side.variables->arrays[i]) == shared)
                 send_variable(up, side, i, sources + vc_columns_in(side.variables, (1U << i) - 1));
-    vc_write(up->stage->stream, side.sources, 0, sources, bytes);
+    vc_write(up->active->stream, side.sources, 0, sources, bytes);
     send_starts(up, side.starts, &side.variables->chunks, side.extent);
 }
 
@@ -153,13 +154,9 @@ static double rounded_radius(double radius, bool inclusive) {
     return nearest;
 }
 
-static int radii_region(const vc_job *job) {
-    return job->counts[0].per_variable ? VC_SEPARATE_RADII : VC_JOINT_RADII;
-}
-
 static void send_radii(uploader *up) {
-    const vc_job *job = up->stage->job;
-    const vc_extent *queries = &up->stage->batch.queries;
+    const vc_job *job = up->active->job;
+    const vc_extent *queries = &up->active->batch.queries;
     const vicinal_array *radii = &job->radii;
     vicinal_output room = {.type = job->precision, .data = up->staging};
     for (int64_t row = 0; row < queries->rows; row++)
@@ -170,18 +167,18 @@ static void send_radii(uploader *up) {
                 radius = rounded_radius(radius, job->counts[0].inclusive);
             vc_put(&room, row * radii->columns + column, radius + 0.0); /* never -0 */
         }
-    send(up, radii_region(job));
+    send(up, vc_radii_region(job->counts));
 }
 
-static void send_harmonics(const vc_stage *stage, vc_harmonics *harmonics) {
-    vc_stream *stream = stage->stream;
+static void send_harmonics(const vc_active_batch *active, vc_harmonics *harmonics) {
+    vc_stream *stream = active->stream;
     const uint64_t tag = 1; /* the region never holds anything else */
     if (vc_holds(stream, VC_HARMONICS, tag))
         return;
-    /* For the longest chunk at once, since a pending upload may be reading the table. */
+    /* For the longest chunk at once, since a pending upload may be reading them. */
     const int64_t *table =
-        vc_harmonic_numbers(harmonics, stage->job->points.chunks.longest, stream->error);
-    vc_write(stream, VC_HARMONICS, 0, table, stage->batch.regions[VC_HARMONICS].bytes);
+        vc_harmonic_numbers(harmonics, active->job->points.chunks.longest, stream->error);
+    vc_write(stream, VC_HARMONICS, 0, table, active->batch.regions[VC_HARMONICS].bytes);
     vc_label(stream, VC_HARMONICS, tag);
 }
 
@@ -193,33 +190,33 @@ static int64_t packed_bytes(vc_side side) {
     return bytes;
 }
 
-static int64_t staging_bytes(const vc_stage *stage) {
-    const vc_job *job = stage->job;
-    const vc_region *regions = stage->batch.regions;
-    int64_t bytes = job->table ? 0 : packed_bytes(vc_point_side(stage));
+static int64_t staging_bytes(const vc_active_batch *active) {
+    const vc_job *job = active->job;
+    const vc_region *regions = active->batch.regions;
+    int64_t bytes = job->table ? 0 : packed_bytes(vc_point_side(active));
     if (vc_has_queries(job))
-        bytes += packed_bytes(vc_query_side(stage));
+        bytes += packed_bytes(vc_query_side(active));
     if (job->k == 0)
-        bytes += regions[radii_region(job)].bytes;
+        bytes += regions[vc_radii_region(job->counts)].bytes;
     for (int region = VC_SOURCES; region < VC_INPUT; region++)
         bytes += vc_round_up(regions[region].bytes, sizeof(int64_t));
     return bytes;
 }
 
-void vc_upload(vc_stage *stage, vc_harmonics *harmonics) {
-    const vc_job *job = stage->job;
-    const vc_batch *batch = &stage->batch;
-    vc_stream *stream = stage->stream;
-    uploader up = {stage, vc_reserve(&stream->staging, staging_bytes(stage), stream->error), 0};
+void vc_upload(vc_active_batch *active, vc_harmonics *harmonics) {
+    const vc_job *job = active->job;
+    const vc_batch *batch = &active->batch;
+    vc_stream *stream = active->stream;
+    uploader up = {active, vc_reserve(&stream->staging, staging_bytes(active), stream->error), 0};
     if (!vc_ok(stream->error))
         return;
 
     vc_fill(stream, VC_FAULT, 0);
-    send_side(&up, vc_point_side(stage));
+    send_side(&up, vc_point_side(active));
     if (job->table)
-        vc_upload_table(stage);
+        vc_upload_table(active);
     if (vc_has_queries(job))
-        send_side(&up, vc_query_side(stage));
+        send_side(&up, vc_query_side(active));
     send_starts(&up, VC_TRIAL_STARTS, &job->trials, &batch->trials);
     if (job->k == 0)
         send_radii(&up);
@@ -231,5 +228,5 @@ void vc_upload(vc_stage *stage, vc_harmonics *harmonics) {
                  job->preparation.scalings + batch->points.first * job->points.columns,
                  batch->regions[VC_SCALINGS].bytes);
     if (job->tallies)
-        send_harmonics(stage, harmonics);
+        send_harmonics(active, harmonics);
 }

@@ -1,44 +1,45 @@
 /* Makes a batch's versions of a table on the device (cl/table). */
 #include "base/size.h"
+#include "plan/layout.h"
 #include "points/prepare.h"
-#include "search/kernels.h"
-#include "search/stage.h"
+#include "search/steps.h"
 
 /* Expected of one core, so that a long batch can report its progress and be cancelled. */
 static const double SECONDS_A_DRAW = 1e-8;
 
-static void send_whole(const vc_stage *stage, int region, const void *data) {
-    int64_t bytes = stage->batch.regions[region].bytes;
-    if (bytes == 0 || vc_holds(stage->stream, region, stage->job->tag))
+static void send_whole(const vc_active_batch *active, int region, const void *data) {
+    int64_t bytes = active->batch.regions[region].bytes;
+    if (bytes == 0 || vc_holds(active->stream, region, active->job->tag))
         return;
-    vc_write(stage->stream, region, 0, data, bytes);
-    vc_label(stage->stream, region, stage->job->tag);
+    vc_write(active->stream, region, 0, data, bytes);
+    vc_label(active->stream, region, active->job->tag);
 }
 
-void vc_upload_table(const vc_stage *stage) {
-    const vc_table *table = stage->job->table;
-    send_whole(stage, VC_RECORDING, table->recording);
-    send_whole(stage, VC_TIMES, table->times);
-    send_whole(stage, VC_COLUMNS, table->columns);
-    send_whole(stage, VC_SHUFFLED_TRIALS, table->trial_starts);
-    send_whole(stage, VC_SHUFFLE_INDICES, table->indices);
+void vc_upload_table(const vc_active_batch *active) {
+    const vc_table *table = active->job->table;
+    send_whole(active, VC_RECORDING, table->recording);
+    send_whole(active, VC_TIMES, table->times);
+    send_whole(active, VC_COLUMNS, table->columns);
+    send_whole(active, VC_SHUFFLED_TRIALS, table->trial_starts);
+    send_whole(active, VC_SHUFFLE_INDICES, table->indices);
 }
 
-static void draw_maps(const vc_stage *stage, const vc_program *program, int64_t first_order) {
+static void draw_maps(const vc_active_batch *active, const vc_program *program,
+                      int64_t first_order) {
 #define MAP_ARGUMENTS VC_VALUE(table->shuffle), VC_VALUE(first_surrogate), VC_VALUE(original)
-    const vc_table *table = stage->job->table;
+    const vc_table *table = active->job->table;
     const cl_long original = table->first_surrogate - 1;
     const cl_long first_surrogate = original + first_order;
-    const int64_t maps = stage->batch.map_count;
+    const int64_t maps = active->batch.map_count;
     const int64_t draws = maps * table->shuffle.rows;
-    vc_stream *stream = stage->stream;
-    vc_launch launch = vc_streaming(stage, program, "draw_maps", VC_PHASE_PREPARE, 0);
-    if (!vc_draws_in_parallel(stage->plan)) {
+    vc_stream *stream = active->stream;
+    vc_launch launch = vc_streaming(active, program, "draw_maps", VC_PHASE_PREPARE, 0);
+    if (!vc_draws_in_parallel(active->plan)) {
         launch.tasks = maps;
         launch.work_group = 1;
-        if (stage->plan->limits->is_cpu)
+        if (active->plan->limits->is_cpu)
             launch.seconds =
-                SECONDS_A_DRAW * (double)draws / (double)stage->plan->limits->compute_units;
+                SECONDS_A_DRAW * (double)draws / (double)active->plan->limits->compute_units;
         VC_LAUNCH(stream, &launch, MAP_ARGUMENTS, VC_REGION(VC_SHUFFLED_TRIALS),
                   VC_REGION(VC_SHUFFLE_INDICES), VC_REGION(VC_MAP_SCRATCH), VC_REGION(VC_MAPS));
         return;
@@ -57,24 +58,25 @@ static void draw_maps(const vc_stage *stage, const vc_program *program, int64_t 
     launch.kernel = "permute_locally";
     launch.tasks = maps;
     launch.group_per_task = true;
-    launch.work_group = stage->plan->tuning.team;
+    launch.work_group = active->plan->tuning.team;
     VC_LAUNCH(stream, &launch, MAP_ARGUMENTS, VC_REGION(VC_SHUFFLE_INDICES),
               VC_REGION(VC_MAP_SCRATCH), VC_REGION(VC_MAP_HEADS), VC_REGION(VC_MAP_LINKS),
               VC_REGION(VC_MAPS));
 #undef MAP_ARGUMENTS
 }
 
-void vc_make_versions(const vc_stage *stage, const vc_program *program, vc_argument largest) {
-    const vc_job *job = stage->job;
+void vc_make_versions(const vc_active_batch *active, const vc_program *program,
+                      vc_argument largest) {
+    const vc_job *job = active->job;
     const vc_table *table = job->table;
-    const int64_t first_version = job->first_version + stage->batch.points.first;
-    draw_maps(stage, program, first_version / table->candidates);
+    const int64_t first_version = job->first_version + active->batch.points.first;
+    draw_maps(active, program, first_version / table->candidates);
     vc_launch launch =
-        vc_streaming(stage, program, "gather_versions", VC_PHASE_PREPARE, table->shuffle.rows);
-    VC_LAUNCH(stage->stream, &launch, VC_INT(table->shuffle.rows), VC_REGION(VC_RECORDING),
+        vc_streaming(active, program, "gather_versions", VC_PHASE_PREPARE, table->shuffle.rows);
+    VC_LAUNCH(active->stream, &launch, VC_INT(table->shuffle.rows), VC_REGION(VC_RECORDING),
               VC_REGION(VC_TIMES), VC_REGION(VC_COLUMNS), VC_INT(job->points.columns),
               VC_INT(job->points.arrays[0].columns), VC_INT(table->candidates),
               VC_INT(first_version % table->candidates), VC_REGION(VC_MAPS),
-              VC_INT(stage->plan->pitch), VC_INT(vc_packed_pitch(stage->plan)), largest,
-              VC_REGION(VC_TABLE), VC_REGION(VC_FAULT));
+              VC_INT(active->plan->pitch), VC_INT(vc_packed_pitch(active->plan)), largest,
+              VC_REGION(VC_POINTS), VC_REGION(VC_FAULT));
 }

@@ -66,9 +66,10 @@ static void tour_on(const card *of, const char *tuning) {
 }
 
 /* Small blocks, so that small chunks have many. */
-#define SMALL_BLOCKS "leaf=8,subtree_bytes=1024,walk_reach=0"
+#define SMALL_BLOCKS "leaf=8,subtree_bytes=1024,walk_reach=0,unordered_rows=30"
 #define SMALL_GPU_BLOCKS                                                                           \
-    SMALL_BLOCKS ",group=8,search_group=8,team=8,walk_team=8,walk_abreast=2,sort_tile=64"
+    SMALL_BLOCKS ",group=8,search_group=8,team=8,walk_slab=4,walk_abreast=2,list_team=8,scan_"     \
+                 "team=8,sort_tile=64"
 
 static void cpu_form(UNUSED void **state) {
     tour_on(&wide_cpu, SMALL_BLOCKS ",transposed_leaf=16");

@@ -16,7 +16,7 @@ typedef struct stop {
     int methods;
     scenario plan;
     question asked; /* without a k, the stop is an estimate */
-    bool is_sifted; /* on a CPU, for which the sieve is made to look cheapest */
+    bool is_sifted; /* on a CPU, which is told to prefer the sieve */
 } stop;
 
 static const int64_t lengths[] = {11, 67, 9};

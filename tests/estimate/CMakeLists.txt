@@ -2,7 +2,7 @@ vicinal_add_test(known_answers known_answers.c)
 vicinal_add_test(mutual_information BOTH_FORMS mutual_information.c)
 set_property(TEST mutual_information_gpu_form APPEND PROPERTY LABELS unsanitized)
 vicinal_add_run(many_columns_sieve COMMAND test_mutual_information many_columns
-                ENVIRONMENT VICINAL_TUNING=sieve_cost=1,launch_cost=0)
+                ENVIRONMENT VICINAL_TUNING=prefer=sieve)
 vicinal_add_test(invariant BOTH_FORMS invariant.c)
 vicinal_add_test(time_series time_series.c study.c)
 vicinal_add_test(entropy entropy.c study.c)

@@ -47,18 +47,16 @@ static void check_contents(const vc_batch *batch, const vc_plan *plan) {
     CHECK(points->count * larger(points->longest, batch->queries.longest) <= INT32_MAX);
     CHECK(plan->pitch >= job->points.columns);
     int64_t later_pitch = vc_packed_pitch(plan) ? vc_packed_pitch(plan) : plan->pitch;
-    CHECK(regions[VC_TABLE].bytes ==
+    CHECK(regions[VC_POINTS].bytes ==
           (points->longest * plan->pitch + (points->rows - points->longest) * later_pitch) *
               real_bytes);
-    CHECK(regions[VC_ALL_COUNTS].bytes == batch->queries.rows * job->count_count * 4);
+    CHECK(regions[VC_ALL_COUNTS].bytes ==
+          (vc_is_fused(plan) ? 0 : batch->queries.rows * job->count_count * 4));
     if (job->outputs[VC_DISTANCES].data) {
         CHECK(regions[VC_NEAREST_DISTANCES].bytes == batch->queries.rows * job->k * real_bytes);
         CHECK(regions[VC_NEAREST_ROWS].bytes == batch->queries.rows * job->k * 4);
     }
-    if (vc_uses_way(plan, VC_BY_WALK)) {
-        CHECK(regions[VC_MOVING].bytes / points->longest <= INT32_MAX);
-        CHECK(regions[VC_GUESSES].bytes / 4 <= INT32_MAX);
-    }
+    CHECK(batch->most_tasks <= INT32_MAX);
 }
 
 static summary check_plan(const card *of, shape size, vicinal_type precision, vc_demands demands) {
@@ -68,7 +66,7 @@ static summary check_plan(const card *of, shape size, vicinal_type precision, vc
                   precision, demands.method, demands.memory_limit);
     vc_plan plan;
     vc_error error = {0};
-    if (!vc_make_plan(&plan, job_of(size, precision), limits_of(of), demands, &error))
+    if (!vc_make_plan(&plan, job_of(size, precision), limits_of(of), vc_methods, demands, &error))
         FAIL("%s", error.message);
     summary seen = {.method = vc_method_of(&plan)};
     CHECK(demands.method == VICINAL_METHOD_AUTO || seen.method == demands.method);
@@ -106,7 +104,7 @@ static void check_everywhere(shape size) {
         const card *of = row < CARDS ? &cards[row] : &wide_cpu;
         for (vicinal_method method = VICINAL_METHOD_AUTO; method <= last; method++)
             for (int i = 0; i < COUNT_OF(limits); i++) {
-                vc_demands demands = {method, limits[i], NULL};
+                vc_demands demands = {method, .memory_limit = limits[i]};
                 check_plan(of, size, VICINAL_FLOAT32, demands);
                 if (has_float64(of))
                     check_plan(of, size, VICINAL_FLOAT64, demands);
@@ -193,7 +191,7 @@ static void a_limit_on_loops_forces_pieces(UNUSED void **state) {
     for (int64_t rows = 100; rows <= 100000; rows *= 1000) {
         vc_plan plan;
         const vc_job *job = job_of((shape){3, rows, {2}, .k = 4}, VICINAL_FLOAT32);
-        assert_true(vc_make_plan(&plan, job, &limits, (vc_demands){0}, &(vc_error){0}));
+        assert_true(vc_make_plan(&plan, job, &limits, vc_methods, (vc_demands){0}, &(vc_error){0}));
         assert_int_equal(vc_longest_chunk_fits(&plan), rows < limits.most_rounds);
     }
 }
@@ -204,7 +202,7 @@ static void the_smallest_piece_fits_in_64_kibibytes(UNUSED void **state) {
     for (const card *of = cards; of < cards + CARDS; of++)
         for (vicinal_method method = VICINAL_METHOD_AUTO; method <= VICINAL_METHOD_TILES;
              method++) {
-            vc_demands demands = {method, 64 * KIB, NULL};
+            vc_demands demands = {method, .memory_limit = 64 * KIB};
             CHECK(check_plan(of, piece, VICINAL_FLOAT32, demands).batches == 1);
         }
 }
@@ -228,14 +226,14 @@ static void the_method_suits_the_shape(UNUSED void **state) {
 static void tuning_keeps_to_the_card(UNUSED void **state) {
     static const char *const overrides[] = {
         NULL,
-        "profile=nvidia,group=9999,search_group=9999,team=9999,walk_team=9999,sort_tile=99999"};
+        "profile=nvidia,group=9999,search_group=9999,team=9999,list_team=9999,sort_tile=99999"};
     for (const card *of = cards; of < cards + CARDS; of++)
         for (int i = 0; i < COUNT_OF(overrides); i++) {
             describe_case("%s", of->name);
             vc_tuning tuning;
             CHECK(vc_tune(&tuning, limits_of(of), overrides[i], &(vc_error){0}));
             CHECK(larger(tuning.group, tuning.search_group) <= of->work_group);
-            CHECK(larger(tuning.team, tuning.walk_team) <= of->work_group);
+            CHECK(larger(tuning.team, tuning.list_team) <= of->work_group);
             CHECK(tuning.sort_tile * (int64_t)sizeof(uint64_t) < of->local_memory);
             CHECK(tuning.warp == (of == &cards[CARD_H200] ? 32 : 1));
         }

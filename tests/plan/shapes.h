@@ -4,7 +4,9 @@
 
 #include "cards.h"
 #include "fixture.h"
-#include "plan/batch.h"
+#include "methods/methods.h"
+#include "plan/batching.h"
+#include "plan/planner.h"
 
 typedef struct shape {
     int64_t chunks, rows;

@@ -4,6 +4,6 @@ vicinal_add_test(range_count BOTH_FORMS range_count.c)
 # The sanitizers see the host alone, whose GPU paths invariant_gpu_form takes too.
 set_property(TEST fused_search_gpu_form knn_gpu_form range_count_gpu_form
              APPEND PROPERTY LABELS unsanitized)
-# At these sizes the sieve is not worth its while, unless it is said to cost nothing.
+# At these sizes the sieve is not worth its while, so it is asked for by name.
 vicinal_add_run(fused_search_sieve COMMAND test_fused_search LABELS unsanitized
-                ENVIRONMENT VICINAL_TUNING=sieve_cost=1,launch_cost=0)
+                ENVIRONMENT VICINAL_TUNING=prefer=sieve)

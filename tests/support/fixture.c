@@ -109,7 +109,7 @@ vicinal_report last_report(void) {
 }
 
 void prefer_sieve(bool prefers) {
-    static const char preference[] = "sieve_cost=1,launch_cost=0,";
+    static const char preference[] = "prefer=sieve,";
     const size_t length = sizeof preference - 1;
     const char *given = getenv("VICINAL_TUNING");
     const char *rest = given ? given : "";

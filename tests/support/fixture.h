@@ -57,7 +57,7 @@ void check_refused(vicinal_status status, vicinal_status expected, const char *c
 
 vicinal_report last_report(void);
 
-/* Makes the sieve look cheapest, since no method forces it; until undone, or the test ends. */
+/* Has the sieve taken wherever it applies, until this is undone or the test ends. */
 void prefer_sieve(bool prefers);
 
 #endif

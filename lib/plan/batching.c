@@ -1,7 +1,6 @@
-/* Where one batch ends and the next begins. */
-#include "plan/batch.h"
+#include "plan/batching.h"
 
-#include "base/size.h"
+#include "plan/layout.h"
 
 /* Kernels number their tasks with an int. */
 static const int64_t MOST_TASKS = INT64_C(1) << 30;
@@ -32,24 +31,13 @@ static void take_chunks(vc_batch *batch, const vc_plan *plan, int64_t first, int
     vc_lay_out(batch, plan);
 }
 
-/* No launch has more. */
-static int64_t most_tasks(const vc_plan *plan, const vc_batch *batch) {
-    int64_t longest = vc_max(batch->points.longest, batch->queries.longest);
-    int64_t per_row = vc_divide_up(2 * (int64_t)plan->job->points.columns, plan->leaf);
-    int64_t per_chunk = vc_multiply(vc_round_up(longest, 32 * plan->leaf), per_row);
-    int64_t walked = batch->walk_lanes ? vc_max(batch->walk_lanes, VC_GUESSES_EACH) : 0;
-    return vc_multiply(vc_max(batch->points.count, walked), per_chunk);
-}
-
-/* No work-item's loops go round more often, all together, on the worst data. */
+/* A bound on how often all of one work-item's loops go round, on the worst data. */
 static double most_rounds(const vc_plan *plan, const vc_batch *batch) {
     const double sorting = 32;
     double k = (double)plan->job->k;
     double longest = (double)vc_max(batch->points.longest, batch->queries.longest);
     double scan = longest * (2 * plan->job->points.columns + k + sorting) + k * sorting;
-    if (vc_uses_way(plan, VC_BY_WALK))
-        return scan * (double)(batch->walk_lanes * batch->walk_slice);
-    return plan->keeper == VC_BY_BISECTION ? scan * 8 * (double)plan->real_bytes : scan;
+    return scan * (double)batch->most_scans;
 }
 
 /* By how much a batch is too large; at most 1 if it fits. */
@@ -57,10 +45,10 @@ static double excess(const vc_plan *plan, const vc_batch *batch) {
     double allowed_rounds = (double)plan->limits->most_rounds;
     if (allowed_rounds > 0 && most_rounds(plan, batch) > allowed_rounds)
         return 2;
-    if (batch->bytes <= plan->budget && most_tasks(plan, batch) <= MOST_TASKS)
+    if (batch->bytes <= plan->budget && batch->most_tasks <= MOST_TASKS)
         return 1;
     return fmax(fmax((double)batch->bytes / (double)plan->budget, 1.001),
-                (double)most_tasks(plan, batch) / (double)MOST_TASKS);
+                (double)batch->most_tasks / (double)MOST_TASKS);
 }
 
 static int64_t length_of(const vc_job *job, int64_t chunk) {
@@ -76,7 +64,8 @@ static bool has_equal_chunks(const vc_job *job) {
 static int64_t wanted_chunks(const vc_plan *plan, int64_t first) {
     const vc_job *job = plan->job;
     int64_t left = job->points.chunks.count - first;
-    int64_t wanted_rows = vc_uses_way(plan, VC_BY_WALK) ? MOST_TASKS : plan->tuning.batch_rows;
+    int64_t wanted_rows =
+        plan->passes[0].method->fuses ? plan->tuning.fused_batch_rows : plan->tuning.batch_rows;
     wanted_rows = vc_max(vc_min(wanted_rows, plan->budget / plan->real_bytes), 1);
     if (has_equal_chunks(job))
         return vc_min(vc_divide_up(wanted_rows, length_of(job, first)), left);
@@ -96,7 +85,7 @@ bool vc_plan_batch(vc_batch *batch, const vc_plan *plan, int64_t first_chunk) {
     int64_t left = plan->job->points.chunks.count - first_chunk;
     int64_t count = wanted_chunks(plan, first_chunk);
     for (;;) {
-        if (has_equal_chunks(plan->job)) /* so that the last batch is no scrap */
+        if (has_equal_chunks(plan->job)) /* equal batches, so that the last is not tiny */
             count = vc_divide_up(left, vc_divide_up(left, count));
         take_chunks(batch, plan, first_chunk, count);
         double too_large = excess(plan, batch);

@@ -1,0 +1,53 @@
+/* A chain: each lane's k nearest so far, ascending, in registers.
+ *
+ * Settings: K, the length of the chain, which is at least k; ROWS if their rows matter. */
+
+typedef struct {
+    reals distance[K];
+    ints row[K];
+} nearest;
+
+#define FOR_EACH_PLACE(i) UNROLL for (int i = 0; i < K; i++)
+
+/* The places that k does not need come first, and are held by a distance that nothing beats. */
+INLINE void clear_nearest(nearest *best, int k) {
+    FOR_EACH_PLACE(i) {
+        best->distance[i] = i < K - k ? (real)-1 : (real)INFINITY;
+        best->row[i] = INT_MAX;
+    }
+}
+
+/* Among equal distances the lower row wins. */
+INLINE flags beats(const nearest *best, int place, reals distance, ints row) {
+    flags nearer = distance < best->distance[place];
+    if (!ROWS)
+        return nearer;
+    return nearer | ((distance == best->distance[place]) & (row < best->row[place]));
+}
+
+INLINE flags beats_kth(const nearest *best, reals distance, ints row) {
+    return beats(best, K - 1, distance, row);
+}
+
+INLINE reals kth_distance(const nearest *best) {
+    return best->distance[K - 1];
+}
+
+/* From the far end, each place takes its predecessor, the newcomer, or keeps its own. No place
+ * waits for another, and there is no branch. */
+INLINE void keep_if_nearer(nearest *best, reals distance, ints row) {
+    flags here = beats_kth(best, distance, row);
+    UNROLL for (int i = K - 1; i > 0; i--) {
+        flags before = beats(best, i - 1, distance, row);
+        best->row[i] = before ? best->row[i - 1] : here ? row : best->row[i];
+        best->distance[i] =
+            LACKS_MINIMUM ? (before ? best->distance[i - 1]
+                             : here ? distance
+                                    : best->distance[i])
+                          : lesser(best->distance[i], greater(best->distance[i - 1], distance));
+        here = before;
+    }
+    best->row[0] = here ? row : best->row[0];
+    best->distance[0] =
+        LACKS_MINIMUM ? (here ? distance : best->distance[0]) : lesser(best->distance[0], distance);
+}

@@ -1,0 +1,135 @@
+/* What the walk and the stragglers' scan find for a point, and where it goes. A lane is a version.
+ */
+
+#define RESULT_PARAMETERS                                                                          \
+    int k, vc_walk_counts wanted, global const int *slots_of_rows, global real *kth_distances,     \
+        global real *variable_radii, global int *all_counts, global const long *harmonics,         \
+        global long *terms, global vc_tally *tallies
+#define RESULT_ARGUMENTS                                                                           \
+    k, wanted, slots_of_rows, kth_distances, variable_radii, all_counts, harmonics, terms, tallies
+
+/* Any of the outputs may be NULL. */
+typedef struct {
+    int k;
+    vc_walk_counts wanted;
+    global const int *slots_of_rows;
+    global real *kth_distances, *variable_radii;
+    global int *all_counts;
+    global const long *harmonics;
+    global long *terms;
+    global vc_tally *tallies;
+} results;
+
+/* Something for each variable: distances, radii, or the largest distances that those take in. */
+typedef struct {
+    reals moving, lead, other;
+} triple;
+
+typedef struct {
+    reals kth;
+    triple radii;
+    narrow_ints counts[VC_WALK_COUNTS];
+} findings;
+
+/* A point in one version, whose k-th distance is beyond its bound and at most `limit`. */
+typedef struct {
+    real limit;
+    int slot, version;
+} straggler;
+
+/* Each variable's largest distance to the k nearest, for the first `lanes` lanes. */
+INLINE triple separate_radii(const nearest *best, const point_set *points, const results *out,
+                             int own, int first_version, int lanes) {
+    real_lanes moving = {0};
+    real_lanes lead = {0};
+    real_lanes other = {0};
+    int_lanes rows[K];
+    FOR_EACH_PLACE(i) rows[i].all = best->row[i];
+    NO_UNROLL for (int lane = 0; lane < lanes; lane++)
+        NO_UNROLL for (int i = K - out->k; i < K; i++) {
+        /* A straggler may have found fewer than k. */
+        int row = min((int)rows[i].lane[lane], points->shape.rows - 1);
+        int slot = out->slots_of_rows[row];
+        moving.lane[lane] =
+            fmax(moving.lane[lane],
+                 distance_between(points->shape, version_of(points, first_version + lane),
+                                  MOVING_COLUMNS, own, slot));
+        lead.lane[lane] = fmax(lead.lane[lane], lead_between(points, own, slot));
+        other.lane[lane] = fmax(other.lane[lane], other_between(points, own, slot));
+    }
+    const triple radii = {moving.all, lead.all, other.all};
+    return radii;
+}
+
+/* Findings with their radii, and no counts yet. */
+INLINE findings findings_from(const nearest *best, const point_set *points, const results *out,
+                              int own, int first_version, int lanes) {
+    const reals kth = kth_distance(best);
+    findings found = {kth, {kth, kth, kth}, {0, 0, 0}};
+    if (PER_VARIABLE)
+        found.radii = separate_radii(best, points, out, own, first_version, lanes);
+    return found;
+}
+
+INLINE triple reaches_for(triple radii, const results *out) {
+    const int inclusive = out->wanted.inclusive;
+    const triple reach = {reaches_of(radii.moving, inclusive), reaches_of(radii.lead, inclusive),
+                          reaches_of(radii.other, inclusive)};
+    return reach;
+}
+
+INLINE real lane_of(reals all, int lane) {
+    const real_lanes each = {all};
+    return each.lane[lane];
+}
+
+INLINE void store_radii(const findings *found, int lane, vc_walk_shape shape, global real *radii) {
+    radii[shape.moving.variable] = lane_of(found->radii.moving, lane);
+    radii[shape.lead.variable] = lane_of(found->radii.lead, lane);
+    if (shape.other.columns)
+        radii[shape.other.variable] = lane_of(found->radii.other, lane);
+}
+
+/* Stores one lane's findings at the caller's row, and adds its digamma term to `tally`. */
+INLINE void keep_findings(const findings *found, int lane, const point_set *points,
+                          const results *out, int own, int version, vc_tally *tally) {
+    const vc_walk_shape shape = points->shape;
+    const size_t query = (size_t)version * shape.rows + points->order[own];
+    if (out->kth_distances)
+        out->kth_distances[query] = lane_of(found->kth, lane);
+    if (PER_VARIABLE && out->variable_radii)
+        store_radii(found, lane, shape,
+                    out->variable_radii + query * (shape.other.columns ? 3 : 2));
+    long term = 0;
+    UNROLL for (int i = 0; i < VC_WALK_COUNTS; i++) {
+        const narrow_lanes counts = {found->counts[i]};
+        if (out->all_counts && out->wanted.index[i] >= 0)
+            out->all_counts[(size_t)out->wanted.index[i] * shape.versions * shape.rows + query] =
+                counts.lane[lane];
+        if (out->tallies)
+            term += vc_weigh(out->wanted.weights, i, out->harmonics, counts.lane[lane]);
+    }
+    if (out->terms)
+        out->terms[query] = term;
+    vc_add_term(tally, term);
+    tally->zero_radii += lane_of(found->kth, lane) == 0;
+}
+
+/* OpenCL 1.2 has atomics of 32 bits alone. Whoever makes the low half wrap adds the carry. */
+INLINE void add_atomically(global long *sum, long amount) {
+    global uint *halves = (global uint *)sum;
+    const uint low = (uint)amount;
+    uint high = (uint)((ulong)amount >> 32);
+    if (low)
+        high += atomic_add(halves, low) > ~low;
+    if (high)
+        atomic_add(halves + 1, high);
+}
+
+INLINE void hand_in(vc_tally tally, const results *out, int version) {
+    if (!out->tallies)
+        return;
+    add_atomically(&out->tallies[version].high, tally.high);
+    add_atomically(&out->tallies[version].low, tally.low);
+    add_atomically(&out->tallies[version].zero_radii, tally.zero_radii);
+}

@@ -1,0 +1,106 @@
+/* One point in LANES versions, going down its lists. All lanes read the same entry, and adjacent
+ * words of the moving variable. They stop where the entries' distances pass all their radii.
+ *
+ * Settings: MOVING_COLUMNS. */
+
+/* The moving variable of one slot. */
+typedef struct {
+    reals at[MOVING_COLUMNS];
+} moved;
+
+typedef struct {
+    global const reals *slab;
+    moved own;
+} walker;
+
+INLINE moved moved_at(const walker *w, uint slot) {
+    moved values;
+    for (int c = 0; c < MOVING_COLUMNS; c++)
+        values.at[c] = w->slab[((size_t)slot * MOVING_COLUMNS + c) * SLAB];
+    return values;
+}
+
+INLINE reals moving_distance(const walker *w, uint slot) {
+    const moved to = moved_at(w, slot);
+    reals distance = fabs(w->own.at[0] - to.at[0]);
+    for (int c = 1; c < MOVING_COLUMNS; c++)
+        distance = farther(distance, w->own.at[c] - to.at[c]);
+    return distance;
+}
+
+#define FOR_STRIDE(j) UNROLL for (int j = 0; j < STRIDE; j++)
+
+/* A place in a list. A GPU reads a stride's slots one step early, since it would otherwise wait for
+ * them, and then again for the moving variable at those slots. */
+typedef struct {
+    global const stride *at;
+    stride_slots slots;
+} cursor;
+
+INLINE cursor cursor_at(global const stride *at) {
+    cursor place = {at, at->slots};
+    FOR_STRIDE(j) if (!NATIVE_CPU) KEEP_INT(place.slots.at[j]);
+    return place;
+}
+
+/* Gives a stride's distances, in the shared variables and in the moving one, and steps past it. */
+INLINE stride_distances take_stride(cursor *place, const walker *w, reals moving[STRIDE]) {
+    const stride_distances listed = place->at->distances;
+    FOR_STRIDE(j) {
+        moving[j] = moving_distance(w, NATIVE_CPU ? place->at->slots.at[j] : place->slots.at[j]);
+    }
+    *place = cursor_at(place->at + 1);
+    return listed;
+}
+
+/* A k-th distance beyond the list's bound is only an upper limit. */
+INLINE void find_nearest(nearest *best, const walker *w, global const stride *list, int bound,
+                         global const int *order) {
+    cursor place = cursor_at(list);
+    real last;
+    do {
+        global const int *slots = place.at->slots.at;
+        reals moving[STRIDE];
+        const stride_distances shared = take_stride(&place, w, moving);
+        FOR_STRIDE(j) {
+            const reals kth = kth_distance(best);
+            if (!LACKS_MINIMUM ||
+                any_lane(may_matter(kth, shared.at[j]) & may_matter(kth, moving[j])))
+                keep_if_nearer(best, farther(shared.at[j], moving[j]), ROWS ? order[slots[j]] : 0);
+        }
+        last = shared.at[STRIDE - 1];
+    } while (last < INFINITY && any_lane(may_matter(kth_distance(best), floor_of(last, bound))));
+}
+
+INLINE void count_along_lead(findings *found, const walker *w, global const stride *list, int bound,
+                             triple reach) {
+    const reals ceiling = ceilings_of(reach.lead, bound);
+    cursor place = cursor_at(list);
+    for (real last = 0; any_lane(last <= ceiling);) {
+        reals moving[STRIDE];
+        const stride_distances lead = take_stride(&place, w, moving);
+        FOR_STRIDE(j) {
+            const flags is_near = lead.at[j] <= reach.lead;
+            count_where(&found->counts[VC_IN_LEAD], is_near, 1);
+            count_where(&found->counts[VC_WITH_MOVING], is_near & (moving[j] <= reach.moving), 1);
+        }
+        last = lead.at[STRIDE - 1];
+    }
+}
+
+INLINE void count_with_other(findings *found, global const stride *at, int bound, triple reach) {
+    const reals widest = PER_VARIABLE ? greater(reach.lead, reach.other) : reach.lead;
+    const reals ceiling = ceilings_of(widest, bound);
+    for (real last = 0; any_lane(last <= ceiling); at++) {
+        const stride_distances shared = at->distances;
+        FOR_STRIDE(j) {
+#if PER_VARIABLE
+            const flags is_near = (at->lead[j] <= reach.lead) & (at->other[j] <= reach.other);
+#else
+            const flags is_near = shared.at[j] <= widest;
+#endif
+            count_where(&found->counts[VC_WITH_OTHER], is_near, 1);
+        }
+        last = shared.at[STRIDE - 1];
+    }
+}

@@ -1,0 +1,100 @@
+#include "methods/packets.h"
+
+#include "methods/programs.h"
+#include "methods/reference.h"
+#include "plan/costs.h"
+
+#define TRAVERSAL VC_PACKET_SOURCES, vc_cl_packet_transposed_leaf, vc_cl_packet_traverse
+
+static const char *const BY_CHAIN[] = {TRAVERSAL, vc_cl_common_chain, vc_cl_packet_nearest_chain,
+                                       vc_cl_packet_knn, NULL};
+static const char *const BY_HEAP[] = {TRAVERSAL, vc_cl_packet_nearest_heap, vc_cl_packet_knn, NULL};
+static const char *const BY_BISECTION[] = {TRAVERSAL, vc_cl_packet_select, NULL};
+static const char *const COUNTING[] = {TRAVERSAL, vc_cl_packet_counters, vc_cl_packet_count, NULL};
+
+static double selection_cost(const vc_plan *plan, vc_packets form, double points, double scan) {
+    const vc_tuning *tuning = &plan->tuning;
+    double newcomers = vc_newcomers(plan, points);
+    if (plan->selection == VC_BY_BISECTION)
+        return (double)tuning->bisection_scans * scan;
+    if (plan->selection == VC_BY_HEAP)
+        return newcomers * 4 * log2(vc_typical_k(plan)) *
+               vc_pair_seconds(plan, tuning->scalar_cost, 1);
+    return fmin(points, (double)form.chain_sharers * newcomers) * (double)plan->chain *
+           (vc_needs_rows(plan->job) ? 2 : 1) * vc_pair_seconds(plan, form.pair_cost, form.lanes);
+}
+
+static double counted_columns(const vc_plan *plan, const vc_pass *pass) {
+    const vc_job *job = plan->job;
+    uint32_t variables = 0;
+    for (int i = 0; i < job->count_count; i++)
+        if (pass->counts >> i & 1)
+            variables |= job->counts[i].variables;
+    int64_t padding = variables >> (job->points.count - 1) ? plan->width - job->points.columns : 0;
+    return (double)(vc_columns_in(&job->points, variables) + padding);
+}
+
+double vc_packet_cost(const vc_plan *plan, const vc_pass *pass, vc_packets form, double points) {
+    double pair = vc_pair_seconds(plan, form.pair_cost, form.lanes);
+    if (!pass->finds_neighbours)
+        return points * (counted_columns(plan, pass) + 2 * __builtin_popcountll(pass->counts)) *
+               pair;
+    double scan = points * (double)(plan->width + 2) * pair;
+    return scan + selection_cost(plan, form, points, scan);
+}
+
+void vc_reserve_selection(vc_batch *batch, const vc_plan *plan, const vc_pass *pass) {
+    int64_t neighbours =
+        vc_multiply(batch->queries.rows, pass->finds_neighbours ? plan->job->k : 0);
+    if (plan->selection == VC_BY_HEAP)
+        vc_give(batch, VC_NEAREST_DISTANCES, neighbours, plan->real_bytes);
+    if (vc_needs_rows(plan->job))
+        vc_give(batch, VC_NEAREST_ROWS, neighbours, sizeof(int32_t));
+    if (plan->selection == VC_BY_BISECTION) /* one scan for each bit of a distance */
+        batch->most_scans = vc_max(batch->most_scans, 8 * plan->real_bytes);
+}
+
+static void make_program(vc_program *program, const vc_plan *plan, const vc_pass *pass,
+                         vc_packets form) {
+    static const char *const *const selecting[] = {
+        [VC_BY_CHAIN] = BY_CHAIN, [VC_BY_HEAP] = BY_HEAP, [VC_BY_BISECTION] = BY_BISECTION};
+    vc_begin_program(program, pass->finds_neighbours ? selecting[plan->selection] : COUNTING, plan,
+                     form.lanes, form.warp);
+    vc_define_search(program, plan, pass);
+    vc_define(program, "LEAF", form.descend_tree ? plan->leaf : 0);
+    vc_define(program, "LEAF_VECTORS",
+              form.descend_tree && plan->transposes_leaves ? plan->leaf / form.lanes : 0);
+}
+
+void vc_run_packets(const vc_active_batch *active, const vc_pass *pass, vc_packets form) {
+    const vc_plan *plan = active->plan;
+    vc_program program;
+    make_program(&program, plan, pass, form);
+    const char *selecting = plan->selection == VC_BY_BISECTION ? "select_kth" : "find_nearest";
+    vc_launch launch =
+        vc_searching(active, &program, pass->finds_neighbours ? selecting : "count_in_range", pass,
+                     form.lanes * form.warp);
+    launch.tasks *= form.warp;
+    /* Some data leaves a tree nothing to prune, and a watchdog must not end that. */
+    if (form.descend_tree && plan->limits->is_gpu)
+        launch.longest_seconds = vc_full_scan_cost(plan) * (double)active->batch.queries.rows;
+
+    const vc_side points = vc_point_side(active);
+    const vc_side queries = vc_query_side(active);
+    const bool among_points = !vc_has_queries(active->job);
+    const int order = form.descend_tree ? active->order : VC_NO_REGION;
+    const int query_order = form.descend_tree && !among_points ? active->query_order : order;
+/* The arguments for QUERY_PARAMETERS and POINT_PARAMETERS. */
+#define PACKET_ARGUMENTS                                                                           \
+    VC_REGION(form.descend_tree ? queries.sorted : queries.points), VC_CHUNKS(queries),            \
+        VC_REGION(query_order), VC_REGION(VC_WINDOWS), VC_INT(among_points),                       \
+        VC_REGION(form.descend_tree ? points.sorted : points.points), VC_CHUNKS(points),           \
+        VC_REGION(order), VC_REGION(VC_BOXES), VC_REGION(VC_LOWEST_ROWS),                          \
+        VC_REGION(VC_TRANSPOSED), VC_INT(vc_tree_width(plan, points.extent))
+    if (pass->finds_neighbours)
+        VC_LAUNCH(active->stream, &launch, PACKET_ARGUMENTS, VC_NEAREST_ARGUMENTS(active));
+    else
+        VC_LAUNCH(active->stream, &launch, PACKET_ARGUMENTS, VC_COUNT_ARGUMENTS(active, pass));
+#undef PACKET_ARGUMENTS
+    vc_finish_pass(active, pass);
+}

@@ -1,0 +1,23 @@
+/* What the tiles and the tree share (cl/packet): packets of queries meet points, and select the
+ * nearest or count them. */
+#ifndef VC_METHODS_PACKETS_H
+#define VC_METHODS_PACKETS_H
+
+#include "methods/active.h"
+
+typedef struct vc_packets {
+    int64_t lanes;                    /* queries that a work-item carries */
+    int64_t warp;                     /* work-items in a packet */
+    bool descend_tree;                /* which must stand; or else they meet every point */
+    int64_t pair_cost, chain_sharers; /* the method's own settings in the tuning */
+} vc_packets;
+
+/* Where each packet meets so many points. */
+double vc_packet_cost(const vc_plan *plan, const vc_pass *pass, vc_packets form, double points);
+
+/* The regions in which the plan's selection works. */
+void vc_reserve_selection(vc_batch *batch, const vc_plan *plan, const vc_pass *pass);
+
+void vc_run_packets(const vc_active_batch *active, const vc_pass *pass, vc_packets form);
+
+#endif

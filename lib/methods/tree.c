@@ -1,0 +1,54 @@
+/* The tree: a packet of near queries descends a k-d tree together, and meets only the leaves that
+ * some of them reach. It suits few columns. */
+#include "methods/packets.h"
+#include "methods/tree_build.h"
+#include "plan/costs.h"
+
+static vc_packets form_of(const vc_plan *plan) {
+    const vc_tuning *tuning = &plan->tuning;
+    /* A query that meets a transposed leaf alone runs the chain for fewer others. */
+    return (vc_packets){vc_lanes(plan, tuning->tree_lanes), tuning->warp, .descend_tree = true,
+                        .pair_cost = tuning->tree_cost,
+                        .chain_sharers = tuning->tree_sharers / (plan->transposes_leaves ? 2 : 1)};
+}
+
+static const char *applies(const vc_plan *plan, vc_pass *pass) {
+    (void)plan;
+    return pass->lead ? NULL : "a variable that all counts include";
+}
+
+/* The points of the leaves that a packet's cell touches when it is widened by the radius. With
+ * transposed leaves, each query meets only the leaves that it touches itself. */
+static double points_met(const vc_plan *plan, uint32_t lead) {
+    const vc_packets form = form_of(plan);
+    double rows = vc_typical_rows(plan->job);
+    double columns = vc_columns_in(&plan->job->points, lead);
+    double packet = (double)vc_max(form.lanes * form.warp, 16);
+    double cell = plan->transposes_leaves ? 0 : pow(packet / rows, 1 / columns);
+    double width = cell + pow((double)plan->leaf / rows, 1 / columns) +
+                   (double)plan->tuning.widest_radius / 100 * vc_ball_width(plan);
+    double out_of_reach = 1 - fmin(width / 2, 1);
+    return rows * pow(1 - out_of_reach * out_of_reach, columns);
+}
+
+static double cost(const vc_plan *plan, const vc_pass *pass) {
+    return vc_tree_build_cost(plan, pass->lead, 1) +
+           vc_packet_cost(plan, pass, form_of(plan), points_met(plan, pass->lead));
+}
+
+static void reserve(vc_batch *batch, const vc_plan *plan, const vc_pass *pass) {
+    vc_reserve_tree(batch, plan);
+    vc_reserve_selection(batch, plan, pass);
+}
+
+static void run(vc_active_batch *active, const vc_pass *pass) {
+    vc_build_tree(active, pass->lead);
+    vc_run_packets(active, pass, form_of(active->plan));
+}
+
+const vc_method vc_tree_method = {.name = "tree",
+                                  .reported_as = VICINAL_METHOD_TREE,
+                                  .applies = applies,
+                                  .cost = cost,
+                                  .reserve = reserve,
+                                  .run = run};

@@ -1,0 +1,166 @@
+/* The walk (cl/walk, docs/walk.md), for chunks that are versions of one variable beside shared
+ * ones. Each point's neighbours in the shared variables are listed once, and all versions go down
+ * the lists together. */
+#include "methods/programs.h"
+#include "methods/walk_lists.h"
+#include "plan/costs.h"
+
+static const char *const SOURCES[] = {VC_COMMON_SOURCES,
+                                      vc_cl_common_teams,
+                                      vc_cl_common_chain,
+                                      vc_cl_shared_walk,
+                                      vc_cl_walk_layout,
+                                      vc_cl_walk_results,
+                                      vc_cl_walk_walker,
+                                      vc_cl_walk_ranges,
+                                      vc_cl_walk_walk,
+                                      vc_cl_walk_stragglers,
+                                      NULL};
+
+static void make_program(vc_program *program, const vc_walk *walk) {
+    const vc_plan *plan = walk->active->plan;
+    vc_begin_walk_program(program, SOURCES, walk, plan->tuning.scan_team);
+    vc_define(program, "AT_ONCE", plan->tuning.narrows ? 4 : 32 / plan->real_bytes);
+    vc_define(program, "K", plan->chain);
+    vc_define(program, "ROWS", vc_needs_variable_radii(plan->job));
+    vc_define(program, "MOVING_COLUMNS", walk->plan.shape.moving.columns);
+}
+
+/* The arguments for RESULT_PARAMETERS in cl/walk/results.cl. */
+#define RESULT_ARGUMENTS(walk)                                                                     \
+    VC_INT((walk)->active->job->k), VC_VALUE((walk)->plan.counts), VC_REGION(VC_WALK_SLOTS),       \
+        VC_REGION(VC_JOINT_RADII), VC_REGION(VC_SEPARATE_RADII), VC_REGION(VC_ALL_COUNTS),         \
+        VC_REGION(VC_HARMONICS), VC_REGION(vc_if_fused(walk, VC_TERMS)),                           \
+        VC_REGION(vc_if_fused(walk, VC_TALLIES))
+
+static void walk_lists(const vc_walk *walk, const vc_program *program, vc_slice slice) {
+    const vc_plan *plan = walk->active->plan;
+    const vc_tuning *tuning = &plan->tuning;
+    const int64_t items = walk->plan.slabs * tuning->walk_slab;
+    /* More steps make fewer tasks, and there must be enough of those to share out evenly. */
+    const int64_t enough = 16 * plan->limits->compute_units * vc_max(tuning->busy_items, 1);
+    const int64_t steps = vc_max(vc_min(items * slice.length / enough, tuning->walk_steps), 1);
+    vc_launch launch = {.program = program,
+                        .kernel = "walk",
+                        .phase = VC_PHASE_KNN,
+                        .tasks = vc_divide_up(slice.length, tuning->walk_abreast * steps) *
+                                 tuning->walk_abreast * items,
+                        .work_group =
+                            vc_min(tuning->walk_abreast * tuning->walk_slab, tuning->walk_group),
+                        .seconds = walk->plan.costs.walking * slice.length};
+    /* On some data every lane walks past every point twice, and a watchdog must not end that. */
+    if (plan->limits->has_watchdog)
+        launch.longest_seconds =
+            2 * vc_full_scan_cost(plan) * walk->plan.shape.versions * slice.length;
+    VC_LAUNCH(walk->active->stream, &launch, VC_WALK_ARGUMENTS(walk), RESULT_ARGUMENTS(walk),
+              VC_VALUE(slice), VC_INT(tuning->walk_abreast), VC_INT(steps),
+              VC_REGION(VC_WALK_SLABS), VC_REGION(VC_WALK_LISTS), VC_REGION(VC_WALK_POOL),
+              VC_REGION(VC_WALK_PROGRESS), VC_REGION(VC_WALK_STRAGGLERS));
+}
+
+/* The most stragglers that one launch may take, if each must scan its whole chunk. */
+static int64_t stragglers_at_once(const vc_walk *walk) {
+    const vc_plan *plan = walk->active->plan;
+    if (plan->limits->most_rounds)
+        return walk->plan.scan_teams;
+    double most = 2 * vc_untimed_seconds(plan->limits) / vc_full_scan_cost(plan);
+    return vc_max((int64_t)fmin(most, 1 << 30), walk->plan.scan_teams);
+}
+
+static void scan_stragglers(const vc_walk *walk, const vc_program *program, int64_t points) {
+    vc_stream *stream = walk->active->stream;
+    const int64_t at_once = stragglers_at_once(walk);
+    const int64_t most = points * walk->plan.shape.versions;
+    /* Waiting for their number pays only if they might need several launches. */
+    vc_walk_progress progress = {.stragglers = (int32_t)most};
+    if (most > at_once)
+        vc_read(stream, VC_WALK_PROGRESS, 0, &progress, sizeof progress, VC_AS_THEY_ARE);
+    const int64_t count = vc_min(progress.stragglers, most);
+    for (int64_t first = 0; first < count && vc_ok(stream->error); first += at_once) {
+        const vc_slice slice = {(cl_int)first, (cl_int)vc_min(at_once, count - first)};
+        const vc_launch launch = {.program = program,
+                                  .kernel = "scan_stragglers",
+                                  .phase = VC_PHASE_COUNT,
+                                  .tasks = vc_min(walk->plan.scan_teams, slice.length),
+                                  .work_group =
+                                      vc_team_for(walk, walk->active->plan->tuning.scan_team),
+                                  .group_per_task = true};
+        if (first > 0)
+            vc_pause_for_progress(stream);
+        VC_LAUNCH(stream, &launch, VC_WALK_ARGUMENTS(walk), RESULT_ARGUMENTS(walk), VC_VALUE(slice),
+                  VC_INT(launch.tasks), VC_REGION(VC_WALK_LISTS), VC_REGION(VC_WALK_PROGRESS),
+                  VC_REGION(VC_WALK_STRAGGLERS), VC_REGION(VC_WALK_NEAR),
+                  VC_REGION(VC_WALK_NOMINEES));
+    }
+}
+
+/* Takes points whose lists are made through all versions. No stragglers must be counted yet. */
+static void search_slice(const vc_walk *walk, const vc_program *program, vc_slice listed) {
+    vc_stream *stream = walk->active->stream;
+    const int64_t at_once =
+        vc_divide_up(listed.length, vc_divide_up(listed.length, walk->plan.walked_at_once));
+    for (int64_t done = 0; done < listed.length && vc_ok(stream->error); done += at_once) {
+        const vc_slice slice = {(cl_int)(listed.start + done),
+                                (cl_int)vc_min(at_once, listed.length - done)};
+        if (done > 0)
+            vc_fill(stream, VC_WALK_PROGRESS, 0);
+        walk_lists(walk, program, slice);
+        scan_stragglers(walk, program, slice.length);
+        if (slice.start + slice.length < walk->plan.shape.rows)
+            vc_pause_for_progress(stream);
+    }
+}
+
+/* Whether the kept regions up to `last` are as an earlier batch with these shared variables left
+ * them. */
+static bool has_kept(const vc_walk *walk, int last) {
+    const vc_active_batch *active = walk->active;
+    for (int region = VC_KEPT; region <= last; region++)
+        if (active->batch.regions[region].bytes > 0 &&
+            !vc_holds(active->stream, region, active->job->tag))
+            return false;
+    return true;
+}
+
+/* Says so of the kept regions up to `last`, and that the others hold nothing of use. */
+static void keep(const vc_walk *walk, int last) {
+    for (int region = VC_KEPT; region <= VC_WALK_POOL; region++)
+        vc_label(walk->active->stream, region, region <= last ? walk->active->job->tag : 0);
+}
+
+static void list_and_search(const vc_walk *walk, const vc_program *program) {
+    const int64_t rows = walk->plan.shape.rows;
+    vc_guess_bounds(walk);
+    for (int64_t first = 0, expected = walk->plan.longest_slice;
+         first < rows && vc_ok(walk->active->stream->error);) {
+        const vc_slice listed = vc_make_lists(walk, first, &expected);
+        keep(walk, listed.length == rows ? VC_WALK_POOL : VC_WALK_BOXES);
+        search_slice(walk, program, listed);
+        first += listed.length;
+    }
+}
+
+static void run(vc_active_batch *active, const vc_pass *pass) {
+    vc_walk walk;
+    vc_program program;
+    vc_start_walk(&walk, active, pass);
+    make_program(&program, &walk);
+    if (!has_kept(&walk, VC_WALK_BOXES))
+        vc_arrange_shared(&walk);
+    vc_arrange_moving(&walk);
+    if (!has_kept(&walk, VC_WALK_POOL)) {
+        list_and_search(&walk, &program);
+        return;
+    }
+    vc_fill(active->stream, VC_WALK_PROGRESS, 0);
+    search_slice(&walk, &program, (vc_slice){0, walk.plan.shape.rows});
+}
+
+const vc_method vc_walk_method = {.name = "walk",
+                                  .reported_as = VICINAL_METHOD_WALK,
+                                  .has_general_programs = true,
+                                  .fuses = true,
+                                  .applies = vc_walk_applies,
+                                  .cost = vc_walk_cost,
+                                  .reserve = vc_reserve_walk,
+                                  .run = run};

@@ -1,0 +1,65 @@
+/* The walk's part in planning: when it applies, what it costs, and how its memory is divided. */
+#ifndef VC_METHODS_WALK_PLAN_H
+#define VC_METHODS_WALK_PLAN_H
+
+#include "plan/batch.h"
+#include "shared/walk.h"
+
+/* The walk's regions. The kept ones serve all versions alike. */
+enum {
+    VC_WALK_ORDER = VC_KEPT,
+    VC_WALK_SLOTS,
+    VC_WALK_SHARED,
+    VC_WALK_BOXES,
+    VC_WALK_LISTS,
+    VC_WALK_POOL
+};
+enum {
+    VC_WALK_SLABS = VC_SCRATCH,
+    VC_WALK_BY_VERSION,
+    VC_WALK_GUESSED,
+    VC_WALK_IS_MARKED,
+    VC_WALK_MARKS,
+    VC_WALK_MARKED,
+    VC_WALK_MEASURED,
+    VC_WALK_PROGRESS,
+    VC_WALK_STRAGGLERS,
+    VC_WALK_NEAR,
+    VC_WALK_NOMINEES
+};
+
+_Static_assert((int)VC_WALK_POOL < VC_KEPT + VC_KEPT_COUNT &&
+                   (int)VC_WALK_NOMINEES < VC_SCRATCH + VC_SCRATCH_COUNT,
+               "a batch has regions enough");
+
+/* The seconds that each step is expected to take for one point, in all versions together. */
+typedef struct vc_walk_costs {
+    double ordering, guessing, listing, walking, scanning;
+} vc_walk_costs;
+
+/* One batch's walk. */
+typedef struct vc_walk_plan {
+    vc_walk_shape shape;
+    vc_walk_counts counts;
+    vc_walk_costs costs;
+    bool has_tree_order;
+    int64_t lanes, slabs, stride;
+    double reach;    /* a list is to reach as far as this many times k neighbours */
+    int64_t spacing; /* of the slots that a guess at a bound draws */
+
+    int64_t pool_strides;
+    bool pool_holds_any;    /* lists that the points can have, all at once */
+    int64_t longest_slice;  /* of the points whose lists are made at once */
+    int64_t walked_at_once; /* points, since all their versions might straggle */
+    int64_t measured_room;  /* the entries whose distances a team keeps while it sorts them */
+    int64_t list_teams, scan_teams;
+} vc_walk_plan;
+
+vc_walk_plan vc_plan_walk(const vc_plan *plan, const vc_pass *pass, const vc_extent *chunks);
+
+/* See vc_method. */
+const char *vc_walk_applies(const vc_plan *plan, vc_pass *pass);
+double vc_walk_cost(const vc_plan *plan, const vc_pass *pass);
+void vc_reserve_walk(vc_batch *batch, const vc_plan *plan, const vc_pass *pass);
+
+#endif

@@ -1,0 +1,26 @@
+/* The size and the place of each region of a batch. A size is exactly what the kernels may touch;
+ * the padding between regions belongs to no sub-buffer. */
+#ifndef VC_PLAN_LAYOUT_H
+#define VC_PLAN_LAYOUT_H
+
+#include "plan/batch.h"
+
+/* Fills in all that follows from the batch's extents. */
+void vc_lay_out(vc_batch *batch, const vc_plan *plan);
+
+/* The room that a variable has in VC_INPUT. */
+int64_t vc_input_bytes(const vicinal_array *array, const vc_extent *extent);
+
+/* Whether a table's maps are drawn with a work-item for each row, not one for each map. */
+static inline bool vc_draws_in_parallel(const vc_plan *plan) {
+    int32_t kind = plan->job->table->shuffle.kind;
+    return plan->tuning.in_teams && (kind == VC_SHUFFLE_SAMPLES || kind == VC_SHUFFLE_LOCAL);
+}
+
+/* The queries that have a place in VC_WINDOWS. A fused pass finds the same windows in every chunk.
+ */
+static inline vc_extent vc_windowed_queries(const vc_plan *plan, const vc_batch *batch) {
+    return vc_is_fused(plan) ? vc_first_chunk(&batch->queries) : batch->queries;
+}
+
+#endif

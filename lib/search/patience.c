@@ -1,0 +1,47 @@
+#include "search/patience.h"
+
+#include "methods/methods.h"
+#include "plan/batching.h"
+#include "plan/costs.h"
+#include "plan/planner.h"
+
+/* A hash of what a plan's programs are specialised by, and of the device that compiles them. */
+static uint64_t shape_of(const vc_plan *plan) {
+    const vc_job *job = plan->job;
+    uint64_t hash = vc_random((uintptr_t)plan->limits, (uint64_t)job->k);
+    hash = vc_random(hash, (uint64_t)plan->real_bytes << 2 | (uint64_t)job->euclidean << 1 |
+                               vc_needs_rows(job));
+    for (int i = 0; i < job->points.count; i++)
+        hash = vc_random(hash, (uint64_t)job->points.arrays[i].columns);
+    for (int i = 0; i < plan->pass_count; i++)
+        hash = vc_random(hash, (uintptr_t)plan->passes[i].method + plan->passes[i].counts);
+    return hash;
+}
+
+bool vc_plan_patiently(vc_plan *plan, vc_patience *patience, const vc_job *job,
+                       const vc_limits *limits, vc_demands demands, vc_error *error) {
+    if (!vc_make_plan(plan, job, limits, vc_methods, demands, error))
+        return false;
+    const uint64_t shape = shape_of(plan);
+    const size_t place = shape % VC_REMEMBERED_SHAPES;
+    const double allowed = 1e-6 * (double)plan->tuning.patience;
+    double lost = patience->of[place].shape == shape ? patience->of[place].lost_seconds : 0;
+    /* General programs need more memory, which under a limit would cost more than is reckoned here.
+     */
+    if (demands.method != VICINAL_METHOD_AUTO || demands.memory_limit || plan->tuning.prefer[0] ||
+        lost >= allowed)
+        return true;
+
+    vc_plan general;
+    demands.is_general = true;
+    if (!vc_make_plan(&general, job, limits, vc_methods, demands, error))
+        return false;
+    const double loss =
+        (vc_seconds_per_query(&general) - vc_seconds_per_query(plan)) * vc_query_count(job);
+    lost = loss > 0 ? lost + loss : allowed; /* without a loss, the programs are the same */
+    patience->of[place].shape = shape;
+    patience->of[place].lost_seconds = lost;
+    if (lost < allowed && vc_longest_chunk_fits(&general))
+        *plan = general;
+    return true;
+}

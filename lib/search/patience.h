@@ -1,0 +1,24 @@
+/* When a shape gets programs of its own. Those are the fastest, but each takes a third of a second
+ * or more to compile, and an analysis meets dozens of shapes for a few milliseconds each. So a
+ * shape takes general programs until the time that it is expected to have lost by them exceeds the
+ * tuning's patience. */
+#ifndef VC_SEARCH_PATIENCE_H
+#define VC_SEARCH_PATIENCE_H
+
+#include "plan/plan.h"
+
+enum { VC_REMEMBERED_SHAPES = 1024 };
+
+/* All zero is a new one. A shape whose place another takes starts again. */
+typedef struct vc_patience {
+    struct {
+        uint64_t shape;
+        double lost_seconds;
+    } of[VC_REMEMBERED_SHAPES];
+} vc_patience;
+
+/* vc_make_plan, with general or with specialised programs as the shape's history says. */
+bool vc_plan_patiently(vc_plan *plan, vc_patience *patience, const vc_job *job,
+                       const vc_limits *limits, vc_demands demands, vc_error *error);
+
+#endif

@@ -1,0 +1,29 @@
+/* The steps of a batch before and after its passes. */
+#ifndef VC_SEARCH_STEPS_H
+#define VC_SEARCH_STEPS_H
+
+#include "methods/active.h"
+#include "search/harmonics.h"
+
+/* upload.c */
+void vc_upload(vc_active_batch *active, vc_harmonics *harmonics);
+
+/* points.c: checks, scales and lays out the points and the queries, and marks the windows. */
+void vc_fill_points(vc_active_batch *active);
+
+/* Waits for the points. If a value was bad, finds it on the host and fails with its name. */
+void vc_await_points(vc_active_batch *active);
+
+/* versions.c: what the two steps above do for a table. */
+void vc_upload_table(const vc_active_batch *active);
+void vc_make_versions(const vc_active_batch *active, const vc_program *program,
+                      vc_argument largest);
+
+/* results.c */
+void vc_tally_terms(vc_active_batch *active);
+void vc_download(vc_active_batch *active);
+
+/* step_program.c: the kernels of all these steps. They serve every shape. */
+void vc_step_program(vc_program *program, const vc_plan *plan);
+
+#endif
