@@ -18,7 +18,7 @@ typedef struct vc_source {
     int32_t unused;
 } vc_source;
 
-/* The bits of the word in which the kernels that fill a table tell what they met. */
+/* The bits of the word in which the kernels that fill the points tell what they met. */
 #define VC_BAD_VALUE 1
 #define VC_TINY_VALUE 2
 

@@ -143,15 +143,20 @@ static double entries_of(const vc_plan *plan, const vc_pass *pass, const vc_walk
 static double walking_cost(const vc_plan *plan, const vc_pass *pass, const vc_walk_plan *walk) {
     const vc_walk_shape shape = walk->shape;
     const uint32_t shared = pass->lead | other_than(&plan->job->points, pass->lead);
-    /* The lanes go on until the widest of their radii. */
-    double entries = fmin(3 * vc_expected_count(plan, shared) + 16, shape.rows);
+    const vc_tuning *tuning = &plan->tuning;
+    /* The lanes go on until the widest of their radii, and so past the mean number of entries. */
+    const double overshoot = (double)tuning->walk_overshoot / 100;
+    double searched = fmin(overshoot * vc_expected_count(plan, shared), shape.rows);
     double counted =
-        pass->counts ? fmin(3 * vc_expected_count(plan, pass->lead) + 16, shape.rows) : 0;
+        pass->counts ? fmin(overshoot * vc_expected_count(plan, pass->lead), shape.rows) : 0;
+    /* In instructions: two for a column of X, two for a place of the chain, and those that count.
+     */
     double measuring = 2.0 * shape.moving.columns;
-    double steps = entries * (measuring + 2.0 * (double)plan->chain + 6) +
-                   counted * (measuring + (shape.is_sorted ? 2 : 6)) + 200;
-    double vectors = (double)(walk->slabs * plan->tuning.walk_slab);
-    return vectors * steps * vc_step_seconds(plan, plan->tuning.walk_cost, shape.rows * vectors);
+    double steps = searched * (measuring + 2.0 * (double)plan->chain) +
+                   counted * (measuring + (shape.is_sorted ? 2 : 6)) + (double)tuning->point_steps;
+    /* Fetching the lists from memory takes about as long as walking one slab more. */
+    double vectors = (double)((walk->slabs + 1) * tuning->walk_slab);
+    return vectors * steps * vc_step_seconds(plan, tuning->walk_cost, shape.rows * vectors);
 }
 
 static vc_walk_costs costs_of(const vc_plan *plan, const vc_pass *pass, const vc_walk_plan *walk) {

@@ -70,7 +70,10 @@
     SETTING(tree_sharers)    /* the same in a tree, where many find the same neighbours */         \
     SETTING(bisection_scans) /* that it takes to find a k-th distance */                           \
     SETTING(level_steps)     /* of the sieve, to choose a column's levels */                       \
-    SETTING(straggling)      /* the percentage of stragglers, times the reach of the lists */
+    SETTING(                                                                                       \
+        walk_overshoot)  /* the entries that lanes walk together, in percent of their mean need */ \
+    SETTING(point_steps) /* of the walk, to begin a point and to store what is found */            \
+    SETTING(straggling)  /* the percentage of stragglers, times the reach of the lists */
 
 #define VC_SETTING_FIELD(name) int64_t name;
 

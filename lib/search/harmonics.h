@@ -6,11 +6,11 @@
 #include "base/memory.h"
 
 typedef struct vc_harmonics {
-    vc_scratch table;
+    vc_scratch numbers;
     int64_t count;
 } vc_harmonics;
 
-/* The first `count` at least. The table is kept, and valid until it is asked for more. */
+/* The first `count` at least. They are kept, and valid until more are asked for. */
 const int64_t *vc_harmonic_numbers(vc_harmonics *harmonics, int64_t count, vc_error *error);
 
 #endif

@@ -10,7 +10,7 @@ void vc_release_engine(vc_engine *engine) {
     /* In a forked child even releasing could hang; the memory goes with the process. */
     for (int i = 0; i < engine->catalogue.count && !vc_was_forked(); i++)
         vc_close_device(&engine->devices[i]);
-    free(engine->harmonics.table.data);
+    free(engine->harmonics.numbers.data);
 }
 
 const vc_catalogue *vc_catalogue_of(vc_engine *engine, vc_error *error) {

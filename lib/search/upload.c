@@ -176,9 +176,9 @@ static void send_harmonics(const vc_active_batch *active, vc_harmonics *harmonic
     if (vc_holds(stream, VC_HARMONICS, tag))
         return;
     /* For the longest chunk at once, since a pending upload may be reading them. */
-    const int64_t *table =
+    const int64_t *numbers =
         vc_harmonic_numbers(harmonics, active->job->points.chunks.longest, stream->error);
-    vc_write(stream, VC_HARMONICS, 0, table, active->batch.regions[VC_HARMONICS].bytes);
+    vc_write(stream, VC_HARMONICS, 0, numbers, active->batch.regions[VC_HARMONICS].bytes);
     vc_label(stream, VC_HARMONICS, tag);
 }
 
