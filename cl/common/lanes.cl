@@ -7,7 +7,6 @@
 #if LANES == 1
 typedef real reals;
 typedef int ints;
-typedef int narrow_ints;
 #define as_reals as_real
 #define as_wholes as_whole
 #define as_floats as_float
@@ -15,7 +14,6 @@ typedef int narrow_ints;
 #else
 typedef JOIN(REAL, LANES) reals;
 typedef JOIN(WHOLE, LANES) ints; /* as wide as reals, since ?: on vectors demands it */
-typedef JOIN(int, LANES) narrow_ints;
 #define as_reals JOIN(as_, JOIN(REAL, LANES))
 #define as_wholes JOIN(as_, JOIN(WHOLE, LANES))
 #define as_floats JOIN(as_float, LANES)
@@ -38,11 +36,6 @@ typedef union {
     whole lane[LANES];
 #endif
 } int_lanes;
-
-typedef union {
-    narrow_ints all;
-    int lane[LANES];
-} narrow_lanes;
 
 #define FOR_EACH_LANE(lane) for (int lane = 0; lane < LANES; lane++)
 
@@ -137,22 +130,28 @@ INLINE void add_where(ints *sums, flags set, int amount) {
 #define KEEP_POINTER(value) (void)(value)
 #endif
 
+/* count_where is add_where for the lanes' counts. With AVX-512 those take 32 bits each, which in
+ * float64 is half a vector, and the compiler would make two instructions of adding to them. */
+#if defined(__AVX512VL__) && defined(__AVX512DQ__) && LANES * PRECISION == 512
+typedef JOIN(int, LANES) lane_counts;
 typedef uchar mask_of_8;
 typedef ushort mask_of_16;
 
-/* add_where for counts of 32 bits, which in float64 fill only half a CPU's vector. */
-INLINE void count_where(narrow_ints *counts, flags set, int amount) {
-#if LANES == 1
-    add_where(counts, set, amount);
-#elif defined(__AVX512VL__) && defined(__AVX512DQ__) && LANES * PRECISION == 512
-    /* Left to itself, the compiler makes two instructions of this too. */
+typedef union {
+    lane_counts all;
+    int lane[LANES];
+} count_lanes;
+
+INLINE void count_where(lane_counts *counts, flags set, int amount) {
     __asm__("vpaddd %2, %0, %0 %{%1%}"
             : "+v"(*counts)
-            : "Yk"((JOIN(mask_of_, LANES))lane_bits(set)), "v"((narrow_ints)amount));
-#else
-    *counts = JOIN(convert_int, LANES)(set) != 0 ? *counts + amount : *counts;
-#endif
+            : "Yk"((JOIN(mask_of_, LANES))lane_bits(set)), "v"((lane_counts)amount));
 }
+#else
+typedef ints lane_counts;
+typedef int_lanes count_lanes;
+#define count_where add_where
+#endif
 
 /* A GPU has no instruction for the lesser or the greater of two doubles. */
 #define LACKS_MINIMUM (PRECISION == 64 && !NATIVE_CPU)

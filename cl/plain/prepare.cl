@@ -58,9 +58,11 @@ kernel void copy_points(int first, int end, global const int *starts, int longes
         return;
     global real *cell = first_cell(points, &t, pitch, packed_pitch);
     global real *row_end = cell + width_of_row(&t, pitch, packed_pitch);
-    VC_ROLLED for (int c = 0; c < columns;
-                   c++) if (!(packed_pitch && is_repeat(sources[c], t.chunk))) *cell++ =
-        checked(source_value(input, sources[c], t.rows, t.index), least, largest, fault);
+    VC_ROLLED for (int c = 0; c < columns && cell < row_end; c++) {
+        if (!(packed_pitch && is_repeat(sources[c], t.chunk)))
+            *cell++ =
+                checked(source_value(input, sources[c], t.rows, t.index), least, largest, fault);
+    }
     pad_row(cell, row_end);
 }
 

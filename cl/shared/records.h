@@ -58,14 +58,15 @@ typedef struct vc_weights {
 
 static inline int64_t vc_weigh(vc_weights weights, int index, VC_GLOBAL const int64_t *harmonics,
                                int64_t count) {
-    return weights.at[index] * harmonics[count] +
-           weights.before[index] * harmonics[count > 0 ? count - 1 : 0];
+    int64_t term = weights.at[index] * harmonics[count];
+    if (weights.before[index])
+        term += weights.before[index] * harmonics[count > 0 ? count - 1 : 0];
+    return term;
 }
 
 static inline void vc_add_term(vc_tally *tally, int64_t term) {
-    const int64_t unit = (int64_t)1 << VC_TALLY_SPLIT;
-    tally->high += term / unit;
-    tally->low += term % unit;
+    tally->high += term >> VC_TALLY_SPLIT;
+    tally->low += term & (((int64_t)1 << VC_TALLY_SPLIT) - 1);
 }
 
 #endif

@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     reals kth;
     triple radii;
-    narrow_ints counts[VC_WALK_COUNTS];
+    lane_counts counts[VC_WALK_COUNTS];
 } findings;
 
 /* A point in one version, whose k-th distance is beyond its bound and at most `limit`. */
@@ -102,7 +102,7 @@ INLINE void keep_findings(const findings *found, int lane, const point_set *poin
                     out->variable_radii + query * (shape.other.columns ? 3 : 2));
     long term = 0;
     UNROLL for (int i = 0; i < VC_WALK_COUNTS; i++) {
-        const narrow_lanes counts = {found->counts[i]};
+        const count_lanes counts = {found->counts[i]};
         if (out->all_counts && out->wanted.index[i] >= 0)
             out->all_counts[(size_t)out->wanted.index[i] * shape.versions * shape.rows + query] =
                 counts.lane[lane];

@@ -186,7 +186,7 @@ INLINE void scan_for_counts(findings *found, const scan *s, const results *out) 
         count_if_near(found, distance, reach, -1);
     }
     UNROLL for (int i = 0; i < VC_WALK_COUNTS; i++) {
-        const narrow_lanes counts = {found->counts[i]};
+        const count_lanes counts = {found->counts[i]};
         int own = 0;
         FOR_EACH_LANE(lane) own += counts.lane[lane];
         add_for_team(s->sum, own);

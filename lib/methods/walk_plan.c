@@ -125,13 +125,16 @@ static double touched_by(const vc_plan *plan, const vc_pass *pass, const vc_walk
 }
 
 /* Longer lists leave fewer stragglers. That gains the more, the more points a straggler must scan
- * for each that is listed, and the more versions share the cost of making a list. */
+ * for each that is listed, and the more versions share the cost of making a list. It costs less
+ * where sorted slots stand in for the lead list, which is the longer one. */
 static double choose_reach(const vc_plan *plan, const vc_pass *pass, const vc_walk_plan *walk) {
     const double least = fmax((double)plan->tuning.walk_reach, 1);
     const double scanned =
         touched_by(plan, pass, walk, least) / fmax(listed_in(plan, pass->lead, least), 64);
     const double versions = fmin(fmax(versions_served(plan->job), 10), 1000);
-    return least * sqrt(fmin(fmax(scanned, 1), 50)) * pow(versions / 200, 0.25);
+    const double saving = walk->shape.is_sorted && walk->shape.other.columns > 0 ? 2 : 1;
+    return least * saving * sqrt(fmin(fmax(scanned, 1), (double)plan->tuning.most_scanned)) *
+           pow(versions / 200, 0.25);
 }
 
 static double entries_of(const vc_plan *plan, const vc_pass *pass, const vc_walk_plan *walk) {

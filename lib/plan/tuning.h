@@ -33,6 +33,7 @@
     SETTING(subtree_bytes)   /* without teams, of a node that one core finishes alone */           \
     /* The walk */                                                                                 \
     SETTING(walk_reach)       /* of the lists; see choose_reach in methods/walk_plan.c */          \
+    SETTING(most_scanned)     /* points of a straggler for each listed one, that lengthen it */    \
     SETTING(walk_stride)      /* entries of a list that are read at once */                        \
     SETTING(long_stride_rows) /* beyond which twice as many are, since more miss the cache */      \
     SETTING(walk_slab)        /* work-items whose versions lie side by side */                     \
