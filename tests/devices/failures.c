@@ -8,7 +8,6 @@
 #include "searches.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define STATUS(name) (1U << VICINAL_##name)
@@ -125,10 +124,18 @@ static void calls_of_a_walk(UNUSED void **state) {
     fail_each_call(CALL_WALK, &cards[CARD_VEGA], false);
 }
 
+static void calls_of_a_walk_that_keeps_its_lists(UNUSED void **state) {
+    tune(KEEPING_LISTS);
+    fail_each_call(CALL_KEPT_LISTS, &cards[CARD_VEGA], false);
+}
+
+static void calls_of_a_walk_in_slices(UNUSED void **state) {
+    fail_each_call(CALL_SLICED_LISTS, &wide_cpu, false);
+}
+
 static void calls_of_pinned_transfers(UNUSED void **state) {
-    setenv("VICINAL_TUNING", "block_bytes=256", 1);
+    tune("block_bytes=256");
     fail_each_call(CALL_VALIDATED_KNN, &cards[CARD_HASWELL], false);
-    unsetenv("VICINAL_TUNING");
 }
 
 static void fail_each_allocation(call_kind kind, const card *of) {
@@ -233,6 +240,8 @@ int main(int argc, char **argv) {
         LAYERED_TEST(calls_of_overlapping_batches),
         LAYERED_TEST(calls_of_pieces),
         LAYERED_TEST(calls_of_a_walk),
+        LAYERED_TEST(calls_of_a_walk_that_keeps_its_lists),
+        LAYERED_TEST(calls_of_a_walk_in_slices),
         LAYERED_TEST(calls_of_pinned_transfers),
         LAYERED_TEST(host_allocations),
         LAYERED_TEST(cancelling_at_each_report),

@@ -31,6 +31,13 @@ void start_afresh(layer_settings settings) {
     layer = (layer_state){.set = settings};
 }
 
+int64_t launches_of(const char *kernel) {
+    const kernel_record *record = layer.seen.kernels;
+    while (record->name[0] && strcmp(record->name, kernel) != 0)
+        record++;
+    return record->launches;
+}
+
 int finish_layered_test(void **state) {
     bool is_good = layer.seen.calls > 0 && !layer.broken_rule[0];
     if (!is_good)

@@ -12,6 +12,9 @@ int finish_layered_test(void **state);
 /* Replaces the context, which must leave no object behind, and the layer's settings and counts. */
 void start_afresh(layer_settings settings);
 
+/* On the card, since the last fresh start. */
+int64_t launches_of(const char *kernel);
+
 /* The last call broke no rule, and left no transfer running. */
 void assert_rules_kept(void);
 

@@ -27,6 +27,15 @@ static const scenario plans[CALL_KINDS] = {
                      .rows = 100,
                      .options = {FLOAT32, BY(REFERENCE), .memory_limit = 7 << 10}},
     [CALL_WALK] = {{1, 1}, .rows = 30, .options = {FLOAT32, BY(WALK), .surrogates = SURROGATES}},
+    [CALL_KEPT_LISTS] = {{1, 1, 1},
+                         .rows = 67,
+                         .data = DATA_HEAVY_TAILS,
+                         .options = {FLOAT32, BY(WALK), .theiler = 1, .surrogates = SURROGATES,
+                                     .scheme = VICINAL_SCHEME_BLOCKS}},
+    [CALL_SLICED_LISTS] = {{1, 1, 1},
+                           .rows = 67,
+                           .options = {FLOAT32, BY(WALK), .theiler = 1, .surrogates = 1,
+                                       .scheme = VICINAL_SCHEME_SHIFT, .memory_limit = 96 << 10}},
     [CALL_RANGE_COUNT] = {{2},
                           .options = {FLOAT32, UNEVEN, BY(REFERENCE), .query_lengths = lengths,
                                       .memory_limit = 2 << 10}},
@@ -77,7 +86,7 @@ sample_call prepare_sample_call(call_kind kind) {
                        scratch(RESULT_BYTES, 1)};
     describe_case("sample call %d", kind);
     assert_ok(run_sample_call(context, &job));
-    if (job.given.options.memory_limit)
+    if (job.given.options.memory_limit && kind != CALL_SLICED_LISTS)
         assert_true(last_report().batches > 1);
     memcpy(job.expected, job.results, RESULT_BYTES);
     return job;

@@ -11,6 +11,8 @@ typedef enum call_kind {
     CALL_BATCHES,
     CALL_PIECES,
     CALL_WALK,
+    CALL_KEPT_LISTS,   /* see KEEPING_LISTS */
+    CALL_SLICED_LISTS, /* which do not fit into the pool together */
     CALL_RANGE_COUNT,
     CALL_TRANSFER_ENTROPY,
     CALL_LOCAL_SURROGATES,
@@ -19,6 +21,10 @@ typedef enum call_kind {
     CALL_TILES,
     CALL_KINDS
 } call_kind;
+
+/* The tuning with which CALL_KEPT_LISTS puts its points in a tree's order, and takes two batches.
+ */
+#define KEEPING_LISTS "unordered_rows=0,fused_batch_rows=201"
 
 typedef struct sample_call {
     call_kind kind;

@@ -3,8 +3,11 @@
 #include "estimates.h"
 #include "oracle.h"
 #include "searches.h"
+#include "study.h"
 
 enum {
+    /* The planner's choice. A shape that is new and small gets general programs. */
+    GENERAL = 1 << VICINAL_METHOD_AUTO,
     REFERENCE = 1 << VICINAL_METHOD_REFERENCE,
     TREE = 1 << VICINAL_METHOD_TREE,
     TILES = 1 << VICINAL_METHOD_TILES,
@@ -15,18 +18,26 @@ enum {
 typedef struct stop {
     int methods;
     scenario plan;
-    question asked; /* without a k, the stop is an estimate */
-    bool is_sifted; /* on a CPU, which is told to prefer the sieve */
+    question asked;  /* without a k, the stop is an estimate */
+    measure measure; /* of an estimate that has surrogates */
+    const char *tuning;
+    bool needs_cpu;
 } stop;
 
 static const int64_t lengths[] = {11, 67, 9};
 static const int64_t query_lengths[] = {1, 17, 5};
 static const int64_t trial_lengths[] = {2, 9, 60, 7, 9};
+static const int64_t unequal_trials[] = {3, 1, 4, 2, 3};
 
 #define FLOAT32 .precision = VICINAL_FLOAT32
 #define FLOAT64 .precision = VICINAL_FLOAT64
 #define UNEVEN .chunks = 3, .chunk_lengths = lengths
 #define WINDOWS .theiler = 2, .trials = 5, .trial_lengths = trial_lengths
+#define UNEQUAL_TRIALS .trials = 5, .trial_lengths = unequal_trials
+#define SURROGATES_BY(name) .surrogates = 2, .scheme = VICINAL_SCHEME_##name
+
+#define SIFTED .tuning = "prefer=sieve", .needs_cpu = true
+#define IN_TREE_ORDER "unordered_rows=0"
 
 static const stop stops[] = {
     /* Three points in two chunks are enough to show a scan of padding. */
@@ -59,41 +70,77 @@ static const stop stops[] = {
 
     {REFERENCE | TREE | TILES, .plan = {{1, 1}, .options = {FLOAT32, UNEVEN, WINDOWS}}},
     {TREE, .plan = {{1, 1}, .rows = 4099, .options = {FLOAT32}}},
+    {REFERENCE | TREE | TILES,
+     .plan = {{1, 1, 2}, .layout = LAYOUT_COLUMN_MAJOR, .options = {FLOAT64, UNEVEN, WINDOWS}}},
+
+    /* The walk, sorted by a lead of one column. Heavy tails make stragglers. */
     {TREE | WALK, .plan = {{1, 1}, .rows = 7, .shared = Y, .options = {FLOAT32, .chunks = 17}}},
-    {TREE | WALK,
-     .plan = {{3, 1, 1},
-              .rows = 19,
-              .shared = Y | Z,
-              .options = {FLOAT32, .chunks = 3, .theiler = 2, .k = 2, .algorithm = 2}}},
     {WALK, .plan = {{3, 1, 1},
                     .rows = 131,
                     .shared = Y | Z,
                     .data = DATA_HEAVY_TAILS,
                     .options = {FLOAT32, .chunks = 3, .k = 2, .algorithm = 2}}},
-    {REFERENCE | TREE | TILES,
-     .plan = {{1, 1, 2}, .layout = LAYOUT_COLUMN_MAJOR, .options = {FLOAT64, UNEVEN, WINDOWS}}},
-    {WALK, .plan = {{1, 1, 2}, .rows = 35, .shared = Y | Z, .options = {FLOAT64, .chunks = 2}}},
-    /* With so many chunks, a list that is too short is made again. */
-    {WALK, .plan = {{1, 1, 2}, .rows = 9, .shared = Y | Z, .options = {FLOAT64, .chunks = 99}}},
-    {WALK, .plan = {{1, 1, 2},
-                    .rows = 549,
+    /* In the caller's order. */
+    {TREE | WALK,
+     .plan = {{3, 1, 1},
+              .rows = 19,
+              .shared = Y | Z,
+              .options = {FLOAT32, .chunks = 3, .theiler = 2, .k = 2, .algorithm = 2}}},
+    {WALK, .plan = {{1, 1, 2}, .rows = 33, .shared = Y | Z, .options = {FLOAT64, .chunks = 2}}},
+    /* With more versions than a slab holds. */
+    {WALK, .plan = {{1, 1, 2}, .rows = 9, .shared = Y | Z, .options = {FLOAT64, .chunks = 35}}},
+    /* In a tree's order, which takes more leaves the more columns the lead has. */
+    {WALK,
+     .plan = {{1, 1, 1},
+              .rows = 67,
+              .shared = Y | Z,
+              .data = DATA_HEAVY_TAILS,
+              .options = {FLOAT32, .chunks = 2, .theiler = 2}},
+     .tuning = IN_TREE_ORDER},
+    {WALK,
+     .plan = {{1, 1, 2},
+              .rows = 549,
+              .shared = Y | Z,
+              .data = DATA_HEAVY_TAILS,
+              .options = {FLOAT64, .chunks = 2}},
+     .tuning = IN_TREE_ORDER},
+    /* Sorted, with more lists than the pool holds, so that the points go in several slices. */
+    {WALK, .plan = {{3, 1, 1},
+                    .rows = 35,
                     .shared = Y | Z,
                     .data = DATA_HEAVY_TAILS,
-                    .options = {FLOAT64, .chunks = 2}}},
+                    .options = {FLOAT32, .chunks = 2, .k = 2, .algorithm = 2,
+                                .memory_limit = 40 << 10}}},
+
+    /* General programs: padded rows, and a chain that is longer than k. */
+    {GENERAL, {{3}, .rows = 13, .options = {FLOAT32}}, .asked = {.k = 5, .outputs = ROWS}},
+    {GENERAL, .plan = {{1, 1}, .rows = 13, .shared = Y, .options = {FLOAT32, .chunks = 2, .k = 3}},
+     .tuning = "tile_cost=1000000000"},
+
+    /* Surrogates. A GPU draws those of the first two schemes in parallel. */
+    {WALK, .plan = {{1, 1}, .rows = 11, .options = {FLOAT32, SURROGATES_BY(SAMPLES)}}},
+    {REFERENCE, .plan = {{1, 1, 2}, .rows = 19, .options = {FLOAT64, SURROGATES_BY(LOCAL)}}},
+    {TILES, .plan = {{1, 1}, .rows = 12, .options = {FLOAT32, .trials = 4, SURROGATES_BY(TRIALS)}}},
+    {TILES, .plan = {{1, 1}, .rows = 13, .options = {FLOAT32, UNEQUAL_TRIALS, SURROGATES_BY(TRIALS)}}},
+    /* In two batches, of which the first makes the lists for both. */
+    {WALK,
+     .plan = {{1, 1}, .rows = 11, .options = {FLOAT32, SURROGATES_BY(BLOCKS), .scheme_size = 3}},
+     .tuning = "fused_batch_rows=22"},
+    /* Two sources, embedded within trials, against one target. */
+    {WALK,
+     .plan = {{1, 1},
+              .rows = 16,
+              .shared = Y,
+              .options = {FLOAT64, .chunks = 2, .trials = 2, .theiler = 1, .history = 2, .delay = 3,
+                          SURROGATES_BY(SHIFT)}},
+     .measure = TRANSFER},
 
     {TILES,
      {{5}, .rows = 515, .query_rows = 3, .options = {FLOAT32}},
      .asked = {.k = 2, .outputs = DISTANCES | ROWS},
-     .is_sifted = true},
-    {TILES, .plan = {{1, 1, 2}, .options = {FLOAT64, UNEVEN, WINDOWS}}, .is_sifted = true},
+     SIFTED},
+    {TILES, .plan = {{1, 1, 2}, .options = {FLOAT64, UNEVEN, WINDOWS}}, SIFTED},
 };
-
-static bool next_method(const stop *at, inputs *given) {
-    while (++given->options.method <= VICINAL_METHOD_WALK)
-        if (at->methods >> given->options.method & 1)
-            return true;
-    return false;
-}
 
 static vicinal_device device_of(const tour *route) {
     int64_t index;
@@ -104,18 +151,43 @@ static vicinal_device device_of(const tour *route) {
     return device;
 }
 
-static void search_at(const tour *route, const stop *at) {
+/* A stop's memory limit leaves out the room for aligning each region. */
+static vicinal_options options_at(const tour *route, vicinal_options options,
+                                  vicinal_method method) {
+    options.device = route->device;
+    options.method = method;
+    if (options.memory_limit)
+        options.memory_limit +=
+            (method == VICINAL_METHOD_WALK ? 32 : 16) * device_of(route).alignment_bytes;
+    return options;
+}
+
+/* The reference, on the model or else on the route's device, where it draws each surrogate in
+ * sequence. */
+static vicinal_options options_of_model(const tour *route, vicinal_options options) {
+    options.device = route->model ? route->model : route->device;
+    options.method = VICINAL_METHOD_REFERENCE;
+    options.memory_limit = 0;
+    tune(route->model ? NULL : "in_teams=0");
+    return options;
+}
+
+static void after_call(const tour *route, vicinal_method method) {
+    if (method != VICINAL_METHOD_AUTO)
+        assert_int_equal(last_report().method, method);
+    if (route->after_each_call)
+        route->after_each_call();
+}
+
+static void search_at(const tour *route, const stop *at, vicinal_method method) {
     inputs given = make_inputs(&at->plan);
-    if (given.options.memory_limit) /* must also leave room for aligning each region */
-        given.options.memory_limit += 16 * device_of(route).alignment_bytes;
     vicinal_request expected = make_request(&given, &at->asked);
     oracle_search(&expected, &given.options);
-    for (given.options.device = route->device; next_method(at, &given);) {
-        vicinal_request actual = run_search(&given, &at->asked);
-        if (route->after_each_call)
-            route->after_each_call();
-        assert_same_results(&actual, &expected);
-    }
+    given.options = options_at(route, given.options, method);
+    tune(at->tuning);
+    vicinal_request actual = run_search(&given, &at->asked);
+    after_call(route, method);
+    assert_same_results(&actual, &expected);
 }
 
 static void assert_near_the_oracle(const inputs *given, const estimates *actual) {
@@ -130,22 +202,32 @@ static void assert_near_the_oracle(const inputs *given, const estimates *actual)
         assert_near(output_value(&actual->values, i), values[i], 1e-12);
 }
 
-static void estimate_at(const tour *route, const stop *at) {
+static void estimate_at(const tour *route, const stop *at, vicinal_method method) {
     inputs given = make_inputs(&at->plan);
-    inputs of_model = given;
-    of_model.options.device = route->model;
-    of_model.options.method = VICINAL_METHOD_REFERENCE;
-    estimates expected = route->model ? run_estimate(&of_model, true) : (estimates){0};
+    given.options = options_at(route, given.options, method);
     given.options.flags = route->model ? 0 : VICINAL_NO_NOISE;
-    for (given.options.device = route->device; next_method(at, &given);) {
-        estimates actual = run_estimate(&given, true);
-        if (route->after_each_call)
-            route->after_each_call();
-        if (route->model)
-            assert_same_estimates(&actual, &expected);
-        else
-            assert_near_the_oracle(&given, &actual);
+    tune(at->tuning);
+    estimates actual = run_estimate(&given, true);
+    after_call(route, method);
+    if (!route->model) {
+        assert_near_the_oracle(&given, &actual);
+        return;
     }
+    given.options = options_of_model(route, given.options);
+    estimates expected = run_estimate(&given, true);
+    assert_same_estimates(&actual, &expected);
+}
+
+static void test_at(const tour *route, const stop *at, vicinal_method method) {
+    study asked = study_of(at->measure, &at->plan);
+    asked.options = options_at(route, asked.options, method);
+    describe_case("stop %d, method %d", (int)(at - stops), method);
+    tune(at->tuning);
+    findings actual = run_study(&asked);
+    after_call(route, method);
+    asked.options = options_of_model(route, asked.options);
+    findings expected = run_study(&asked);
+    assert_same_findings(&actual, &expected);
 }
 
 static bool is_on_route(const tour *route, const stop *at) {
@@ -153,18 +235,20 @@ static bool is_on_route(const tour *route, const stop *at) {
     int64_t pairs = plan->rows * (plan->query_rows ? plan->query_rows : plan->rows);
     return (plan->options.precision == VICINAL_FLOAT32 || route->has_float64) &&
            (!route->most_rows || pairs <= route->most_rows * route->most_rows) &&
-           (!at->is_sifted || device_of(route).flags & VICINAL_DEVICE_CPU);
+           (!at->needs_cpu || device_of(route).flags & VICINAL_DEVICE_CPU);
 }
 
 void take_tour(const tour *route) {
-    for (const stop *at = stops; at < stops + COUNT_OF(stops); at++) {
-        if (!is_on_route(route, at))
-            continue;
-        prefer_sieve(at->is_sifted);
-        if (at->asked.k)
-            search_at(route, at);
-        else
-            estimate_at(route, at);
-        prefer_sieve(false);
-    }
+    for (const stop *at = stops; at < stops + COUNT_OF(stops); at++)
+        for (vicinal_method method = VICINAL_METHOD_AUTO; method <= VICINAL_METHOD_WALK; method++) {
+            if (!(at->methods >> method & 1) || !is_on_route(route, at))
+                continue;
+            if (at->asked.k)
+                search_at(route, at, method);
+            else if (at->plan.options.surrogates)
+                test_at(route, at, method);
+            else
+                estimate_at(route, at, method);
+            tune(NULL);
+        }
 }

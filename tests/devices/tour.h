@@ -9,7 +9,8 @@ typedef struct tour {
     const char *device;
     bool has_float64;
     /* The device whose bits the estimates must have. Without one they get no noise, and are
-     * compared with the oracle as the searches are. */
+     * compared with the oracle as the searches are; permutation tests are then compared with the
+     * reference method on `device`. */
     const char *model;
     void (*after_each_call)(void); /* may be NULL */
     int64_t most_rows; /* if not 0, leaves out what takes longer than a chunk of so many */

@@ -6,7 +6,6 @@
 #include "sample_calls.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 static void assert_right(const sample_call *job) {
     assert_ok(run_sample_call(context, job));
@@ -45,20 +44,35 @@ static void commands_of_every_method(UNUSED void **state) {
 static void commands_of_the_cpu_forms(UNUSED void **state) {
     assert_true(drop_each_command(CALL_PROFILED_TREE, &wide_cpu, CL_INVALID_OPERATION) > 5);
     assert_true(drop_each_command(CALL_WALK, &wide_cpu, CL_INVALID_OPERATION) > 5);
-    prefer_sieve(true);
+    assert_true(drop_each_command(CALL_SLICED_LISTS, &wide_cpu, CL_INVALID_OPERATION) > 5);
+    assert_true(drop_each_command(CALL_LOCAL_SURROGATES, &wide_cpu, CL_INVALID_OPERATION) > 5);
+    tune("prefer=sieve");
     assert_true(drop_each_command(CALL_TILES, &wide_cpu, CL_INVALID_OPERATION) > 5);
 }
 
 static void commands_of_pinned_transfers(UNUSED void **state) {
-    setenv("VICINAL_TUNING", "block_bytes=256", 1);
+    tune("block_bytes=256");
     assert_true(drop_each_command(CALL_VALIDATED_KNN, &cards[CARD_VEGA], CL_INVALID_OPERATION) >
                 10);
-    unsetenv("VICINAL_TUNING");
 }
 
 static void a_launch_that_is_once_short_of_resources_is_repeated(UNUSED void **state) {
     int64_t errors = drop_each_command(CALL_TILES, &cards[CARD_VEGA], CL_OUT_OF_RESOURCES);
     assert_true(errors + layer.seen.launches <= layer.seen.commands);
+}
+
+/* After a shortage the same table is tried again, and after any other failure the next call has the
+ * same shape. Neither may take up the lists that were never finished. */
+static void unfinished_lists_are_not_kept(UNUSED void **state) {
+    const card *const forms[] = {&cards[CARD_VEGA], &wide_cpu};
+    tune(KEEPING_LISTS);
+    for (int i = 0; i < COUNT_OF(forms); i++) {
+        assert_true(drop_each_command(CALL_KEPT_LISTS, forms[i], CL_INVALID_OPERATION) > 20);
+        int64_t errors = drop_each_command(CALL_KEPT_LISTS, forms[i], CL_OUT_OF_RESOURCES);
+        assert_true(errors + layer.seen.launches <= layer.seen.commands);
+        assert_int_equal(launches_of("arrange_moving"), 2);
+        assert_int_equal(launches_of("make_lists"), 1);
+    }
 }
 
 /* The commands after the dropped one run, on what the call before left in memory. */
@@ -99,6 +113,7 @@ int main(int argc, char **argv) {
         LAYERED_TEST(commands_of_the_cpu_forms),
         LAYERED_TEST(commands_of_pinned_transfers),
         LAYERED_TEST(a_launch_that_is_once_short_of_resources_is_repeated),
+        LAYERED_TEST(unfinished_lists_are_not_kept),
         LAYERED_TEST(the_last_call_does_not_show_through),
         LAYERED_TEST(a_kernel_that_keeps_failing_is_no_shortage),
     };

@@ -90,7 +90,7 @@ static void chunk_counts_around_block_boundaries(UNUSED void **state) {
     }
 }
 
-/* Long enough that the walk begins with a part of each list, which hard data then outruns. */
+/* Long enough that a list holds only a part of the points, which hard data then outruns. */
 static void long_shared_chunks_of_every_kind(UNUSED void **state) {
     for (data_kind data = 0; data < DATA_KINDS; data++) {
         scenario plan = {.rows = 1300, .shared = Y | Z, .data = data, .seed = data};
@@ -101,7 +101,7 @@ static void long_shared_chunks_of_every_kind(UNUSED void **state) {
     }
 }
 
-/* Where a few chunks outrun a point's list they scan, and where many do it is made again. */
+/* So many stragglers that each team scans for several. */
 static void many_chunks_outrun_their_lists(UNUSED void **state) {
     static const data_kind kinds[] = {DATA_HEAVY_TAILS, DATA_CLUSTERS, DATA_SIGNED_ZEROS};
     for (int64_t i = 0; i < COUNT_OF(kinds); i++) {

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-static study study_of(measure which, const scenario *plan) {
+static study reference_study(measure which, const scenario *plan) {
     inputs given = make_inputs(plan);
     if (!given.options.method)
         given.options.method = VICINAL_METHOD_REFERENCE;
@@ -31,7 +31,7 @@ static allowed tiny_test(int64_t rows, int64_t z_width, vicinal_options options)
     options.k = 2;
     options.surrogates = 3000;
     scenario plan = {.widths = {2, 1, z_width}, .rows = rows, .options = options};
-    return (allowed){.asked = study_of(INFORMATION, &plan)};
+    return (allowed){.asked = reference_study(INFORMATION, &plan)};
 }
 
 static void allow(allowed *orders, const int64_t *order) {
@@ -183,7 +183,7 @@ static void local_copes_with_ties_in_z(UNUSED void **state) {
     for (int64_t values = 1; values <= 2; values++) {
         scenario plan = {.widths = {1, 1, 1}, .rows = 400, .options.flags = AS_IT_IS};
         plan.options.surrogates = 20;
-        study asked = study_of(INFORMATION, &plan);
+        study asked = reference_study(INFORMATION, &plan);
         for (int64_t row = 0; row < 400; row++) {
             set_array_value(&asked.x, 1, row, 0, array_value(&asked.y, 1, row, 0));
             set_array_value(&asked.z, 1, row, 0, (double)(row % values));
@@ -199,7 +199,7 @@ static void local_copes_with_ties_in_z(UNUSED void **state) {
 
 /* On tied data, where the last bit of a scaling or of the noise would show. */
 static study tied_test(measure which, int64_t z_width, vicinal_options options) {
-    return study_of(
+    return reference_study(
         which,
         &(scenario){.widths = {1, 1, z_width}, .rows = 96, .data = DATA_TIES, .options = options});
 }
@@ -268,7 +268,7 @@ static void a_test_can_be_done_in_parts(UNUSED void **state) {
     for (int64_t scheme = VICINAL_SCHEME_SAMPLES; scheme <= VICINAL_SCHEME_LOCAL; scheme++) {
         describe_case("scheme %" PRId64, scheme);
         scenario plan = {.widths = {1, 1, 1}, .rows = 24, .options = {.trials = 4, .seed = 3}};
-        study asked = study_of(INFORMATION, &plan);
+        study asked = reference_study(INFORMATION, &plan);
         asked.options.scheme = scheme;
         asked.options.surrogates = ALL;
         const double *all = run_study(&asked).null_values.data;
@@ -310,7 +310,7 @@ static void a_chunk_is_tested_as_if_alone(UNUSED void **state) {
 
 static void surrogates_take_the_walk(UNUSED void **state) {
     scenario plan = {.widths = {1, 1, 2}, .rows = 500, .options.surrogates = 200};
-    study asked = study_of(INFORMATION, &plan);
+    study asked = reference_study(INFORMATION, &plan);
     findings reference = run_study(&asked);
     asked.options.method = VICINAL_METHOD_AUTO;
     asked.options.flags = VICINAL_VALIDATE;
@@ -383,7 +383,7 @@ static void a_test_can_be_cancelled(UNUSED void **state) {
     scenario plan = {.widths = {1, 1, 1}, .rows = 20};
     plan.options = (vicinal_options){
         .progress = watch, .progress_data = &seen, .chunks = 2, .surrogates = 64000};
-    study asked = study_of(INFORMATION, &plan);
+    study asked = reference_study(INFORMATION, &plan);
     assert_int_equal(status_of(asked), VICINAL_CANCELLED);
     assert_true(seen.done < 0.8);
     assert_int_equal(seen.calls_after_cancelling, 0);

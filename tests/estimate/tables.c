@@ -84,6 +84,47 @@ static void method_and_memory_change_nothing(UNUSED void **state) {
     }
 }
 
+/* Under the last of the limits, each version goes in pieces. */
+static void less_memory_gives_more_batches_and_then_an_error(UNUSED void **state) {
+    static const int64_t limits[] = {512 << 10, 256 << 10, 64 << 10};
+    study asked = study_of(INFORMATION, &(scenario){{1, 1, 2}, .rows = 150});
+    asked.options = (vicinal_options){
+        .method = VICINAL_METHOD_WALK, .scheme = VICINAL_SCHEME_SAMPLES, .surrogates = 200};
+    const findings expected = run_study(&asked);
+    assert_int_equal(last_report().batches, 1);
+    for (int64_t i = 0, batches = 1; i < COUNT_OF(limits); i++) {
+        describe_case("a limit of %" PRId64, limits[i]);
+        asked.options.memory_limit = limits[i];
+        const findings found = run_study(&asked);
+        assert_same_findings(&found, &expected);
+        assert_true(last_report().peak_device_bytes <= limits[i]);
+        assert_true(last_report().batches > batches);
+        batches = last_report().batches;
+    }
+    asked.options.memory_limit = 100;
+    assert_refused(status_of(asked), VICINAL_OUT_OF_MEMORY, "memory limit");
+}
+
+static int cancel_once_begun(double done, void *latest) {
+    *(double *)latest = done;
+    return done > 0;
+}
+
+/* The versions are one batch, which takes a CPU about a second or more. */
+static void a_large_table_is_cancelled_within_its_batch(UNUSED void **state) {
+    double done = 0;
+    study asked = study_of(INFORMATION, &(scenario){{1, 1, 2}, .rows = 20000});
+    asked.options = (vicinal_options){.device = "pocl",
+                                      .progress = cancel_once_begun,
+                                      .progress_data = &done,
+                                      .method = VICINAL_METHOD_WALK,
+                                      .scheme = VICINAL_SCHEME_SAMPLES,
+                                      .surrogates = 400};
+    assert_refused(status_of(asked), VICINAL_CANCELLED, "cancel*");
+    assert_int_equal(last_report().batches, 1);
+    assert_true(done > 0 && done < 0.25);
+}
+
 static void sources_with_one_target_are_one_batch(UNUSED void **state) {
     study asked = sources_against_a_target(VICINAL_SCHEME_SHIFT);
     asked.options.method = VICINAL_METHOD_WALK;
@@ -103,6 +144,8 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST(a_seed_gives_the_null_values_of_the_first_release),
         TEST(method_and_memory_change_nothing),
+        TEST(less_memory_gives_more_batches_and_then_an_error),
+        TEST(a_large_table_is_cancelled_within_its_batch),
         TEST(sources_with_one_target_are_one_batch),
         TEST(every_version_is_validated),
     };

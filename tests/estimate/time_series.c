@@ -155,17 +155,6 @@ static double check_against_oracle(study asked) {
     return output_value(&found.estimates, 0);
 }
 
-static study study_of(measure which, const scenario *plan) {
-    inputs given = make_inputs(plan);
-    return (study){.measure = which,
-                   .x = given.variables[0],
-                   .y = given.variables[1],
-                   .z = which == INFORMATION ? given.variables[2] : (vicinal_array){0},
-                   .conditions = {{.series = given.variables[2]}, {.series = given.variables[3]}},
-                   .condition_count = which == TRANSFER ? given.variable_count - 2 : 0,
-                   .options = given.options};
-}
-
 static void assert_all_differ(const double *values, int64_t count) {
     for (int64_t i = 0; i < count; i++)
         for (int64_t j = 0; j < i; j++)

@@ -207,6 +207,47 @@ static void the_smallest_piece_fits_in_64_kibibytes(UNUSED void **state) {
         }
 }
 
+static vc_plan plan_of(const card *of, shape size, vc_demands demands) {
+    vc_plan plan;
+    CHECK(vc_make_plan(&plan, job_of(size, VICINAL_FLOAT32), limits_of(of), vc_methods, demands,
+                       &(vc_error){0}));
+    return plan;
+}
+
+/* A GPU's driver sets memory aside for a copy of the query in every work-item that can be resident.
+ */
+static void wide_queries_count_against_the_memory_limit(UNUSED void **state) {
+    const shape wide = {1000, 500, {VICINAL_MAX_COLUMNS}, .k = 4};
+    for (const card *of = cards; of < cards + CARD_HOSTILE; of++) {
+        describe_case("%s", of->name);
+        const vc_plan unlimited = plan_of(of, wide, (vc_demands){.method = VICINAL_METHOD_TILES});
+        const int64_t aside = unlimited.private_bytes;
+        CHECK(aside >=
+              VICINAL_MAX_COLUMNS * 4 * unlimited.tuning.resident_items * of->compute_units);
+        CHECK(aside > 0);
+
+        const vc_plan tight = plan_of(of, wide, (vc_demands){.memory_limit = aside});
+        CHECK(vc_method_of(&tight) == VICINAL_METHOD_REFERENCE && tight.private_bytes == 0);
+        if (2 * aside > of->memory)
+            continue;
+        const vc_plan roomy = plan_of(of, wide, (vc_demands){.memory_limit = 2 * aside});
+        CHECK(vc_method_of(&roomy) != VICINAL_METHOD_REFERENCE && roomy.private_bytes == aside);
+        CHECK(roomy.streams * roomy.budget <= aside);
+    }
+}
+
+static void other_queries_take_no_private_memory(UNUSED void **state) {
+    const card *gpu = &cards[CARD_H200];
+    const shape narrow = {1000, 500, {32}, .k = 4};
+    const shape wide = {1000, 500, {1, 1, 1000}, .k = 4, .is_shared = true};
+    const vc_demands tiles = {.method = VICINAL_METHOD_TILES};
+    CHECK(plan_of(gpu, wide, tiles).private_bytes > 0);
+    CHECK(plan_of(gpu, narrow, tiles).private_bytes == 0);
+    CHECK(plan_of(&wide_cpu, wide, tiles).private_bytes == 0);
+    /* The walk reads the shared variables where they lie. */
+    CHECK(plan_of(gpu, wide, (vc_demands){.method = VICINAL_METHOD_WALK}).private_bytes == 0);
+}
+
 static void a_million_tiny_chunks_take_few_batches(UNUSED void **state) {
     for (int row = 0; row < CARD_HOSTILE; row++)
         assert_in_range(plan_for(row, (shape){MILLION, 6, {1, 1}, .k = 1}).batches, 1, 30);
@@ -250,6 +291,8 @@ int main(int argc, char **argv) {
         TEST(addresses_bound_an_allocation),
         TEST(a_limit_on_loops_forces_pieces),
         TEST(the_smallest_piece_fits_in_64_kibibytes),
+        TEST(wide_queries_count_against_the_memory_limit),
+        TEST(other_queries_take_no_private_memory),
         TEST(a_million_tiny_chunks_take_few_batches),
         TEST(the_method_suits_the_shape),
         TEST(tuning_keeps_to_the_card),

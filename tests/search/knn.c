@@ -63,7 +63,7 @@ static void many_columns(UNUSED void **state) {
 /* The sieve begins at a query's own block, so it meets lower rows after higher ones. */
 static void ties_across_the_blocks_of_the_sieve(UNUSED void **state) {
     shape of = {9, 3, DISTANCES | ROWS, VICINAL_FLOAT32, VICINAL_CHEBYSHEV};
-    prefer_sieve(true);
+    tune("prefer=sieve");
     for (data_kind data = 0; data < DATA_KINDS; data++)
         check(of, (scenario){.rows = 2600, .data = data, .options.theiler = data % 2});
     check(of, (scenario){.rows = 600, .query_rows = 1600, .data = DATA_TIES});

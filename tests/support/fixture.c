@@ -32,7 +32,7 @@ int close_context(UNUSED void **state) {
 }
 
 int finish_test(UNUSED void **state) {
-    prefer_sieve(false);
+    tune(NULL);
     while (latest_allocation) {
         allocation *freed = latest_allocation;
         latest_allocation = freed->previous;
@@ -108,14 +108,13 @@ vicinal_report last_report(void) {
     return report;
 }
 
-void prefer_sieve(bool prefers) {
-    static const char preference[] = "prefer=sieve,";
-    const size_t length = sizeof preference - 1;
+void tune(const char *settings) {
+    static size_t appended_length;
     const char *given = getenv("VICINAL_TUNING");
-    const char *rest = given ? given : "";
-    if (strncmp(rest, preference, length) == 0)
-        rest += length;
+    size_t kept = given && strlen(given) > appended_length ? strlen(given) - appended_length : 0;
     char tuning[512];
-    snprintf(tuning, sizeof tuning, "%s%s", prefers ? preference : "", rest);
+    snprintf(tuning, sizeof tuning, "%.*s%s%s", (int)kept, given ? given : "",
+             kept && settings ? "," : "", settings ? settings : "");
+    appended_length = strlen(tuning) - kept;
     setenv("VICINAL_TUNING", tuning, 1);
 }

@@ -57,7 +57,8 @@ void check_refused(vicinal_status status, vicinal_status expected, const char *c
 
 vicinal_report last_report(void);
 
-/* Has the sieve taken wherever it applies, until this is undone or the test ends. */
-void prefer_sieve(bool prefers);
+/* Appends settings such as "prefer=sieve" to VICINAL_TUNING, in place of those that the last call
+ * appended. NULL appends none, and so does the end of a test. */
+void tune(const char *settings);
 
 #endif

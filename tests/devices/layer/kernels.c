@@ -89,6 +89,7 @@ static void record_launch(const object *kernel, int64_t items) {
         if (++record == layer.seen.kernels + MAX_KERNEL_RECORDS - 1)
             give_up("too many kernels");
     memcpy(record->name, kernel->name, sizeof record->name);
+    record->launches++;
     record->work_items += items;
     if (items > record->most_work_items)
         record->most_work_items = items;

@@ -13,6 +13,7 @@
 
 typedef struct kernel_record {
     char name[64];
+    int64_t launches;
     int64_t work_items, most_work_items; /* of all launches, and of the largest */
 } kernel_record;
 

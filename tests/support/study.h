@@ -2,7 +2,7 @@
 #ifndef TESTS_STUDY_H
 #define TESTS_STUDY_H
 
-#include "arrays.h"
+#include "scenario.h"
 
 typedef enum measure { INFORMATION, TRANSFER, STORAGE, ENTROPY } measure;
 
@@ -22,6 +22,9 @@ typedef struct study {
 typedef struct findings {
     vicinal_output estimates, local_values, p_values, null_values;
 } findings;
+
+/* The variables after the second are Z, or a transfer entropy's conditions. */
+study study_of(measure which, const scenario *plan);
 
 /* The structs' sizes are filled in. */
 vicinal_status try_study(const study *asked, findings *found);

@@ -5,6 +5,17 @@
 
 #include <math.h>
 
+study study_of(measure which, const scenario *plan) {
+    inputs given = make_inputs(plan);
+    return (study){.measure = which,
+                   .x = given.variables[0],
+                   .y = given.variables[1],
+                   .z = which == INFORMATION ? given.variables[2] : (vicinal_array){0},
+                   .conditions = {{.series = given.variables[2]}, {.series = given.variables[3]}},
+                   .condition_count = which == TRANSFER ? given.variable_count - 2 : 0,
+                   .options = given.options};
+}
+
 static vicinal_output output_if_any(int64_t capacity) {
     return capacity > 0 ? new_output(VICINAL_FLOAT64, capacity) : (vicinal_output){0};
 }
