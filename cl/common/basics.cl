@@ -53,7 +53,8 @@ INLINE task task_at(int number, int tasks_per_chunk, global const int *starts, i
     return t;
 }
 
-/* This work-item's task. False if the launch has none for it. */
+/* This work-item's task. False if the launch has none for it. A kernel without chunks passes no
+ * `starts`, and uses `chunk` and `index` as the quotient and remainder of the task's number. */
 INLINE bool take_task(task *t, int first, int end, int tasks_per_chunk, global const int *starts,
                       int longest) {
     int number = first + (int)get_global_id(0);

@@ -171,15 +171,19 @@ static inline void vc_draw_map(vc_shuffle shuffle, int64_t surrogate,
     } else if (shuffle.kind == VC_SHUFFLE_TRIALS) {
         vc_shuffle_blocks(&draws, map, 0, shuffle.rows, trial_starts[1], scratch);
     } else if (shuffle.kind == VC_SHUFFLE_BLOCKS) {
-        VC_ROLLED for (int32_t i = 0; i < shuffle.trials; i++) vc_shuffle_blocks(
-            &draws, map, trial_starts[i], trial_starts[i + 1], shuffle.size, scratch);
+        VC_ROLLED for (int32_t i = 0; i < shuffle.trials; i++) {
+            vc_shuffle_blocks(&draws, map, trial_starts[i], trial_starts[i + 1], shuffle.size,
+                              scratch);
+        }
     } else if (shuffle.kind == VC_SHUFFLE_SHIFT) {
         VC_ROLLED for (int32_t i = 0; i < shuffle.trials; i++)
             vc_shift_rows(&draws, map, trial_starts[i], trial_starts[i + 1],
                           trial_starts[i + 1] - trial_starts[i], shuffle.size);
     } else if (shuffle.kind == VC_SHUFFLE_MATCHED_SHIFT) {
-        VC_ROLLED for (int32_t i = 0; i < shuffle.trials; i++) vc_shift_rows(
-            &draws, map, trial_starts[i], trial_starts[i + 1], indices[i], shuffle.size);
+        VC_ROLLED for (int32_t i = 0; i < shuffle.trials; i++) {
+            vc_shift_rows(&draws, map, trial_starts[i], trial_starts[i + 1], indices[i],
+                          shuffle.size);
+        }
     } else {
         VC_GLOBAL int32_t *is_taken = scratch + shuffle.rows;
         vc_draw_order(&draws, scratch, shuffle.rows);

@@ -1,8 +1,8 @@
 /* Moves a batch's points into the walk's layout. */
 
-/* Sorts the rows by a lead of one column: a row's slot is the number of rows before it. The walk
- * that follows takes far longer than these comparisons. A task is LANES rows. The result has the
- * form of a tree's sorted keys. */
+/* Sorts the rows by a lead of one column: a row's slot is the number of rows before it. That takes
+ * rows * rows comparisons, which the planner counts, but needs no further program. A task is LANES
+ * rows. The result has the form of a tree's sorted keys. */
 kernel void rank_rows(int first, int end, vc_walk_shape shape, global const real *points, int pitch,
                       global ulong *keys) {
     const int first_row = (first + (int)get_global_id(0)) * LANES;

@@ -89,16 +89,17 @@ INLINE bool is_in_window(const point_set *points, int own, vc_window window, int
     return window.first <= points->order[slot] && points->order[slot] <= window.last;
 }
 
-/* A distance's code is the top of its bits, and grows by 32 when the distance doubles. */
+/* A distance's code is the top of its bits, and grows by 32 when the distance doubles. A list's
+ * bound is such a code. */
 enum { CODE_SHIFT = PRECISION == 64 ? 47 : 18 };
 
 INLINE int code_of(real distance) {
     return (int)(as_whole(distance) >> CODE_SHIFT);
 }
 
-/* The largest distance that a list with this bound holds. Bound 0 holds equal points alone. */
-INLINE real reach_of_bound(int bound) {
-    return bound > 0 ? as_real((((whole)bound + 1) << CODE_SHIFT) - 1) : 0;
+/* The largest distance with this code. Code 0 is taken to stand for equal points alone. */
+INLINE real distance_of_code(int code) {
+    return code > 0 ? as_real((((whole)code + 1) << CODE_SHIFT) - 1) : 0;
 }
 
 /* A list is sorted into buckets: one for each of the last codes up to its bound. The first bucket
@@ -109,16 +110,16 @@ INLINE int bucket_of(real distance, int bound) {
     return max(code_of(distance) - bound + BUCKETS - 1, 0);
 }
 
-/* No entry after one of this distance is nearer than the result. */
-INLINE real floor_of(real distance, int bound) {
+/* The lower edge of a distance's bucket. No later entry of the list is nearer than that. */
+INLINE real bucket_floor(real distance, int bound) {
     return bucket_of(distance, bound) > 0 ? as_real((whole)code_of(distance) << CODE_SHIFT) : 0;
 }
 
-/* No entry after one that is beyond the result is within reach. A negative reach takes in nothing.
- */
-INLINE reals ceilings_of(reals reach, int bound) {
+/* The upper edge of the bucket that each reach lies in. Once an entry is beyond it, no later one is
+ * within the reach. A negative reach takes in nothing. */
+INLINE reals bucket_ceilings(reals reach, int bound) {
     const reals of_code = as_reals(as_wholes(reach) | (((whole)1 << CODE_SHIFT) - 1));
-    return reach < 0 ? reach : greater(of_code, reach_of_bound(bound - BUCKETS + 1));
+    return reach < 0 ? reach : greater(of_code, distance_of_code(bound - BUCKETS + 1));
 }
 
 typedef struct __attribute__((aligned(16))) {

@@ -108,7 +108,7 @@ INLINE void measure_slots(real distances[SORTED_AT_ONCE], const centre *point, i
 }
 
 INLINE void count_entry(local sorter *team, const centre *point, entry e) {
-    const real reach = reach_of_bound(point->bound);
+    const real reach = distance_of_code(point->bound);
     if (e.joint <= reach)
         add_for_team(&team->next[JOINT_LIST][bucket_of(e.joint, point->bound)], 1);
     if (point->points->shape.has_lead_lists && e.lead <= reach)
@@ -175,7 +175,7 @@ INLINE void end_list(global stride *list, int length, int own) {
 
 INLINE void fill_lists(local sorter *team, vc_lists lists, global stride *pool,
                        const centre *point) {
-    const real reach = reach_of_bound(lists.bound);
+    const real reach = distance_of_code(lists.bound);
     const bool has_lead_list = lists.lead != lists.joint;
     const int steps = divide_up(point->count, SORTED_AT_ONCE);
     /* Several entries' loads go before their stores, or a CPU would wait for each entry in turn. */
@@ -213,8 +213,8 @@ INLINE void fill_lists(local sorter *team, vc_lists lists, global stride *pool,
         end_list(pool + lists.lead, team->lengths[LEAD_LIST], point->own);
 }
 
-/* The pool begins with room for any lists, which is kept for a slice's first point. So every slice
- * gets at least that far. */
+/* The start of the pool is set aside for the slice's first point, and is large enough for the
+ * longest lists. So every slice lists at least one point, however small the pool. */
 INLINE int allocate_strides(local const sorter *team, vc_walk_shape shape, span slice, int place,
                             int capacity, global vc_walk_progress *progress) {
     if (place == 0)
@@ -278,7 +278,7 @@ kernel void make_lists(int first, int end, POINT_PARAMETERS, span slice, global 
             all_lists[own] = lists;
             team.marked_leaves = 0;
         }
-        /* Without room, drawing nothing keeps the barriers in one place. */
+        /* A team without room draws no point, but still passes draw_tasks's barriers. */
         place = draw_tasks(&team.sum, &progress->drawn, has_room);
         place = has_room ? place : slice.length;
     }

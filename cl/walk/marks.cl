@@ -22,11 +22,11 @@ INLINE bool reaches_box(const point_set *points, int columns, int own, int box, 
     return any_lane(distance <= reach);
 }
 
-/* Draw i is a slot of the i-th stretch of `spacing` slots. Steps of the golden ratio vary its place
- * there, so that no period in the data can match the spacing. */
-INLINE int drawn_slot(int draw, int guess, int spacing) {
-    return draw * spacing +
-           mul_hi((uint)(draw * VC_WALK_GUESSES + guess + 1) * 2654435769U, (uint)spacing);
+/* Sample i is a slot of the i-th stretch of `spacing` slots. Steps of the golden ratio vary its
+ * place there, so that no period in the data can match the spacing. */
+INLINE int sampled_slot(int sample, int guess, int spacing) {
+    return sample * spacing +
+           mul_hi((uint)(sample * VC_WALK_GUESSES + guess + 1) * 2654435769U, (uint)spacing);
 }
 
 /* The lanes' points, in the version in which one guess is made. */
@@ -37,13 +37,13 @@ typedef struct {
     int_lanes window_first, window_last;
 } guesser;
 
-INLINE reals nearest_of_draws(const guesser *g, int first, int end, reals nearest) {
+INLINE reals nearest_of_samples(const guesser *g, int first, int end, reals nearest) {
     const vc_walk_shape shape = g->points->shape;
-    for (int draw = first; draw < end; draw += AT_ONCE) {
+    for (int sample = first; sample < end; sample += AT_ONCE) {
         int to[AT_ONCE];
         reals distances[AT_ONCE];
         FOR_EACH_MEASURED(i) {
-            to[i] = drawn_slot(min(draw + i, end - 1), g->guess, g->spacing);
+            to[i] = sampled_slot(min(sample + i, end - 1), g->guess, g->spacing);
             const ints row = g->points->order[to[i]];
             distances[i] = (g->window_first.all <= row) & (row <= g->window_last.all)
                                ? (reals)INFINITY
@@ -75,14 +75,14 @@ kernel void guess_bounds(int first, int end, POINT_PARAMETERS, int spacing, glob
 
     const int branches = boxes ? shape.branches : 1;
     const int branch_slots = boxes ? shape.branch_leaves * LEAF : shape.rows;
-    real_lanes nearest = {INFINITY};
+    real_lanes nearest = {(reals)INFINITY};
     for (int i = 0, branch = g.own / branch_slots; i < branches;
          i++, branch = branch + 1 < branches ? branch + 1 : 0)
         if (reaches_box(&points, shared_columns(shape), g.own, shape.first_branch_box + branch,
                         nearest.all))
-            nearest.all = nearest_of_draws(&g, branch * branch_slots / spacing,
-                                           min((branch + 1) * branch_slots, shape.rows) / spacing,
-                                           nearest.all);
+            nearest.all = nearest_of_samples(&g, branch * branch_slots / spacing,
+                                             min((branch + 1) * branch_slots, shape.rows) / spacing,
+                                             nearest.all);
     FOR_EACH_LANE(lane) {
         if (g.own + lane < shape.rows)
             guesses[g.guess * shape.rows + g.own + lane] =
@@ -90,10 +90,16 @@ kernel void guess_bounds(int first, int end, POINT_PARAMETERS, int spacing, glob
     }
 }
 
+/* The mean of codes is a geometric mean of distances, which a guess of 0 would ruin. If most
+ * guesses are 0, the point has far more than k equal ones. */
 INLINE int guessed_bound(global const int *guesses, int rows, int slot) {
     int sum = 0;
-    UNROLL for (int i = 0; i < VC_WALK_GUESSES; i++) sum += guesses[i * rows + slot];
-    return sum / VC_WALK_GUESSES;
+    int positive = 0;
+    UNROLL for (int i = 0; i < VC_WALK_GUESSES; i++) {
+        sum += guesses[i * rows + slot];
+        positive += guesses[i * rows + slot] > 0;
+    }
+    return 2 * positive > VC_WALK_GUESSES ? sum / max(positive, 1) : 0;
 }
 
 /* One column of consecutive slots. Its alignment lets a GPU load several at once. */
@@ -135,9 +141,9 @@ kernel void mark_neighbours(int first, int end, POINT_PARAMETERS, span slice,
     const int columns = shape.has_lead_lists ? shape.lead.columns : shared_columns(shape);
 #define FOR_EACH_POINT(lane)                                                                       \
     FOR_EACH_LANE(lane) if (place + lane >= 0 && place + lane < slice.length)
-    real_lanes reach = {-1};
+    real_lanes reach = {(reals)-1};
     FOR_EACH_POINT(lane)
-    reach.lane[lane] = reach_of_bound(guessed_bound(guesses, shape.rows, own + lane));
+    reach.lane[lane] = distance_of_code(guessed_bound(guesses, shape.rows, own + lane));
 
     const bool is_near =
         reaches_box(&points, columns, own, shape.first_branch_box + branch, reach.all);

@@ -221,7 +221,7 @@ kernel void scan_stragglers(int first, int end, POINT_PARAMETERS, RESULT_PARAMET
                         near + team * (shape.leaves + shape.branches),
                         nominees + team * TEAM * LANES * k};
         nearest best;
-        search_outwards(&best, &s, k, reach_of_bound(all_lists[late.slot].bound), late.limit);
+        search_outwards(&best, &s, k, distance_of_code(all_lists[late.slot].bound), late.limit);
         findings found = findings_from(&best, &points, &out, late.slot, late.version, 1);
         scan_for_counts(&found, &s, &out);
         vc_tally tally = {0, 0, 0};

@@ -9,7 +9,7 @@ INLINE findings walk_point(const walker *w, const point_set *points, const resul
     findings found = findings_from(&best, points, out, own, first_version, lanes);
 
     /* A straggler counts nothing here, so that the other lanes need not wait for it. */
-    const flags straggles = found.kth > reach_of_bound(lists.bound);
+    const flags straggles = found.kth > distance_of_code(lists.bound);
     triple reach = reaches_for(found.radii, out);
     reach.lead = straggles ? (reals)-1 : reach.lead;
     reach.other = straggles ? (reals)-1 : reach.other;
@@ -26,7 +26,7 @@ INLINE findings walk_point(const walker *w, const point_set *points, const resul
 
 /* A task takes LANES versions through `steps` points. Adjacent tasks are a slab's versions, and
  * then `abreast` adjacent points: those have nearly the same neighbours, which stay in the cache.
- */
+ * So a task's number is ((block of points * slabs + slab) * abreast + point) * SLAB + item. */
 kernel void walk(int first, int end, POINT_PARAMETERS, RESULT_PARAMETERS, span slice, int abreast,
                  int steps, global const real *slabs, global const vc_lists *all_lists,
                  global const stride *pool, global vc_walk_progress *progress,
@@ -55,7 +55,7 @@ kernel void walk(int first, int end, POINT_PARAMETERS, RESULT_PARAMETERS, span s
             walk_point(&w, &points, &out, own, lists, pool, first_version, lanes);
         NO_UNROLL for (int lane = 0; lane < LANES && lane < lanes; lane++) {
             const straggler late = {lane_of(found.kth, lane), own, first_version + lane};
-            if (late.limit > reach_of_bound(lists.bound))
+            if (late.limit > distance_of_code(lists.bound))
                 stragglers[atomic_inc(&progress->stragglers)] = late;
             else
                 keep_findings(&found, lane, &points, &out, own, late.version, sums + lane);

@@ -69,12 +69,13 @@ INLINE void find_nearest(nearest *best, const walker *w, global const stride *li
                 keep_if_nearer(best, farther(shared.at[j], moving[j]), ROWS ? order[slots[j]] : 0);
         }
         last = shared.at[STRIDE - 1];
-    } while (last < INFINITY && any_lane(may_matter(kth_distance(best), floor_of(last, bound))));
+    } while (last < INFINITY &&
+             any_lane(may_matter(kth_distance(best), bucket_floor(last, bound))));
 }
 
 INLINE void count_along_lead(findings *found, const walker *w, global const stride *list, int bound,
                              triple reach) {
-    const reals ceiling = ceilings_of(reach.lead, bound);
+    const reals ceiling = bucket_ceilings(reach.lead, bound);
     cursor place = cursor_at(list);
     for (real last = 0; any_lane(last <= ceiling);) {
         reals moving[STRIDE];
@@ -90,7 +91,7 @@ INLINE void count_along_lead(findings *found, const walker *w, global const stri
 
 INLINE void count_with_other(findings *found, global const stride *at, int bound, triple reach) {
     const reals widest = PER_VARIABLE ? greater(reach.lead, reach.other) : reach.lead;
-    const reals ceiling = ceilings_of(widest, bound);
+    const reals ceiling = bucket_ceilings(widest, bound);
     for (real last = 0; any_lane(last <= ceiling); at++) {
         const stride_distances shared = at->distances;
         FOR_STRIDE(j) {

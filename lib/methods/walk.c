@@ -30,8 +30,8 @@ static void make_program(vc_program *program, const vc_walk *walk) {
 #define RESULT_ARGUMENTS(walk)                                                                     \
     VC_INT((walk)->active->job->k), VC_VALUE((walk)->plan.counts), VC_REGION(VC_WALK_SLOTS),       \
         VC_REGION(VC_JOINT_RADII), VC_REGION(VC_SEPARATE_RADII), VC_REGION(VC_ALL_COUNTS),         \
-        VC_REGION(VC_HARMONICS), VC_REGION(vc_if_fused(walk, VC_TERMS)),                           \
-        VC_REGION(vc_if_fused(walk, VC_TALLIES))
+        VC_REGION(VC_HARMONICS), VC_REGION(vc_if_single_pass(walk, VC_TERMS)),                     \
+        VC_REGION(vc_if_single_pass(walk, VC_TALLIES))
 
 static void walk_lists(const vc_walk *walk, const vc_program *program, vc_slice slice) {
     const vc_plan *plan = walk->active->plan;
@@ -94,7 +94,8 @@ static void scan_stragglers(const vc_walk *walk, const vc_program *program, int6
     }
 }
 
-/* Takes points whose lists are made through all versions. No stragglers must be counted yet. */
+/* Searches all versions of some points that have their lists. The stragglers' counter in
+ * VC_WALK_PROGRESS must be 0. */
 static void search_slice(const vc_walk *walk, const vc_program *program, vc_slice listed) {
     vc_stream *stream = walk->active->stream;
     const int64_t at_once =
@@ -122,7 +123,7 @@ static bool has_kept(const vc_walk *walk, int last) {
     return true;
 }
 
-/* Says so of the kept regions up to `last`, and that the others hold nothing of use. */
+/* Tags the kept regions up to `last` for later batches, and clears the tags of the others. */
 static void keep(const vc_walk *walk, int last) {
     for (int region = VC_KEPT; region <= VC_WALK_POOL; region++)
         vc_label(walk->active->stream, region, region <= last ? walk->active->job->tag : 0);

@@ -84,7 +84,7 @@ void vc_arrange_moving(const vc_walk *walk) {
     VC_LAUNCH(walk->active->stream, &launch, VC_VALUE(walk->plan.shape), VC_REGION(VC_POINTS),
               VC_INT(plan->pitch), VC_INT(vc_packed_pitch(plan)), VC_REGION(VC_WALK_ORDER),
               VC_REGION(VC_WALK_SLABS), VC_REGION(VC_WALK_BY_VERSION),
-              VC_REGION(vc_if_fused(walk, VC_TALLIES)));
+              VC_REGION(vc_if_single_pass(walk, VC_TALLIES)));
 }
 
 void vc_guess_bounds(const vc_walk *walk) {
@@ -112,7 +112,8 @@ static void mark_neighbours(const vc_walk *walk, vc_slice slice) {
     VC_LAUNCH(walk->active->stream, &launch, MARK_ARGUMENTS(walk, slice));
 }
 
-/* Among many equal points a few show that a radius is 0, and then a strict count needs none. */
+/* How many equal points a list with a bound of 0 needs. If k of them are equal in X too, the radius
+ * is 0 and a strict count is 0 as well, so a few will do. Other counts need them all. */
 static int64_t most_equal_points(const vc_walk *walk) {
     const vc_job *job = walk->active->job;
     return vc_needs_variable_radii(job) || walk->plan.counts.inclusive ? walk->plan.shape.rows
@@ -137,7 +138,7 @@ vc_slice vc_make_lists(const vc_walk *walk, int64_t first, int64_t *expected) {
     vc_fill(stream, VC_WALK_PROGRESS, 0);
     mark_neighbours(walk, slice);
     sort_marked(walk, slice);
-    if (walk->plan.pool_holds_any)
+    if (walk->plan.pool_holds_worst_case)
         return slice;
 
     vc_walk_progress progress = {0};

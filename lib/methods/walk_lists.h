@@ -25,8 +25,8 @@ typedef struct vc_slice {
 
 /* For the regions of the digamma terms, which beside other passes the walk leaves to be summed
  * later. */
-static inline int vc_if_fused(const vc_walk *walk, int region) {
-    return vc_is_fused(walk->active->plan) ? region : VC_NO_REGION;
+static inline int vc_if_single_pass(const vc_walk *walk, int region) {
+    return vc_is_single_pass(walk->active->plan) ? region : VC_NO_REGION;
 }
 
 /* A short chunk's lists and leaves would leave much of a whole team idle. */

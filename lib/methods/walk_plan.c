@@ -78,8 +78,8 @@ const char *vc_walk_applies(const vc_plan *plan, vc_pass *pass) {
     return NULL;
 }
 
-static vc_walk_shape shape_of(const vc_plan *plan, const vc_pass *pass, vc_walk_counts counts,
-                              int64_t versions) {
+static vc_walk_shape walk_shape_of(const vc_plan *plan, const vc_pass *pass, vc_walk_counts counts,
+                                   int64_t versions) {
     const vc_variables *points = &plan->job->points;
     vc_walk_shape shape = {role_of(points, vc_unshared_variables(points)),
                            role_of(points, pass->lead),
@@ -98,28 +98,29 @@ static vc_walk_shape shape_of(const vc_plan *plan, const vc_pass *pass, vc_walk_
     return shape;
 }
 
-/* The jobs of one table share their lists, so it is the table's versions that count. */
+/* Lists can stay on the device for a table's later jobs, so their length is chosen for all of its
+ * versions. */
 static double versions_served(const vc_job *job) {
     return (double)(job->table ? vc_version_count(job->table) : job->points.chunks.count);
 }
 
 /* The points that are within a bound in the space of some variables. */
-static double listed_in(const vc_plan *plan, uint32_t variables, double reach) {
+static double listed_in(const vc_plan *plan, uint32_t variables, double factor) {
     const vc_variables *points = &plan->job->points;
     double share = (double)vc_columns_in(points, variables) / points->columns;
-    return fmin(pow(reach, share) * vc_expected_count(plan, variables),
+    return fmin(pow(factor, share) * vc_expected_count(plan, variables),
                 (double)points->chunks.longest);
 }
 
 /* The points of the leaves that a bound touches in the lead. */
 static double touched_by(const vc_plan *plan, const vc_pass *pass, const vc_walk_plan *walk,
-                         double reach) {
+                         double factor) {
     const double rows = walk->shape.rows;
     if (!walk->has_tree_order && !walk->shape.is_sorted)
         return rows;
     const double columns = walk->shape.lead.columns;
     return fmin(
-        pow(pow(listed_in(plan, pass->lead, reach), 1 / columns) + pow(VC_WALK_LEAF, 1 / columns),
+        pow(pow(listed_in(plan, pass->lead, factor), 1 / columns) + pow(VC_WALK_LEAF, 1 / columns),
             columns),
         rows);
 }
@@ -127,8 +128,9 @@ static double touched_by(const vc_plan *plan, const vc_pass *pass, const vc_walk
 /* Longer lists leave fewer stragglers. That gains the more, the more points a straggler must scan
  * for each that is listed, and the more versions share the cost of making a list. It costs less
  * where sorted slots stand in for the lead list, which is the longer one. */
-static double choose_reach(const vc_plan *plan, const vc_pass *pass, const vc_walk_plan *walk) {
-    const double least = fmax((double)plan->tuning.walk_reach, 1);
+static double choose_list_factor(const vc_plan *plan, const vc_pass *pass,
+                                 const vc_walk_plan *walk) {
+    const double least = fmax((double)plan->tuning.list_factor, 1);
     const double scanned =
         touched_by(plan, pass, walk, least) / fmax(listed_in(plan, pass->lead, least), 64);
     const double versions = fmin(fmax(versions_served(plan->job), 10), 1000);
@@ -139,8 +141,8 @@ static double choose_reach(const vc_plan *plan, const vc_pass *pass, const vc_wa
 
 static double entries_of(const vc_plan *plan, const vc_pass *pass, const vc_walk_plan *walk) {
     uint32_t shared = pass->lead | other_than(&plan->job->points, pass->lead);
-    return listed_in(plan, shared, walk->reach) +
-           (walk->shape.has_lead_lists ? listed_in(plan, pass->lead, walk->reach) : 0);
+    return listed_in(plan, shared, walk->list_factor) +
+           (walk->shape.has_lead_lists ? listed_in(plan, pass->lead, walk->list_factor) : 0);
 }
 
 static double walking_cost(const vc_plan *plan, const vc_pass *pass, const vc_walk_plan *walk) {
@@ -168,7 +170,7 @@ static vc_walk_costs costs_of(const vc_plan *plan, const vc_pass *pass, const vc
     const double rows = shape.rows;
     const double columns = plan->job->points.columns;
     const double pair = vc_step_seconds(plan, tuning->tree_cost, rows * 16) / (double)walk->lanes;
-    const double touched = touched_by(plan, pass, walk, walk->reach);
+    const double touched = touched_by(plan, pass, walk, walk->list_factor);
     vc_walk_costs costs = {.ordering = shape.is_sorted ? 3 * rows * pair : 0,
                            .guessing = fmin(rows, 8 * touched + rows / 8) / (double)walk->spacing *
                                        VC_WALK_GUESSES * (columns + 4) * pair,
@@ -179,7 +181,7 @@ static vc_walk_costs costs_of(const vc_plan *plan, const vc_pass *pass, const vc
     if (walk->has_tree_order)
         costs.ordering = vc_tree_build_cost(plan, pass->lead, rows / vc_query_count(plan->job)) *
                          vc_query_count(plan->job) / rows;
-    double stragglers = shape.versions * (double)tuning->straggling / 100 / walk->reach;
+    double stragglers = shape.versions * (double)tuning->straggling / 100 / walk->list_factor;
     costs.scanning = stragglers * fmin(3 * touched, rows) * (columns + 8) *
                      vc_step_seconds(plan, tuning->scan_cost, rows * 256) / (double)walk->lanes;
     return costs;
@@ -190,23 +192,28 @@ static vc_walk_plan outline_walk(const vc_plan *plan, const vc_pass *pass, int64
     const vc_tuning *tuning = &plan->tuning;
     vc_walk_plan walk = {.counts = counts_along(plan->job, pass->counts, pass->lead),
                          .lanes = vc_lanes(plan, tuning->walk_lanes)};
-    walk.shape = shape_of(plan, pass, walk.counts, vc_min(versions, INT32_MAX));
+    walk.shape = walk_shape_of(plan, pass, walk.counts, vc_min(versions, INT32_MAX));
     walk.slabs = vc_divide_up(versions, walk.lanes * tuning->walk_slab);
     /* A tree that cannot cut each of the lead's columns once brings few neighbours together. */
     walk.has_tree_order = !walk.shape.is_sorted && walk.shape.rows > tuning->unordered_rows &&
                           walk.shape.lead.columns < vc_log2_up(walk.shape.leaves);
     walk.stride = tuning->walk_stride * (walk.shape.rows > tuning->long_stride_rows ? 2 : 1);
-    walk.reach = choose_reach(plan, pass, &walk);
-    walk.spacing =
-        vc_max(vc_min((int64_t)(2 * walk.reach * (double)(plan->job->k + 1)), walk.shape.rows), 1);
+    walk.list_factor = choose_list_factor(plan, pass, &walk);
+    walk.spacing = vc_max(
+        vc_min((int64_t)(2 * walk.list_factor * (double)(plan->job->k + 1)), walk.shape.rows), 1);
     walk.costs = costs_of(plan, pass, &walk);
     return walk;
 }
 
 double vc_walk_cost(const vc_plan *plan, const vc_pass *pass) {
-    const vc_spans *chunks = &plan->job->points.chunks;
+    const vc_variables *points = &plan->job->points;
+    const vc_spans *chunks = &points->chunks;
+    /* A version's X lies in the batch three times, and half of the memory goes to the lists. */
+    const int64_t row_bytes =
+        3 * plan->real_bytes * vc_columns_in(points, vc_unshared_variables(points));
+    const int64_t batch_rows = vc_min(plan->tuning.fused_batch_rows, plan->budget / 2 / row_bytes);
     const int64_t versions =
-        vc_min(chunks->count, vc_divide_up(plan->tuning.fused_batch_rows, chunks->longest));
+        vc_max(vc_min(chunks->count, vc_divide_up(batch_rows, chunks->longest)), 1);
     const vc_walk_costs costs = outline_walk(plan, pass, versions).costs;
     return (costs.ordering + costs.guessing + costs.listing + costs.walking + costs.scanning) /
                (double)versions +
@@ -232,6 +239,10 @@ static int64_t nominee_bytes(const vc_plan *plan, const vc_walk_plan *walk) {
     return plan->tuning.scan_team * walk->lanes * plan->job->k * 2 * plan->real_bytes;
 }
 
+static int64_t marks_bytes(vc_walk_shape shape) {
+    return shape.leaves * (int64_t)sizeof(uint32_t) + shape.branches;
+}
+
 static int64_t near_bytes(vc_walk_shape shape) {
     return (shape.leaves + shape.branches) * (int64_t)sizeof(int32_t);
 }
@@ -250,9 +261,10 @@ static void size_pool(vc_walk_plan *walk, const vc_plan *plan, const vc_pass *pa
     const int64_t longest_lists = 2 * (rows / stride + 2);
     const int64_t usual_lists = (int64_t)(3 * entries_of(plan, pass, walk)) / stride + 4;
     const int64_t room = fitting(plan, 4, stride_bytes(plan, walk), INT32_MAX / 4);
-    walk->pool_holds_any = rows * longest_lists <= room / 64;
-    walk->pool_strides = walk->pool_holds_any ? rows * longest_lists
-                                              : longest_lists + vc_min(rows * usual_lists, room);
+    walk->pool_holds_worst_case = rows * longest_lists <= room / 64;
+    walk->pool_strides = walk->pool_holds_worst_case
+                             ? rows * longest_lists
+                             : longest_lists + vc_min(rows * usual_lists, room);
 }
 
 vc_walk_plan vc_plan_walk(const vc_plan *plan, const vc_pass *pass, const vc_extent *chunks) {
@@ -263,7 +275,7 @@ vc_walk_plan vc_plan_walk(const vc_plan *plan, const vc_pass *pass, const vc_ext
     size_pool(&walk, plan, pass);
     /* Where loops are limited, a team may take only one point in a launch. */
     const int64_t most_points = plan->limits->most_rounds ? 1 : shape.rows;
-    walk.longest_slice = fitting(plan, 16, near_bytes(shape), most_points);
+    walk.longest_slice = fitting(plan, 16, marks_bytes(shape), most_points);
     walk.walked_at_once = fitting(plan, 16, chunks->count * straggler_bytes(plan), most_points);
     walk.measured_room = vc_min(shape.rows, MOST_MEASURED);
     walk.list_teams = vc_max(

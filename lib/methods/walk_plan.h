@@ -44,14 +44,14 @@ typedef struct vc_walk_plan {
     vc_walk_costs costs;
     bool has_tree_order;
     int64_t lanes, slabs, stride;
-    double reach;    /* a list is to reach as far as this many times k neighbours */
-    int64_t spacing; /* of the slots that a guess at a bound draws */
+    double list_factor; /* a list is to go as far as this many times k neighbours */
+    int64_t spacing;    /* of the slots that a guess at a bound samples */
 
     int64_t pool_strides;
-    bool pool_holds_any;    /* lists that the points can have, all at once */
-    int64_t longest_slice;  /* of the points whose lists are made at once */
-    int64_t walked_at_once; /* points, since all their versions might straggle */
-    int64_t measured_room;  /* the entries whose distances a team keeps while it sorts them */
+    bool pool_holds_worst_case; /* in which every list names every point */
+    int64_t longest_slice;      /* of the points whose lists are made at once */
+    int64_t walked_at_once;     /* points, since all their versions might straggle */
+    int64_t measured_room;      /* the entries whose distances a team keeps while it sorts them */
     int64_t list_teams, scan_teams;
 } vc_walk_plan;
 

@@ -88,7 +88,7 @@ static void size_results(vc_batch *batch, const vc_plan *plan) {
     const vicinal_output *outputs = job->outputs;
     const int64_t queries = batch->queries.rows;
     const int64_t neighbours = vc_multiply(queries, job->k);
-    const bool are_separate = !vc_is_fused(plan);
+    const bool are_separate = !vc_is_single_pass(plan);
     vc_give(batch, VC_NEAREST_DISTANCES, outputs[VC_DISTANCES].data ? neighbours : 0,
             plan->real_bytes);
     if (outputs[VC_KTH_DISTANCES].data ||
@@ -101,7 +101,8 @@ static void size_results(vc_batch *batch, const vc_plan *plan) {
 }
 
 static void size_tallies(vc_batch *batch, const vc_plan *plan) {
-    batch->tally_parts = vc_is_fused(plan) ? 1 : vc_divide_up(batch->points.longest, VC_TALLY_ROWS);
+    batch->tally_parts =
+        vc_is_single_pass(plan) ? 1 : vc_divide_up(batch->points.longest, VC_TALLY_ROWS);
     vc_give(batch, VC_HARMONICS, batch->points.longest, sizeof(int64_t));
     vc_give(batch, VC_TALLIES, vc_multiply(batch->points.count, batch->tally_parts),
             sizeof(vc_tally));

@@ -17,10 +17,10 @@ static inline bool vc_draws_in_parallel(const vc_plan *plan) {
     return plan->tuning.in_teams && (kind == VC_SHUFFLE_SAMPLES || kind == VC_SHUFFLE_LOCAL);
 }
 
-/* The queries that have a place in VC_WINDOWS. A fused pass finds the same windows in every chunk.
- */
+/* The queries that have a place in VC_WINDOWS. A single pass needs those of one chunk, since it
+ * applies only where all chunks have the same. */
 static inline vc_extent vc_windowed_queries(const vc_plan *plan, const vc_batch *batch) {
-    return vc_is_fused(plan) ? vc_first_chunk(&batch->queries) : batch->queries;
+    return vc_is_single_pass(plan) ? vc_first_chunk(&batch->queries) : batch->queries;
 }
 
 #endif

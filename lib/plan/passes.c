@@ -1,5 +1,7 @@
 #include "plan/passes.h"
 
+#include "plan/batching.h"
+
 typedef struct chooser {
     const vc_method *const *methods;
     vicinal_method asked;
@@ -105,9 +107,20 @@ static const char *plan_fused_pass(vc_plan *plan, chooser choice, const vc_metho
     return NULL;
 }
 
+static bool check_preference(const char *name, const vc_method *const *methods, vc_error *error) {
+    while (*methods && strcmp((*methods)->name, name) != 0)
+        methods++;
+    if (name[0] && !*methods)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "VICINAL_TUNING prefers \"%s\", which is no method; unset it", name);
+    return true;
+}
+
 bool vc_choose_passes(vc_plan *plan, const vc_method *const *methods, vc_demands demands,
                       vc_error *error) {
     const chooser choice = {methods, demands.method, demands.is_general};
+    if (!check_preference(plan->tuning.prefer, methods, error))
+        return false;
     plan_separate_passes(plan, &choice);
     for (const vc_method *const *method = methods; *method; method++) {
         if (!(*method)->fuses || !allows(&choice, *method))
@@ -118,7 +131,8 @@ bool vc_choose_passes(vc_plan *plan, const vc_method *const *methods, vc_demands
             return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
                            "the %s needs %s; leave the method to be chosen", (*method)->name,
                            needs);
-        if (!needs && total_price(&fused, 0) < total_price(plan, 0))
+        if (!needs && total_price(&fused, 0) < total_price(plan, 0) &&
+            (demands.method != VICINAL_METHOD_AUTO || vc_longest_chunk_fits(&fused)))
             *plan = fused;
     }
     return true;

@@ -49,6 +49,7 @@ enum { VC_MAX_PASS_COUNTS = 8, VC_LONGEST_CHAIN = 64 };
 typedef struct vc_demands {
     vicinal_method method;
     int64_t memory_limit;  /* 0 for none */
+    bool is_retry;         /* if so, the limit is one that a shortage of memory has set */
     const char *overrides; /* of the tuning; may be NULL */
     /* To use only programs that serve many shapes: with rows padded to a round width, and chains of
      * a round length. They run slower, but seldom need compiling. */
@@ -91,16 +92,16 @@ static inline double vc_seconds_per_query(const vc_plan *plan) {
     return seconds;
 }
 
-/* Whether one pass does the whole job; see vc_method. */
-static inline bool vc_is_fused(const vc_plan *plan) {
+/* Whether a fused pass does the whole job; see vc_method. */
+static inline bool vc_is_single_pass(const vc_plan *plan) {
     return plan->pass_count == 1 && plan->passes[0].method->fuses;
 }
 
-/* In a fused plan, the points after the first chunk's hold only the columns that are not shared.
- * This is their width, or else 0. */
+/* In a plan of a single pass, the points after the first chunk's hold only the columns that are not
+ * shared. This is their width, or else 0. */
 static inline int64_t vc_packed_pitch(const vc_plan *plan) {
     const vc_variables *points = &plan->job->points;
-    return vc_is_fused(plan) ? vc_columns_in(points, vc_unshared_variables(points)) : 0;
+    return vc_is_single_pass(plan) ? vc_columns_in(points, vc_unshared_variables(points)) : 0;
 }
 
 /* Any of a pass's counts, which must have one. */

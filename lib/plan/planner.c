@@ -57,11 +57,12 @@ static int64_t private_bytes_of(const vc_plan *plan) {
                                   : 0;
 }
 
-static void share_out_memory(vc_plan *plan, int64_t total) {
-    int64_t largest = plan->limits->largest_allocation;
-    if (plan->limits->address_bits < 64)
-        largest = vc_min(largest, INT32_MAX);
+static int64_t largest_arena(const vc_limits *limits) {
+    return vc_min(limits->largest_allocation, limits->address_bits < 64 ? INT32_MAX : INT64_MAX);
+}
 
+static void share_out_memory(vc_plan *plan, int64_t total) {
+    const int64_t largest = largest_arena(plan->limits);
     /* Two streams must not force a chunk into pieces, nor a fused pass into smaller batches. */
     plan->streams = (int)plan->tuning.streams;
     plan->budget = vc_min(total / plan->streams, largest);
@@ -84,9 +85,10 @@ bool vc_make_plan(vc_plan *plan, const vc_job *job, const vc_limits *limits,
     int64_t total = usable_memory(limits, demands.memory_limit);
     if (demands.method == VICINAL_METHOD_AUTO && private_bytes_of(plan) > total / 2)
         demands = (vc_demands){.method = VICINAL_METHOD_REFERENCE};
+    plan->budget = vc_min(total, largest_arena(limits)); /* as a fused pass would have it */
     if (!vc_choose_passes(plan, methods, demands, error))
         return false;
-    if (demands.method != VICINAL_METHOD_REFERENCE && !vc_is_fused(plan))
+    if (demands.method != VICINAL_METHOD_REFERENCE && !vc_is_single_pass(plan))
         plan->private_bytes = private_bytes_of(plan);
     share_out_memory(plan, total - vc_min(plan->private_bytes, total / 2));
     return true;

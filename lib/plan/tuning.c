@@ -23,7 +23,7 @@ typedef struct row {
     .tree_lanes = 1, .tile_lanes = 2, .walk_lanes = 1, .column_lanes = 1, .in_teams = 1,           \
     .lockstep_items = 32, .busy_items = 512, .resident_items = 2048, .group = 256,                 \
     .search_group = 64, .team = 256, .by_column = 1, .leaf = 32, .row_alignment = 16,              \
-    .sort_tile = 2048, .walk_reach = 5, .most_scanned = 50, .long_stride_rows = 1 << 18,           \
+    .sort_tile = 2048, .list_factor = 5, .most_scanned = 50, .long_stride_rows = 1 << 18,          \
     .walk_stride = 8, .few_rounds = 1, .walk_slab = 16, .walk_abreast = 128, .walk_group = 64,     \
     .walk_steps = 2, .unordered_rows = 4096, .list_megabytes = 8192, .list_team = 256,             \
     .list_teams = 10, .full_team_rows = 1 << 15, .scan_team = 128, .scan_teams = 64, .streams = 2, \
@@ -36,7 +36,7 @@ typedef struct row {
 #define CPU_SETTINGS                                                                               \
     .column_lanes = 16, .narrows = 1, .lockstep_items = 1, .warp = 1, .busy_items = 1,             \
     .group = 64, .search_group = 1, .team = 1, .leaf = 32, .transposed_leaf = 64,                  \
-    .sort_tile = 2048, .subtree_bytes = 1 << 19, .walk_reach = 5, .most_scanned = 14,              \
+    .sort_tile = 2048, .subtree_bytes = 1 << 19, .list_factor = 5, .most_scanned = 14,             \
     .long_stride_rows = INT32_MAX, .walk_stride = 8, .walk_slab = 1, .walk_abreast = 1,            \
     .walk_group = 1, .walk_steps = 1024, .unordered_rows = 2048, .list_megabytes = 16,             \
     .list_team = 1, .list_teams = 1, .scan_team = 1, .scan_teams = 8, .streams = 1,                \
@@ -67,7 +67,9 @@ static bool is_named(const char *text, size_t length, const char *name) {
 static bool take_profile(vc_tuning *tuning, const char *name, size_t length) {
     for (int i = 0; i < VC_LENGTH(TABLE); i++)
         if (is_named(name, length, TABLE[i].tuning.name)) {
-            *tuning = TABLE[i].tuning;
+            vc_tuning profile = TABLE[i].tuning;
+            memcpy(profile.prefer, tuning->prefer, sizeof profile.prefer);
+            *tuning = profile;
             return true;
         }
     return false;

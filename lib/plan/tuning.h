@@ -32,8 +32,8 @@
     SETTING(sort_tile)       /* keys that a team sorts in local memory */                          \
     SETTING(subtree_bytes)   /* without teams, of a node that one core finishes alone */           \
     /* The walk */                                                                                 \
-    SETTING(walk_reach)       /* of the lists; see choose_reach in methods/walk_plan.c */          \
-    SETTING(most_scanned)     /* points of a straggler for each listed one, that lengthen it */    \
+    SETTING(list_factor)      /* the least; see choose_list_factor in methods/walk_plan.c */       \
+    SETTING(most_scanned)     /* per listed point, that choose_list_factor allows for */           \
     SETTING(walk_stride)      /* entries of a list that are read at once */                        \
     SETTING(long_stride_rows) /* beyond which twice as many are, since more miss the cache */      \
     SETTING(walk_slab)        /* work-items whose versions lie side by side */                     \
@@ -58,23 +58,22 @@
     SETTING(tile_cost)   /* a column of a point, for all lanes, in the tiled scan */               \
     SETTING(tree_cost)   /* the same in a tree */                                                  \
     SETTING(scalar_cost) /* the same in the reference, and a step of a heap */                     \
-    SETTING(walk_cost)   /* the same in the walk */                                                \
-    SETTING(scan_cost)   /* the same in a straggler's search */                                    \
+    SETTING(walk_cost)   /* an instruction of the walk, for all lanes */                           \
+    SETTING(scan_cost)   /* a column of a point, in a straggler's search */                        \
     SETTING(sieve_cost)  /* a column of a block of the sieve; 0 never to use it */                 \
     SETTING(list_cost)   /* an entry, in making the walk's lists */                                \
     SETTING(sort_cost)   /* a level of sorting a key, or of a binary search */                     \
     SETTING(launch_cost) /* of the whole device */                                                 \
     /* Further numbers that were fitted, to Gaussian data */                                       \
-    SETTING(assumed_k)       /* whose radii are taken to be as wide as given ones */               \
+    SETTING(assumed_k)       /* the neighbours that a caller's radii are taken to hold */          \
     SETTING(widest_radius)   /* of a packet, in percent of the mean */                             \
     SETTING(tile_sharers)    /* queries that run their chains when one finds a neighbour */        \
     SETTING(tree_sharers)    /* the same in a tree, where many find the same neighbours */         \
     SETTING(bisection_scans) /* that it takes to find a k-th distance */                           \
     SETTING(level_steps)     /* of the sieve, to choose a column's levels */                       \
-    SETTING(                                                                                       \
-        walk_overshoot)  /* the entries that lanes walk together, in percent of their mean need */ \
-    SETTING(point_steps) /* of the walk, to begin a point and to store what is found */            \
-    SETTING(straggling)  /* the percentage of stragglers, times the reach of the lists */
+    SETTING(walk_overshoot)  /* entries that lanes walk, in percent of their mean need */          \
+    SETTING(point_steps)     /* of the walk, to begin a point and to store what is found */        \
+    SETTING(straggling)      /* the percentage of stragglers, times the lists' factor */
 
 #define VC_SETTING_FIELD(name) int64_t name;
 

@@ -41,8 +41,8 @@ typedef struct vc_job {
      * and the others are shared. Their arrays have shapes but no data. */
     const vc_table *table;
     int64_t first_version;
-    /* The same for jobs whose shared variables are, so that a device can keep what it made of them.
-     */
+    /* Jobs with the same tag have the same shared variables, so a device can keep what it has made
+     * of those. 0 for a new one. */
     uint64_t tag;
 
     vicinal_type precision;

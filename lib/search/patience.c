@@ -6,7 +6,7 @@
 #include "plan/planner.h"
 
 /* A hash of what a plan's programs are specialised by, and of the device that compiles them. */
-static uint64_t shape_of(const vc_plan *plan) {
+static uint64_t key_of(const vc_plan *plan) {
     const vc_job *job = plan->job;
     uint64_t hash = vc_random((uintptr_t)plan->limits, (uint64_t)job->k);
     hash = vc_random(hash, (uint64_t)plan->real_bytes << 2 | (uint64_t)job->euclidean << 1 |
@@ -22,13 +22,14 @@ bool vc_plan_patiently(vc_plan *plan, vc_patience *patience, const vc_job *job,
                        const vc_limits *limits, vc_demands demands, vc_error *error) {
     if (!vc_make_plan(plan, job, limits, vc_methods, demands, error))
         return false;
-    const uint64_t shape = shape_of(plan);
-    const size_t place = shape % VC_REMEMBERED_SHAPES;
+    const uint64_t key = key_of(plan);
+    const size_t place = key % VC_REMEMBERED_SHAPES;
     const double allowed = 1e-6 * (double)plan->tuning.patience;
-    double lost = patience->of[place].shape == shape ? patience->of[place].lost_seconds : 0;
-    /* General programs need more memory, which under a limit would cost more than is reckoned here.
-     */
-    if (demands.method != VICINAL_METHOD_AUTO || demands.memory_limit || plan->tuning.prefer[0] ||
+    double lost = patience->of[place].key == key ? patience->of[place].lost_seconds : 0;
+    /* Padded rows take more memory. Under a caller's limit that means more batches, whose cost the
+     * estimates leave out. */
+    const bool is_limited = demands.memory_limit && !demands.is_retry;
+    if (demands.method != VICINAL_METHOD_AUTO || is_limited || plan->tuning.prefer[0] ||
         lost >= allowed)
         return true;
 
@@ -39,7 +40,7 @@ bool vc_plan_patiently(vc_plan *plan, vc_patience *patience, const vc_job *job,
     const double loss =
         (vc_seconds_per_query(&general) - vc_seconds_per_query(plan)) * vc_query_count(job);
     lost = loss > 0 ? lost + loss : allowed; /* without a loss, the programs are the same */
-    patience->of[place].shape = shape;
+    patience->of[place].key = key;
     patience->of[place].lost_seconds = lost;
     if (lost < allowed && vc_longest_chunk_fits(&general))
         *plan = general;

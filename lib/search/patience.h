@@ -1,4 +1,5 @@
-/* When a shape gets programs of its own. Those are the fastest, but each takes a third of a second
+/* When a shape gets programs of its own. Here a shape is the widths, k and methods, whatever the
+ * number of rows. Its own programs are the fastest, but each takes a third of a second
  * or more to compile, and an analysis meets dozens of shapes for a few milliseconds each. So a
  * shape takes general programs until the time that it is expected to have lost by them exceeds the
  * tuning's patience. */
@@ -12,7 +13,7 @@ enum { VC_REMEMBERED_SHAPES = 1024 };
 /* All zero is a new one. A shape whose place another takes starts again. */
 typedef struct vc_patience {
     struct {
-        uint64_t shape;
+        uint64_t key;
         double lost_seconds;
     } of[VC_REMEMBERED_SHAPES];
 } vc_patience;

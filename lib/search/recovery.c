@@ -76,6 +76,7 @@ static bool prepare_to_retry(vc_runner *runner, int *kernel_failures) {
     if (runner->peak_bytes >= LEAST_RETRY_BYTES)
         runner->demands.memory_limit =
             vc_max(runner->peak_bytes / (suspects_kernel ? 8 : 2), LEAST_RETRY_BYTES / 2);
+    runner->demands.is_retry = true;
     runner->peak_bytes = 0;
     runner->activity.suspect_kernel = NULL;
     vc_limit_device_memory(runner->device, 0, 0);

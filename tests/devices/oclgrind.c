@@ -66,7 +66,7 @@ static void tour_on(const card *of, const char *tuning) {
 }
 
 /* Small blocks, so that small chunks have many. */
-#define SMALL_BLOCKS "leaf=8,subtree_bytes=1024,walk_reach=0,unordered_rows=30"
+#define SMALL_BLOCKS "leaf=8,subtree_bytes=1024,list_factor=0,unordered_rows=30"
 #define SMALL_GPU_BLOCKS                                                                           \
     SMALL_BLOCKS ",group=8,search_group=8,team=8,walk_slab=4,walk_abreast=2,list_team=8,scan_"     \
                  "team=8,sort_tile=64"

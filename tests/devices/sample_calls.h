@@ -22,8 +22,7 @@ typedef enum call_kind {
     CALL_KINDS
 } call_kind;
 
-/* The tuning with which CALL_KEPT_LISTS puts its points in a tree's order, and takes two batches.
- */
+/* The tuning that gives CALL_KEPT_LISTS a tree's order, and two batches. */
 #define KEEPING_LISTS "unordered_rows=0,fused_batch_rows=201"
 
 typedef struct sample_call {

@@ -51,7 +51,7 @@ static void check_contents(const vc_batch *batch, const vc_plan *plan) {
           (points->longest * plan->pitch + (points->rows - points->longest) * later_pitch) *
               real_bytes);
     CHECK(regions[VC_ALL_COUNTS].bytes ==
-          (vc_is_fused(plan) ? 0 : batch->queries.rows * job->count_count * 4));
+          (vc_is_single_pass(plan) ? 0 : batch->queries.rows * job->count_count * 4));
     if (job->outputs[VC_DISTANCES].data) {
         CHECK(regions[VC_NEAREST_DISTANCES].bytes == batch->queries.rows * job->k * real_bytes);
         CHECK(regions[VC_NEAREST_ROWS].bytes == batch->queries.rows * job->k * 4);
@@ -264,6 +264,42 @@ static void the_method_suits_the_shape(UNUSED void **state) {
     }
 }
 
+static void whole_tests_take_the_walk(UNUSED void **state) {
+    static const shape tests[] = {{1001, 10000, {1, 1, 1}, .k = 4, .is_shared = true},
+                                  {1001, 10000, {1, 1, 3}, .k = 4, .is_shared = true},
+                                  {201, 200000, {1, 1, 2}, .k = 4, .is_shared = true},
+                                  {101, MILLION, {1, 1, 2}, .k = 4, .is_shared = true}};
+    for (int i = 0; i < COUNT_OF(tests); i++) {
+        describe_case("test %d", i);
+        vc_plan plan;
+        CHECK(vc_make_plan(&plan, job_of(tests[i], VICINAL_FLOAT64), limits_of(&cards[CARD_H200]),
+                           vc_methods, (vc_demands){0}, &(vc_error){0}));
+        assert_int_equal(vc_method_of(&plan), VICINAL_METHOD_WALK);
+    }
+}
+
+static void a_walk_that_does_not_fit_gives_way_to_a_tree(UNUSED void **state) {
+    const shape test = {1001, 100000, {1, 1, 3}, .k = 4, .is_shared = true};
+    const card *gpu = &cards[CARD_H200];
+    const vc_plan roomy = plan_of(gpu, test, (vc_demands){0});
+    assert_int_equal(vc_method_of(&roomy), VICINAL_METHOD_WALK);
+    for (int64_t limit = 16 << 20; limit <= 256 << 20; limit *= 2) {
+        const vc_plan tight = plan_of(gpu, test, (vc_demands){.memory_limit = limit});
+        CHECK(vc_longest_chunk_fits(&tight));
+    }
+}
+
+static void only_a_method_can_be_preferred(UNUSED void **state) {
+    const vc_job *job = job_of((shape){500, 300, {30}, .k = 4}, VICINAL_FLOAT32);
+    const vc_limits *limits = limits_of(&cards[CARD_H200]);
+    vc_plan plan;
+    CHECK(vc_make_plan(&plan, job, limits, vc_methods,
+                       (vc_demands){.overrides = "prefer=tree,profile=gpu"}, &(vc_error){0}));
+    assert_int_equal(vc_method_of(&plan), VICINAL_METHOD_TREE);
+    CHECK(!vc_make_plan(&plan, job, limits, vc_methods, (vc_demands){.overrides = "prefer=three"},
+                        &(vc_error){0}));
+}
+
 static void tuning_keeps_to_the_card(UNUSED void **state) {
     static const char *const overrides[] = {
         NULL,
@@ -295,6 +331,9 @@ int main(int argc, char **argv) {
         TEST(other_queries_take_no_private_memory),
         TEST(a_million_tiny_chunks_take_few_batches),
         TEST(the_method_suits_the_shape),
+        TEST(whole_tests_take_the_walk),
+        TEST(a_walk_that_does_not_fit_gives_way_to_a_tree),
+        TEST(only_a_method_can_be_preferred),
         TEST(tuning_keeps_to_the_card),
     };
     return RUN_TESTS(tests, argc, argv);
