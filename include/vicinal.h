@@ -73,7 +73,8 @@ typedef enum vicinal_status {
     VICINAL_MISMATCH = 8,      /* validation found a wrong result */
     VICINAL_CANNOT_VALIDATE = 9, /* validation was asked for, and PoCL is not installed */
     VICINAL_CANCELLED = 10,      /* by the progress callback */
-    VICINAL_FORKED = 11          /* this is a child, forked after its parent had used OpenCL */
+    VICINAL_FORKED = 11,         /* this is a child, forked after its parent had used OpenCL */
+    VICINAL_BAD_CHECKPOINT = 12  /* it is another analysis's or damaged, or cannot be written */
 } vicinal_status;
 
 /* Owns devices, queues, compiled kernels and reusable memory, so keep it between calls: the first
@@ -359,6 +360,249 @@ VICINAL_API vicinal_status vicinal_entropy(vicinal_context *context, const vicin
                                            const vicinal_options *options, double *estimates,
                                            const vicinal_details *details);
 
+/* ---- Analyses -------------------------------------------------------------------------------- */
+
+/* An analysis takes one recording: a column for each channel, and the trials one after the other.
+ * Each channel is normalised over all trials. Matrices are [source][target], over all channels.
+ * A p-value is (1 + b) / (1 + surrogates), and significant if it is at most alpha.
+ * docs/analyses.md describes the methods, and docs/formats.md the checkpoint.
+ *
+ *     vicinal_network_request request = {.size = sizeof request, .max_lag = 5};
+ *     vicinal_analysis analysis = {.size = sizeof analysis};
+ *     vicinal_target target = {.size = sizeof target};
+ *     if (vicinal_infer_network(context, &recording, &request, NULL, &analysis) == VICINAL_OK)
+ *         for (int64_t i = 0; i < analysis.target_count; i++)
+ *             if (vicinal_describe_target(context, i, &target) == VICINAL_OK)
+ *                 print_links(target.channel, target.links, target.link_count);
+ *
+ * A request may be NULL for the defaults. What an analysis or a target points to belongs to the
+ * context, and lasts until its next analysis. */
+
+typedef enum vicinal_measure {
+    VICINAL_MEASURE_TE = 0, /* transfer entropy */
+    VICINAL_MEASURE_MI = 1, /* mutual information */
+    VICINAL_MEASURE_AIS =
+        2 /* active information storage, of a network's targets; it has no links */
+} vicinal_measure;
+
+typedef enum vicinal_correction {
+    /* The false discovery rate: FDR_BY over a network's targets, FDR_BH over a scan's pairs. */
+    VICINAL_CORRECTION_FDR = 0,
+    VICINAL_CORRECTION_NONE = 1,
+    VICINAL_CORRECTION_BONFERRONI = 2,
+    VICINAL_CORRECTION_FDR_BH = 3, /* Benjamini and Hochberg */
+    VICINAL_CORRECTION_FDR_BY = 4  /* Benjamini and Yekutieli */
+} vicinal_correction;
+
+/* All that a call has found so far, in the format of a checkpoint. */
+typedef struct vicinal_state {
+    int64_t bytes;
+    const void *data;
+} vicinal_state;
+
+/* vicinal_sharing.flags: only check the request and join the states. It needs no device. */
+#define VICINAL_GATHER 0x200U
+
+/* Shares an analysis out among processes, to the same bits. Each takes one part, with the same data
+ * and request but no checkpoint. One more call is given all their states. It saves them in its
+ * checkpoint, and has the whole result if no target is missing. */
+typedef struct vicinal_sharing {
+    uint32_t size;
+    uint32_t flags;
+    int64_t part;  /* the call analyses the targets at places part, part + parts, ... of the list */
+    int64_t parts; /* default 1 */
+    const vicinal_state *states; /* of other calls; what they have done is not done again */
+    int64_t state_count;
+} vicinal_sharing;
+
+/* A channel, `lag` samples before the target's present. */
+typedef struct vicinal_lagged {
+    int64_t channel;
+    int64_t lag;
+} vicinal_lagged;
+
+/* One kind of test in a network inference. */
+typedef struct vicinal_test {
+    int64_t surrogates; /* by default the options'; without those, as the request says */
+    double alpha;       /* by default the request's */
+} vicinal_test;
+
+/* vicinal_network_request.flags, beside VICINAL_ZERO_DELAY for a min_lag of 0 */
+#define VICINAL_BIVARIATE 0x400U /* take each source by itself, not given the others */
+
+typedef struct vicinal_network_request {
+    uint32_t size;
+    uint32_t flags;
+    int64_t measure; /* a vicinal_measure */
+
+    /* The candidates: each source at min_lag, min_lag + source_step, ... up to max_lag, and the
+     * target at 1, 1 + step, ... up to max_history. The steps are the options'. */
+    int64_t min_lag;     /* default 1 */
+    int64_t max_lag;     /* default 5 */
+    int64_t max_history; /* default: max_lag */
+
+    const int64_t *targets; /* by default all channels */
+    int64_t target_count;
+    const int64_t *sources; /* by default all channels; a target is never its own source */
+    int64_t source_count;
+    const vicinal_lagged *conditions; /* these count as selected from the start */
+    int64_t condition_count;
+    /* If not NULL, [target]: each target has so many sources, or conditions, of its own. The
+     * targets' lists lie one after the other. */
+    const int64_t *source_counts;
+    const int64_t *condition_counts;
+
+    double alpha;            /* default 0.05 */
+    int64_t correction;      /* a vicinal_correction, over the targets */
+    double correction_alpha; /* default: alpha */
+    vicinal_test inclusion;  /* 200 surrogates */
+    vicinal_test pruning;    /* 500, as for the next two */
+    vicinal_test omnibus;
+    vicinal_test sequential;
+
+    const char *const *names; /* [channel], for messages; may be NULL */
+    /* A file that the progress is saved in, and that the same call resumes from. May be NULL. */
+    const char *checkpoint;
+    const vicinal_sharing *sharing; /* may be NULL */
+
+    vicinal_output adjacency; /* [source][target], integers: 1 for a link after the correction */
+} vicinal_network_request;
+
+/* What an analysis did, with its defaults filled in; 0 if it has no use for a field. */
+typedef struct vicinal_analysis {
+    uint32_t size;
+    uint32_t flags; /* none yet */
+    int64_t target_count;
+    int64_t finished_targets; /* fewer only with sharing; nothing is significant until all are */
+    int64_t estimates;        /* that this call made, of originals and surrogates */
+    vicinal_state state;
+
+    int64_t min_lag;
+    int64_t max_lag;
+    int64_t max_history;
+    int64_t max_step;
+    double alpha;
+    int64_t correction; /* never VICINAL_CORRECTION_FDR */
+    double correction_alpha;
+    vicinal_test inclusion;
+    vicinal_test pruning;
+    vicinal_test omnibus;
+    vicinal_test sequential;
+    int64_t fine_surrogates; /* of the omnibus test, as the correction needs them */
+} vicinal_analysis;
+
+/* Selects for each target the lagged channels that tell of its present, one at a time and each
+ * given those before, and tests them. `analysis` may be NULL. */
+VICINAL_API vicinal_status vicinal_infer_network(vicinal_context *context,
+                                                 const vicinal_array *recording,
+                                                 const vicinal_network_request *request,
+                                                 const vicinal_options *options,
+                                                 vicinal_analysis *analysis);
+
+/* vicinal_pairwise_request.flags: give each target the embedding with the largest storage. */
+#define VICINAL_AUTO_HISTORY 0x800U
+
+/* Its fields that a network's request has too mean the same. */
+typedef struct vicinal_pairwise_request {
+    uint32_t size;
+    uint32_t flags;
+    int64_t measure;       /* VICINAL_MEASURE_TE or VICINAL_MEASURE_MI */
+    const int64_t *delays; /* by default 1 alone; they may include 0 */
+    int64_t delay_count;
+    int64_t max_history; /* with VICINAL_AUTO_HISTORY, as for vicinal_choose_embedding */
+    int64_t max_step;
+
+    double alpha;
+    int64_t correction; /* over the pairs */
+
+    const char *const *names;
+    const char *checkpoint;
+    const vicinal_sharing *sharing;
+
+    /* A channel is not paired with itself or a copy of it: there the values are NaN, the best delay
+     * is -1, and the adjacency is 0. */
+    vicinal_output estimates;   /* [source][target][delay] */
+    vicinal_output best_delays; /* [source][target], integers: that of the largest estimate */
+    /* These two need surrogates. A pair's largest estimate is tested against each surrogate's
+     * largest, over all delays. */
+    vicinal_output p_values; /* [source][target] */
+    vicinal_output
+        adjacency; /* [source][target], integers: 1 if significant after the correction */
+} vicinal_pairwise_request;
+
+/* Estimates every pair of channels at every delay, on the same samples of each target. The
+ * histories, steps and surrogates are the options'. `analysis` may be NULL. */
+VICINAL_API vicinal_status vicinal_pairwise(vicinal_context *context,
+                                            const vicinal_array *recording,
+                                            const vicinal_pairwise_request *request,
+                                            const vicinal_options *options,
+                                            vicinal_analysis *analysis);
+
+/* A lagged channel with what it tells of a target. A value that it does not have is NaN. */
+typedef struct vicinal_finding {
+    int64_t channel;
+    int64_t lag;
+    double estimate;
+    double p_value;
+} vicinal_finding;
+
+/* vicinal_target.flags */
+#define VICINAL_TARGET_FINISHED 0x1U
+#define VICINAL_TARGET_SIGNIFICANT 0x2U /* in a network: it has passed the correction */
+
+/* One target of a network, before the correction. In a pairwise scan, `past` is its embedding,
+ * `sources` has every source at every delay, and `links` every source at its best. */
+typedef struct vicinal_target {
+    uint32_t size;
+    uint32_t flags;
+    int64_t channel;
+    const vicinal_finding *past; /* its own selected lags, without values */
+    int64_t past_count;
+    /* The selected variables of other channels, each given all else that is selected. */
+    const vicinal_finding *sources;
+    int64_t source_count;
+    /* One for each channel among those: the estimate of its variables together, the lag of the
+     * strongest, and the least of their p-values. */
+    const vicinal_finding *links;
+    int64_t link_count;
+
+    /* The omnibus test of all sources together, or for VICINAL_MEASURE_AIS of the past. NaN if
+     * nothing was left to test. */
+    double estimate;
+    double p_value;
+    double fine_p_value; /* with all of the fine_surrogates, if the p_value is significant */
+    int64_t schemes;     /* bit i is set if a test took vicinal_scheme i */
+} vicinal_target;
+
+/* A target of the last analysis, by its place in the list. */
+VICINAL_API vicinal_status vicinal_describe_target(vicinal_context *context, int64_t index,
+                                                   vicinal_target *target);
+
+typedef enum vicinal_criterion {
+    VICINAL_CRITERION_STORAGE = 0, /* the largest active information storage */
+    /* The least mean squared error, in predicting a sample by those that follow the k nearest
+     * pasts. It is that of the normalised series. */
+    VICINAL_CRITERION_RAGWITZ = 1
+} vicinal_criterion;
+
+typedef struct vicinal_embedding_request {
+    uint32_t size;
+    uint32_t flags;        /* none yet */
+    int64_t criterion;     /* a vicinal_criterion */
+    int64_t max_history;   /* default 8 */
+    int64_t max_step;      /* default 4 */
+    vicinal_output scores; /* [history - 1][step - 1] */
+} vicinal_embedding_request;
+
+/* Scores every embedding of a series of one column, each on all rows that it leaves. The report's
+ * `history` and `step` are then those of the best; among equals, the first. `analysis` may be
+ * NULL. */
+VICINAL_API vicinal_status vicinal_choose_embedding(vicinal_context *context,
+                                                    const vicinal_array *series,
+                                                    const vicinal_embedding_request *request,
+                                                    const vicinal_options *options,
+                                                    vicinal_analysis *analysis);
+
 /* ---- What a call did ------------------------------------------------------------------------- */
 
 /* The library fills as much of a report or a description as its `size` holds, and zeroes what it
@@ -368,7 +612,8 @@ VICINAL_API vicinal_status vicinal_entropy(vicinal_context *context, const vicin
 /* What an error or a warning is about. What it does not concern is "" or -1. */
 typedef struct vicinal_place {
     const char *option; /* a field or flag of vicinal_options, by its name in this header */
-    /* The argument's name, such as "x" or "points"; "condition 0" for the first condition. */
+    /* The argument's name, such as "x" or "points"; "condition 0" for the first condition. In an
+     * analysis it is "channel NAME", and there is no chunk and no column. */
     const char *variable;
     int64_t chunk;
     int64_t row;    /* within the chunk */
@@ -386,6 +631,8 @@ typedef struct vicinal_place {
 #define VICINAL_WARN_FEW_SURROGATES 0x20U         /* too few distinct ones for a small p-value */
 #define VICINAL_WARN_NONSTATIONARY_DATA 0x40U     /* drifts, trends, sorted rows or long blocks */
 #define VICINAL_WARN_IMPERFECT_CONDITIONING 0x80U /* no scheme keeps all that X and Y owe to Z */
+/* Of an analysis: */
+#define VICINAL_WARN_DUPLICATE_CHANNEL 0x100U /* a channel is a copy of another */
 
 typedef struct vicinal_report {
     uint32_t size;

@@ -28,6 +28,14 @@ typedef struct vc_shuffle {
     int64_t orders;
 } vc_shuffle;
 
+/* The maps of a batch. Each surrogate has `each` of them, whose keys count up from the shuffle's.
+ * The batch begins with number `skipped` of the first surrogate. */
+typedef struct vc_map_range {
+    int64_t first_surrogate;
+    int64_t original; /* the number that stands for no surrogate, whose map changes nothing */
+    int32_t each, skipped;
+} vc_map_range;
+
 /* The random numbers of one surrogate, and how many of them have been used. */
 typedef struct vc_draws {
     uint64_t key, position;

@@ -1,8 +1,19 @@
-/* Draws the row maps of a batch's surrogates, as [map][row]. Map i is that of surrogate
- * `first_surrogate` + i. */
+/* Draws the row maps of a batch's surrogates, as [map][row]. */
 
-/* `original` is the number that stands for no surrogate, whose map changes nothing. */
-#define MAP_PARAMETERS int first, int end, vc_shuffle shuffle, long first_surrogate, long original
+#define MAP_PARAMETERS int first, int end, vc_shuffle shuffle, vc_map_range range
+
+INLINE long surrogate_of(vc_map_range range, uint map) {
+    return range.first_surrogate + (range.skipped + map) / range.each;
+}
+
+INLINE vc_shuffle shuffle_of(vc_shuffle shuffle, vc_map_range range, uint map) {
+    shuffle.key += (range.skipped + map) % range.each;
+    return shuffle;
+}
+
+INLINE vc_draws draws_of(vc_shuffle shuffle, vc_map_range range, uint map) {
+    return vc_draws_of(shuffle_of(shuffle, range, map), surrogate_of(range, map));
+}
 
 /* A task is a map. */
 kernel void draw_maps(MAP_PARAMETERS, global const int *trial_starts, global const int *indices,
@@ -11,11 +22,11 @@ kernel void draw_maps(MAP_PARAMETERS, global const int *trial_starts, global con
     if (map >= end)
         return;
     size_t start = (size_t)map * shuffle.rows;
-    if (first_surrogate + map == original)
+    if (surrogate_of(range, map) == range.original)
         vc_map_rows(maps + start, 0, 0, shuffle.rows);
     else
-        vc_draw_map(shuffle, first_surrogate + map, trial_starts, indices,
-                    scratch + start * vc_shuffle_scratch(shuffle), maps + start);
+        vc_draw_map(shuffle_of(shuffle, range, map), surrogate_of(range, map), trial_starts,
+                    indices, scratch + start * vc_shuffle_scratch(shuffle), maps + start);
 }
 
 #if IN_TEAMS
@@ -36,7 +47,7 @@ kernel void link_draws(MAP_PARAMETERS, global int *heads, global int *links) {
     task t;
     if (!take_row(&t, first, end, 0, shuffle.rows))
         return;
-    int place = place_drawn_by(vc_draws_of(shuffle, first_surrogate + t.chunk), t.index);
+    int place = place_drawn_by(draws_of(shuffle, range, t.chunk), t.index);
     links[t.rows.start + t.index] = atomic_xchg(heads + t.rows.start + place, t.index);
 }
 
@@ -58,11 +69,10 @@ kernel void order_by_draws(MAP_PARAMETERS, global const int *heads, global const
     task t;
     if (!take_row(&t, first, end, 0, shuffle.rows))
         return;
-    long surrogate = first_surrogate + t.chunk;
     orders[t.rows.start + t.index] =
-        surrogate == original
+        surrogate_of(range, t.chunk) == range.original
             ? t.index
-            : number_left_at(t.index, vc_draws_of(shuffle, surrogate), shuffle.rows,
+            : number_left_at(t.index, draws_of(shuffle, range, t.chunk), shuffle.rows,
                              heads + t.rows.start, links + t.rows.start);
 }
 
@@ -86,8 +96,8 @@ kernel void permute_locally(MAP_PARAMETERS, global const int *neighbours, global
         return;
     const int map = first + (int)get_group_id(0);
     const size_t start = (size_t)map * shuffle.rows;
-    const vc_draws draws = vc_draws_of(shuffle, first_surrogate + map);
-    const int turns = first_surrogate + map == original ? 0 : shuffle.rows;
+    const vc_draws draws = draws_of(shuffle, range, map);
+    const int turns = surrogate_of(range, map) == range.original ? 0 : shuffle.rows;
     is_taken += start;
     claims += start;
     maps += start;

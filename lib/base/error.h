@@ -11,7 +11,7 @@ typedef struct vc_error {
     vicinal_status status;
     char message[8192]; /* room for a driver's build log */
     vc_kept_place place;
-    int64_t first_chunk; /* of the options; vc_clear_error keeps it */
+    vc_naming naming; /* vc_clear_error keeps it */
 } vc_error;
 
 void vc_clear_error(vc_error *error);

@@ -3,6 +3,7 @@
 #include "base/size.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 void *vc_allocate(int64_t count, int64_t element_bytes, vc_error *error) {
     int64_t bytes = vc_max(vc_multiply(count, element_bytes), 1);
@@ -13,6 +14,15 @@ void *vc_allocate(int64_t count, int64_t element_bytes, vc_error *error) {
                         " bytes; free some memory or pass fewer chunks in one call",
                         bytes);
     return memory;
+}
+
+void *vc_grow(void *memory, int64_t used, int64_t count, int64_t element_bytes, vc_error *error) {
+    void *grown = vc_allocate(count, element_bytes, error);
+    if (grown && memory) {
+        memcpy(grown, memory, (size_t)(used * element_bytes));
+        free(memory);
+    }
+    return grown;
 }
 
 void *vc_reserve(vc_scratch *scratch, int64_t bytes, vc_error *error) {

@@ -9,6 +9,9 @@
 /* Zeroed. */
 void *vc_allocate(int64_t count, int64_t element_bytes, vc_error *error);
 
+/* Moves `used` elements into room for `count`. If it fails, the old memory stays. */
+void *vc_grow(void *memory, int64_t used, int64_t count, int64_t element_bytes, vc_error *error);
+
 /* Memory that is reused from call to call, and only grows. */
 typedef struct vc_scratch {
     void *data;

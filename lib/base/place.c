@@ -6,11 +6,15 @@
 #include <stdio.h>
 #include <string.h>
 
-vc_kept_place vc_keep_place(vicinal_place place, int64_t first_chunk) {
+vc_kept_place vc_keep_place(vicinal_place place, vc_naming naming) {
+    if (naming.subject && place.chunk >= 0) {
+        place.variable = place.variable[0] ? place.variable : naming.subject;
+        place.chunk = place.column = -1;
+    }
     vc_kept_place kept = {.place = place};
     vc_append(kept.variable, sizeof kept.variable, "%s", place.variable);
     kept.place.variable = NULL;
-    kept.place.chunk += place.chunk >= 0 ? first_chunk : 0;
+    kept.place.chunk += place.chunk >= 0 ? naming.first_chunk : 0;
     return kept;
 }
 

@@ -41,7 +41,7 @@ static inline vicinal_place vc_nowhere(void) {
  * other way: messages count chunks from vicinal_options.first_chunk. */
 #define VC_HERE "\1"
 
-enum { VC_VARIABLE_NAME_BYTES = 40 };
+enum { VC_VARIABLE_NAME_BYTES = 112 };
 
 /* A place that outlives the call, whose variables' names lie on the stack. */
 typedef struct vc_kept_place {
@@ -49,7 +49,15 @@ typedef struct vc_kept_place {
     char variable[VC_VARIABLE_NAME_BYTES];
 } vc_kept_place;
 
-vc_kept_place vc_keep_place(vicinal_place place, int64_t first_chunk);
+/* How a call names its places. */
+typedef struct vc_naming {
+    int64_t first_chunk; /* of the options */
+    /* In an analysis, whose chunks and columns are not the caller's: what is named in place of a
+     * chunk, such as "the recording". Otherwise NULL. */
+    const char *subject;
+} vc_naming;
+
+vc_kept_place vc_keep_place(vicinal_place place, vc_naming naming);
 
 /* The result points into `kept`. */
 vicinal_place vc_place_of(const vc_kept_place *kept);

@@ -28,6 +28,11 @@ static inline int64_t vc_divide_up(int64_t a, int64_t b) {
     return a / b + (a % b != 0);
 }
 
+/* The size of the fewest equal parts of `total` that are at most `most` each. */
+static inline int64_t vc_even_share(int64_t total, int64_t most) {
+    return vc_divide_up(total, vc_divide_up(total, most));
+}
+
 static inline int64_t vc_round_up(int64_t a, int64_t multiple) {
     return vc_multiply(vc_divide_up(a, multiple), multiple);
 }

@@ -18,6 +18,8 @@ static const char *name_of(uint32_t flag) {
         return "nonstationary_data";
     case VICINAL_WARN_IMPERFECT_CONDITIONING:
         return "imperfect_conditioning";
+    case VICINAL_WARN_DUPLICATE_CHANNEL:
+        return "duplicate_channel";
     default:
         return "";
     }
@@ -28,8 +30,7 @@ void vc_record_warning(vc_warnings *warnings, uint32_t flag, vicinal_place place
     vc_warning *warning = &warnings->kinds[__builtin_ctz(flag)];
     if (!(warnings->flags & flag)) {
         warnings->flags |= flag;
-        *warning =
-            (vc_warning){.place = vc_keep_place(place, warnings->first_chunk), .last_chunk = -1};
+        *warning = (vc_warning){.place = vc_keep_place(place, warnings->naming), .last_chunk = -1};
         va_list arguments;
         va_start(arguments, format);
         vc_write_sentence(warning->message, sizeof warning->message, &warning->place, format,

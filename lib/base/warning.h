@@ -9,8 +9,10 @@
 
 enum { VC_MAX_WARNINGS = 32 }; /* the bits of vicinal_warning.flag */
 
+enum { VC_WARNING_BYTES = 512 };
+
 typedef struct vc_warning {
-    char message[512];
+    char message[VC_WARNING_BYTES];
     vc_kept_place place;
     int64_t chunks;
     int64_t last_chunk; /* that was counted */
@@ -18,7 +20,7 @@ typedef struct vc_warning {
 
 typedef struct vc_warnings {
     uint32_t flags;
-    int64_t first_chunk;
+    vc_naming naming;
     vc_warning kinds[VC_MAX_WARNINGS]; /* by the flag's bit; valid where that is set */
 } vc_warnings;
 

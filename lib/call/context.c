@@ -19,8 +19,10 @@ vicinal_context *vicinal_create(void) {
 }
 
 void vicinal_destroy(vicinal_context *context) {
-    if (context)
-        vc_release_engine(&context->engine);
+    if (!context)
+        return;
+    vc_release_engine(&context->engine);
+    vc_free_record(&context->last_analysis);
     free(context);
 }
 
@@ -80,7 +82,7 @@ bool vc_begin_call(vc_call *call, vicinal_context *context, const vicinal_option
     call->warnings->flags = 0;
     if (!vc_read_options(&call->options, options, uses, call->error))
         return false;
-    call->error->first_chunk = call->warnings->first_chunk = call->options.first_chunk;
+    call->error->naming = call->warnings->naming = (vc_naming){call->options.first_chunk, NULL};
     call->listener = (vc_listener){call->options.progress, call->options.progress_data, 0};
     return true;
 }
@@ -90,6 +92,7 @@ vicinal_status vc_end_call(vc_call *call, vicinal_context *context) {
         vc_report_progress(vc_whole_call(call), 1, call->error);
     if (context) {
         context->error_place = call->error->place;
+        call->error->naming = (vc_naming){0};
         call->report->error_place = vc_place_of(&context->error_place);
         call->report->warnings = call->warnings->flags;
         call->report->warning_count = (uint32_t)vc_count_warnings(call->warnings);

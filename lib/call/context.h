@@ -2,6 +2,7 @@
 #ifndef VC_CALL_CONTEXT_H
 #define VC_CALL_CONTEXT_H
 
+#include "analysis/record.h"
 #include "call/options.h"
 #include "search/search.h"
 
@@ -11,6 +12,7 @@ struct vicinal_context {
     vicinal_report report;
     vc_kept_place error_place; /* a copy for the report, which a later error must not change */
     vc_engine engine;
+    vc_record last_analysis;
 };
 
 /* Clears the last error. False for the NULL that a failed vicinal_create gave. */

@@ -12,7 +12,6 @@
 #include <stdio.h>
 
 enum {
-    DEFAULT_K = 4,
     USES_OF_ENTROPY = VC_USES_WINDOW | VC_USES_PREPARATION | VC_USES_K,
     USES_OF_INFORMATION = USES_OF_ENTROPY | VC_USES_ALGORITHM | VC_USES_TEST
 };
@@ -28,38 +27,11 @@ typedef struct estimation {
     const vicinal_details *details;
 } estimation;
 
-static int64_t or_default(int64_t value, int64_t default_value) {
-    return value ? value : default_value;
-}
-
-static int64_t delay_of(int64_t delay, uint32_t flags) {
-    return flags & VICINAL_ZERO_DELAY ? 0 : or_default(delay, 1);
-}
-
-/* Fills in the defaults of the options that the estimator uses, and reports them. */
-static void resolve_options(vc_call *call, vc_uses uses) {
-    vicinal_options *options = &call->options;
-    vicinal_report *report = call->report;
-    report->k = options->k = or_default(options->k, DEFAULT_K);
-    if (uses & VC_USES_ALGORITHM)
-        report->algorithm = options->algorithm = (uint32_t)or_default(options->algorithm, 1);
-    if (uses & VC_USES_HISTORY) {
-        report->history = options->history = or_default(options->history, 1);
-        report->step = options->step = or_default(options->step, 1);
-    }
-    if (uses & VC_USES_SOURCE) {
-        report->source_history = options->source_history = or_default(options->source_history, 1);
-        report->source_step = options->source_step =
-            or_default(options->source_step, options->step);
-        report->delay = options->delay = delay_of(options->delay, options->flags);
-    }
-}
-
 static bool begin_estimation(estimation *task, vicinal_context *context,
                              const vicinal_options *options, vc_uses uses) {
     if (!vc_begin_call(&task->call, context, options, uses))
         return false;
-    resolve_options(&task->call, uses);
+    vc_resolve_options(&task->call, uses);
     return true;
 }
 
@@ -269,9 +241,10 @@ static bool add_condition(estimation *task, const vicinal_condition *conditions,
         !check_condition(&condition, name, error) || !add_input(task, &condition.series, name))
         return false;
     vc_add_taps(&task->embedding,
-                (vc_taps){VC_Z, FIRST_CONDITION + index, delay_of(condition.delay, condition.flags),
-                          or_default(condition.history, 1),
-                          or_default(condition.step, task->call.options.step)});
+                (vc_taps){VC_Z, FIRST_CONDITION + index,
+                          vc_delay_of(condition.delay, condition.flags),
+                          vc_or_default(condition.history, 1),
+                          vc_or_default(condition.step, task->call.options.step)});
     return true;
 }
 
@@ -344,8 +317,5 @@ vicinal_status vicinal_entropy(vicinal_context *context, const vicinal_array *x,
 }
 
 double vicinal_p_value(double estimate, const double *null_values, int64_t count) {
-    int64_t at_or_above = 0;
-    for (int64_t i = 0; i < count; i++)
-        at_or_above += null_values[i] >= estimate;
-    return vc_p_value(at_or_above, count);
+    return vc_p_value_among(estimate, null_values, count);
 }

@@ -10,6 +10,8 @@
     (VICINAL_VALIDATE | VICINAL_PROFILE | VICINAL_NO_NORMALISE | VICINAL_NO_NOISE |                \
      VICINAL_INCLUSIVE | VICINAL_ZERO_DELAY)
 
+enum { DEFAULT_K = 4 };
+
 /* An option as a number, which is 0 if it is not set. */
 typedef struct setting {
     const char *name;
@@ -100,4 +102,24 @@ bool vc_read_options(vicinal_options *ours, const vicinal_options *theirs, vc_us
                      vc_error *error) {
     return vc_read_sized(ours, sizeof *ours, theirs, 0, KNOWN_FLAGS, "vicinal_options", error) &&
            vc_check_uses(ours, uses, error) && check_agreement(ours, error);
+}
+
+void vc_resolve_options(vc_call *call, vc_uses uses) {
+    vicinal_options *options = &call->options;
+    vicinal_report *report = call->report;
+    if (uses & VC_USES_K)
+        report->k = options->k = vc_or_default(options->k, DEFAULT_K);
+    if (uses & VC_USES_ALGORITHM)
+        report->algorithm = options->algorithm = (uint32_t)vc_or_default(options->algorithm, 1);
+    if (uses & VC_USES_HISTORY) {
+        report->history = options->history = vc_or_default(options->history, 1);
+        report->step = options->step = vc_or_default(options->step, 1);
+    }
+    if (uses & VC_USES_SOURCE) {
+        report->source_history = options->source_history =
+            vc_or_default(options->source_history, 1);
+        report->source_step = options->source_step =
+            vc_or_default(options->source_step, options->step);
+        report->delay = options->delay = vc_delay_of(options->delay, options->flags);
+    }
 }

@@ -1,8 +1,8 @@
-/* The checks on vicinal_options that need no data. */
+/* The checks on vicinal_options that need no data, and their defaults. */
 #ifndef VC_CALL_OPTIONS_H
 #define VC_CALL_OPTIONS_H
 
-#include "base/error.h"
+#include "search/search.h"
 
 /* The options that only some calls have a use for. Setting one for another call is an error, since
  * ignoring it would give a result that the caller did not ask for. */
@@ -28,5 +28,16 @@ bool vc_read_options(vicinal_options *ours, const vicinal_options *theirs, vc_us
 /* Refuses the options outside `uses`, for a call that knows those only once it has read its
  * request. */
 bool vc_check_uses(const vicinal_options *options, vc_uses uses, vc_error *error);
+
+static inline int64_t vc_or_default(int64_t value, int64_t default_value) {
+    return value ? value : default_value;
+}
+
+static inline int64_t vc_delay_of(int64_t delay, uint32_t flags) {
+    return flags & VICINAL_ZERO_DELAY ? 0 : vc_or_default(delay, 1);
+}
+
+/* Fills in the defaults of the estimators' options among `uses`, and reports them. */
+void vc_resolve_options(vc_call *call, vc_uses uses);
 
 #endif

@@ -121,24 +121,59 @@ static vc_kernel *kernel_of(vc_compiled *compiled, const vc_description *device,
     return kernel;
 }
 
-vc_kernel *vc_find_kernel(vc_programs *programs, cl_context context, const vc_description *device,
-                          const vc_program *program, const char *name, double *compile_seconds,
-                          vc_error *error) {
-    vc_compiled *compiled = take(programs, program);
+/* A program that a search has asked for. */
+typedef struct request {
+    cl_context context;
+    const vc_description *device;
+    const vc_program *program;
+    double *compile_seconds;
+    vc_error *error;
+} request;
+
+static bool compile(vc_compiled *compiled, const request *asked) {
+    const double start = vc_seconds();
+    const bool built = build(compiled, asked->context, asked->device, asked->error);
+    *asked->compile_seconds += vc_seconds() - start;
+    return built;
+}
+
+static vc_compiled *find_program(vc_programs *programs, const request *asked);
+
+// NOLINTNEXTLINE(misc-no-recursion): a lender has no lender
+static bool borrow(vc_compiled *compiled, const vc_programs *programs, const request *asked) {
+    pthread_mutex_lock(programs->lock);
+    const vc_compiled *lent = find_program(programs->lender, asked);
+    if (lent && vc_check_opencl(clRetainProgram(lent->handle), asked->device->name,
+                                "share a program", asked->error))
+        compiled->handle = lent->handle;
+    pthread_mutex_unlock(programs->lock);
+    return compiled->handle != NULL;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+static vc_compiled *find_program(vc_programs *programs, const request *asked) {
+    vc_compiled *compiled = take(programs, asked->program);
     if (!compiled) {
-        compiled = vc_allocate(1, sizeof *compiled, error);
+        compiled = vc_allocate(1, sizeof *compiled, asked->error);
         if (!compiled)
             return NULL;
-        compiled->program = *program;
-        double start = vc_seconds();
-        bool built = build(compiled, context, device, error);
-        *compile_seconds += vc_seconds() - start;
-        if (!built) {
+        compiled->program = *asked->program;
+        if (!(programs->lender ? borrow(compiled, programs, asked) : compile(compiled, asked))) {
             release_from(&compiled);
             return NULL;
         }
     }
     compiled->older = programs->newest;
     programs->newest = compiled;
-    return kernel_of(compiled, device, name, error);
+    return compiled;
+}
+
+vc_kernel *vc_find_kernel(vc_programs *programs, cl_context context, const vc_description *device,
+                          const vc_program *program, const char *name, double *compile_seconds,
+                          vc_error *error) {
+    double seconds = 0;
+    vc_compiled *compiled =
+        find_program(programs, &(request){context, device, program, &seconds, error});
+    *compile_seconds += seconds;
+    return compiled ? kernel_of(compiled, device, name, error) : NULL;
 }

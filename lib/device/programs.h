@@ -4,6 +4,8 @@
 
 #include "device/catalogue.h"
 
+#include <pthread.h>
+
 typedef struct vc_program {
     const char *const *sources; /* static and NULL-terminated; its address identifies it */
     char defines[2048];         /* source text that goes first */
@@ -18,6 +20,10 @@ typedef struct vc_kernel {
 
 typedef struct vc_programs {
     struct vc_compiled *newest; /* in order of last use */
+    /* If set, programs are built there, under the lock, so that threads compile each only once.
+     * Every thread makes its own kernels of them, since a kernel holds its arguments. */
+    struct vc_programs *lender;
+    pthread_mutex_t *lock;
 } vc_programs;
 
 /* Compiles the program if need be, and adds the time that took to `compile_seconds`. The kernel is

@@ -37,6 +37,17 @@ static bool open_context(vc_device *device, vc_error *error) {
     return vc_check_opencl(code, description->name, "create a context", error);
 }
 
+bool vc_borrow_device(vc_device *device, vc_device *lender, pthread_mutex_t *lock,
+                      vc_error *error) {
+    if (!open_context(lender, error) ||
+        !vc_check_opencl(clRetainContext(lender->context), lender->description->name,
+                         "share a context", error))
+        return false;
+    device->context = lender->context;
+    device->programs = (vc_programs){.lender = &lender->programs, .lock = lock};
+    return true;
+}
+
 vc_stream *vc_start_stream(vc_device *device, int index, const vc_work *work) {
     vc_stream *stream = &device->streams[index];
     stream->device = device;

@@ -72,25 +72,6 @@ static bool check_neighbours(const vc_job *job, vc_error *error) {
                       vc_span_length(chunks, chunk), job->k, job->theiler, needed);
 }
 
-/* The chunks or the trials, with `skipped_rows` fewer for each trial in them. */
-static bool shorten(vc_spans *shorter, const vc_spans *spans, const vc_spans *trials,
-                    int64_t skipped_rows, vc_error *error) {
-    if (!spans->starts && !trials->starts) {
-        int64_t trials_in_each = trials->count / spans->count;
-        *shorter = vc_equal_spans(spans->count, spans->longest - trials_in_each * skipped_rows);
-        return true;
-    }
-    int64_t *lengths = vc_allocate(spans->count, sizeof *lengths, error);
-    if (!lengths)
-        return false;
-    for (int64_t i = 0, trial = 0; i < spans->count; i++)
-        for (; vc_span_start(trials, trial) < vc_span_start(spans, i + 1); trial++)
-            lengths[i] += vc_span_length(trials, trial) - skipped_rows;
-    bool ok = vc_spans_from_lengths(shorter, lengths, spans->count, "the embedded rows", error);
-    free(lengths);
-    return ok;
-}
-
 /* All but the data and its strides. */
 static vicinal_array shape_of(const recipe *parts, const vc_spans *chunks) {
     vicinal_array shape = {.type = VICINAL_FLOAT32, .flags = VICINAL_SHARED};
@@ -247,8 +228,9 @@ bool vc_embed(vc_embedded *embedded, const vc_job *series, const vc_embedding *e
     job->series = embedding->scale_whole_series ? NULL : &series->points;
     const vc_spans *trials = &series->trials;
     return check_columns(series, embedding, error) && check_trials(series, skipped_rows, error) &&
-           shorten(&job->trials, trials, trials, skipped_rows, error) &&
-           shorten(&job->points.chunks, &series->points.chunks, trials, skipped_rows, error) &&
+           vc_shorten_spans(&job->trials, trials, trials, skipped_rows, error) &&
+           vc_shorten_spans(&job->points.chunks, &series->points.chunks, trials, skipped_rows,
+                            error) &&
            check_neighbours(job, error) && add_variables(embedded, series, embedding, error) &&
            (embedding->scale_whole_series && vc_is_scaled(series)
                 ? scale_whole_series(embedded, series, embedding, call)

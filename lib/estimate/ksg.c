@@ -56,7 +56,9 @@ static int64_t mean_term(vc_tally tally, int64_t rows) {
 /* The name of X or Y if all of it is constant, else NULL. A constant column gets no noise, so its
  * ties would pass for information. */
 static const char *constant_variable(const vc_job *job, int64_t chunk) {
-    for (int i = VC_X; i <= VC_Y && vc_is_scaled(job); i++) {
+    if (!vc_is_scaled(job) || (job->table && !job->table->originals))
+        return NULL;
+    for (int i = VC_X; i <= VC_Y; i++) {
         vicinal_array array = vc_given_chunk(job, i, chunk);
         if (vc_is_constant(&array))
             return job->points.names[i];

@@ -2,10 +2,7 @@
 
 #include "base/size.h"
 #include "estimate/recording.h"
-
-/* A job has at most so many versions, and so many points if the host must hold them or their
- * results. */
-enum { MOST_VERSIONS = 1 << 14, MOST_POINTS_ON_HOST = 1 << 24 };
+#include "estimate/versions.h"
 
 typedef struct table_test {
     vc_call *call;
@@ -25,10 +22,9 @@ static bool make_table(table_test *test) {
     const vicinal_options *options = &test->call->options;
     const vc_spans *trials = candidates->trials;
     vc_error *error = test->call->error;
-    test->trial_starts = vc_allocate(trials->count + 1, sizeof *test->trial_starts, error);
-    for (int64_t i = 0; test->trial_starts && i <= trials->count; i++)
-        test->trial_starts[i] = (int32_t)vc_span_start(trials, i);
+    test->trial_starts = vc_list_trial_starts(trials, error);
     test->table = (vc_table){.tag = vc_new_tag(test->call->engine),
+                             .recording_tag = vc_new_tag(test->call->engine),
                              .candidates = candidates->count,
                              .originals = &candidates->embedded->job.points,
                              .first_chunk = candidates->first_chunk,
@@ -37,26 +33,7 @@ static bool make_table(table_test *test) {
                              .shuffle = vc_shuffle_of(&candidates->scheme, trials, options->seed),
                              .trial_starts = test->trial_starts,
                              .indices = candidates->scheme.indices};
-    return vc_record(&test->recording, &test->table, candidates->embedded, trials, error);
-}
-
-/* The job whose chunks are some of the table's versions. Release its trials, even after a failure.
- */
-static bool make_job(vc_job *job, const table_test *test, int64_t first_version, int64_t count) {
-    const vc_spans *trials = test->candidates->trials;
-    *job = test->candidates->embedded->job;
-    job->table = &test->table;
-    job->first_version = first_version;
-    job->tag = test->table.tag;
-    job->preparation.scalings = NULL;
-    job->points.chunks = job->trials = vc_equal_spans(count, trials->rows);
-    for (int i = 0; i < job->points.count; i++) {
-        vicinal_array *array = &job->points.arrays[i];
-        *array = vc_dense_array(NULL, job->precision,
-                                i == VC_X ? count * trials->rows : trials->rows, array->columns);
-        array->flags = i == VC_X ? 0 : VICINAL_SHARED;
-    }
-    return job->theiler == 0 || vc_repeat_spans(&job->trials, trials, count, test->call->error);
+    return vc_make_recording(&test->recording, &test->table, candidates->embedded, trials, error);
 }
 
 static void record_estimate(table_test *test, int64_t version, double estimate) {
@@ -74,33 +51,26 @@ static void record_estimate(table_test *test, int64_t version, double estimate) 
 
 static void estimate_versions(table_test *test, int64_t first, int64_t count) {
     const vc_table *table = &test->table;
-    int64_t originals = vc_max(table->candidates - first, 0);
     vc_results results = {.estimates = test->estimates, .first_chunk = table->first_chunk + first};
-    if (originals > 0 && test->results.local_values)
+    if (first < table->candidates && test->results.local_values)
         results.local_values = test->results.local_values +
                                vc_span_start(&table->originals->chunks, results.first_chunk);
-    vc_job job;
-    bool ok =
-        make_job(&job, test, first, count) &&
-        vc_estimate_ksg(test->call, &job, results, originals,
-                        vc_progress_part(test->progress, first, count, vc_version_count(table)));
-    vc_free_spans(&job.trials);
+    const vc_versions versions = {table, &test->candidates->embedded->job, test->candidates->trials,
+                                  first, count};
+    bool ok = vc_estimate_versions(
+        test->call, versions, results,
+        vc_progress_part(test->progress, first, count, vc_version_count(table)));
     for (int64_t i = 0; ok && i < count; i++)
         record_estimate(test, first + i, test->estimates[i]);
-}
-
-static int64_t versions_in_a_job(const table_test *test) {
-    int64_t total = vc_version_count(&test->table);
-    int64_t most = MOST_VERSIONS;
-    if (vc_keeps_points_on_host(test->call, test->candidates->embedded->job.precision))
-        most = vc_min(vc_max(MOST_POINTS_ON_HOST / test->table.shuffle.rows, 1), most);
-    return vc_divide_up(total, vc_divide_up(total, most));
 }
 
 static void estimate_table(table_test *test) {
     const vc_table *table = &test->table;
     vc_error *error = test->call->error;
-    int64_t most = versions_in_a_job(test);
+    int64_t most =
+        vc_even_share(vc_version_count(table),
+                      vc_most_versions(test->call, test->candidates->embedded->job.precision,
+                                       table->shuffle.rows));
     test->estimates = vc_allocate(most, sizeof *test->estimates, error);
     test->at_or_above = vc_allocate(table->candidates, sizeof *test->at_or_above, error);
     for (int64_t first = 0, count; first < vc_version_count(table) && vc_ok(error);

@@ -70,17 +70,8 @@ static void record_candidate(recorder *rec, int64_t candidate) {
     }
 }
 
-/* Time 0 is that of the first row. The embedding skips some samples at the start of each trial. */
-static int32_t *times_of_rows(const vc_spans *trials, int64_t skipped_rows, vc_error *error) {
-    int32_t *times = vc_allocate(trials->rows, sizeof *times, error);
-    for (int64_t trial = 0, row = 0; times && trial < trials->count; trial++)
-        for (; row < vc_span_start(trials, trial + 1); row++)
-            times[row] = (int32_t)(row + trial * skipped_rows);
-    return times;
-}
-
-bool vc_record(vc_recording *recording, vc_table *table, const vc_embedded *embedded,
-               const vc_spans *trials, vc_error *error) {
+bool vc_make_recording(vc_recording *recording, vc_table *table, const vc_embedded *embedded,
+                       const vc_spans *trials, vc_error *error) {
     const vc_variables *series = &embedded->series->points;
     recorder rec = {embedded, series, table, recording,
                     .length = vc_span_length(&series->chunks, table->first_chunk)};
@@ -89,8 +80,7 @@ bool vc_record(vc_recording *recording, vc_table *table, const vc_embedded *embe
         .samples = vc_allocate(series_count, rec.length * (int64_t)sizeof(double), error),
         .columns = vc_allocate(table->candidates * embedded->job.points.columns, sizeof(vc_column),
                                error)};
-    if (trials->count > 1 && embedded->skipped_rows > 0)
-        recording->times = times_of_rows(trials, embedded->skipped_rows, error);
+    recording->times = vc_list_times(trials, embedded->skipped_rows, error);
     for (int64_t candidate = 0; candidate < table->candidates && vc_ok(error); candidate++)
         record_candidate(&rec, candidate);
     table->recording = recording->samples;

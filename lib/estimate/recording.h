@@ -14,8 +14,8 @@ typedef struct vc_recording {
 
 /* The table's candidates are set, and are chunks of `embedded` with the same Y, Z and `trials`. If
  * the embedded job is scaled, it must have its scalings. Release even after a failure. */
-bool vc_record(vc_recording *recording, vc_table *table, const vc_embedded *embedded,
-               const vc_spans *trials, vc_error *error);
+bool vc_make_recording(vc_recording *recording, vc_table *table, const vc_embedded *embedded,
+                       const vc_spans *trials, vc_error *error);
 
 void vc_free_recording(vc_recording *recording);
 

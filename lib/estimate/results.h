@@ -20,6 +20,13 @@ static inline double vc_p_value(int64_t at_or_above, int64_t surrogates) {
     return (double)(1 + at_or_above) / (double)(1 + surrogates);
 }
 
+static inline double vc_p_value_among(double estimate, const double *null_values, int64_t count) {
+    int64_t at_or_above = 0;
+    for (int64_t i = 0; i < count; i++)
+        at_or_above += null_values[i] >= estimate;
+    return vc_p_value(at_or_above, count);
+}
+
 /* From the fixed point of the harmonic numbers. */
 static inline double vc_nats(int64_t fixed) {
     return (double)fixed / (double)(INT64_C(1) << VC_FRACTION_BITS);

@@ -213,17 +213,6 @@ static bool match_ends(const choice *state) {
     return circles != NULL;
 }
 
-static int64_t count_shifts(const choice *state) {
-    const vc_scheme *scheme = state->scheme;
-    int64_t count = 1;
-    for (int64_t trial = 0; trial < state->trials->count; trial++) {
-        int64_t circle =
-            scheme->indices ? scheme->indices[trial] : vc_span_length(state->trials, trial);
-        count = vc_multiply(count, circle - 2 * scheme->size + 1);
-    }
-    return count;
-}
-
 /* Many blocks are a hindrance only if they are regular, so that many shifts align them again. */
 static bool warn_of_blocks(const choice *state) {
     for (int i = VC_X; i <= VC_Y; i++) {
@@ -245,9 +234,9 @@ static bool warn_of_blocks(const choice *state) {
 static bool finish_shift(const choice *state) {
     if (state->lines.count > 0 && !match_ends(state))
         return false;
-    int64_t shifts = count_shifts(state);
-    state->scheme->orders = shifts < INT32_MAX ? shifts + 1 : 0;
-    if (shifts < ENOUGH_SHIFTS)
+    state->scheme->orders = vc_count_orders(state->scheme, state->trials);
+    const int64_t shifts = state->scheme->orders - 1;
+    if (shifts >= 0 && shifts < ENOUGH_SHIFTS)
         vc_warn(state->call, VICINAL_WARN_FEW_SURROGATES, vc_at_chunk(state->chunk),
                 VC_HERE " has only %" PRId64 " distinct shifts, too few for a p-value of 0.05; "
                         "give more rows, or if they are independent take the scheme \"samples\"",

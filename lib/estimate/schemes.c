@@ -150,6 +150,21 @@ vc_shuffle vc_shuffle_of(const vc_scheme *scheme, const vc_spans *trials, uint64
                         .orders = scheme->orders};
 }
 
+int64_t vc_count_orders(const vc_scheme *scheme, const vc_spans *trials) {
+    int64_t orders = 1;
+    for (int64_t trial = 0; trial < trials->count; trial++) {
+        if (scheme->kind == VICINAL_SCHEME_TRIALS)
+            orders = vc_multiply(orders, trial + 1);
+        else if (scheme->kind == VICINAL_SCHEME_SHIFT)
+            orders = vc_multiply(
+                orders, (scheme->indices ? scheme->indices[trial] : vc_span_length(trials, trial)) -
+                            2 * scheme->size + 1);
+        else
+            return 0;
+    }
+    return orders < INT32_MAX ? orders + (scheme->kind == VICINAL_SCHEME_SHIFT) : 0;
+}
+
 bool vc_are_same_schemes(const vc_scheme *a, const vc_scheme *b, const vc_spans *trials) {
     if (shuffle_kind(a) != shuffle_kind(b) || a->size != b->size || a->orders != b->orders)
         return false;

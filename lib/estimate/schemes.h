@@ -27,6 +27,9 @@ typedef struct vc_scheme {
 
 vc_shuffle vc_shuffle_of(const vc_scheme *scheme, const vc_spans *trials, uint64_t seed);
 
+/* How many distinct orders it has, the original's included; 0 if they are too many to matter. */
+int64_t vc_count_orders(const vc_scheme *scheme, const vc_spans *trials);
+
 /* Whether they draw the same row maps, for the same `trials`. */
 bool vc_are_same_schemes(const vc_scheme *a, const vc_scheme *b, const vc_spans *trials);
 

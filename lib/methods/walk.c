@@ -98,8 +98,7 @@ static void scan_stragglers(const vc_walk *walk, const vc_program *program, int6
  * VC_WALK_PROGRESS must be 0. */
 static void search_slice(const vc_walk *walk, const vc_program *program, vc_slice listed) {
     vc_stream *stream = walk->active->stream;
-    const int64_t at_once =
-        vc_divide_up(listed.length, vc_divide_up(listed.length, walk->plan.walked_at_once));
+    const int64_t at_once = vc_even_share(listed.length, walk->plan.walked_at_once);
     for (int64_t done = 0; done < listed.length && vc_ok(stream->error); done += at_once) {
         const vc_slice slice = {(cl_int)(listed.start + done),
                                 (cl_int)vc_min(at_once, listed.length - done)};

@@ -86,7 +86,7 @@ bool vc_plan_batch(vc_batch *batch, const vc_plan *plan, int64_t first_chunk) {
     int64_t count = wanted_chunks(plan, first_chunk);
     for (;;) {
         if (has_equal_chunks(plan->job)) /* equal batches, so that the last is not tiny */
-            count = vc_divide_up(left, vc_divide_up(left, count));
+            count = vc_even_share(left, count);
         take_chunks(batch, plan, first_chunk, count);
         double too_large = excess(plan, batch);
         if (too_large <= 1 || count == 1)

@@ -54,7 +54,7 @@ static void size_table(vc_batch *batch, const vc_plan *plan) {
     const int64_t first = plan->job->first_version + batch->points.first;
     const int64_t last = first + batch->points.count - 1;
     const int64_t maps = batch->map_count =
-        last / table->candidates - first / table->candidates + 1;
+        vc_map_number(table, last) - vc_map_number(table, first) + 1;
     const bool in_parallel = vc_draws_in_parallel(plan);
     vc_give(batch, VC_MAPS, maps, row_bytes);
     vc_give(batch, VC_MAP_SCRATCH, maps * (in_parallel ? is_local : vc_shuffle_scratch(shuffle)),

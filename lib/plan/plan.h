@@ -50,6 +50,7 @@ typedef struct vc_demands {
     vicinal_method method;
     int64_t memory_limit;  /* 0 for none */
     bool is_retry;         /* if so, the limit is one that a shortage of memory has set */
+    int64_t sharers;       /* the threads that work on the device at once; 0 means 1 */
     const char *overrides; /* of the tuning; may be NULL */
     /* To use only programs that serve many shapes: with rows padded to a round width, and chains of
      * a round length. They run slower, but seldom need compiling. */

@@ -41,10 +41,11 @@ static void choose_leaves(vc_plan *plan) {
 }
 
 /* A CPU's memory is also the caller's, and a GPU's also the driver's and the display's. */
-static int64_t usable_memory(const vc_limits *limits, int64_t memory_limit) {
-    if (memory_limit > 0)
-        return vc_min(limits->memory, memory_limit);
-    return limits->is_cpu ? limits->memory / 2 : limits->memory / 5 * 4;
+static int64_t usable_memory(const vc_limits *limits, vc_demands demands) {
+    if (demands.memory_limit > 0)
+        return vc_min(limits->memory, demands.memory_limit);
+    return (limits->is_cpu ? limits->memory / 2 : limits->memory / 5 * 4) /
+           vc_max(demands.sharers, 1);
 }
 
 /* All methods but the reference keep copies of their queries. For wide ones the driver sets memory
@@ -82,7 +83,7 @@ bool vc_make_plan(vc_plan *plan, const vc_job *job, const vc_limits *limits,
     choose_rows(plan, demands.is_general);
     choose_leaves(plan);
 
-    int64_t total = usable_memory(limits, demands.memory_limit);
+    int64_t total = usable_memory(limits, demands);
     if (demands.method == VICINAL_METHOD_AUTO && private_bytes_of(plan) > total / 2)
         demands = (vc_demands){.method = VICINAL_METHOD_REFERENCE};
     plan->budget = vc_min(total, largest_arena(limits)); /* as a fused pass would have it */

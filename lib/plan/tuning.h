@@ -54,6 +54,10 @@
     SETTING(batch_rows)       /* a batch is ended beyond these, for overlap or for the cache */    \
     SETTING(fused_batch_rows) /* the same for the walk, which may list anew for each batch */      \
     SETTING(patience)         /* microseconds; see search/patience.h */                            \
+    /* Analyses */                                                                                 \
+    SETTING(workers)        /* threads, each with a target, that keep the device full together */  \
+    SETTING(job_points)     /* of all versions of a job, which bounds a worker's memory */         \
+    SETTING(filling_points) /* the same in the least job that keeps the device busy */             \
     /* Costs, in picoseconds of one compute unit. Without `narrows` they double in float64. */     \
     SETTING(tile_cost)   /* a column of a point, for all lanes, in the tiled scan */               \
     SETTING(tree_cost)   /* the same in a tree */                                                  \

@@ -158,3 +158,21 @@ vc_window vc_window_of(const vc_spans *trials, int64_t chunk_start, int64_t row,
     int64_t last = first + vc_span_length(trials, trial) - 1;
     return (vc_window){(int32_t)vc_max(first, row - theiler), (int32_t)vc_min(last, row + theiler)};
 }
+
+bool vc_shorten_spans(vc_spans *shorter, const vc_spans *spans, const vc_spans *trials,
+                      int64_t skipped_rows, vc_error *error) {
+    if (!spans->starts && !trials->starts) {
+        int64_t trials_in_each = trials->count / spans->count;
+        *shorter = vc_equal_spans(spans->count, spans->longest - trials_in_each * skipped_rows);
+        return true;
+    }
+    int64_t *lengths = vc_allocate(spans->count, sizeof *lengths, error);
+    if (!lengths)
+        return false;
+    for (int64_t i = 0, trial = 0; i < spans->count; i++)
+        for (; vc_span_start(trials, trial) < vc_span_start(spans, i + 1); trial++)
+            lengths[i] += vc_span_length(trials, trial) - skipped_rows;
+    bool ok = vc_spans_from_lengths(shorter, lengths, spans->count, "the embedded rows", error);
+    free(lengths);
+    return ok;
+}

@@ -45,6 +45,10 @@ bool vc_spans_within(vc_spans *spans, const vc_spans *all, int64_t first_row, in
 /* `times` copies of `one`, one after the other. Release them, even after a failure. */
 bool vc_repeat_spans(vc_spans *spans, const vc_spans *one, int64_t times, vc_error *error);
 
+/* The chunks or the trials, with `skipped_rows` fewer for each trial in them. */
+bool vc_shorten_spans(vc_spans *shorter, const vc_spans *spans, const vc_spans *trials,
+                      int64_t skipped_rows, vc_error *error);
+
 /* The trials of all chunks, one after the other, as the options give them. Without any, each chunk
  * is one trial. */
 bool vc_make_trials(vc_spans *trials, const vc_spans *chunks, const vicinal_options *options,

@@ -11,7 +11,9 @@
  * order i that of surrogate `first_surrogate` + i - 1. So any first versions hold the same
  * surrogates of all candidates. */
 typedef struct vc_table {
-    uint64_t tag; /* unique in its context, so that a device knows what it still holds */
+    /* Unique in their engine, so that a device knows what it still holds. Many tables may have one
+     * recording. */
+    uint64_t tag, recording_tag;
 
     const double *recording; /* the series, one after the other, centred and normalised */
     int64_t samples;         /* of all series together */
@@ -19,16 +21,27 @@ typedef struct vc_table {
 
     int64_t candidates;
     const vc_column *columns;      /* [candidate][column of X, Y and Z] */
-    const vc_variables *originals; /* the candidates on the host, unscaled, a chunk each */
+    const vc_variables *originals; /* the candidates on the host, a chunk each; may be NULL */
     int64_t first_chunk;           /* of those, that is the first candidate */
 
     int64_t first_surrogate, surrogates;
     vc_shuffle shuffle;
+    /* Whether each candidate draws maps of its own, with its number added to the shuffle's key. */
+    bool has_own_maps;
     const int32_t *trial_starts, *indices; /* see vc_draw_map */
 } vc_table;
 
 static inline int64_t vc_version_count(const vc_table *table) {
     return table->candidates * (1 + table->surrogates);
+}
+
+static inline int64_t vc_maps_in_an_order(const vc_table *table) {
+    return table->has_own_maps ? table->candidates : 1;
+}
+
+/* The maps are numbered by order, and then by candidate. */
+static inline int64_t vc_map_number(const vc_table *table, int64_t version) {
+    return table->has_own_maps ? version : version / table->candidates;
 }
 
 /* The chunk of the originals that a version is made from. */
@@ -38,5 +51,12 @@ static inline int64_t vc_original_of(const vc_table *table, int64_t version) {
 
 /* The row map of a version. Release it with free. */
 int32_t *vc_map_of_version(const vc_table *table, int64_t version, vc_error *error);
+
+/* For a table whose rows divide into `trials`. Release both lists with free. */
+int32_t *vc_list_trial_starts(const vc_spans *trials, vc_error *error);
+
+/* Time 0 is that of the first row, and an embedding has skipped some samples at the start of each
+ * trial. NULL, without an error, if each row's time is its number. */
+int32_t *vc_list_times(const vc_spans *trials, int64_t skipped_rows, vc_error *error);
 
 #endif

@@ -46,3 +46,9 @@ bool vc_plan_patiently(vc_plan *plan, vc_patience *patience, const vc_job *job,
         *plan = general;
     return true;
 }
+
+void vc_merge_patience(vc_patience *patience, const vc_patience *other) {
+    for (int i = 0; i < VC_REMEMBERED_SHAPES; i++)
+        if (other->of[i].lost_seconds > patience->of[i].lost_seconds)
+            patience->of[i] = other->of[i];
+}

@@ -22,4 +22,7 @@ typedef struct vc_patience {
 bool vc_plan_patiently(vc_plan *plan, vc_patience *patience, const vc_job *job,
                        const vc_limits *limits, vc_demands demands, vc_error *error);
 
+/* Keeps for each place the shape that has lost more. */
+void vc_merge_patience(vc_patience *patience, const vc_patience *other);
+
 #endif

@@ -44,12 +44,13 @@ bool vc_keeps_points_on_host(vc_call *call, vicinal_type precision) {
 }
 
 static vc_runner runner_on(const vc_call *call, vc_device *device, vicinal_method method) {
-    return (vc_runner){
-        .device = device,
-        .harmonics = &call->engine->harmonics,
-        .patience = &call->engine->patience,
-        .demands = {method, call->options.memory_limit, .overrides = getenv("VICINAL_TUNING")},
-        .error = call->error};
+    return (vc_runner){.device = device,
+                       .harmonics = &call->engine->harmonics,
+                       .patience = &call->engine->patience,
+                       .demands = {method, call->options.memory_limit,
+                                   .sharers = call->engine->sharers,
+                                   .overrides = getenv("VICINAL_TUNING")},
+                       .error = call->error};
 }
 
 static void add_to_report(vicinal_report *report, const vc_runner *runner) {
@@ -90,8 +91,9 @@ static bool run_and_validate(vc_call *call, vc_device *device, const vc_job *job
         run(call, device, &open, vc_progress_part(progress, 0, 1, 2))) {
         vc_runner reference =
             runner_on(call, &engine->devices[validator], VICINAL_METHOD_REFERENCE);
-        vc_validation validation = {&open, device->description->name, &reference,
-                                    call->options.seed, 0};
+        vc_validation validation = {
+            &open, device->description->name, &reference, call->options.seed, call->has_many_jobs,
+            0};
         vc_validate(&validation, vc_progress_part(progress, 1, 1, 2));
         call->report->validated_queries += validation.queries;
         call->report->compile_seconds += reference.activity.compile_seconds;

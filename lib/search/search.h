@@ -15,6 +15,7 @@ typedef struct vc_engine {
     vc_harmonics harmonics;
     vc_patience patience;
     uint64_t last_tag;
+    int64_t sharers; /* of a borrowed engine: how many work at once */
 } vc_engine;
 
 /* A number that no other contents of a device's memory have had; see vc_label. */
@@ -35,6 +36,7 @@ typedef struct vc_call {
     vicinal_report *report;
     vc_error *error;
     vc_warnings *warnings;
+    bool has_many_jobs; /* so that each is validated on a smaller sample */
 } vc_call;
 
 static inline vc_progress vc_whole_call(vc_call *call) {

@@ -9,8 +9,11 @@
 
 #include <inttypes.h>
 
-/* Differences of coordinates that a validation may take: a few seconds of one core. */
-static const double BUDGET = 4e9;
+/* Differences of coordinates that a validation may take: a few seconds of one core, or for a
+ * brief one a few hundredths. */
+static double budget_of(const vc_validation *validation) {
+    return validation->is_brief ? 4e7 : 4e9;
+}
 
 enum { SAMPLED_CHUNKS = 16, LEAST_SAMPLE = 4 };
 
@@ -23,12 +26,12 @@ static double cost_of_query(const vc_job *job, int64_t chunk) {
            k * k * log(rows / (k + 1) + 1) / 2;
 }
 
-static bool is_small(const vc_job *job) {
+static bool is_small(const vc_job *job, double budget) {
     const vc_spans *queries = &vc_queries_of(job)->chunks;
     double cost = 0;
-    for (int64_t chunk = 0; chunk < queries->count && cost <= BUDGET; chunk++)
+    for (int64_t chunk = 0; chunk < queries->count && cost <= budget; chunk++)
         cost += cost_of_query(job, chunk) * (double)vc_span_length(queries, chunk);
-    return cost <= BUDGET;
+    return cost <= budget;
 }
 
 static bool have_same_bits(double a, double b) {
@@ -111,9 +114,9 @@ static void compare_sample(vc_validation *validation, vc_progress progress) {
     int64_t count = vc_min(total, SAMPLED_CHUNKS);
     uint64_t key = vc_random(validation->seed, VC_VALIDATION_SEQUENCE);
     for (int64_t i = 0; i < count && vc_ok(validation->reference->error); i++)
-        compare_sample_of(validation, pick(key, i, count, total), BUDGET / (double)count,
-                          vc_random(key, (uint64_t)(count + i)),
-                          vc_progress_part(progress, i, 1, count));
+        compare_sample_of(
+            validation, pick(key, i, count, total), budget_of(validation) / (double)count,
+            vc_random(key, (uint64_t)(count + i)), vc_progress_part(progress, i, 1, count));
 }
 
 static bool check_count_ranges(const vc_validation *validation, int64_t chunk) {
@@ -201,7 +204,7 @@ bool vc_validate(vc_validation *validation, vc_progress progress) {
     for (int64_t chunk = 0; job->preparation.measured && chunk < job->points.chunks.count; chunk++)
         if (!check_scalings(validation, chunk))
             return false;
-    if (is_small(validation->job))
+    if (is_small(validation->job, budget_of(validation)))
         compare_all(validation, progress);
     else
         compare_sample(validation, progress);

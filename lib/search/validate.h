@@ -9,6 +9,7 @@ typedef struct vc_validation {
     const char *device_name; /* that did it */
     vc_runner *reference;
     uint64_t seed;
+    bool is_brief;   /* for one job among hundreds */
     int64_t queries; /* how many have been compared */
 } vc_validation;
 

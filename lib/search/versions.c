@@ -7,29 +7,31 @@
 /* Expected of one core, so that a long batch can report its progress and be cancelled. */
 static const double SECONDS_A_DRAW = 1e-8;
 
-static void send_whole(const vc_active_batch *active, int region, const void *data) {
+static void send_whole(const vc_active_batch *active, int region, const void *data, uint64_t tag) {
     int64_t bytes = active->batch.regions[region].bytes;
-    if (bytes == 0 || vc_holds(active->stream, region, active->job->tag))
+    if (bytes == 0 || vc_holds(active->stream, region, tag))
         return;
     vc_write(active->stream, region, 0, data, bytes);
-    vc_label(active->stream, region, active->job->tag);
+    vc_label(active->stream, region, tag);
 }
 
 void vc_upload_table(const vc_active_batch *active) {
     const vc_table *table = active->job->table;
-    send_whole(active, VC_RECORDING, table->recording);
-    send_whole(active, VC_TIMES, table->times);
-    send_whole(active, VC_COLUMNS, table->columns);
-    send_whole(active, VC_SHUFFLED_TRIALS, table->trial_starts);
-    send_whole(active, VC_SHUFFLE_INDICES, table->indices);
+    send_whole(active, VC_RECORDING, table->recording, table->recording_tag);
+    send_whole(active, VC_TIMES, table->times, table->tag);
+    send_whole(active, VC_COLUMNS, table->columns, table->tag);
+    send_whole(active, VC_SHUFFLED_TRIALS, table->trial_starts, table->tag);
+    send_whole(active, VC_SHUFFLE_INDICES, table->indices, table->tag);
 }
 
 static void draw_maps(const vc_active_batch *active, const vc_program *program,
-                      int64_t first_order) {
-#define MAP_ARGUMENTS VC_VALUE(table->shuffle), VC_VALUE(first_surrogate), VC_VALUE(original)
+                      int64_t first_version) {
+#define MAP_ARGUMENTS VC_VALUE(table->shuffle), VC_VALUE(range)
     const vc_table *table = active->job->table;
-    const cl_long original = table->first_surrogate - 1;
-    const cl_long first_surrogate = original + first_order;
+    const int64_t original = table->first_surrogate - 1;
+    const int64_t in_an_order = vc_maps_in_an_order(table);
+    const vc_map_range range = {original + first_version / table->candidates, original,
+                                (int32_t)in_an_order, (int32_t)(first_version % in_an_order)};
     const int64_t maps = active->batch.map_count;
     const int64_t draws = maps * table->shuffle.rows;
     vc_stream *stream = active->stream;
@@ -70,13 +72,14 @@ void vc_make_versions(const vc_active_batch *active, const vc_program *program,
     const vc_job *job = active->job;
     const vc_table *table = job->table;
     const int64_t first_version = job->first_version + active->batch.points.first;
-    draw_maps(active, program, first_version / table->candidates);
+    draw_maps(active, program, first_version);
     vc_launch launch =
         vc_streaming(active, program, "gather_versions", VC_PHASE_PREPARE, table->shuffle.rows);
     VC_LAUNCH(active->stream, &launch, VC_INT(table->shuffle.rows), VC_REGION(VC_RECORDING),
               VC_REGION(VC_TIMES), VC_REGION(VC_COLUMNS), VC_INT(job->points.columns),
               VC_INT(job->points.arrays[0].columns), VC_INT(table->candidates),
-              VC_INT(first_version % table->candidates), VC_REGION(VC_MAPS),
-              VC_INT(active->plan->pitch), VC_INT(vc_packed_pitch(active->plan)), largest,
-              VC_REGION(VC_POINTS), VC_REGION(VC_FAULT));
+              VC_INT(first_version % table->candidates), VC_INT(table->has_own_maps),
+              VC_REGION(VC_MAPS), VC_INT(active->plan->pitch),
+              VC_INT(vc_packed_pitch(active->plan)), largest, VC_REGION(VC_POINTS),
+              VC_REGION(VC_FAULT));
 }

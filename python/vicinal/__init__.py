@@ -33,6 +33,7 @@ from ._report import Report, last_report
 from ._searches import knn, range_count
 from ._warnings import (
     ConstantDataWarning,
+    DuplicateChannelWarning,
     FewSurrogatesWarning,
     ImperfectConditioningWarning,
     MisleadingResultWarning,
@@ -50,6 +51,7 @@ __all__ = [
     "ConstantDataWarning",
     "Device",
     "DeviceError",
+    "DuplicateChannelWarning",
     "FewSurrogatesWarning",
     "ForkedError",
     "ImperfectConditioningWarning",

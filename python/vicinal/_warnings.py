@@ -43,6 +43,10 @@ class ImperfectConditioningWarning(MisleadingResultWarning):
     """No surrogates keep all that x and y owe to the condition, so a p-value can be too small."""
 
 
+class DuplicateChannelWarning(MisleadingResultWarning):
+    """A channel of an analysis is a copy of another."""
+
+
 @dataclass(frozen=True)
 class RawWarning:
     """What the package needs of a vicinal_warning, in a form that can be pickled."""

@@ -1,0 +1,95 @@
+#include "analysis/embedding_choice.h"
+
+#include "analysis/round.h"
+#include "points/output.h"
+
+bool vc_add_lags(vc_findings *findings, int64_t channel, vc_lag_steps lags, vc_error *error) {
+    for (int64_t i = 0; i < lags.count; i++)
+        vc_add_finding(findings, vc_variable(channel, lags.first + i * lags.step), error);
+    return vc_ok(error);
+}
+
+static double storage_of(vc_analyst *analyst, const vc_question *question, vc_progress progress) {
+    double storage = NAN;
+    vc_round round;
+    if (vc_open_round(&round, analyst, question, progress))
+        vc_estimate_orders(&round, 0, 1, &storage, progress);
+    vc_close_round(&round);
+    return storage;
+}
+
+static double mean_squared_error(const vicinal_array *present, const int32_t *neighbours,
+                                 int64_t k) {
+    double squares = 0;
+    for (int64_t row = 0; row < present->rows; row++) {
+        double sum = 0;
+        for (int64_t i = 0; i < k; i++)
+            sum += vc_value_at(present, neighbours[row * k + i], 0);
+        const double miss = sum / (double)k - vc_value_at(present, row, 0);
+        squares += miss * miss;
+    }
+    return squares / (double)present->rows;
+}
+
+/* Ragwitz and Kantz (2002). */
+static double prediction_error_of(vc_analyst *analyst, const vc_question *question,
+                                  vc_progress progress) {
+    vc_call *call = analyst->call;
+    const vc_columns variables[] = {question->x, question->y, question->z};
+    const int64_t total = question->rows->trials.rows * call->options.k;
+    int32_t *neighbours = vc_allocate(total, sizeof *neighbours, call->error);
+    double score = NAN;
+    vc_lagged_points points;
+    if (vc_make_lagged_points(&points, analyst->channels, question->rows, variables, call->error)) {
+        vc_job search = points.job;
+        search.points.count = 1;
+        search.points.columns = (int)question->x.count;
+        search.outputs[VC_ROWS] = (vicinal_output){VICINAL_INT32, total, neighbours};
+        if (vc_search(call, &search, progress))
+            score = mean_squared_error(&points.job.points.arrays[VC_Y], neighbours, search.k);
+    }
+    vc_free_lagged_points(&points);
+    free(neighbours);
+    return score;
+}
+
+static double score_of(vc_analyst *analyst, int64_t channel, vc_lag_steps lags, int64_t criterion,
+                       vc_progress progress) {
+    vc_error *error = analyst->call->error;
+    const vicinal_finding present = vc_variable(channel, 0);
+    vc_rows rows = {.skipped = vc_last_lag(lags)};
+    vc_findings past = {0};
+    double score = 0;
+    if (vc_varies(analyst->channels, channel) && vc_add_lags(&past, channel, lags, error) &&
+        vc_trim_trials(&rows.trials, analyst->channels, rows.skipped, "max_history or max_step",
+                       error)) {
+        const vc_question question = {vc_columns_of(&past), 1, {&present, 1}, .rows = &rows};
+        score = criterion == VICINAL_CRITERION_RAGWITZ
+                    ? prediction_error_of(analyst, &question, progress)
+                    : storage_of(analyst, &question, progress);
+    }
+    vc_free_spans(&rows.trials);
+    free(past.each);
+    return score;
+}
+
+bool vc_choose_embedding(vc_lag_steps *best, vc_analyst *analyst, int64_t channel,
+                         const vicinal_embedding_request *request, vc_progress progress) {
+    const double sign = request->criterion == VICINAL_CRITERION_RAGWITZ ? -1 : 1;
+    const int64_t count = request->max_history * request->max_step;
+    double best_score = 0;
+    double score = 0;
+    for (int64_t i = 0; i < count && vc_ok(analyst->call->error); i++) {
+        const vc_lag_steps lags = {1, 1 + i / request->max_step, 1 + i % request->max_step};
+        if (lags.count > 1 || lags.step == 1) /* a history of 1 is the same at every step */
+            score = score_of(analyst, channel, lags, request->criterion,
+                             vc_progress_part(progress, i, 1, count));
+        if (request->scores.data)
+            vc_put(&request->scores, i, score);
+        if (i == 0 || sign * score > sign * best_score) {
+            *best = lags;
+            best_score = score;
+        }
+    }
+    return vc_ok(analyst->call->error);
+}

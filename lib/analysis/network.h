@@ -1,0 +1,24 @@
+/* Greedy network inference (Lizier and Rubinov 2012; Novelli et al. 2019), one target at a time.
+ * docs/analyses.md describes the steps. */
+#ifndef VC_ANALYSIS_NETWORK_H
+#define VC_ANALYSIS_NETWORK_H
+
+#include "analysis/analyst.h"
+#include "analysis/correction.h"
+#include "analysis/lagged_points.h"
+
+typedef struct vc_network {
+    vicinal_network_request request; /* checked, and with its defaults */
+    vc_rows rows;
+    vc_correction correction;
+    int64_t fine_surrogates; /* 0 if the correction needs no finer p-values */
+} vc_network;
+
+/* A vc_step, whose plan is a vc_network. */
+void vc_advance_network(vc_analyst *analyst, const void *plan, vc_outcome *outcome, int64_t index);
+
+/* Sets which of the finished outcomes are significant. */
+bool vc_correct_network(vc_call *call, const vc_network *network, const vc_channels *channels,
+                        vc_outcome *outcomes);
+
+#endif

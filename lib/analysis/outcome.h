@@ -1,0 +1,72 @@
+/* What has been found for one target, and how far its analysis has come. */
+#ifndef VC_ANALYSIS_OUTCOME_H
+#define VC_ANALYSIS_OUTCOME_H
+
+#include "base/error.h"
+#include "base/warning.h"
+
+#include <math.h>
+
+typedef struct vc_findings {
+    int64_t count, capacity;
+    vicinal_finding *each;
+} vc_findings;
+
+/* The step that comes next. Checkpoints store these numbers. */
+typedef enum vc_stage {
+    VC_NOT_BEGUN = 0,
+    VC_FINISHED = 1,
+    VC_SCANNING = 2,
+    VC_INCLUDING_PAST = 3,
+    VC_INCLUDING_SOURCES = 4,
+    VC_PRUNING = 5,
+    VC_OMNIBUS = 6,
+    VC_FINE_OMNIBUS = 7,
+    VC_SEQUENTIAL_TEST = 8,
+    VC_STAGES
+} vc_stage;
+
+/* A warning about a target. */
+typedef struct vc_remark {
+    uint32_t flag;
+    char message[VC_WARNING_BYTES];
+} vc_remark;
+
+typedef struct vc_outcome {
+    int64_t target;
+    int64_t steps;  /* that are done; it also numbers the next step's surrogates */
+    int64_t stage;  /* a vc_stage */
+    int64_t source; /* the channel that the stage has come to, where it takes them in turn */
+
+    vc_findings past, sources, links; /* these and the next four as in vicinal_target */
+    double estimate, p_value, fine_p_value;
+    int64_t schemes;
+    int64_t fine_orders; /* the distinct surrogates behind the fine p-value; 0 if they are many */
+
+    int64_t remark_count;
+    vc_remark *remarks; /* at most one of each flag */
+
+    bool is_significant; /* the correction's verdict, which is never stored */
+} vc_outcome;
+
+vc_outcome vc_new_outcome(int64_t target);
+
+void vc_free_outcome(vc_outcome *outcome);
+
+/* Without values. */
+static inline vicinal_finding vc_variable(int64_t channel, int64_t lag) {
+    return (vicinal_finding){channel, lag, NAN, NAN};
+}
+
+bool vc_add_finding(vc_findings *findings, vicinal_finding finding, vc_error *error);
+
+/* Its place, or -1. */
+int64_t vc_place_among(const vc_findings *findings, int64_t channel, int64_t lag);
+
+/* The others keep their order. */
+void vc_remove_finding(vc_findings *findings, int64_t channel, int64_t lag);
+
+/* Does nothing if the outcome has a remark with that flag. */
+bool vc_add_remark(vc_outcome *outcome, uint32_t flag, const char *message, vc_error *error);
+
+#endif

@@ -1,0 +1,40 @@
+/* The variables that a step of a network inference chooses from, and those that it conditions on.
+ * The lists are the caller's to release, and are incomplete after a failure. */
+#ifndef VC_ANALYSIS_SELECTION_H
+#define VC_ANALYSIS_SELECTION_H
+
+#include "analysis/network.h"
+
+/* One target of a network, during one step. */
+typedef struct vc_inference {
+    const vc_network *network;
+    const vc_channels *channels;
+    const vicinal_options *options;
+    vc_outcome *outcome;
+    int64_t index; /* of the target, in the list */
+    vc_error *error;
+} vc_inference;
+
+static inline bool vc_is_bivariate(const vc_inference *inference) {
+    return (inference->network->request.flags & VICINAL_BIVARIATE) != 0;
+}
+
+static inline bool vc_is_storage(const vc_inference *inference) {
+    return inference->network->request.measure == VICINAL_MEASURE_AIS;
+}
+
+/* Selects the request's conditions. */
+void vc_select_conditions(const vc_inference *inference);
+
+/* Those that are not selected yet: of the target's past, or of the sources in scope. A bivariate
+ * inference has only the outcome's current source in scope. */
+vc_findings vc_past_candidates(const vc_inference *inference);
+vc_findings vc_source_candidates(const vc_inference *inference);
+
+/* The selected variables that are tested: the sources in scope, or for a storage the past. */
+vc_findings vc_tested_variables(const vc_inference *inference);
+
+/* The selected past and the selected sources in scope, except `left_out`. */
+vc_findings vc_selected_but(const vc_inference *inference, vc_columns left_out);
+
+#endif

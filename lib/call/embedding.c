@@ -1,0 +1,67 @@
+/* The public choice of an embedding: checks its request. */
+#include "analysis/embedding_choice.h"
+#include "base/sized.h"
+#include "call/analysis.h"
+#include "points/output.h"
+
+#include <inttypes.h>
+
+static bool check_series(const vc_analysis *analysis, const vicinal_embedding_request *request) {
+    vc_error *error = analysis->call.error;
+    const vc_lag_steps longest = {1, request->max_history, request->max_step};
+    vc_spans trials;
+    vc_trim_trials(&trials, &analysis->channels, vc_last_lag(longest), "max_history or max_step",
+                   error);
+    vc_free_spans(&trials);
+    return vc_ok(error);
+}
+
+static bool check_one_column(const vicinal_array *series, vc_error *error) {
+    if (series && series->columns > 1)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "the series has %" PRId64 " rows and %" PRId64 " columns, but an embedding "
+                       "is chosen for one channel; give one column",
+                       series->rows, series->columns);
+    return true;
+}
+
+static bool read_request(vicinal_embedding_request *request, vc_analysis *analysis,
+                         const vicinal_array *series, const vicinal_embedding_request *theirs) {
+    vc_error *error = analysis->call.error;
+    return vc_read_sized(request, sizeof *request, theirs, 0, 0, "vicinal_embedding_request",
+                         error) &&
+           vc_settle_number(&request->criterion, 0, VICINAL_CRITERION_RAGWITZ, "criterion",
+                            error) &&
+           vc_settle_embeddings(&request->max_history, &request->max_step, error) &&
+           vc_check_output(&request->scores, VICINAL_FLOAT64,
+                           request->max_history * request->max_step, "scores", error) &&
+           check_one_column(series, error) &&
+           vc_read_channels(&analysis->channels, &analysis->call, series, NULL) &&
+           check_series(analysis, request);
+}
+
+static void choose(vc_analysis *analysis, const vicinal_embedding_request *request) {
+    vc_call *call = &analysis->call;
+    vc_analyst analyst = {call, &analysis->channels, .recording_tag = vc_new_tag(call->engine)};
+    vc_lag_steps best;
+    if (!vc_find_capacity(&analyst.capacity, call, analysis->channels.model.precision) ||
+        !vc_choose_embedding(&best, &analyst, 0, request, vc_whole_call(call)))
+        return;
+    call->report->history = best.count;
+    call->report->step = best.step;
+    analysis->summary = (vicinal_analysis){.estimates = analyst.estimates,
+                                           .max_history = request->max_history,
+                                           .max_step = request->max_step};
+}
+
+vicinal_status vicinal_choose_embedding(vicinal_context *context, const vicinal_array *series,
+                                        const vicinal_embedding_request *request,
+                                        const vicinal_options *options,
+                                        vicinal_analysis *analysis) {
+    vc_analysis ours;
+    vicinal_embedding_request checked;
+    if (vc_begin_analysis(&ours, context, options, VC_USES_OF_ANALYSIS, analysis) &&
+        read_request(&checked, &ours, series, request))
+        choose(&ours, &checked);
+    return vc_end_analysis(&ours);
+}

@@ -1,0 +1,159 @@
+/* The public pairwise scan: checks its request. */
+#include "analysis/pairwise.h"
+#include "analysis/embedding_choice.h"
+#include "base/size.h"
+#include "base/sized.h"
+#include "call/analysis.h"
+#include "points/output.h"
+
+#include <inttypes.h>
+
+enum { KIND = 2 /* in a checkpoint */ };
+
+static bool check_unused(const vicinal_pairwise_request *request, const vicinal_options *options,
+                         vc_error *error) {
+    const bool is_auto = (request->flags & VICINAL_AUTO_HISTORY) != 0;
+    const bool is_mutual = request->measure == VICINAL_MEASURE_MI;
+    const bool is_tested = options->surrogates > 0;
+    const char *no_past = "a mutual information has no past of the target";
+    const char *fixed = is_mutual ? no_past : "the target's embedding is to be chosen";
+    const char *no_choice = "no embedding is to be chosen";
+    const char *no_test = "without surrogates there is no test";
+    return vc_check_unset(options->delay || (options->flags & VICINAL_ZERO_DELAY), "delay",
+                          "a scan takes the request's delays", error) &&
+           vc_check_unset(is_mutual && is_auto, "history", no_past, error) &&
+           vc_check_unset((is_mutual || is_auto) && options->history > 1, "history", fixed,
+                          error) &&
+           vc_check_unset((is_mutual || is_auto) && options->step > 1, "step", fixed, error) &&
+           vc_check_unset(!is_auto && request->max_history, "max_history", no_choice, error) &&
+           vc_check_unset(!is_auto && request->max_step, "max_step", no_choice, error) &&
+           vc_check_unset(!is_tested && options->scheme, "scheme", no_test, error) &&
+           vc_check_unset(!is_tested && options->scheme_size, "scheme_size", no_test, error) &&
+           vc_check_unset(!is_tested && request->p_values.data, "p_values", no_test, error) &&
+           vc_check_unset(!is_tested && request->adjacency.data, "adjacency", no_test, error);
+}
+
+static bool settle_delays(vc_scan *scan, const vc_call *call) {
+    static const int64_t default_delays[] = {1};
+    vicinal_pairwise_request *request = &scan->request;
+    if (!request->delays && request->delay_count == 0) {
+        request->delays = default_delays;
+        request->delay_count = 1;
+    }
+    if (!request->delays || request->delay_count < 1)
+        return VC_FAIL_AT(call->error, VICINAL_BAD_ARGUMENT, vc_at_option("delays"),
+                          "the list of delays is empty; give at least one");
+    for (int64_t i = 0; i < request->delay_count; i++) {
+        vc_lag_steps lags = {request->delays[i], call->options.source_history,
+                             call->options.source_step};
+        if (!vc_settle_number(&lags.first, 0, VICINAL_MAX_CHUNK_ROWS, "delays", call->error))
+            return false;
+        scan->longest_source_lag = vc_max(scan->longest_source_lag, vc_last_lag(lags));
+        for (int64_t j = 0; j < i; j++)
+            if (request->delays[j] == lags.first)
+                return VC_FAIL_AT(call->error, VICINAL_BAD_ARGUMENT, vc_at_option("delays"),
+                                  "the delay %" PRId64 " is listed twice", lags.first);
+    }
+    return true;
+}
+
+/* With the longest embedding that any target can have. */
+static bool check_rows(const vc_scan *scan, vc_analysis *analysis) {
+    const vicinal_pairwise_request *request = &scan->request;
+    const vc_call *call = &analysis->call;
+    const bool is_auto = (request->flags & VICINAL_AUTO_HISTORY) != 0;
+    const bool has_past = request->measure == VICINAL_MEASURE_TE;
+    const vc_lag_steps past = {1, is_auto ? request->max_history : call->options.history,
+                               is_auto ? request->max_step : call->options.step};
+    vc_rows rows = {.skipped = vc_max(scan->longest_source_lag, has_past ? vc_last_lag(past) : 0)};
+    if (analysis->channels.count < 2)
+        return VC_FAIL(call->error, VICINAL_BAD_ARGUMENT,
+                       "the recording has one channel, and a pair needs two; give each channel a "
+                       "column");
+    if (vc_trim_trials(&rows.trials, &analysis->channels, rows.skipped,
+                       is_auto ? "the delays, max_history or max_step" : "the delays or a history",
+                       call->error) &&
+        call->options.surrogates > 0)
+        vc_check_test(call, (vicinal_test){call->options.surrogates, request->alpha}, &rows,
+                      has_past);
+    analysis->record->longest_lag = rows.skipped;
+    call->report->points = is_auto ? 0 : rows.trials.rows;
+    call->report->skipped_rows = is_auto ? 0 : rows.skipped;
+    vc_free_spans(&rows.trials);
+    return vc_ok(call->error);
+}
+
+static bool check_outputs(const vicinal_pairwise_request *request, int64_t channels,
+                          vc_error *error) {
+    const int64_t pairs = vc_multiply(channels, channels);
+    return vc_check_output(&request->estimates, VICINAL_FLOAT64,
+                           vc_multiply(pairs, request->delay_count), "estimates", error) &&
+           vc_check_output(&request->best_delays, VICINAL_INT32, pairs, "best_delays", error) &&
+           vc_check_output(&request->p_values, VICINAL_FLOAT64, pairs, "p_values", error) &&
+           vc_check_output(&request->adjacency, VICINAL_INT32, pairs, "adjacency", error);
+}
+
+static bool read_request(vc_scan *scan, vc_analysis *analysis, const vicinal_array *recording,
+                         const vicinal_pairwise_request *theirs) {
+    vicinal_pairwise_request *request = &scan->request;
+    vc_call *call = &analysis->call;
+    vc_error *error = call->error;
+    if (!vc_read_sized(request, sizeof *request, theirs, 0, VICINAL_AUTO_HISTORY,
+                       "vicinal_pairwise_request", error) ||
+        !vc_settle_number(&request->measure, 0, VICINAL_MEASURE_MI, "measure", error) ||
+        !check_unused(request, &call->options, error))
+        return false;
+    const bool is_auto = (request->flags & VICINAL_AUTO_HISTORY) != 0;
+    vc_resolve_options(call, VC_USES_HISTORY | VC_USES_SOURCE);
+    call->report->delay = 0;
+    if (is_auto || request->measure == VICINAL_MEASURE_MI)
+        call->report->history = call->report->step = 0;
+    return (!is_auto || vc_settle_embeddings(&request->max_history, &request->max_step, error)) &&
+           vc_settle_alpha(&request->alpha, VC_DEFAULT_ALPHA, "alpha", error) &&
+           vc_settle_correction(&request->correction, VICINAL_CORRECTION_FDR_BH, error) &&
+           vc_settle_number(&call->options.surrogates, 0, INT32_MAX, "surrogates", error) &&
+           settle_delays(scan, call) &&
+           vc_read_channels(&analysis->channels, call, recording, request->names) &&
+           check_rows(scan, analysis) && check_outputs(request, recording->columns, error);
+}
+
+static void add_settings(vc_analysis *analysis, const vicinal_pairwise_request *request) {
+    const vicinal_options *options = &analysis->call.options;
+    vc_record *record = analysis->record;
+    vc_add_common_settings(analysis, KIND);
+    vc_add_setting(record, "another measure", (uint64_t)request->measure);
+    vc_add_setting(record, "other delays", vc_digest_list(request->delays, request->delay_count));
+    vc_add_setting(record, "another history", (uint64_t)options->history);
+    vc_add_setting(record, "another source_history", (uint64_t)options->source_history);
+    vc_add_setting(record, "another max_history", (uint64_t)request->max_history);
+    vc_add_setting(record, "another max_step", (uint64_t)request->max_step);
+    vc_add_setting(record, "another number of surrogates", (uint64_t)options->surrogates);
+    vc_add_setting(record, "another alpha", vc_bits_of(request->alpha));
+}
+
+static void scan_pairs(vc_analysis *analysis, const vc_scan *scan) {
+    const vicinal_pairwise_request *request = &scan->request;
+    vc_record *record = analysis->record;
+    analysis->summary = (vicinal_analysis){.max_history = request->max_history,
+                                           .max_step = request->max_step,
+                                           .alpha = request->alpha,
+                                           .correction = request->correction,
+                                           .correction_alpha = request->alpha};
+    add_settings(analysis, request);
+    if (vc_start_record(record, NULL, analysis->channels.count, analysis->call.error) &&
+        vc_run_analysis(analysis, vc_advance_scan, scan, request->checkpoint, request->sharing))
+        vc_conclude_scan(&analysis->call, scan, record->outcomes, record->count,
+                         vc_is_finished(analysis));
+}
+
+vicinal_status vicinal_pairwise(vicinal_context *context, const vicinal_array *recording,
+                                const vicinal_pairwise_request *request,
+                                const vicinal_options *options, vicinal_analysis *analysis) {
+    const vc_uses uses = VC_USES_OF_ANALYSIS | VC_USES_HISTORY | VC_USES_SOURCE | VC_USES_TEST;
+    vc_analysis ours;
+    vc_scan scan = {0};
+    if (vc_begin_analysis(&ours, context, options, uses, analysis) &&
+        read_request(&scan, &ours, recording, request))
+        scan_pairs(&ours, &scan);
+    return vc_end_analysis(&ours);
+}

@@ -1,0 +1,42 @@
+#include "estimate/versions.h"
+
+#include "base/size.h"
+
+/* A job has at most so many versions, and so many points if the host must hold them or their
+ * results. */
+enum { MOST_VERSIONS = 1 << 14, MOST_POINTS_ON_HOST = 1 << 24 };
+
+int64_t vc_most_versions(vc_call *call, vicinal_type precision, int64_t rows) {
+    if (vc_keeps_points_on_host(call, precision))
+        return vc_min(vc_max(MOST_POINTS_ON_HOST / rows, 1), MOST_VERSIONS);
+    return MOST_VERSIONS;
+}
+
+/* Release the job's trials, even after a failure. */
+static bool make_job(vc_job *job, vc_versions versions, vc_error *error) {
+    const int64_t rows = versions.trials->rows;
+    *job = *versions.model;
+    job->table = versions.table;
+    job->first_version = versions.first;
+    job->tag = versions.table->tag;
+    job->preparation.scalings = NULL;
+    job->points.chunks = job->trials = vc_equal_spans(versions.count, rows);
+    for (int i = 0; i < job->points.count; i++) {
+        vicinal_array *array = &job->points.arrays[i];
+        *array = vc_dense_array(NULL, job->precision, i == VC_X ? versions.count * rows : rows,
+                                array->columns);
+        array->flags = i == VC_X ? 0 : VICINAL_SHARED;
+    }
+    return job->theiler == 0 ||
+           vc_repeat_spans(&job->trials, versions.trials, versions.count, error);
+}
+
+bool vc_estimate_versions(vc_call *call, vc_versions versions, vc_results results,
+                          vc_progress progress) {
+    const int64_t originals = vc_max(versions.table->candidates - versions.first, 0);
+    vc_job job;
+    bool ok = make_job(&job, versions, call->error) &&
+              vc_estimate_ksg(call, &job, results, originals, progress);
+    vc_free_spans(&job.trials);
+    return ok;
+}

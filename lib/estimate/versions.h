@@ -1,0 +1,21 @@
+/* Estimates consecutive versions of a table, as one job. */
+#ifndef VC_ESTIMATE_VERSIONS_H
+#define VC_ESTIMATE_VERSIONS_H
+
+#include "estimate/ksg.h"
+
+typedef struct vc_versions {
+    const vc_table *table;
+    const vc_job *model;    /* for the variables' widths and names, k, the window and arithmetic */
+    const vc_spans *trials; /* of one version */
+    int64_t first, count;
+} vc_versions;
+
+/* That one job may have, if each has so many rows. */
+int64_t vc_most_versions(vc_call *call, vicinal_type precision, int64_t rows);
+
+/* The results begin with those of the first of the versions. */
+bool vc_estimate_versions(vc_call *call, vc_versions versions, vc_results results,
+                          vc_progress progress);
+
+#endif
