@@ -1,4 +1,4 @@
-"""What IDTxl needs to run under NumPy 2 and without pkg_resources. Only IDTxl sees any of it."""
+"""Stand-ins for the modules that IDTxl imports: NumPy, ast, pkg_resources. Only IDTxl sees them."""
 
 import ast
 import contextlib
@@ -19,7 +19,7 @@ def apply() -> None:
     if not np.__version__.startswith("1."):
         _amend("idtxl.stats", "np", math=math)
         _amend("idtxl.estimator", "np", issubclass_=issubclass)
-        _amend("idtxl.network_analysis", "ast", literal_eval=_read_checkpoint_entry)
+    _amend("idtxl.network_analysis", "ast", literal_eval=_read_checkpoint_entry)
     if "pkg_resources" not in sys.modules and not importlib.util.find_spec("pkg_resources"):
         sys.modules["pkg_resources"] = _module("pkg_resources", resource_filename=_file_beside)
         try:
@@ -51,7 +51,12 @@ def _amend(user: str, imported: str, **attributes: object) -> None:
 
 
 def _read_checkpoint_entry(text: str) -> Any:
-    """Checkpoints hold the `repr` of integers, which NumPy 2 writes as `np.int64(3)`."""
+    """Checkpoints hold the `repr` of integers, which NumPy 2 writes as `np.int64(3)`.
+
+    Those of analyse_single_target hold its default sources as the bare word `all`.
+    """
+    if text == "all":
+        return text
     return ast.literal_eval(re.sub(r"np\.u?int\d+\((-?\d+)\)", r"\1", text))
 
 
