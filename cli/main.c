@@ -10,9 +10,10 @@
 enum { EXIT_USAGE = 2 };
 
 static bool (*const RUN[COMMANDS])(vicinal_context *, const struct settings *) = {
-    [DEVICES] = run_devices, [SELFTEST] = run_selftest, [KNN] = run_search,
-    [COUNT] = run_search,    [MI] = run_estimate,       [TE] = run_estimate,
-    [AIS] = run_estimate,    [ENTROPY] = run_estimate};
+    [DEVICES] = run_devices,   [SELFTEST] = run_selftest,  [KNN] = run_search,
+    [COUNT] = run_search,      [MI] = run_estimate,        [TE] = run_estimate,
+    [AIS] = run_estimate,      [ENTROPY] = run_estimate,   [NETWORK] = run_network,
+    [PAIRWISE] = run_pairwise, [EMBEDDING] = run_embedding};
 
 static bool run(const struct settings *settings) {
     const char *const inputs[] = {settings->file, settings->queries, settings->radius_file};

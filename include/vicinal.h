@@ -381,8 +381,7 @@ VICINAL_API vicinal_status vicinal_entropy(vicinal_context *context, const vicin
 typedef enum vicinal_measure {
     VICINAL_MEASURE_TE = 0, /* transfer entropy */
     VICINAL_MEASURE_MI = 1, /* mutual information */
-    VICINAL_MEASURE_AIS =
-        2 /* active information storage, of a network's targets; it has no links */
+    VICINAL_MEASURE_AIS = 2 /* active information storage; a network of it has no links */
 } vicinal_measure;
 
 typedef enum vicinal_correction {
@@ -427,8 +426,10 @@ typedef struct vicinal_test {
     double alpha;       /* by default the request's */
 } vicinal_test;
 
-/* vicinal_network_request.flags, beside VICINAL_ZERO_DELAY for a min_lag of 0 */
-#define VICINAL_BIVARIATE 0x400U /* take each source by itself, not given the others */
+/* vicinal_network_request.flags */
+#define VICINAL_BIVARIATE 0x400U     /* take each source by itself, not given the others */
+#define VICINAL_ZERO_MIN_LAG 0x1000U /* a min_lag of 0 is 0, not the default */
+#define VICINAL_ZERO_MAX_LAG 0x2000U /* the same for max_lag */
 
 typedef struct vicinal_network_request {
     uint32_t size;
@@ -439,7 +440,7 @@ typedef struct vicinal_network_request {
      * target at 1, 1 + step, ... up to max_history. The steps are the options'. */
     int64_t min_lag;     /* default 1 */
     int64_t max_lag;     /* default 5 */
-    int64_t max_history; /* default: max_lag */
+    int64_t max_history; /* default: max_lag, at least 1 */
 
     const int64_t *targets; /* by default all channels */
     int64_t target_count;
@@ -525,9 +526,8 @@ typedef struct vicinal_pairwise_request {
     vicinal_output best_delays; /* [source][target], integers: that of the largest estimate */
     /* These two need surrogates. A pair's largest estimate is tested against each surrogate's
      * largest, over all delays. */
-    vicinal_output p_values; /* [source][target] */
-    vicinal_output
-        adjacency; /* [source][target], integers: 1 if significant after the correction */
+    vicinal_output p_values;  /* [source][target] */
+    vicinal_output adjacency; /* [source][target], integers: 1 if it passes the correction */
 } vicinal_pairwise_request;
 
 /* Estimates every pair of channels at every delay, on the same samples of each target. The
@@ -585,12 +585,15 @@ typedef enum vicinal_criterion {
     VICINAL_CRITERION_RAGWITZ = 1
 } vicinal_criterion;
 
+#define VICINAL_DEFAULT_MAX_HISTORY 8
+#define VICINAL_DEFAULT_MAX_STEP 4
+
 typedef struct vicinal_embedding_request {
     uint32_t size;
-    uint32_t flags;        /* none yet */
-    int64_t criterion;     /* a vicinal_criterion */
-    int64_t max_history;   /* default 8 */
-    int64_t max_step;      /* default 4 */
+    uint32_t flags;    /* none yet */
+    int64_t criterion; /* a vicinal_criterion */
+    int64_t max_history;
+    int64_t max_step;
     vicinal_output scores; /* [history - 1][step - 1] */
 } vicinal_embedding_request;
 

@@ -3,6 +3,9 @@
 #include "arguments/values.h"
 #include "base/memory.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #define ESTIMATE_LINES "Writes a line for each chunk: the estimate in nats."
 #define TEST_LINES ESTIMATE_LINES "\nWith --surrogates, the p-value and the scheme follow it."
 
@@ -22,6 +25,18 @@ const struct command_text COMMAND_TEXTS[COMMANDS] = {
     [AIS] = {"ais", " FILE [--columns COLS]", "Estimate active information storage", TEST_LINES},
     [ENTROPY] = {"entropy", " FILE [--columns COLS]",
                  "Estimate differential entropy, in the data's own units", ESTIMATE_LINES},
+    [NETWORK] = {"network", " FILE [--max-lag L]",
+                 "Infer which channel drives which, and at what lags",
+                 "Writes a line for each link: source, target, lags, the estimate in nats, and the "
+                 "p-value."},
+    [PAIRWISE] =
+        {"pairwise", " FILE [--delays 1-10]", "Estimate every pair of channels at every delay",
+         "Writes a line for each pair: source, target, the best delay, and its estimate in nats.\n"
+         "With --surrogates, the p-value follows, and 1 if it passes the correction over the "
+         "pairs."},
+    [EMBEDDING] = {"embedding", " FILE [--columns COL]",
+                   "Choose the history and the step for one channel",
+                   "Writes one line: the history, the step, and their score."},
 };
 
 static const struct choice ALGORITHMS[] = {{"1", 1}, {"2", 2}, {0}};
@@ -44,6 +59,46 @@ static bool parse_lines(const char *text, void *field) {
 
 static const struct syntax LINES = {parse_lines, "lines from 1, such as 2-500, or 4- to the end"};
 
+static bool parse_delays(const char *text, void *field) {
+    enum { MOST_DELAYS = 65536 };
+    struct delays *delays = field;
+    size_t capacity = 0;
+    do {
+        uint64_t first = 0;
+        text = scan_whole(text, INT32_MAX, &first);
+        uint64_t last = first;
+        if (text && *text == '-')
+            text = scan_whole(text + 1, INT32_MAX, &last);
+        const size_t count = (size_t)delays->count + (size_t)(last - first) + 1;
+        if (!text || last < first || count > MOST_DELAYS)
+            return false;
+        delays->each = reserve(delays->each, &capacity, count, sizeof *delays->each);
+        while (first <= last)
+            delays->each[delays->count++] = (int64_t)first++;
+    } while (*text++ == ',');
+    return text[-1] == '\0';
+}
+
+static const struct syntax DELAYS = {parse_delays,
+                                     "delays in a list or a range, such as 1-10 or 0,5,10"};
+
+static bool parse_history(const char *text, void *field) {
+    uint64_t history = 0;
+    const char *rest = scan_whole(text, INT32_MAX, &history);
+    *(int64_t *)field = rest ? (int64_t)history : AUTO_HISTORY;
+    return rest ? !*rest && history > 0 : strcmp(text, "auto") == 0;
+}
+
+static const struct syntax HISTORY = {parse_history, "a whole number from 1, or auto"};
+
+static bool parse_level(const char *text, void *field) {
+    char *rest = NULL;
+    const double level = *(double *)field = strtod(text, &rest);
+    return !*rest && level > 0 && level < 1;
+}
+
+static const struct syntax LEVEL = {parse_level, "a number between 0 and 1, such as 0.05"};
+
 enum {
     IN_KNN = 1 << KNN,
     IN_COUNT = 1 << COUNT,
@@ -51,10 +106,16 @@ enum {
     IN_TE = 1 << TE,
     IN_AIS = 1 << AIS,
     IN_ENTROPY = 1 << ENTROPY,
+    IN_NETWORK = 1 << NETWORK,
+    IN_PAIRWISE = 1 << PAIRWISE,
+    IN_EMBEDDING = 1 << EMBEDDING,
     IN_SEARCHES = IN_KNN | IN_COUNT,
     IN_KRASKOV = IN_MI | IN_TE | IN_AIS,
     IN_ESTIMATES = IN_KRASKOV | IN_ENTROPY,
-    IN_READERS = IN_SEARCHES | IN_ESTIMATES,
+    IN_LINKS = IN_NETWORK | IN_PAIRWISE,
+    IN_ANALYSES = IN_LINKS | IN_EMBEDDING,
+    IN_MEASURES = IN_ESTIMATES | IN_ANALYSES,
+    IN_READERS = IN_SEARCHES | IN_MEASURES,
     IN_ALL = (1 << COMMANDS) - 1
 };
 
@@ -62,17 +123,21 @@ enum {
 
 static const struct option OPTIONS[] = {
     {.help = "Columns (COLS: names or numbers from 0, in lists and ranges, such as 0-2,heart)"},
-    {"-x, --columns", "COLS", IN_SEARCHES | IN_AIS | IN_ENTROPY, TEXT, FIELD(lists[0]),
-     "by default all"},
+    {"-x, --columns", "COLS", IN_SEARCHES | IN_AIS | IN_ENTROPY | IN_ANALYSES, TEXT,
+     FIELD(lists[0]), "by default all"},
     {"-x", "COLS", IN_MI, TEXT, FIELD(lists[0]), "the variable X", .required = IN_MI},
     {"-y", "COLS", IN_MI, TEXT, FIELD(lists[1]), "the variable Y", .required = IN_MI},
     {"-z", "COLS", IN_MI, TEXT, FIELD(lists[2]), "the variable to condition on"},
     {"--source", "COLS", IN_TE, TEXT, FIELD(lists[0]), "the driving series", .required = IN_TE},
     {"--target", "COLS", IN_TE, TEXT, FIELD(lists[1]), "the driven series", .required = IN_TE},
     {"--conditional", "COLS", IN_TE, TEXT, FIELD(lists[2]), "further series to condition on"},
+    {"--targets", "COLS", IN_NETWORK, TEXT, FIELD(analysis.targets),
+     "find the links into these; by default all"},
+    {"--sources", "COLS", IN_NETWORK, TEXT, FIELD(analysis.sources),
+     "try only these as sources; by default all"},
 
     {.help = "Rows"},
-    {"--chunks", "C|N,N...", IN_READERS, DIVISION, FIELD(chunks),
+    {"--chunks", "C|N,N...", IN_READERS & ~IN_ANALYSES, DIVISION, FIELD(chunks),
      "independent point sets: C equal ones, or their lengths"},
     {"--trials", "T|N,N...", IN_READERS, DIVISION, FIELD(trials),
      "trials within a chunk: T equal ones, or their lengths"},
@@ -91,34 +156,65 @@ static const struct option OPTIONS[] = {
     {"--query-chunks", "N,N...", IN_SEARCHES, DIVISION, FIELD(query_chunks),
      "the lengths of the queries' chunks, if they are unequal"},
 
+    {.help = "Analysis"},
+    {"--measure", "M", IN_LINKS, CHOICE, FIELD(analysis.measure), "; default te", MEASURES},
+    {"--bivariate", NULL, IN_NETWORK, SWITCH, FIELD(analysis.bivariate),
+     "take each source by itself, not given the others"},
+    {"--criterion", "C", IN_EMBEDDING, CHOICE, FIELD(analysis.criterion), "; default storage",
+     CRITERIA},
+    {"--checkpoint", "FILE", IN_LINKS, TEXT, FIELD(analysis.checkpoint),
+     "save the progress here; the same command resumes from it"},
+
     {.help = "Time"},
+    {"--min-lag", "L", IN_NETWORK, NATURAL, FIELD(analysis.min_lag), "of the sources; default 1"},
+    {"--max-lag", "L", IN_NETWORK, NATURAL, FIELD(analysis.max_lag), "of the sources; default 5"},
+    {"--max-history", "H", IN_NETWORK, POSITIVE, FIELD(analysis.max_history),
+     "the longest lag of a target's own past; by default --max-lag"},
+    {"--delays", "D-D,D...", IN_PAIRWISE, CUSTOM, FIELD(analysis.delays),
+     "rows from source to target; default 1", .syntax = &DELAYS},
+    {"--history", "H|auto", IN_PAIRWISE, CUSTOM, FIELD(analysis.history),
+     "past values of the target; default 1", .syntax = &HISTORY},
+    {"--max-history", "H", IN_PAIRWISE | IN_EMBEDDING, POSITIVE, FIELD(analysis.max_history),
+     "the longest history to choose from; default 8"},
+    {"--max-step", "S", IN_PAIRWISE | IN_EMBEDDING, POSITIVE, FIELD(analysis.max_step),
+     "the longest step to choose from; default 4"},
     {"--lag", "L", IN_MI, INTEGER, FIELD(options.lag), "pair x[t - L] with y[t]; default 0"},
     {"--history", "H", IN_TE | IN_AIS, POSITIVE, FIELD(options.history),
      "past values of the predicted series; default 1"},
-    {"--step", "S", IN_TE | IN_AIS, POSITIVE, FIELD(options.step),
+    {"--step", "S", IN_TE | IN_AIS | IN_LINKS, POSITIVE, FIELD(options.step),
      "rows between past values; default 1"},
-    {"--source-history", "H", IN_TE, POSITIVE, FIELD(options.source_history),
+    {"--source-history", "H", IN_TE | IN_PAIRWISE, POSITIVE, FIELD(options.source_history),
      "past values of the source; default 1"},
-    {"--source-step", "S", IN_TE, POSITIVE, FIELD(options.source_step), "by default --step"},
+    {"--source-step", "S", IN_TE | IN_PAIRWISE, POSITIVE, FIELD(options.source_step),
+     "by default --step"},
+    {"--source-step", "S", IN_NETWORK, POSITIVE, FIELD(options.source_step),
+     "rows between the sources' lags; default 1"},
     {"--delay", "D", IN_TE, NATURAL, FIELD(delay), "rows from source to target; default 1"},
     {"--conditional-history", "H", IN_TE, POSITIVE, FIELD(conditional_history), "default 1"},
     {"--conditional-delay", "D", IN_TE, NATURAL, FIELD(conditional_delay), "default 1"},
 
     {.help = "Estimator"},
-    {"-k", "K", IN_ESTIMATES, POSITIVE, FIELD(k), "how many neighbours; default 4"},
-    {"--algorithm", "A", IN_KRASKOV, CHOICE, FIELD(options.algorithm), " of Kraskov's; default 1",
-     ALGORITHMS},
-    {"--no-normalise, --no-normalize", NULL, IN_ESTIMATES, SWITCH, FIELD(no_normalise),
+    {"-k", "K", IN_MEASURES, POSITIVE, FIELD(k), "how many neighbours; default 4"},
+    {"--algorithm", "A", IN_KRASKOV | IN_ANALYSES, CHOICE, FIELD(options.algorithm),
+     " of Kraskov's; default 1", ALGORITHMS},
+    {"--no-normalise, --no-normalize", NULL, IN_MEASURES, SWITCH, FIELD(no_normalise),
      "leave each column's deviation as it is"},
-    {"--noise", "S", IN_ESTIMATES, REAL, FIELD(noise),
+    {"--noise", "S", IN_MEASURES, REAL, FIELD(noise),
      "breaks ties; in deviations, default 1e-8 (float32: 1e-4)"},
-    {"--no-noise", NULL, IN_ESTIMATES, SWITCH, FIELD(no_noise), "the same as --noise 0"},
-    {"--seed", "N", IN_ESTIMATES, SEED, FIELD(options.seed), "of all random numbers; default 0"},
+    {"--no-noise", NULL, IN_MEASURES, SWITCH, FIELD(no_noise), "the same as --noise 0"},
+    {"--seed", "N", IN_MEASURES, SEED, FIELD(options.seed), "of all random numbers; default 0"},
 
     {.help = "Permutation test"},
-    {"--surrogates", "N", IN_KRASKOV, POSITIVE, FIELD(options.surrogates), "test against so many"},
-    {"--scheme", "S", IN_KRASKOV, CHOICE, FIELD(options.scheme), "", SCHEMES},
-    {"--scheme-size", "N", IN_KRASKOV, POSITIVE, FIELD(options.scheme_size),
+    {"--surrogates", "N", IN_KRASKOV | IN_PAIRWISE, POSITIVE, FIELD(options.surrogates),
+     "test against so many"},
+    {"--surrogates", "N", IN_NETWORK, POSITIVE, FIELD(options.surrogates),
+     "of every test; default 200 to include a variable, else 500"},
+    {"--alpha", "A", IN_LINKS, CUSTOM, FIELD(analysis.alpha), "the level; default 0.05",
+     .syntax = &LEVEL},
+    {"--correction", "C", IN_LINKS, CHOICE, FIELD(analysis.correction), "; default fdr",
+     CORRECTIONS},
+    {"--scheme", "S", IN_KRASKOV | IN_LINKS, CHOICE, FIELD(options.scheme), "", SCHEMES},
+    {"--scheme-size", "N", IN_KRASKOV | IN_LINKS, POSITIVE, FIELD(options.scheme_size),
      "the block's length, the least shift, or the neighbours in Z"},
     {"--first-surrogate", "N", IN_KRASKOV, NATURAL, FIELD(options.first_surrogate),
      "to do a test in parts; default 0"},
@@ -131,7 +227,9 @@ static const struct option OPTIONS[] = {
     {"--null-values", NULL, IN_KRASKOV, SWITCH, FIELD(null_values),
      "add each surrogate's estimate"},
     {"--json", NULL, IN_ALL, SWITCH, FIELD(json), "write JSON"},
-    {"-o, --output", "FILE", IN_READERS, TEXT, FIELD(output),
+    {"-o, --output", "FILE", IN_ANALYSES, TEXT, FIELD(output),
+     "write .json (all results), .tsv or else CSV, whole or not at all"},
+    {"-o, --output", "FILE", IN_READERS & ~IN_ANALYSES, TEXT, FIELD(output),
      "write .npy, .json, .tsv or else CSV, whole or not at all"},
     {"-o, --output", "FILE", IN_ALL & ~IN_READERS, TEXT, FIELD(output), "write to this file"},
     {"-v, --verbose", NULL, IN_READERS, SWITCH, FIELD(verbose), "say what ran where, and how long"},

@@ -21,6 +21,16 @@ const struct choice SCHEMES[] = {{"auto", VICINAL_SCHEME_AUTO},
                                  {"local", VICINAL_SCHEME_LOCAL},
                                  {0}};
 
+const struct choice MEASURES[] = {{"te", VICINAL_MEASURE_TE}, {"mi", VICINAL_MEASURE_MI}, {0}};
+
+const struct choice CORRECTIONS[] = {
+    {"fdr", VICINAL_CORRECTION_FDR},       {"fdr_bh", VICINAL_CORRECTION_FDR_BH},
+    {"fdr_by", VICINAL_CORRECTION_FDR_BY}, {"bonferroni", VICINAL_CORRECTION_BONFERRONI},
+    {"none", VICINAL_CORRECTION_NONE},     {0}};
+
+const struct choice CRITERIA[] = {
+    {"storage", VICINAL_CRITERION_STORAGE}, {"ragwitz", VICINAL_CRITERION_RAGWITZ}, {0}};
+
 const char *name_of(const struct choice *choices, int64_t value) {
     for (; choices->name; choices++)
         if (choices->value == value)

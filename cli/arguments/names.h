@@ -14,6 +14,9 @@ extern const struct choice METHODS[];
 extern const struct choice METRICS[];
 extern const struct choice PRECISIONS[];
 extern const struct choice SCHEMES[];
+extern const struct choice MEASURES[];
+extern const struct choice CORRECTIONS[];
+extern const struct choice CRITERIA[];
 
 const char *name_of(const struct choice *choices, int64_t value);
 

@@ -50,7 +50,7 @@ struct option {
 
 #define OPTION_FIELD(type, name) .offset = offsetof(type, name), .size = sizeof((type *)0)->name
 
-enum { MAX_OPTIONS = 64 };
+enum { MAX_OPTIONS = 96 };
 
 /* The rows of a table that one command takes. */
 struct option_set {

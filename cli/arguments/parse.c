@@ -66,6 +66,8 @@ static bool check_pairs(const struct option_parser *parser) {
     static const char *const needs[][2] = {{"--scheme", "--surrogates"},
                                            {"--scheme-size", "--scheme"},
                                            {"--first-surrogate", "--surrogates"},
+                                           {"--alpha", "--surrogates"},
+                                           {"--correction", "--surrogates"},
                                            {"--null-values", "--surrogates"},
                                            {"--conditional-history", "--conditional"},
                                            {"--conditional-delay", "--conditional"},
@@ -74,8 +76,10 @@ static bool check_pairs(const struct option_parser *parser) {
                                               {"--noise", "--no-noise"},
                                               {"--header", "--no-header"},
                                               {"--kth", "--indices"}};
+    const bool always_tests = ((const struct settings *)parser->settings)->command == NETWORK;
     for (size_t i = 0; i < COUNT_OF(needs); i++)
-        if (is_given(parser, needs[i][0]) && !is_given(parser, needs[i][1]))
+        if (is_given(parser, needs[i][0]) && !is_given(parser, needs[i][1]) &&
+            !(always_tests && strcmp(needs[i][1], "--surrogates") == 0))
             return FAIL("%s needs %s", needs[i][0], needs[i][1]);
     for (size_t i = 0; i < COUNT_OF(excludes); i++)
         if (is_given(parser, excludes[i][0]) && is_given(parser, excludes[i][1]))
@@ -84,8 +88,8 @@ static bool check_pairs(const struct option_parser *parser) {
 }
 
 static bool check_method(const struct settings *settings) {
-    return settings->command == SELFTEST || settings->options.method != VICINAL_METHOD_WALK ||
-           settings->options.surrogates ||
+    return settings->command == SELFTEST || is_analysis(settings->command) ||
+           settings->options.method != VICINAL_METHOD_WALK || settings->options.surrogates ||
            FAIL("--method walk is for permutation tests, and needs --surrogates");
 }
 
@@ -116,6 +120,8 @@ static bool choose_format(struct settings *settings) {
         return false;
     if (has_extension(path, ".npy")) {
         settings->output_format = FORMAT_NPY;
+        if (is_analysis(settings->command))
+            return FAIL("an analysis cannot be written to a .npy file; take .json, .csv or .tsv");
         if (settings->json || settings->command < KNN)
             return FAIL("%s cannot be written to a .npy file",
                         settings->json ? "JSON" : "a report");

@@ -8,11 +8,13 @@ struct settings default_settings(void) {
                              .delay = -1,
                              .conditional_history = 1,
                              .conditional_delay = 1,
+                             .analysis = {.min_lag = -1, .max_lag = -1},
                              .noise = -1,
                              .radius = -1};
 }
 
 void settings_free(struct settings *settings) {
+    free(settings->analysis.delays.each);
     free(settings->chunks.lengths);
     free(settings->trials.lengths);
     free(settings->query_chunks.lengths);

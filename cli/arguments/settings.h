@@ -5,11 +5,47 @@
 #include "arguments/option.h"
 #include "read/table.h"
 
-enum command { DEVICES, SELFTEST, KNN, COUNT, MI, TE, AIS, ENTROPY, COMMANDS };
+enum command {
+    DEVICES,
+    SELFTEST,
+    KNN,
+    COUNT,
+    MI,
+    TE,
+    AIS,
+    ENTROPY,
+    NETWORK,
+    PAIRWISE,
+    EMBEDDING,
+    COMMANDS
+};
 
 enum output_format { FORMAT_TEXT, FORMAT_CSV, FORMAT_TSV, FORMAT_NPY, FORMAT_JSON };
 
-enum { MAX_LISTS = 3 };
+enum { MAX_LISTS = 3, AUTO_HISTORY = -1 };
+
+struct delays {
+    int64_t count;
+    int64_t *each;
+};
+
+/* Of network, pairwise and embedding. A number that is not given is 0, but a lag is negative. */
+struct analysis_settings {
+    int64_t measure;
+    bool bivariate;
+    int64_t min_lag;
+    int64_t max_lag;
+    int64_t max_history;
+    int64_t max_step;
+    const char *targets;
+    const char *sources;
+    struct delays delays;
+    int64_t history; /* may be AUTO_HISTORY */
+    int64_t criterion;
+    double alpha;
+    int64_t correction;
+    const char *checkpoint;
+};
 
 struct settings {
     enum command command; /* COMMANDS if there is none */
@@ -38,6 +74,7 @@ struct settings {
     const char *radius_file;
     int64_t conditional_history;
     int64_t conditional_delay;
+    struct analysis_settings analysis;
 
     const char *output;
     enum output_format output_format;
@@ -48,6 +85,10 @@ struct settings {
     bool local;
     bool null_values;
 };
+
+static inline bool is_analysis(enum command command) {
+    return command >= NETWORK;
+}
 
 struct settings default_settings(void);
 void settings_free(struct settings *settings);

@@ -17,6 +17,13 @@ bool call_read(struct call *call) {
         return false;
     call->options = options_of(settings);
     const int64_t in_file = call->table.chunks;
+    if (is_analysis(settings->command)) {
+        call->options.trials = in_file ? in_file : call->options.trials;
+        return !in_file || !settings->trials.count ||
+               FAIL("%s has three axes, and the first gives it %" PRId64
+                    " trials; leave out --trials",
+                    settings->file, in_file);
+    }
     if (in_file &&
         (settings->chunks.lengths || (settings->chunks.count && settings->chunks.count != in_file)))
         return FAIL("%s has three axes, and the first gives it %" PRId64
@@ -136,6 +143,7 @@ void free_fields(struct field *fields, size_t count) {
     for (size_t i = 0; i < count; i++) {
         free(fields[i].numbers);
         free(fields[i].integers);
+        free((void *)fields[i].texts);
     }
 }
 
@@ -192,7 +200,7 @@ static void write_index(struct json *json, const char *key, int64_t index) {
         json_integer(json, key, index);
 }
 
-static void write_warnings(struct json *json, const struct call *call) {
+void write_warnings(struct json *json, const struct call *call) {
     json_begin_array(json, "warnings");
     for (const struct input_warning *warning = input_warnings(); warning->name; warning++) {
         json_begin_object(json, NULL);

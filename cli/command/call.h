@@ -1,4 +1,4 @@
-/* The steps that searches and estimates share: read the file, call the library, write results. */
+/* The steps that most commands share: read the file, call the library, write results. */
 #ifndef CLI_CALL_H
 #define CLI_CALL_H
 
@@ -30,8 +30,11 @@ vicinal_output make_room(struct field *field, vicinal_type type);
 void free_fields(struct field *fields, size_t count);
 
 /* Writes the results in the chosen format. For JSON, `write_settings` adds the command's own
- * settings to those that all commands have. */
+ * settings to those that all searches and estimates have. */
 bool call_write(const struct call *call, struct result_table results,
                 void (*write_settings)(struct json *, const struct call *));
+
+/* The key "warnings", of the input and of the call. */
+void write_warnings(struct json *json, const struct call *call);
 
 #endif

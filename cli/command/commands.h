@@ -10,5 +10,8 @@ bool run_selftest(vicinal_context *context, const struct settings *settings);
 bool run_search(vicinal_context *context, const struct settings *settings);
 /* mi, te, ais and entropy */
 bool run_estimate(vicinal_context *context, const struct settings *settings);
+bool run_network(vicinal_context *context, const struct settings *settings);
+bool run_pairwise(vicinal_context *context, const struct settings *settings);
+bool run_embedding(vicinal_context *context, const struct settings *settings);
 
 #endif

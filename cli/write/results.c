@@ -18,14 +18,15 @@ static void write_quoted(FILE *stream, const char *text) {
 }
 
 static void write_cell(FILE *stream, const struct field *field, int64_t index, bool quotes) {
+    const char *text = field->texts ? field->texts[index] : field->text;
     if (field->numbers)
         fputs(format_number(field->numbers[index]).text, stream);
     else if (field->integers)
         fprintf(stream, "%" PRId64, field->integers[index]);
     else if (quotes)
-        write_quoted(stream, field->text);
+        write_quoted(stream, text);
     else
-        fputs(field->text, stream);
+        fputs(text, stream);
 }
 
 static void write_rows(FILE *stream, struct result_table results, char separator, bool quotes) {

@@ -4,7 +4,7 @@
 
 #include "write/json.h"
 
-/* One kind of result: numbers, integers, or one text for all rows. Empty if none is set. */
+/* One kind of result: numbers, integers, texts, or one text for all rows. Empty if none is set. */
 struct field {
     const char *heading; /* in a table; numbered from 1 if the field is a matrix */
     const char *key;     /* in JSON */
@@ -13,6 +13,7 @@ struct field {
     int64_t columns_before; /* that earlier commands wrote; the headings count on from them */
     double *numbers;
     int64_t *integers;
+    char **texts; /* not for JSON or .npy */
     const char *text;
 };
 
@@ -23,7 +24,7 @@ struct result_table {
 };
 
 static inline int64_t field_columns(const struct field *field) {
-    if (!field->numbers && !field->integers && !field->text)
+    if (!field->numbers && !field->integers && !field->texts && !field->text)
         return 0;
     return field->width ? field->width : 1;
 }

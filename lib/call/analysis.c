@@ -7,8 +7,6 @@
 
 #include <inttypes.h>
 
-enum { DEFAULT_MAX_HISTORY = 8, DEFAULT_MAX_STEP = 4 };
-
 bool vc_begin_analysis(vc_analysis *analysis, vicinal_context *context,
                        const vicinal_options *options, vc_uses uses, vicinal_analysis *summary) {
     *analysis = (vc_analysis){.context = context, .callers_summary = summary};
@@ -31,8 +29,10 @@ bool vc_begin_analysis(vc_analysis *analysis, vicinal_context *context,
 
 vicinal_status vc_end_analysis(vc_analysis *analysis) {
     vc_call *call = &analysis->call;
-    if (analysis->record)
+    if (analysis->record) {
         call->report->noise = analysis->channels.model.preparation.noise;
+        call->report->precision = analysis->channels.model.precision;
+    }
     vc_free_channels(&analysis->channels);
     free(analysis->last_state);
     const vicinal_status status = vc_end_call(call, analysis->context);
@@ -69,9 +69,10 @@ bool vc_settle_correction(int64_t *correction, vicinal_correction fdr, vc_error 
 }
 
 bool vc_settle_embeddings(int64_t *max_history, int64_t *max_step, vc_error *error) {
-    return vc_settle_number(max_history, DEFAULT_MAX_HISTORY, VICINAL_MAX_COLUMNS - 1,
+    return vc_settle_number(max_history, VICINAL_DEFAULT_MAX_HISTORY, VICINAL_MAX_COLUMNS - 1,
                             "max_history", error) &&
-           vc_settle_number(max_step, DEFAULT_MAX_STEP, VICINAL_MAX_CHUNK_ROWS, "max_step", error);
+           vc_settle_number(max_step, VICINAL_DEFAULT_MAX_STEP, VICINAL_MAX_CHUNK_ROWS, "max_step",
+                            error);
 }
 
 bool vc_check_unset(bool is_set, const char *name, const char *reason, vc_error *error) {

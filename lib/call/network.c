@@ -31,19 +31,20 @@ static bool check_unused(const vicinal_network_request *request, const vicinal_o
            vc_check_unset(is_storage && request->sources, "sources", no_sources, error) &&
            vc_check_unset(is_storage && options->source_step, "source_step", no_sources, error) &&
            vc_check_unset(is_storage && (request->flags & VICINAL_BIVARIATE), "VICINAL_BIVARIATE",
-                          no_sources, error) &&
-           vc_check_unset(request->min_lag && (request->flags & VICINAL_ZERO_DELAY), "min_lag",
-                          "so is VICINAL_ZERO_DELAY", error);
+                          no_sources, error);
 }
 
 static bool settle_lags(vicinal_network_request *request, vc_call *call) {
     const int64_t most = VICINAL_MAX_CHUNK_ROWS;
     vicinal_options *options = &call->options;
     vc_error *error = call->error;
-    if (!vc_settle_number(&request->min_lag, !(request->flags & VICINAL_ZERO_DELAY), most,
+    if (!vc_settle_number(&request->min_lag, !(request->flags & VICINAL_ZERO_MIN_LAG), most,
                           "min_lag", error) ||
-        !vc_settle_number(&request->max_lag, DEFAULT_MAX_LAG, most, "max_lag", error) ||
-        !vc_settle_number(&request->max_history, request->max_lag, most, "max_history", error))
+        !vc_settle_number(&request->max_lag,
+                          request->flags & VICINAL_ZERO_MAX_LAG ? 0 : DEFAULT_MAX_LAG, most,
+                          "max_lag", error) ||
+        !vc_settle_number(&request->max_history, vc_max(request->max_lag, 1), most, "max_history",
+                          error))
         return false;
     if (request->min_lag > request->max_lag)
         return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_option("min_lag"),
@@ -241,8 +242,8 @@ static bool read_request(vc_network *network, vc_analysis *analysis, const vicin
     vicinal_network_request *request = &network->request;
     vc_call *call = &analysis->call;
     return vc_read_sized(request, sizeof *request, theirs, 0,
-                         VICINAL_BIVARIATE | VICINAL_ZERO_DELAY, "vicinal_network_request",
-                         call->error) &&
+                         VICINAL_BIVARIATE | VICINAL_ZERO_MIN_LAG | VICINAL_ZERO_MAX_LAG,
+                         "vicinal_network_request", call->error) &&
            vc_settle_number(&request->measure, 0, VICINAL_MEASURE_AIS, "measure", call->error) &&
            check_unused(request, &call->options, call->error) && settle_lags(request, call) &&
            vc_read_channels(&analysis->channels, call, recording, request->names) &&

@@ -1,12 +1,13 @@
 """Exact neighbour searches and Kraskov information estimators on OpenCL devices.
 
     >>> vicinal.mutual_information(x, y)  # in nats
+    >>> vicinal.infer_network(recording).links  # of [samples, channels]
 
 Shapes
     `[points]` or `[points, dims]` is one chunk, `[chunks, points, dims]` is many, and a list of
     NumPy arrays is chunks of unequal length. One chunk beside many is shared by them all.
 
-Every search and estimator also takes
+Every search, estimator and analysis also takes
     device        an index into `devices()`, "cpu", "gpu" or part of a name
     precision     "float64" or "float32"
     validate      True to repeat the call with the reference scan on PoCL and compare
@@ -16,9 +17,17 @@ Every search and estimator also takes
     method        "reference", "tree", "tiles" or "walk", for benchmarks; all give the same bits
 """
 
+from ._analyses import choose_embedding, infer_network, pairwise
 from ._context import release
 from ._devices import Device, devices
-from ._errors import DeviceError, ForkedError, NoDeviceError, OutOfMemoryError, ValidationError
+from ._errors import (
+    CheckpointError,
+    DeviceError,
+    ForkedError,
+    NoDeviceError,
+    OutOfMemoryError,
+    ValidationError,
+)
 from ._estimators import (
     active_information_storage,
     entropy,
@@ -26,10 +35,11 @@ from ._estimators import (
     transfer_entropy,
 )
 from ._features import mutual_info_regression
-from ._library import C as _C
+from ._library import VERSION as _VERSION
 from ._measures import Condition
 from ._permutation import PermutationTest, permutation_test
 from ._report import Report, last_report
+from ._results import Embedding, Link, Network, Pairwise, Target, Variable, load
 from ._searches import knn, range_count
 from ._warnings import (
     ConstantDataWarning,
@@ -44,35 +54,46 @@ from ._warnings import (
     ZeroRadiusWarning,
 )
 
-__version__ = f"{_C.VERSION_MAJOR}.{_C.VERSION_MINOR}.{_C.VERSION_PATCH}"
+__version__ = _VERSION
 
 __all__ = [
+    "CheckpointError",
     "Condition",
     "ConstantDataWarning",
     "Device",
     "DeviceError",
     "DuplicateChannelWarning",
+    "Embedding",
     "FewSurrogatesWarning",
     "ForkedError",
     "ImperfectConditioningWarning",
+    "Link",
     "MisleadingResultWarning",
+    "Network",
     "NoDeviceError",
     "NonstationaryDataWarning",
     "OutOfMemoryError",
     "OutlierWarning",
+    "Pairwise",
     "PermutationTest",
     "QuantisedDataWarning",
     "Report",
     "SidewaysDataWarning",
+    "Target",
     "ValidationError",
+    "Variable",
     "ZeroRadiusWarning",
     "active_information_storage",
+    "choose_embedding",
     "devices",
     "entropy",
+    "infer_network",
     "knn",
     "last_report",
+    "load",
     "mutual_info_regression",
     "mutual_information",
+    "pairwise",
     "permutation_test",
     "range_count",
     "release",

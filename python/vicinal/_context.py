@@ -6,7 +6,14 @@ import weakref
 from collections.abc import Callable, Generator
 from typing import Any
 
-from ._errors import DeviceError, ForkedError, NoDeviceError, OutOfMemoryError, ValidationError
+from ._errors import (
+    CheckpointError,
+    DeviceError,
+    ForkedError,
+    NoDeviceError,
+    OutOfMemoryError,
+    ValidationError,
+)
 from ._library import C, library, sized
 from ._warnings import RawWarning
 
@@ -20,6 +27,7 @@ _ERRORS: dict[int, type[Exception]] = {
     C.MISMATCH: ValidationError,
     C.CANNOT_VALIDATE: ValidationError,
     C.FORKED: ForkedError,
+    C.BAD_CHECKPOINT: CheckpointError,
 }
 
 _REPORT_SIZE = ctypes.sizeof(C.report)

@@ -1,6 +1,10 @@
 """Exceptions. Bad input is a plain ValueError."""
 
 
+class CheckpointError(ValueError, OSError):
+    """A checkpoint is another analysis's or damaged, or cannot be written."""
+
+
 class DeviceError(RuntimeError):
     """The device or its driver failed, or cannot do what was asked."""
 

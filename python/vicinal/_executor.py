@@ -1,9 +1,11 @@
 """Shares a job out among an executor's workers, in few large batches."""
 
 import itertools
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future, as_completed
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,21 +17,52 @@ from ._library import library
 from ._report import merge_reports, merge_warnings, portable
 from ._worker import Pool, describe_pool, local_rank
 
+Batch = TypeVar("Batch")
+Result = TypeVar("Result")
+
 # Keeps a message well under the 2 GiB that older MPI libraries can send.
 _BATCH_BYTES = 256 << 20
 
 
-def run_on(executor: Executor, job: Job, progress: Progress | None) -> Outcome:
-    """The whole outcome, with the bits of `run_here`, or an exception."""
+def as_executor(executor: Executor) -> Executor:
     if hasattr(executor, "get_executor"):  # Dask's Client
         executor = executor.get_executor()
     if not hasattr(executor, "submit"):
         raise ValueError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
+    return executor
+
+
+def submit_all(
+    executor: Executor,
+    task: Callable[[Batch], Result],
+    batches: Sequence[Batch],
+    take: Callable[[int, Result], None],
+    progress: Progress | None,
+) -> None:
+    """`take` gets each batch's place and result as it finishes. An exception withdraws the rest."""
+    waiting: dict[Future[Result], int] = {}
+    try:
+        for place, batch in enumerate(batches):
+            waiting[executor.submit(task, batch)] = place
+        for future in as_completed(waiting):
+            take(waiting.pop(future), future.result())
+            if progress:
+                progress((len(batches) - len(waiting)) / len(batches))
+    finally:
+        for future in waiting:
+            future.cancel()
+
+
+def run_on(executor: Executor, job: Job, progress: Progress | None) -> Outcome:
+    """The whole outcome, with the bits of `run_here`, or an exception."""
+    executor = as_executor(executor)
     by_surrogates = "surrogates" in job.fields
     divide = _divide_surrogates if by_surrogates else _divide_chunks
     pool = describe_pool(executor)
-    outcomes = _gather(executor, pool, divide(job, pool.size), progress)
-    parts, reports, warned = zip(*outcomes, strict=True)
+    outcomes: dict[int, Outcome] = {}
+    batches = divide(job, pool.size)
+    submit_all(executor, partial(_run_batch, pool), batches, outcomes.__setitem__, progress)
+    parts, reports, warned = zip(*(outcomes[place] for place in sorted(outcomes)), strict=True)
     report = merge_reports(reports, by_surrogates)
     warnings = merge_warnings(warned, by_surrogates)
 
@@ -50,24 +83,6 @@ def _p_values(estimates: Array, null_values: Array) -> Array:
     return np.array(
         [library().p_value(each, nulls.ctypes.data, len(nulls)) for each, nulls in pairs]
     )
-
-
-def _gather(
-    executor: Executor, pool: Pool, batches: list[Job], progress: Progress | None
-) -> list[Outcome]:
-    futures: list[Future[Outcome]] = []
-    try:
-        for batch in batches:
-            futures.append(executor.submit(partial(_run_batch, pool), batch))
-        for done, future in enumerate(as_completed(futures), 1):
-            future.result()
-            if progress:
-                progress(done / len(futures))
-    except BaseException:
-        for future in futures:
-            future.cancel()
-        raise
-    return [future.result() for future in futures]
 
 
 def _run_batch(pool: Pool, batch: Job) -> Outcome:

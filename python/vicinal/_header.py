@@ -51,12 +51,12 @@ class Header:
         self.functions[name] = result, [self._declared(each)[1] for each in declarations]
 
     def _declared(self, declaration: str) -> tuple[str, Any]:
-        """The name and the type in `type name`, `type *name` or `type **name`."""
+        """The name and the type in `type name`, `type *name` or `char **name`."""
         base, name = declaration.replace("*", " ").split()
         if "*" not in declaration:
             return name, self._types[base]
         if declaration.count("*") > 1:
-            return name, ctypes.c_void_p
+            return name, ctypes.POINTER(ctypes.c_char_p)
         if base in self.structs:
             return name, ctypes.POINTER(self.structs[base])
         return name, ctypes.c_char_p if base == "char" else ctypes.c_void_p

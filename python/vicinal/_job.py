@@ -38,10 +38,16 @@ class Job:
         return next(iter(self.inputs.values()))
 
 
-def _point_to_lengths(job: Job, fields: Fields) -> Fields:
+def point_to_trials(fields: Fields) -> Fields:
+    """A copy that has a pointer for the array of the trials' lengths, which has to outlive it."""
     fields = dict(fields)
     if (trials := fields.get("trial_lengths")) is not None:
         fields.update(trials=len(trials), trial_lengths=trials.ctypes.data)
+    return fields
+
+
+def _point_to_lengths(job: Job, fields: Fields) -> Fields:
+    fields = point_to_trials(fields)
     if (lengths := job.points.lengths) is not None:
         fields["chunk_lengths"] = lengths.ctypes.data
     if (queries := job.inputs.get("queries")) and queries.lengths is not None:

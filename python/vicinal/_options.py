@@ -4,6 +4,7 @@ Only what C cannot see is checked here: a 0 that it would take for "the default"
 would wrap on its way into the struct.
 """
 
+import numbers
 import operator
 from collections.abc import Mapping
 from concurrent.futures import Executor
@@ -48,6 +49,18 @@ def integer(name: str, value: Any, least: int = -_LARGEST, most: int = _LARGEST)
     if number > most:
         raise ValueError(f"{name} is {number}; it must be at most {most}")
     return number
+
+
+def optional(name: str, value: Any) -> int:
+    """A positive integer, or for None the 0 that stands for the library's default."""
+    return 0 if value is None else integer(name, value, 1)
+
+
+def level(name: str, value: Any) -> float:
+    """Of significance."""
+    if not isinstance(value, numbers.Real) or not 0 < float(value) < 1:
+        raise ValueError(f"{name} is {value!r}; it must lie between 0 and 1")
+    return float(value)
 
 
 def choice(name: str, value: str, choices: Mapping[str, int]) -> int:
@@ -101,6 +114,13 @@ def common_fields(common: Common, theiler: int, trials: Trials) -> Fields:
     if (method := common.get("method")) is not None:
         fields["method"] = choice("method", method, METHODS)
     return fields
+
+
+def scheme_fields(scheme: str | None, scheme_size: int | None) -> Fields:
+    return {
+        "scheme": 0 if scheme is None else choice("scheme", scheme, SCHEMES),
+        "scheme_size": optional("scheme_size", scheme_size),
+    }
 
 
 def estimator_fields(

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from . import _measures
 from ._chunks import Array, per_chunk
 from ._measures import Conditional
-from ._options import SCHEMES, Common, Trials, choice, estimator_fields, integer
+from ._options import SCHEMES, Common, Trials, estimator_fields, integer, scheme_fields
 from ._run import run
 
 _SCHEME_NAMES = {value: name for name, value in SCHEMES.items()} | {SCHEMES["auto"]: "mixed"}
@@ -65,9 +65,7 @@ def permutation_test(
     common = cast(Common, arguments)
     fields = estimator_fields(common, k, algorithm, theiler, trials, normalise, noise, seed)
     fields["surrogates"] = integer("surrogates", surrogates, 1)
-    fields["scheme"] = choice("scheme", scheme, SCHEMES)
-    if scheme_size is not None:
-        fields["scheme_size"] = integer("scheme_size", scheme_size, 1)
+    fields.update(scheme_fields(scheme, scheme_size))
 
     if measure == "ais":
         if y is not None or z is not None:

@@ -48,10 +48,34 @@ static const scenario plans[CALL_KINDS] = {
          .options = {BY(REFERENCE), .surrogates = SURROGATES, .scheme = VICINAL_SCHEME_LOCAL}},
     [CALL_STORAGE] = {{1}, .options = {UNEVEN, BY(REFERENCE), .flags = VICINAL_VALIDATE}},
     [CALL_ENTROPY] = {{2}, .options = {UNEVEN, BY(REFERENCE)}},
+    [CALL_NETWORK] = {{2},
+                      .rows = 30,
+                      .options = {BY(REFERENCE), .trials = 2, .surrogates = SURROGATES}},
+    [CALL_SCAN] = {{2},
+                   .rows = 30,
+                   .options = {BY(REFERENCE), .surrogates = SURROGATES, .memory_limit = 1 << 20}},
+    [CALL_EMBEDDING] = {{1}, .rows = 30, .options = {BY(REFERENCE)}},
     [CALL_TILES] = {{1, 1, 2}, .options = {UNEVEN, TRIALS, BY(TILES), .theiler = 1}},
 };
 
 enum { RESULT_BYTES = 2 * sizeof(double) * ROOM };
+
+/* So lax a level that every step is taken. The results are its state. */
+static vicinal_status infer_network(vicinal_context *own, const sample_call *job) {
+    static const int64_t target = 1;
+    const vicinal_network_request request = {.size = sizeof request,
+                                             .max_lag = 2,
+                                             .targets = &target,
+                                             .target_count = 1,
+                                             .alpha = 0.9,
+                                             .correction_alpha = 0.1};
+    vicinal_analysis analysis = {.size = sizeof analysis};
+    const vicinal_status status =
+        vicinal_infer_network(own, job->given.variables, &request, &job->given.options, &analysis);
+    if (status == VICINAL_OK)
+        memcpy(job->results, analysis.state.data, (size_t)analysis.state.bytes);
+    return status;
+}
 
 vicinal_status run_sample_call(vicinal_context *own, const sample_call *job) {
     static const double one = 1;
@@ -63,7 +87,23 @@ vicinal_status run_sample_call(vicinal_context *own, const sample_call *job) {
     *(options->surrogates ? &details.null_values : &details.local_values) =
         vicinal_into(values + ROOM, VICINAL_FLOAT64, ROOM);
 
+    const vicinal_output room = vicinal_into(values, VICINAL_FLOAT64, ROOM);
+    const vicinal_pairwise_request scan = {.size = sizeof scan,
+                                           .flags = VICINAL_AUTO_HISTORY,
+                                           .max_history = 1,
+                                           .alpha = 0.5,
+                                           .estimates = room,
+                                           .p_values = details.null_values};
+    const vicinal_embedding_request embedding = {
+        sizeof embedding, 0, VICINAL_CRITERION_RAGWITZ, 2, 1, room};
+
     switch (job->kind) {
+    case CALL_NETWORK:
+        return infer_network(own, job);
+    case CALL_SCAN:
+        return vicinal_pairwise(own, x, &scan, options, NULL);
+    case CALL_EMBEDDING:
+        return vicinal_choose_embedding(own, x, &embedding, options, NULL);
     case CALL_VALIDATED_KNN:
     case CALL_BATCHES:
         return vicinal_knn(own, x, NULL, 2, options, values, NULL);

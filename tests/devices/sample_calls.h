@@ -18,6 +18,9 @@ typedef enum call_kind {
     CALL_LOCAL_SURROGATES,
     CALL_STORAGE,
     CALL_ENTROPY,
+    CALL_NETWORK, /* of one target, since the test layer serves one thread */
+    CALL_SCAN,
+    CALL_EMBEDDING,
     CALL_TILES,
     CALL_KINDS
 } call_kind;

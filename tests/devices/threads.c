@@ -78,6 +78,17 @@ static void contexts_work_at_once(UNUSED void **state) {
         assert_int_equal(workers[i].result, 2 * ROUNDS);
 }
 
+static void the_workers_of_an_analysis_share_a_device(UNUSED void **state) {
+    sample_call job = prepare_sample_call(CALL_SCAN);
+    job.given.options.memory_limit = 0; /* a limit leaves one worker */
+    tune("workers=2");
+    for (int round = 0; round < ROUNDS; round++) {
+        vicinal_context *own = vicinal_create();
+        assert_true(run_sample_call(own, &job) == VICINAL_OK && has_expected_results(&job));
+        vicinal_destroy(own);
+    }
+}
+
 static void a_thread_pool_shares_one_copy_after_another(UNUSED void **state) {
     enum { MOST = 600001 };
     int32_t *from = scratch(MOST, sizeof *from);
@@ -125,6 +136,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST(every_thread_finds_the_devices),
         TEST(contexts_work_at_once),
+        TEST(the_workers_of_an_analysis_share_a_device),
         TEST(a_thread_pool_shares_one_copy_after_another),
         TEST(a_copy_is_exact_at_any_alignment),
     };
