@@ -70,7 +70,7 @@ $(VENV)/ready: pyproject.toml
 
 test-python: test-packages build $(VENV)/ready
 	$(PIP) install --config-settings build-dir=$(BUILD)/wheel .
-	LAYER=$(abspath $(BUILD))/tests/devices/libtest_layer.so \
+	LAYER=$(abspath $(BUILD))/tests/devices/libtest_layer.so VICINAL=$(abspath $(BUILD))/vicinal \
 	    $(VENV)/bin/python -m pytest --numprocesses $(JOBS) --maxprocesses 4 $(PYTEST_FLAGS)
 
 lint: lint-c lint-python

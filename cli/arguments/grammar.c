@@ -157,7 +157,7 @@ static const struct option OPTIONS[] = {
      "the lengths of the queries' chunks, if they are unequal"},
 
     {.help = "Analysis"},
-    {"--measure", "M", IN_LINKS, CHOICE, FIELD(analysis.measure), "; default te", MEASURES},
+    {"--measure", "M", IN_LINKS, CHOICE, FIELD(analysis.measure), "; default te", LINK_MEASURES},
     {"--bivariate", NULL, IN_NETWORK, SWITCH, FIELD(analysis.bivariate),
      "take each source by itself, not given the others"},
     {"--criterion", "C", IN_EMBEDDING, CHOICE, FIELD(analysis.criterion), "; default storage",

@@ -21,7 +21,7 @@ const struct choice SCHEMES[] = {{"auto", VICINAL_SCHEME_AUTO},
                                  {"local", VICINAL_SCHEME_LOCAL},
                                  {0}};
 
-const struct choice MEASURES[] = {{"te", VICINAL_MEASURE_TE}, {"mi", VICINAL_MEASURE_MI}, {0}};
+const struct choice LINK_MEASURES[] = {{"te", VICINAL_MEASURE_TE}, {"mi", VICINAL_MEASURE_MI}, {0}};
 
 const struct choice CORRECTIONS[] = {
     {"fdr", VICINAL_CORRECTION_FDR},       {"fdr_bh", VICINAL_CORRECTION_FDR_BH},

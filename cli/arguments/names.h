@@ -14,7 +14,7 @@ extern const struct choice METHODS[];
 extern const struct choice METRICS[];
 extern const struct choice PRECISIONS[];
 extern const struct choice SCHEMES[];
-extern const struct choice MEASURES[];
+extern const struct choice LINK_MEASURES[];
 extern const struct choice CORRECTIONS[];
 extern const struct choice CRITERIA[];
 

@@ -59,7 +59,7 @@ void write_lags(struct json *json, const char *key, const vicinal_finding *findi
 void write_test_options(struct json *json, const struct analysis *analysis) {
     const struct call *call = &analysis->call;
     const int64_t correction = analysis->summary.correction;
-    json_text(json, "measure", name_of(MEASURES, call->settings->analysis.measure));
+    json_text(json, "measure", name_of(LINK_MEASURES, call->settings->analysis.measure));
     json_integer(json, "step", call->report.step);
     json_integer(json, "source_step", call->report.source_step);
     json_number(json, "alpha", analysis->summary.alpha);

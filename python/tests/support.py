@@ -21,6 +21,8 @@ ENVIRONMENT = {
 MPIEXEC = ["mpiexec", "-hosts", "127.0.0.1", "-n", "3"]
 
 PLAIN = {"normalise": False, "noise": 0}
+NAMES = ["Fz", "Cz", "Pz", "Oz"]
+QUICK = {"max_lag": 3, "surrogates": 59, "scheme": "samples"}  # for a network
 
 
 def coupled(*shape, seed=0):
@@ -31,10 +33,20 @@ def coupled(*shape, seed=0):
     return x, x + z[..., 1:] + rng.standard_normal((*shape, 1)), z
 
 
+def chain(samples):
+    """[samples, 4]: channel 0 drives 1 after two samples, and 1 drives 2 after one. 3 is apart."""
+    series = np.random.default_rng(0).standard_normal((samples, 4))
+    series[2:, 1] += 1.5 * series[:-2, 0]
+    series[1:, 2] += series[:-1, 1]
+    return series
+
+
 def assert_same(found, expected):
     """The same structure, shapes, types and values."""
     assert type(found) is type(expected)
-    if dataclasses.is_dataclass(expected):
+    if hasattr(expected, "save"):
+        assert found == expected
+    elif dataclasses.is_dataclass(expected):
         assert_same(dataclasses.astuple(found), dataclasses.astuple(expected))
     elif isinstance(expected, (list, tuple)):
         for pair in zip(found, expected, strict=True):

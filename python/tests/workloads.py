@@ -8,7 +8,7 @@ from concurrent.futures import Executor
 from pathlib import Path
 
 import numpy as np
-from support import assert_same, coupled
+from support import QUICK, assert_same, chain, coupled
 
 import vicinal
 from vicinal import _context, _executor, _job, _worker
@@ -40,6 +40,9 @@ CALLS = {
     "surrogates of chunks": functools.partial(test, X[:2], Y[0], surrogates=11, scheme="shift"),
     "features": functools.partial(vicinal.mutual_info_regression, X[..., 0].T, Y[0]),
     "idtxl": idtxl,
+    "network": functools.partial(vicinal.infer_network, chain(120), trials=[50, 70], **QUICK),
+    "scan": functools.partial(vicinal.pairwise, chain(120), surrogates=19, correction=None),
+    "embedding": functools.partial(vicinal.choose_embedding, X[0], max_history=2),
 }
 
 

@@ -16,8 +16,8 @@ static void nor_do_workers_methods_memory_or_validation(UNUSED void **state) {
     static const struct {
         const char *tuning;
         vicinal_options options;
-    } routes[] = {{"workers=3,filling_points=100000"},
-                  {"prefer=walk,job_points=1"},
+    } routes[] = {{.tuning = "workers=3,filling_points=100000"},
+                  {.tuning = "prefer=walk,job_points=1"},
                   {NULL, {.memory_limit = 200 << 10}},
                   {NULL, {.flags = VICINAL_VALIDATE}}};
     static const vicinal_scheme schemes[] = {VICINAL_SCHEME_AUTO, VICINAL_SCHEME_LOCAL};

@@ -96,7 +96,7 @@ static void assert_links(const inference *asked, const char *expected) {
 }
 
 static void the_defaults_find_the_known_links_and_lags(UNUSED void **state) {
-    inference asked = {known_network(400, 1)};
+    inference asked = {.recording = known_network(400, 1)};
     run_inference(&asked);
     assert_links(&asked, ".xx...x.........");
     assert_int_equal(last_report().warnings, 0);
@@ -165,7 +165,7 @@ static void the_correction_gets_the_surrogates_that_it_needs(UNUSED void **state
         inference asked = small_inference(100, 1);
         asked.recording = wide_network(100, 3);
         asked.request = (vicinal_network_request){
-            .max_lag = 2, .inclusion.alpha = 0.2, .correction = corrections[i][0]};
+            .max_lag = 2, .alpha = 0.5, .correction_alpha = 0.05, .correction = corrections[i][0]};
         run_inference(&asked);
         assert_int_equal(asked.summary.fine_surrogates, corrections[i][1]);
         for (int64_t place = 0; place < asked.recording.columns; place++) {

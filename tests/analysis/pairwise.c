@@ -131,9 +131,10 @@ static bool passes_step_up(const double *p_values, double own, double level_of_f
 static void each_correction_follows_its_definition(UNUSED void **state) {
     const double alpha = 0.23;
     const int tests = PAIRS - CHANNELS;
-    const vicinal_array recording = known_network(70, 6);
     int significant[VICINAL_CORRECTION_FDR_BY + 1] = {0};
-    for (int kind = 0; kind < COUNT_OF(significant); kind++) {
+    for (int i = 0; i < 4 * COUNT_OF(significant); i++) {
+        const int64_t kind = i % COUNT_OF(significant);
+        const vicinal_array recording = known_network(70, (uint64_t)(i / COUNT_OF(significant)));
         const scan found =
             run_scan(&recording, (vicinal_pairwise_request){.alpha = alpha, .correction = kind},
                      (vicinal_options){.surrogates = 199, .scheme = VICINAL_SCHEME_SAMPLES});
@@ -193,20 +194,20 @@ static double storage(const vicinal_array *series, int64_t history, int64_t step
 
 static void an_embedding_has_the_best_of_the_plain_scores(UNUSED void **state) {
     const vicinal_array series = channel_of(known_network(200, 1), 1);
-    const vicinal_array normalised = oracle_normalised(&series, &(vicinal_options){0});
     for (int is_ragwitz = 0; is_ragwitz <= 1; is_ragwitz++) {
         double scores[HISTORIES * STEPS];
         const vicinal_embedding_request request = {
             sizeof request, 0,     is_ragwitz,
             HISTORIES,      STEPS, vicinal_into(scores, VICINAL_FLOAT64, COUNT_OF(scores))};
-        const vicinal_options options = {.size = sizeof options, .theiler = 2};
+        const vicinal_options options = {
+            .size = sizeof options, .flags = is_ragwitz ? AS_IT_IS : 0, .theiler = 2};
         assert_ok(vicinal_choose_embedding(context, &series, &request, &options, NULL));
         const double best = scores[(last_report().history - 1) * STEPS + last_report().step - 1];
         for (int i = 0; i < COUNT_OF(scores); i++) {
             describe_case("criterion %d, score %d", is_ragwitz, i);
             assert_true(is_ragwitz ? best <= scores[i] : best >= scores[i]);
             if (is_ragwitz)
-                assert_near(scores[i], prediction_error(&normalised, 1 + i / STEPS, 1 + i % STEPS),
+                assert_near(scores[i], prediction_error(&series, 1 + i / STEPS, 1 + i % STEPS),
                             1e-12);
             else
                 assert_near(scores[i], storage(&series, 1 + i / STEPS, 1 + i % STEPS), 0);

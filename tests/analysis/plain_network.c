@@ -65,7 +65,7 @@ static selected lags_of(int64_t channel, int64_t first, int64_t last, int64_t st
 
 static vicinal_array points_of(const analysis *now, selected set) {
     const vicinal_array points = vicinal_doubles(
-        malloc(sizeof(double) * (size_t)(now->rows * set.count + 1)), now->rows, set.count);
+        calloc((size_t)(now->rows * set.count + 1), sizeof(double)), now->rows, set.count);
     for (int i = 0; i < set.count; i++)
         copy_lagged(&points, i, &now->asked->recording, now->trials, now->skipped,
                     (vicinal_lagged){set.each[i].channel, set.each[i].lag});

@@ -1,3 +1,4 @@
+vicinal_add_test(pinned_analyses pinned_analyses.c LABELS unsanitized)
 vicinal_add_test(pinned pinned.c)
 vicinal_add_test(struct_sizes struct_sizes.c)
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)

@@ -1,21 +1,8 @@
 /* The numbers, layouts and signatures on which compiled callers rely. A release adds lines here,
  * and raises the size of a struct that begins with `size`. It changes nothing else. */
-#include "fixture.h"
+#include "pinning.h"
 
 #include <stdio.h>
-
-#define assert_type(expression, type)                                                              \
-    assert_true(__builtin_types_compatible_p(__typeof__(expression), type))
-
-/* The offsets are those of a 64-bit system. */
-#define assert_field(structure, field, type, offset)                                               \
-    (assert_type(((structure *)NULL)->field, type),                                                \
-     assert_int_equal(offsetof(structure, field), offset))
-
-static void skip_unless_64_bit(void) {
-    if (sizeof(void *) != 8)
-        skip();
-}
 
 static void statuses(UNUSED void **state) {
     assert_int_equal(VICINAL_OK, 0);
@@ -30,6 +17,7 @@ static void statuses(UNUSED void **state) {
     assert_int_equal(VICINAL_CANNOT_VALIDATE, 9);
     assert_int_equal(VICINAL_CANCELLED, 10);
     assert_int_equal(VICINAL_FORKED, 11);
+    assert_int_equal(VICINAL_BAD_CHECKPOINT, 12);
 }
 
 static void enumerations(UNUSED void **state) {
@@ -74,6 +62,7 @@ static void flags(UNUSED void **state) {
     assert_int_equal(VICINAL_WARN_FEW_SURROGATES, 0x20);
     assert_int_equal(VICINAL_WARN_NONSTATIONARY_DATA, 0x40);
     assert_int_equal(VICINAL_WARN_IMPERFECT_CONDITIONING, 0x80);
+    assert_int_equal(VICINAL_WARN_DUPLICATE_CHANNEL, 0x100);
 }
 
 static void limits_never_shrink(UNUSED void **state) {

@@ -1,0 +1,172 @@
+"""Analyses from Python. The C tests compare their numbers with plain implementations."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import ENVIRONMENT, NAMES, QUICK, assert_same, chain
+from workloads import Wrapper
+
+import vicinal
+
+DATA = chain(300)
+FRAME = pd.DataFrame(DATA, columns=NAMES)
+
+
+def pairs_of(network):
+    return [link[:3] for link in network.links]
+
+
+def test_the_defaults_find_a_chain_and_not_its_shortcut():
+    network = vicinal.infer_network(FRAME)
+    assert pairs_of(network) == [("Fz", "Cz", (2,)), ("Cz", "Pz", (1,))]
+    assert np.argwhere(network.adjacency).tolist() == [[0, 1], [1, 2]]
+    assert network.targets["Cz"].sources[0][:2] == ("Fz", 2)
+    assert np.isnan(network.targets["Fz"].p_value)
+    assert network.options["correction"] == "fdr_by"
+    assert "Fz -> Cz at lag 2" in repr(network)
+    assert ("Fz", "Pz", (3,)) in pairs_of(vicinal.infer_network(FRAME, multivariate=False, **QUICK))
+
+
+def test_channels_go_by_name_or_by_place():
+    by_name = vicinal.infer_network(FRAME, targets="Pz", sources=["Cz", 3], **QUICK)
+    assert by_name == vicinal.infer_network(DATA, names=NAMES, targets=2, sources=(1, 3), **QUICK)
+    assert pairs_of(vicinal.infer_network(DATA, targets=range(2), **QUICK)) == [(0, 1, (2,))]
+
+
+def test_trials_come_from_the_shape_or_from_the_argument():
+    equal, unequal = (vicinal.pairwise(DATA, trials=each) for each in (3, [120, 180]))
+    assert equal != unequal
+    assert vicinal.pairwise(DATA.reshape(3, 100, 4)) == equal
+    assert vicinal.pairwise([DATA[:120], DATA[120:]]) == unequal
+    frames = vicinal.pairwise([FRAME[:120], FRAME[120:]])
+    assert frames.channels == NAMES
+    assert_same(frames.estimates, unequal.estimates)
+
+
+def test_a_scan():
+    scan = vicinal.pairwise(FRAME, delays=range(1, 4), surrogates=199)
+    assert scan.estimates[0, 2, 2] == vicinal.transfer_entropy(FRAME.Fz, FRAME.Pz, delay=3)
+    assert np.argwhere(scan.adjacency).tolist() == [[0, 1], [0, 2], [1, 2]]
+    assert scan.best_delays[scan.adjacency].tolist() == [2, 3, 1]
+    assert (scan.p_values[scan.adjacency] == 1 / 200).all()
+    untested = vicinal.pairwise(FRAME, delays=0, measure="mi")
+    assert untested.p_values is untested.adjacency is None
+    assert untested.estimates[0, 1, 0] == vicinal.mutual_information(FRAME.Fz, FRAME.Cz)
+
+
+@pytest.mark.parametrize("criterion", ["storage", "ragwitz"])
+def test_an_embedding_finds_the_lags_of_a_map(criterion):
+    series = np.random.default_rng(0).uniform(-0.1, 0.1, 600)
+    for t in range(4, len(series)):
+        series[t] += np.sin(3 * series[t - 1]) + np.cos(3 * series[t - 4])
+    found = vicinal.choose_embedding(series, criterion=criterion, max_history=3)
+    assert (found.history, found.step, found.scores.shape) == (2, 3, (3, 4))
+    both = np.column_stack([series, series[::-1]])
+    assert vicinal.pairwise(both, history="auto", max_history=3).pasts[0] == (1, 4)
+
+
+def test_warnings_are_raised_and_kept():
+    with pytest.warns(vicinal.DuplicateChannelWarning, match="channel Oz of channel Fz") as caught:
+        scan = vicinal.pairwise(FRAME.assign(Oz=2 * FRAME.Fz))
+    assert caught[0].filename == __file__
+    assert list(scan.warnings) == ["duplicate_channel"]
+    assert scan.best_delays[0, 3] == -1
+
+
+@pytest.mark.parametrize(
+    ("data", "arguments", "message"),
+    [
+        (FRAME, {"targets": ["Xz"]}, "no channel is named 'Xz'; there are Fz, Cz"),
+        (DATA, {"targets": [4]}, "target 4 is no channel"),
+        (DATA, {"targets": np.ones(4, bool)}, "not a mask"),
+        (DATA, {"sources": []}, "empty"),
+        (DATA, {"names": "abc"}, "3 names for 4 channels"),
+        (DATA, {"names": "abca"}, "two channels are named 'a'"),
+        (DATA, {"max_lag": 0}, "min_lag is 1"),
+        (DATA, {"alpha": 0}, "between 0 and 1"),
+        (DATA, {"surrogates": 0}, "at least 1"),
+        (DATA, {"correction": "holm"}, "bonferroni"),
+        (DATA, {"measure": "ais"}, "te, mi"),
+        (DATA.T, {}, "transpose"),
+        (DATA.reshape(3, 100, 4), {"trials": 3}, "has trials already"),
+        (FRAME.mask(FRAME.index.to_series() == 7, axis=0), {}, "channel Fz.* row 7"),
+        ([FRAME, FRAME[NAMES[::-1]]], {}, "the same columns"),
+    ],
+)
+def test_a_bad_request_names_its_cause(data, arguments, message):
+    with pytest.raises(ValueError, match=message):
+        vicinal.infer_network(data, **arguments)
+
+
+def test_progress_rises_and_ctrl_c_loses_no_step(tmp_path):
+    seen = []
+    expected = vicinal.infer_network(DATA, progress=seen.append, validate=True, **QUICK)
+    assert vicinal.last_report().validated_queries > 0
+    assert seen == sorted(seen)
+    assert 0 < seen[len(seen) // 2] < seen[-1] == 1
+
+    def interrupt(done):
+        if done > 0.75:
+            os.kill(os.getpid(), signal.SIGINT)
+
+    path = tmp_path / "state"
+    vicinal.infer_network(DATA, **QUICK)
+    launches = vicinal.last_report().launches
+    with pytest.raises(KeyboardInterrupt):
+        vicinal.infer_network(DATA, progress=interrupt, checkpoint=path, **QUICK)
+    assert vicinal.infer_network(DATA, checkpoint=path, **QUICK) == expected
+    assert vicinal.last_report().launches < launches / 2
+    assert vicinal.infer_network(DATA, checkpoint=path, **QUICK) == expected
+    assert vicinal.last_report().launches == 0
+    with pytest.raises(vicinal.CheckpointError, match="state was made with another seed"):
+        vicinal.infer_network(DATA, checkpoint=path, seed=1, **QUICK)
+
+
+def test_a_process_that_is_killed_in_mid_run_resumes_to_the_same_bits(tmp_path):
+    path = tmp_path / "state"
+    code = f"""if True:
+        import support, time, vicinal
+        slowly = lambda done: time.sleep(0.01 if done < 0.6 else 0.5)
+        arguments = dict(support.QUICK, checkpoint={str(path)!r}, progress=slowly)
+        vicinal.infer_network(support.chain(300), **arguments)
+    """
+    with subprocess.Popen([sys.executable, "-c", code], env=ENVIRONMENT) as child:
+        versions = set()
+        while len(versions) < 3 and child.poll() is None:
+            versions.update([path.read_bytes()] if path.exists() else [])
+            time.sleep(0.01)
+        child.kill()
+    assert child.returncode == -signal.SIGKILL
+    assert vicinal.infer_network(DATA, checkpoint=path, **QUICK) == vicinal.infer_network(
+        DATA, **QUICK
+    )
+
+
+def test_an_executor_keeps_each_finished_target_in_the_checkpoint(tmp_path):
+    parts = []
+
+    def fail_third(task, job):
+        parts.append(job.sharing["part"])
+        if len(parts) == 3:
+            time.sleep(0.2)
+            raise ConnectionError
+        return task(job)
+
+    with ThreadPoolExecutor(1) as pool:
+        arguments = {
+            "checkpoint": tmp_path / "state",
+            "executor": Wrapper(pool, fail_third),
+            **QUICK,
+        }
+        with pytest.raises(ConnectionError):
+            vicinal.infer_network(DATA, **arguments)
+        assert vicinal.infer_network(DATA, **arguments) == vicinal.infer_network(DATA, **QUICK)
+    assert parts[-2:] == [2, 3]
+    assert parts.count(0) == parts.count(1) == 1
