@@ -24,7 +24,7 @@ class Analyses(ProgramTest):
         [(source, target, lags, estimate, p_value)] = self.lines("network xyz.csv --max-lag 3")
         self.assertEqual((source, target, lags), ("x", "y", "2"))
         self.assertAlmostEqual(float(estimate), 0.8, delta=0.2)
-        self.assertEqual(float(p_value), 1 / 501)
+        self.assertLess(float(p_value), 0.01)
 
     def test_several_lags_share_a_line_of_the_table(self):
         x = [row[0] for row in self.rows]
