@@ -1,7 +1,7 @@
 #!/bin/bash
 # Runs network_mpi.py. From this folder, in an environment that has vicinal and mpi4py:
 #
-#     sbatch network.slurm recording.npy --surrogates 10000
+#     sbatch network.slurm recording.npy --max-lag 10
 #
 # Ask for as many tasks as GPUs. Every task sees all of its node's GPUs and takes one by its local
 # rank. The first task only hands out the work.
@@ -13,7 +13,7 @@
 #SBATCH --ntasks-per-node=4
 #SBATCH --gpus-per-node=4
 #SBATCH --time=01:00:00
-#SBATCH --output=network-%j.csv
+#SBATCH --output=network-%j.txt
 #SBATCH --error=network-%j.log
 set -euo pipefail
 

@@ -1,12 +1,12 @@
-"""Tests the transfer entropy between all pairs of channels, on the GPUs of a cluster.
+"""Infers the network of a recording, on the GPUs of a cluster.
 
     mpiexec -n 5 python -m mpi4py.futures network_mpi.py recording.npy    [samples, channels]
 
-Rank 0 runs `main`, and the others take a share of each test's surrogates. See network.slurm.
+Rank 0 runs `main`, and the others take the targets in turn. If the job is cut short, the same
+command goes on from its checkpoint. See network.slurm.
 """
 
 import argparse
-import itertools
 import os
 import sys
 from pathlib import Path
@@ -34,26 +34,21 @@ def require_a_single_main() -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Tests the transfer entropy of all pairs.")
+    parser = argparse.ArgumentParser(description="Infers a network, and saves it beside the file.")
     parser.add_argument("recording", type=Path, help=".npy of shape [samples, channels]")
-    parser.add_argument("--history", type=int, default=2)
-    parser.add_argument("--surrogates", type=int, default=10_000)
+    parser.add_argument("--max-lag", type=int, default=5)
     arguments = parser.parse_args()
 
     require_a_single_main()
-    channels = np.load(arguments.recording).T
-    print("source,target,nats,p")
     with MPIPoolExecutor() as executor:
-        for source, target in itertools.permutations(range(len(channels)), 2):
-            test = vicinal.permutation_test(
-                channels[source],
-                channels[target],
-                measure="te",
-                history=arguments.history,
-                surrogates=arguments.surrogates,
-                executor=executor,
-            )
-            print(source, target, test.estimate, test.p_value, sep=",", flush=True)
+        network = vicinal.infer_network(
+            np.load(arguments.recording),
+            max_lag=arguments.max_lag,
+            checkpoint=arguments.recording.with_suffix(".checkpoint"),
+            executor=executor,
+        )
+    network.save(arguments.recording.with_suffix(".network.json"))
+    print(network)
 
 
 if __name__ == "__main__":

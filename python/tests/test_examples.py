@@ -35,18 +35,19 @@ def test_the_worked_example_reads_a_recording(tmp_path, recording):
 def test_the_slurm_script_with_mpiexec_for_srun(tmp_path, recording):
     np.save(tmp_path / "recording.npy", recording)
     srun = f'srun() {{ shift; {" ".join(MPIEXEC)} "$@"; }}; source network.slurm'
-    arguments = "sbatch", tmp_path / "recording.npy", "--surrogates=99"
+    arguments = "sbatch", tmp_path / "recording.npy", "--max-lag=2"
     output = run("bash", "-c", srun, *arguments, cwd=EXAMPLES, VICINAL_DEVICE="cpu").stdout
-    test = vicinal.permutation_test(*recording.T, measure="te", history=2, surrogates=99)
-    assert output.splitlines()[1] == f"0,1,{test.estimate},0.01"
-    assert len(output.splitlines()) == 3
+    network = vicinal.infer_network(recording, max_lag=2)
+    assert output == f"{network}\n"
+    assert "0 -> 1 at lag 1" in output
+    assert vicinal.load(tmp_path / "recording.network.json") == network
 
 
 def test_the_slurm_script_stops_where_srun_has_no_default_mpi(tmp_path, recording):
     """Such an srun starts tasks that MPI takes for programs of their own. This is one of them."""
     np.save(tmp_path / "recording.npy", recording)
     srun = 'srun() { shift; SLURM_STEP_NUM_TASKS=8 "$@"; }; source network.slurm'
-    arguments = "sbatch", tmp_path / "recording.npy", "--surrogates=9"
+    arguments = "sbatch", tmp_path / "recording.npy", "--max-lag=2"
     done = run("bash", "-c", srun, *arguments, cwd=EXAMPLES, check=False, VICINAL_DEVICE="cpu")
     assert done.returncode != 0
     assert "--mpi=" in done.stderr
@@ -67,3 +68,15 @@ def test_the_code_in_the_manual():
     nats, p_value, shape, selected = run_python("".join(blocks)).splitlines()
     assert float(nats) == pytest.approx(0.347, abs=0.05)
     assert (p_value, shape, selected) == ("0.01", "(200,)", "[ True False]")
+
+
+def test_the_readme_and_the_page_on_analyses(tmp_path):
+    links = run(
+        sys.executable, ROOT / "bench/networks.py", "recording.npy", "--nodes=4", cwd=tmp_path
+    ).stdout
+    for page, count in ("README.md", 1), ("docs/analyses.md", None):
+        blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+        output = run_python("".join(blocks[:count]), cwd=tmp_path)
+    assert imread(tmp_path / "network.png").std() > 0
+    assert links
+    assert all(link in output for link in links.splitlines())
