@@ -20,7 +20,7 @@ def main() -> None:
     parser.add_argument("--data", choices=["network-10", "mute"], default="network-10")
     parser.add_argument("--estimator", default="VicinalKraskovCMI", help="the cmi_estimator")
     parser.add_argument("--whole", action="store_true", help="with Vicinal's class, not IDTxl's")
-    parser.add_argument("--targets", type=int, nargs="+", default="all")
+    parser.add_argument("--targets", type=int, nargs="+")
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()
 
@@ -43,7 +43,7 @@ def main() -> None:
             data.set_data(simulate("logistic", 10, 1000).recording, "sp")
         np.random.seed(given.seed)  # noqa: NPY002
         start = time.perf_counter()
-        results = analysis.analyse_network(settings, data, given.targets)
+        results = analysis.analyse_network(settings, data, given.targets or "all")
         seconds = time.perf_counter() - start
 
     for target in results.targets_analysed:
