@@ -19,9 +19,10 @@ static bool find_channels(struct channel_list *list, const char *columns, const 
                           const struct call *call) {
     const struct selection *chosen = &call->table.selection;
     struct selection listed = {0};
-    bool ok = !columns ||
-              select_columns(&listed, &call->table.columns, &columns, 1, call->settings->file);
-    list->each = columns ? allocate(listed.count, sizeof *list->each) : NULL;
+    if (!columns)
+        return true;
+    bool ok = select_columns(&listed, &call->table.columns, &columns, 1, call->settings->file);
+    list->each = allocate(listed.count, sizeof *list->each);
     for (size_t i = 0; ok && i < listed.count; i++) {
         size_t place = 0;
         while (place < chosen->count && chosen->columns[place] != listed.columns[i])

@@ -23,7 +23,6 @@ _MEASURES = {"te": "transfer entropy (nats)", "mi": "mutual information (nats)"}
 _SCORES = {"storage": "active information storage (nats)", "ragwitz": "mean squared error"}
 _MOST_WITH_TEXT = 24  # channels; the cells of a larger matrix are too small for it
 _MOST_NAMED_PAIRS = 8
-_BEND = 0.14  # of an arrow, so that those of opposite directions lie apart
 
 
 def network_graph(network: Network, ax: Axes | None) -> Axes:
@@ -33,7 +32,7 @@ def network_graph(network: Network, ax: Axes | None) -> Axes:
     # As complex numbers, clockwise from the top.
     points = np.exp(1j * (np.pi / 2 - 2 * np.pi * np.arange(count) / count))
     places = dict(zip(network.channels, points, strict=True))
-    radius = min(0.12, 2 / count)
+    radius = min(0.1, 2 / count)
     names_fit = count <= 30 and all(len(str(each)) <= 3 for each in places)
     nodes = {}
     for channel, place in places.items():
@@ -46,6 +45,8 @@ def network_graph(network: Network, ax: Axes | None) -> Axes:
     taken = list(points)
     for link in network.links:
         start, end = places[link.source], places[link.target]
+        is_returned = any(link[:2] == (other.target, other.source) for other in network.links)
+        bend = _bend(start, end, is_returned)
         width = 0.8 + (2.6 * max(link.estimate, 0) / strongest if strongest > 0 else 0)
         arrow = FancyArrowPatch(
             _xy(start),
@@ -53,13 +54,13 @@ def network_graph(network: Network, ax: Axes | None) -> Axes:
             patchA=nodes[link.source],
             patchB=nodes[link.target],
             arrowstyle="-|>",
-            connectionstyle=f"arc3,rad={_BEND}",
+            connectionstyle=f"arc3,rad={bend}",
             mutation_scale=9 + 2 * width,
             linewidth=width,
             color=colours.to_rgba(np.array(link.lags[0])),
         )
         ax.add_patch(arrow)
-        taken.append(_free_spot(start, end, taken))
+        taken.append(_free_spot(start, end, bend, taken))
         box = {"boxstyle": "round,pad=0.12", "facecolor": "white", "edgecolor": "none"}
         _write(ax, _xy(taken[-1]), _lags_of(link), bbox=box, zorder=4)
 
@@ -146,9 +147,16 @@ def _name_node(ax: Axes, name: str, place: complex, offset: float) -> None:
     ax.text(*_xy(place * (1 + offset)), name, ha=ha, va=va, zorder=5)
 
 
-def _free_spot(start: complex, end: complex, taken: Sequence[complex]) -> complex:
+def _bend(start: complex, end: complex, is_returned: bool) -> float:
+    """Towards the centre, to stay clear of other nodes; of two opposite arrows, one more so."""
+    if (end / start).imag > 1e-9:  # anticlockwise
+        return -0.32 if is_returned else -0.12
+    return 0.12
+
+
+def _free_spot(start: complex, end: complex, bend: float, taken: Sequence[complex]) -> complex:
     """A point on an arrow for its label: near the middle, but clear of those that are taken."""
-    control = (start + end) / 2 - 1j * _BEND * (end - start)
+    control = (start + end) / 2 - 1j * bend * (end - start)
     along = np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74])
     spots = (1 - along) ** 2 * start + 2 * along * (1 - along) * control + along**2 * end
     room = np.abs(spots[:, None] - np.array(taken)).min(axis=1)

@@ -9,7 +9,7 @@ static void stopping_early_changes_nothing(UNUSED void **state) {
     const int64_t all_estimates = asked.summary.estimates;
     tune("filling_points=1");
     assert_same_state(run_inference(&asked), expected);
-    assert_true(asked.summary.estimates < 0.75 * (double)all_estimates);
+    assert_true(asked.summary.estimates < all_estimates / 4 * 3);
 }
 
 static void nor_do_workers_methods_memory_or_validation(UNUSED void **state) {

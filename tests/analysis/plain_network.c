@@ -64,8 +64,8 @@ static selected lags_of(int64_t channel, int64_t first, int64_t last, int64_t st
 /* ---- Estimates ---- */
 
 static vicinal_array points_of(const analysis *now, selected set) {
-    const vicinal_array points = vicinal_doubles(
-        calloc((size_t)(now->rows * set.count + 1), sizeof(double)), now->rows, set.count);
+    vicinal_array points = vicinal_doubles(NULL, now->rows, set.count);
+    points.data = calloc((size_t)(now->rows * set.count + 1), sizeof(double));
     for (int i = 0; i < set.count; i++)
         copy_lagged(&points, i, &now->asked->recording, now->trials, now->skipped,
                     (vicinal_lagged){set.each[i].channel, set.each[i].lag});

@@ -105,12 +105,12 @@ static const stop stops[] = {
               .options = {FLOAT64, .chunks = 2}},
      .tuning = IN_TREE_ORDER},
     /* Sorted, with more lists than the pool holds, so that the points go in several slices. */
-    {WALK, .plan = {{3, 1, 1},
-                    .rows = 35,
-                    .shared = Y | Z,
-                    .data = DATA_HEAVY_TAILS,
-                    .options = {FLOAT32, .chunks = 2, .k = 2, .algorithm = 2,
-                                .memory_limit = 40 << 10}}},
+    {WALK,
+     .plan = {{3, 1, 1},
+              .rows = 35,
+              .shared = Y | Z,
+              .data = DATA_HEAVY_TAILS,
+              .options = {FLOAT32, .chunks = 2, .k = 2, .algorithm = 2, .memory_limit = 40 << 10}}},
 
     /* General programs: padded rows, and a chain that is longer than k. */
     {GENERAL, {{3}, .rows = 13, .options = {FLOAT32}}, .asked = {.k = 5, .outputs = ROWS}},
@@ -121,7 +121,8 @@ static const stop stops[] = {
     {WALK, .plan = {{1, 1}, .rows = 11, .options = {FLOAT32, SURROGATES_BY(SAMPLES)}}},
     {REFERENCE, .plan = {{1, 1, 2}, .rows = 19, .options = {FLOAT64, SURROGATES_BY(LOCAL)}}},
     {TILES, .plan = {{1, 1}, .rows = 12, .options = {FLOAT32, .trials = 4, SURROGATES_BY(TRIALS)}}},
-    {TILES, .plan = {{1, 1}, .rows = 13, .options = {FLOAT32, UNEQUAL_TRIALS, SURROGATES_BY(TRIALS)}}},
+    {TILES,
+     .plan = {{1, 1}, .rows = 13, .options = {FLOAT32, UNEQUAL_TRIALS, SURROGATES_BY(TRIALS)}}},
     /* In two batches, of which the first makes the lists for both. */
     {WALK,
      .plan = {{1, 1}, .rows = 11, .options = {FLOAT32, SURROGATES_BY(BLOCKS), .scheme_size = 3}},

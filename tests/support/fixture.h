@@ -18,7 +18,7 @@
 #include <cmocka.h>
 #include <vicinal.h>
 
-#define COUNT_OF(array) ((int64_t)(sizeof(array) / sizeof *(array)))
+#define COUNT_OF(array) ((int64_t)(sizeof(array) / sizeof(__typeof__(*(array)))))
 #define UNUSED __attribute__((unused))
 
 #define TEST(function) cmocka_unit_test_teardown(function, finish_test)
