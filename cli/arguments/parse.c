@@ -99,6 +99,12 @@ static bool check_standard_input(const struct settings *settings) {
     return readers < 2 || FAIL("only one file can be standard input");
 }
 
+static bool check_checkpoint(const struct settings *settings) {
+    const char *checkpoint = settings->analysis.checkpoint;
+    return !checkpoint || !settings->output || strcmp(checkpoint, settings->output) != 0 ||
+           FAIL("the output %s would replace the checkpoint; choose another name", checkpoint);
+}
+
 static bool has_extension(const char *path, const char *extension) {
     const char *dot = path ? strrchr(path, '.') : NULL;
     return dot && strcasecmp(dot, extension) == 0;
@@ -148,5 +154,5 @@ bool parse_arguments(struct settings *settings, char **words, int count) {
             return false;
     }
     return check_complete(&parser) && check_pairs(&parser) && check_method(settings) &&
-           check_standard_input(settings) && choose_format(settings);
+           check_standard_input(settings) && check_checkpoint(settings) && choose_format(settings);
 }

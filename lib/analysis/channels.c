@@ -130,7 +130,14 @@ static void warn_of_channels(const vc_channels *channels, vc_call *call) {
                 "a channel is a copy of another (%s), so the two are not tested against each "
                 "other, and a network takes only the first as a source; leave the copy out",
                 end_list(&copies));
-    if (channels->samples <= channels->count)
+    /* Dense arrays of sensors can have more channels than a trial has samples, but not far more. */
+    if (channels->trials.count > 1 && 2 * channels->trials.longest <= channels->count)
+        vc_warn(call, VICINAL_WARN_SIDEWAYS_DATA, vc_nowhere(),
+                "the recording has %" PRId64 " channels and only %" PRId64
+                " samples in a trial; if "
+                "its axes are trials, channels and samples, swap the last two",
+                channels->count, channels->trials.longest);
+    else if (channels->samples <= channels->count)
         vc_warn(call, VICINAL_WARN_SIDEWAYS_DATA, vc_nowhere(),
                 "the recording has %" PRId64 " channels and only %" PRId64 " samples, since each "
                 "row is taken for one sample; if the rows are channels, transpose it",

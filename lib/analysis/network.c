@@ -310,11 +310,13 @@ bool vc_correct_network(vc_call *call, const vc_network *network, const vc_chann
     double *p_values = vc_allocate(correction.count, sizeof *p_values, call->error);
     if (!p_values)
         return false;
-    for (int64_t i = 0; i < correction.count; i++)
-        p_values[i] = isnan(outcomes[i].fine_p_value) ? 1 : outcomes[i].fine_p_value;
+    const int64_t targets = network->request.target_count;
+    for (int64_t i = 0, tested = 0; i < targets; i++)
+        if (vc_varies(channels, outcomes[i].target))
+            p_values[tested++] = isnan(outcomes[i].fine_p_value) ? 1 : outcomes[i].fine_p_value;
     const double level =
         correction.kind == VICINAL_CORRECTION_NONE ? 1 : vc_corrected_level(correction, p_values);
-    for (vc_outcome *own = outcomes; own < outcomes + correction.count; own++) {
+    for (vc_outcome *own = outcomes; own < outcomes + targets; own++) {
         const bool has_passed = own->p_value <= network->request.omnibus.alpha;
         own->is_significant = has_passed && own->fine_p_value <= level;
         if (has_passed && !own->is_significant && is_at_floor(own))

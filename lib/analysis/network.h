@@ -10,8 +10,8 @@
 typedef struct vc_network {
     vicinal_network_request request; /* checked, and with its defaults */
     vc_rows rows;
-    vc_correction correction;
-    int64_t fine_surrogates; /* 0 if the correction needs no finer p-values */
+    vc_correction correction; /* over the targets that are not constant */
+    int64_t fine_surrogates;  /* 0 if the correction needs no finer p-values */
 } vc_network;
 
 /* A vc_step, whose plan is a vc_network. */

@@ -158,15 +158,18 @@ static void warn_of_floor(vc_call *call, vc_correction correction, const double 
                 vc_surrogates_for(vc_level_at(correction, at_floor)));
 }
 
+/* A pair with a constant channel was not tested, and must not make the others' level stricter. */
 static double find_level(vc_call *call, const vicinal_pairwise_request *request,
-                         const vc_outcome *outcomes, int64_t count) {
+                         const vc_outcome *outcomes, const vc_channels *channels) {
+    const int64_t count = channels->count;
     vc_correction correction = {(vicinal_correction)request->correction, request->alpha, 0};
     double *p_values = vc_allocate(count * count, sizeof *p_values, call->error);
     if (!p_values)
         return 0;
     for (const vc_outcome *own = outcomes; own < outcomes + count; own++)
         for (int64_t i = 0; i < vc_min(own->links.count, count); i++)
-            p_values[correction.count++] = own->links.each[i].p_value;
+            if (vc_varies(channels, own->target) && vc_varies(channels, own->links.each[i].channel))
+                p_values[correction.count++] = own->links.each[i].p_value;
     const double level = vc_corrected_level(correction, p_values);
     if (level == 0)
         warn_of_floor(call, correction, p_values);
@@ -186,12 +189,13 @@ static void put_pair(const vicinal_pairwise_request *request, int64_t pair, vici
     put(&request->adjacency, pair, link.p_value <= level);
 }
 
-bool vc_conclude_scan(vc_call *call, const vc_scan *scan, const vc_outcome *outcomes, int64_t count,
-                      bool is_finished) {
+bool vc_conclude_scan(vc_call *call, const vc_scan *scan, const vc_outcome *outcomes,
+                      const vc_channels *channels, bool is_finished) {
+    const int64_t count = channels->count;
     const vicinal_pairwise_request *request = &scan->request;
     const int64_t delays = request->delay_count;
     const double level =
-        is_finished && call->options.surrogates ? find_level(call, request, outcomes, count) : 0;
+        is_finished && call->options.surrogates ? find_level(call, request, outcomes, channels) : 0;
     for (int64_t i = 0; i < count * count * delays; i++)
         put(&request->estimates, i, NAN);
     for (int64_t pair = 0; pair < count * count; pair++)

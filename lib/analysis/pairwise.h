@@ -14,7 +14,7 @@ void vc_advance_scan(vc_analyst *analyst, const void *plan, vc_outcome *outcome,
 
 /* Fills the request's outputs from the outcomes of all channels, as far as they have come. Nothing
  * is significant unless all are finished. */
-bool vc_conclude_scan(vc_call *call, const vc_scan *scan, const vc_outcome *outcomes, int64_t count,
-                      bool is_finished);
+bool vc_conclude_scan(vc_call *call, const vc_scan *scan, const vc_outcome *outcomes,
+                      const vc_channels *channels, bool is_finished);
 
 #endif

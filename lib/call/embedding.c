@@ -18,10 +18,11 @@ static bool check_series(const vc_analysis *analysis, const vicinal_embedding_re
 
 static bool check_one_column(const vicinal_array *series, vc_error *error) {
     if (series && series->columns > 1)
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "the series has %" PRId64 " rows and %" PRId64 " columns, but an embedding "
-                       "is chosen for one channel; give one column",
-                       series->rows, series->columns);
+        return VC_FAIL(
+            error, VICINAL_BAD_ARGUMENT,
+            "the series has %" PRId64 " rows and %" PRId64 " columns, but an embedding "
+            "is chosen for one channel; give one column, with any trials one after the other",
+            series->rows, series->columns);
     return true;
 }
 

@@ -121,7 +121,7 @@ static bool check_sources(const vicinal_network_request *request, const vc_analy
     if (request->measure != VICINAL_MEASURE_AIS && analysis->channels.count < 2)
         return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
                        "the recording has one channel, and a network needs at least two; give "
-                       "each channel a column");
+                       "each channel a column, and not a trial of its own");
     check_not_empty(request->sources, request->source_count, "sources", error);
     check_list(request->sources, request->source_count, request->source_counts,
                request->target_count, "sources", error);
@@ -155,7 +155,15 @@ static bool settle_test(vicinal_test *test, int64_t surrogates, const vc_network
            vc_check_test(call, *test, &network->rows, true);
 }
 
-static bool settle_tests(vc_network *network, const vc_call *call) {
+static int64_t count_varying_targets(const vicinal_network_request *request,
+                                     const vc_channels *channels) {
+    int64_t count = 0;
+    for (int64_t i = 0; i < request->target_count; i++)
+        count += vc_varies(channels, request->targets ? request->targets[i] : i);
+    return count;
+}
+
+static bool settle_tests(vc_network *network, const vc_call *call, const vc_channels *channels) {
     vicinal_network_request *request = &network->request;
     if (!vc_settle_alpha(&request->alpha, VC_DEFAULT_ALPHA, "alpha", call->error) ||
         !vc_settle_alpha(&request->correction_alpha, request->alpha, "correction_alpha",
@@ -166,8 +174,9 @@ static bool settle_tests(vc_network *network, const vc_call *call) {
         !settle_test(&request->omnibus, OTHER_SURROGATES, network, call) ||
         !settle_test(&request->sequential, OTHER_SURROGATES, network, call))
         return false;
-    network->correction = (vc_correction){(vicinal_correction)request->correction,
-                                          request->correction_alpha, request->target_count};
+    network->correction =
+        (vc_correction){(vicinal_correction)request->correction, request->correction_alpha,
+                        count_varying_targets(request, channels)};
     const double least_level = vc_level_at(network->correction, 1);
     if (request->correction != VICINAL_CORRECTION_NONE && least_level < request->omnibus.alpha)
         network->fine_surrogates =
@@ -248,7 +257,7 @@ static bool read_request(vc_network *network, vc_analysis *analysis, const vicin
            check_unused(request, &call->options, call->error) && settle_lags(request, call) &&
            vc_read_channels(&analysis->channels, call, recording, request->names) &&
            settle_targets(request, analysis) && check_sources(request, analysis) &&
-           settle_rows(network, analysis) && settle_tests(network, call) &&
+           settle_rows(network, analysis) && settle_tests(network, call, &analysis->channels) &&
            vc_check_output(&request->adjacency, VICINAL_INT32,
                            vc_multiply(recording->columns, recording->columns), "adjacency",
                            call->error);

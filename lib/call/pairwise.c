@@ -142,7 +142,7 @@ static void scan_pairs(vc_analysis *analysis, const vc_scan *scan) {
     add_settings(analysis, request);
     if (vc_start_record(record, NULL, analysis->channels.count, analysis->call.error) &&
         vc_run_analysis(analysis, vc_advance_scan, scan, request->checkpoint, request->sharing))
-        vc_conclude_scan(&analysis->call, scan, record->outcomes, record->count,
+        vc_conclude_scan(&analysis->call, scan, record->outcomes, &analysis->channels,
                          vc_is_finished(analysis));
 }
 

@@ -98,11 +98,33 @@ def test_warnings_are_raised_and_kept():
         (DATA.reshape(3, 100, 4), {"trials": 3}, "has trials already"),
         (FRAME.mask(FRAME.index.to_series() == 7, axis=0), {}, "channel Fz.* row 7"),
         ([FRAME, FRAME[NAMES[::-1]]], {}, "the same columns"),
+        ((FRAME, FRAME[NAMES[::-1]]), {}, "the same columns"),
+        (DATA, {"names": [1, 2, 3, 4], "targets": 2}, "could be a place from 0 or the name"),
+        (FRAME.assign(Oz=pd.Timestamp(2020, 1, 1)), {}, "column 'Oz'"),
+        (DATA.reshape(3, 10, 10, 4), {}, r"\[trials, samples, channels\]"),
+        (DATA, {"checkpoint": "a\0b"}, "null character"),
     ],
 )
 def test_a_bad_request_names_its_cause(data, arguments, message):
     with pytest.raises(ValueError, match=message):
         vicinal.infer_network(data, **arguments)
+
+
+def test_dead_channels_do_not_count_in_a_correction():
+    padded = np.column_stack([DATA, np.ones((len(DATA), 6))])
+    with pytest.warns(vicinal.ConstantDataWarning):
+        scan, network = (
+            vicinal.pairwise(padded, surrogates=299),
+            vicinal.infer_network(padded, **QUICK),
+        )
+    assert scan.adjacency[1, 2]
+    assert network.options == vicinal.infer_network(DATA, **QUICK).options
+    assert network.links == vicinal.infer_network(DATA, **QUICK).links
+
+
+def test_trials_with_channels_before_samples_are_warned_of():
+    with pytest.warns(vicinal.SidewaysDataWarning, match="swap the last two"):
+        vicinal.pairwise(DATA.reshape(30, 10, 4).transpose(0, 2, 1))
 
 
 def test_progress_rises_and_ctrl_c_loses_no_step(tmp_path):

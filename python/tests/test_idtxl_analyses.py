@@ -45,6 +45,8 @@ INFERENCES = {
         {"add_conditionals": (1, 0)},
         {"add_conditionals": [1, 2, 3]},
         {"tau_target": 0},
+        {"n_perm_omnibus": 10},
+        {"fdr_correct_by_target": False},
     ],
     ids=str,
 )
@@ -123,6 +125,10 @@ def test_a_storage_is_like_idtxls(make_data, local):
     theirs = ActiveInformationStorage().analyse_network({**settings, "n_perm_mi": 99}, data)
     ours = vicinal.idtxl.ActiveInformationStorage().analyse_network(settings, data)
     assert ours.get_significant_processes().tolist() == [True, False]
+    with pytest.raises(RuntimeError, match="add_conditionals"):
+        vicinal.idtxl.ActiveInformationStorage().analyse_network(
+            {**settings, "add_conditionals": (0, 1)}, data
+        )
     for process in 0, 1:
         assert_alike(ours.get_single_process(process), theirs.get_single_process(process))
 

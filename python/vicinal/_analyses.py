@@ -69,7 +69,7 @@ def infer_network(
     measure           "te" selects each target's own past first, "mi" leaves it out
     multivariate      test each source given the others; if False, each by itself
     min_lag, max_lag  the sources' lags that are tried, `source_step` apart
-    max_history       the longest lag of a target's own past, in steps of `step`; default max_lag
+    max_history       a target's own lags are 1, 1 + step, ... up to this lag; default max_lag
     targets, sources  channels by name or by place; by default all
     surrogates        of every test; by default 200 to include a variable, and 500 in the others
     scheme            as in `permutation_test`; by default one that is valid for the data
@@ -149,7 +149,7 @@ def pairwise(
         step=optional("step", step),
         source_step=optional("source_step", source_step),
     )
-    listed = delays if isinstance(delays, Iterable) else [delays]
+    listed = delays if isinstance(delays, Iterable) and not isinstance(delays, str) else [delays]
     lags = np.array([integer("each of delays", each, 0) for each in listed], np.int64)
     request = {
         **_shared_request(measure, alpha, correction, checkpoint),
@@ -189,16 +189,18 @@ def choose_embedding(
                predicting each sample from those that follow the k nearest pasts.
     """
     fields = estimator_fields(common, k, algorithm, theiler, trials, normalise, noise, seed)
+    recording = as_recording("series", series, None)
     shape = (
         integer("max_history", max_history, 1, C.MAX_COLUMNS),
-        integer("max_step", max_step, 1, C.MAX_CHUNK_ROWS),
+        integer(
+            "max_step", max_step, 1, max(recording.samples.values.shape[1], C.DEFAULT_MAX_STEP)
+        ),
     )
     request = {
         "criterion": choice("criterion", criterion, members("criterion", "CRITERION_")),
         "max_history": shape[0],
         "max_step": shape[1],
     }
-    recording = as_recording("series", series, None)
     outputs = {"scores": (shape, np.float64)}
     job = AnalysisJob("choose_embedding", recording, fields, request, outputs)
     return Embedding(_documents.of_embedding(job, analyse(job, common)))
@@ -208,6 +210,8 @@ def _shared_request(
     measure: str, alpha: float, correction: Correction, checkpoint: Path | None
 ) -> Fields:
     corrections = members("correction", "CORRECTION_")
+    if checkpoint is not None and b"\0" in os.fsencode(checkpoint):
+        raise ValueError(f"checkpoint is {checkpoint!r}; a path cannot hold a null character")
     named = "none" if correction is None else correction
     return {
         "measure": choice("measure", measure, _MEASURES),

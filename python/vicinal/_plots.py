@@ -14,7 +14,7 @@ from matplotlib.patches import Circle, FancyArrowPatch
 from matplotlib.ticker import MaxNLocator
 
 from ._chunks import Array
-from ._recording import Channel
+from ._recording import Channel, place_of
 
 if TYPE_CHECKING:
     from ._results import Embedding, Link, Network, Pairwise
@@ -186,11 +186,10 @@ def _add_lag_bar(ax: Axes, colours: ScalarMappable, **layout: Any) -> None:
 
 
 def _place(scan: Pairwise, channel: Channel) -> int:
-    if channel in scan.channels:
-        return scan.channels.index(channel)
-    if isinstance(channel, str) or not 0 <= channel < len(scan.channels):
-        raise ValueError(f"pairs holds {channel!r}, which is no channel of the scan")
-    return channel
+    place = place_of("pairs", channel, [str(each) for each in scan.channels])
+    if not 0 <= place < len(scan.channels):
+        raise ValueError(f"pairs holds {channel}, but the scan has {len(scan.channels)} channels")
+    return place
 
 
 def _strongest_pairs(scan: Pairwise) -> list[tuple[int, int]]:

@@ -263,13 +263,13 @@ def load(path: str | os.PathLike[str]) -> Network | Pairwise | Embedding:
     kinds: dict[str, type[Network | Pairwise | Embedding]]
     kinds = {"network": Network, "pairwise": Pairwise, "embedding": Embedding}
     try:
-        if document["version"] <= FORMAT_VERSION:
+        if document["version"] <= FORMAT_VERSION and document["kind"] in kinds:
             return kinds[document["kind"]](document)
     except (LookupError, TypeError, ValueError) as error:
         raise ValueError(f"{path} is damaged: {error!r}") from None
     raise ValueError(
-        f"{path} has format version {document['version']}, and this release reads version "
-        f"{FORMAT_VERSION}; use a later release of Vicinal"
+        f"{path} holds a result of format version {document['version']} and of the kind "
+        f"{document.get('kind')!r}, which this release cannot read; use a later release of Vicinal"
     )
 
 

@@ -99,6 +99,7 @@ class Analyses(ProgramTest):
         self.assert_fails("network xyz.csv -o no/links.json", "cannot write")
         self.assert_fails("embedding xyz.csv", "give one column")
         self.assert_fails("network xyz.csv -o links.npy", "take .json", 2)
+        self.assert_fails("network xyz.csv --checkpoint a -o a", "replace the checkpoint", 2)
         self.assert_fails("network xyz.csv --alpha 0", "between 0 and 1", 2)
         self.assert_fails("pairwise xyz.csv --alpha 0.01", "needs --surrogates", 2)
         self.assert_fails("pairwise xyz.csv --history 0", "or auto", 2)

@@ -73,6 +73,8 @@ class _Analysis:
         lags, steps = _requests.lags(settings, self._measure)
         tests = _requests.tests(settings, self._measure, is_corrected)
         rows = data.n_samples - max(lags.values())
+        if rows < 1:
+            raise ValueError(f"the settings max_lag* reach beyond the {data.n_samples} samples")
         surrogates = max(value[0] for value in tests.values() if isinstance(value, tuple))
         fields = {
             **estimator_fields(common, **_settings.estimator_arguments(settings)),

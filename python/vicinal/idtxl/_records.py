@@ -95,10 +95,10 @@ class Maker:
         past, storage = variables(target["past"]), target["estimate"]
         was_tested = not math.isnan(target["p_value"])
         if was_tested and _settings.switch(self.settings, "local_values"):
-            storage = self._local(target, past, variables(target["sources"]))
+            storage = self._local(target, past, [])
         return {
             "current_value": (target["channel"], self.skipped),
-            "selected_vars": past + variables(target["sources"]),
+            "selected_vars": past,
             "ais": storage,
             "ais_pval": target["p_value"] if was_tested else 1.0,
             "ais_sign": target["p_value"] <= _settings.number(self.settings, "alpha_mi"),

@@ -56,8 +56,9 @@ def complete(given: Mapping[str, Any], measure: str) -> Settings:
             _refuse(settings, key, "leave it out")
     if _settings.whole(settings, "lag_mi"):
         _refuse(settings, "lag_mi", "an analysis selects its own lags")
-    if not _settings.switch({"correct_by_target": True, **settings}, "correct_by_target"):
-        _refuse(settings, "correct_by_target", f"the correction is over targets. {_USE_IDTXL}")
+    for key in "correct_by_target", "fdr_correct_by_target":
+        if not _settings.switch({key: True, **settings}, key):
+            _refuse(settings, key, f"the correction is over targets. {_USE_IDTXL}")
     if measure == "ais":
         return {"tau": 1, **settings}
     if measure == "te":
@@ -98,11 +99,15 @@ def tests(settings: Settings, measure: str, is_corrected: bool) -> Fields:
         field: (_settings.whole(settings, f"n_perm_{test}", 1), level(f"alpha_{test}"))
         for field, test in names.items()
     }
+    for field, test in names.items():
+        if 1 / (1 + fields[field][0]) > fields[field][1]:
+            _refuse(settings, f"n_perm_{test}", f"no p-value could be as small as alpha_{test}")
     fields.setdefault("sequential", fields["omnibus"])  # unused, but checked against the scheme
     constants = {1: C.CORRECTION_FDR_BH, 2: C.CORRECTION_FDR_BY}
-    if settings["fdr_constant"] not in constants:
+    constant = _settings.whole(settings, "fdr_constant")
+    if constant not in constants:
         _refuse(settings, "fdr_constant", "it must be 1 or 2")
-    correction = constants[settings["fdr_constant"]] if is_corrected else C.CORRECTION_NONE
+    correction = constants[constant] if is_corrected else C.CORRECTION_NONE
     return {**fields, "correction": correction, "correction_alpha": level("alpha_fdr")}
 
 
@@ -141,6 +146,8 @@ def conditions(settings: Settings, target: int, sources: list[int]) -> list[Vari
     variables = [(process, lag) for process, lag in listed.reshape(-1, 2).tolist()]
     if (target, 0) in variables:
         _refuse(settings, "add_conditionals", f"({target}, 0) is the target's own present")
+    if not sources and any(process != target for process, _ in variables):
+        _refuse(settings, "add_conditionals", f"a storage is of one process alone. {_USE_IDTXL}")
     return variables
 
 
