@@ -141,6 +141,9 @@ VICINAL_API vicinal_output vicinal_into(void *data, vicinal_type type, int64_t c
 #define VICINAL_NO_NOISE 0x8U     /* estimators: do not break ties */
 #define VICINAL_INCLUSIVE 0x10U   /* vicinal_range_count, vicinal_count: <= radius, not < radius */
 #define VICINAL_ZERO_DELAY 0x20U  /* transfer entropy, vicinal_condition: a delay of 0 */
+/* Estimators and analyses: */
+#define VICINAL_DROP_MISSING 0x4000U /* leave out the points that touch a NaN */
+#define VICINAL_RANKS 0x8000U        /* replace each column that is not discrete by its ranks */
 
 /* VICINAL_VALIDATE repeats the call with the reference scan on PoCL and compares bit for bit: all
  * of it, or if it is large a seeded sample of its queries, always with the first and last rows of
@@ -237,6 +240,13 @@ typedef struct vicinal_options {
      * the GPUs that answer to `device` and are like the best of those: of its platform, integrated
      * only if it is, and with at least half its memory and compute units. 0 takes the best. */
     int64_t local_rank;
+
+    /* Estimators and analyses */
+    double k_fraction; /* in place of k: that part of a chunk's points, rounded down, at least 1 */
+    /* The columns that hold classes. They are counted from 0 through all of the call's arrays, in
+     * the order of its arguments. Any two different values are different classes. */
+    const int64_t *discrete;
+    int64_t discrete_count;
 } vicinal_options;
 
 /* ---- Searches -------------------------------------------------------------------------------- */
@@ -636,6 +646,8 @@ typedef struct vicinal_place {
 #define VICINAL_WARN_IMPERFECT_CONDITIONING 0x80U /* no scheme keeps all that X and Y owe to Z */
 /* Of an analysis: */
 #define VICINAL_WARN_DUPLICATE_CHANNEL 0x100U /* a channel is a copy of another */
+/* With discrete variables: */
+#define VICINAL_WARN_LONE_POINTS 0x200U /* many points are alone in their class */
 
 typedef struct vicinal_report {
     uint32_t size;
@@ -674,7 +686,7 @@ typedef struct vicinal_report {
     vicinal_place error_place; /* of a call that failed */
 
     /* The options in effect, with their defaults filled in; 0 if the call has no use for one. */
-    int64_t k;
+    int64_t k; /* from a k_fraction, the largest */
     int64_t algorithm;
     double noise;
     int64_t history;
@@ -682,6 +694,11 @@ typedef struct vicinal_report {
     int64_t delay;
     int64_t step;
     int64_t source_step;
+
+    /* Of the `points`, those that were left out; their local values are NaN. In an analysis, the
+     * most of any one estimate. */
+    int64_t dropped_points; /* they touch a missing value */
+    int64_t lone_points;    /* they are alone in their class */
 } vicinal_report;
 
 /* Describes the last search, estimate or choice of a device, also one that failed. If it succeeds,

@@ -16,6 +16,12 @@ static inline uint64_t vc_random(uint64_t key, uint64_t position) {
 }
 
 /* The sequences that one seed gives rise to. */
-enum { VC_NOISE_SEQUENCE, VC_SURROGATE_SEQUENCE, VC_VALIDATION_SEQUENCE, VC_NETWORK_SEQUENCE };
+enum {
+    VC_NOISE_SEQUENCE,
+    VC_SURROGATE_SEQUENCE,
+    VC_VALIDATION_SEQUENCE,
+    VC_NETWORK_SEQUENCE,
+    VC_RANK_SEQUENCE
+};
 
 #endif

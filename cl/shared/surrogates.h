@@ -14,7 +14,8 @@ typedef enum vc_shuffle_kind {
     VC_SHUFFLE_SHIFT,  /* of each trial, by at least `size` rows */
     VC_SHUFFLE_LOCAL,  /* among a row and its `size` - 1 neighbours */
     VC_SHUFFLE_UNEQUAL_TRIALS,
-    VC_SHUFFLE_MATCHED_SHIFT /* round a circle that may be shorter than the trial */
+    VC_SHUFFLE_GAPPED_TRIALS, /* which have `size` times together, some of them without a row */
+    VC_SHUFFLE_MATCHED_SHIFT  /* round a circle that may be shorter than the trial */
 } vc_shuffle_kind;
 
 /* A scheme as it applies to one chunk. */
@@ -109,6 +110,19 @@ static inline void vc_shuffle_unequal_trials(vc_draws *draws, VC_GLOBAL int32_t 
     }
 }
 
+/* `drawn` maps the times, and `rows_at` has the row of each, or -1. A row that has drawn a time
+ * without a row takes what that time has drawn. So it stays at its place in a trial. */
+static inline void vc_close_gaps(VC_GLOBAL int32_t *map, VC_GLOBAL const int32_t *drawn,
+                                 VC_GLOBAL const int32_t *rows_at, int32_t times) {
+    VC_ROLLED for (int32_t time = 0; time < times; time++) {
+        int32_t from = drawn[time];
+        if (rows_at[time] < 0)
+            continue;
+        VC_ROLLED while (rows_at[from] < 0) from = drawn[from];
+        map[rows_at[time]] = rows_at[from];
+    }
+}
+
 /* The rows move later, and the place at the start is filled from the end of the circle, which is
  * the first `circle` rows. If the trial has more, as many rows as it has more are taken twice. */
 static inline void vc_shift_rows(vc_draws *draws, VC_GLOBAL int32_t *map, int32_t first,
@@ -146,6 +160,8 @@ static inline void vc_take_turn(vc_shuffle shuffle, vc_draws draws, int32_t turn
 static inline int vc_shuffle_scratch(vc_shuffle shuffle) {
     if (shuffle.kind == VC_SHUFFLE_LOCAL)
         return 2;
+    if (shuffle.kind == VC_SHUFFLE_GAPPED_TRIALS)
+        return shuffle.size / shuffle.rows + 2;
     return shuffle.kind == VC_SHUFFLE_TRIALS || shuffle.kind == VC_SHUFFLE_UNEQUAL_TRIALS ||
            shuffle.kind == VC_SHUFFLE_BLOCKS;
 }
@@ -153,10 +169,13 @@ static inline int vc_shuffle_scratch(vc_shuffle shuffle) {
 /* How many indices a kind comes with:
  *   local           [row][size - 1]: each row's neighbours
  *   unequal trials  [trial]: the trials from the shortest to the longest
+ *   gapped trials   the same, and then [time]: its row, or -1
  *   matched shift   [trial]: the rows of its circle */
 static inline int64_t vc_shuffle_indices(vc_shuffle shuffle) {
     if (shuffle.kind == VC_SHUFFLE_LOCAL)
         return (int64_t)shuffle.rows * (shuffle.size - 1);
+    if (shuffle.kind == VC_SHUFFLE_GAPPED_TRIALS)
+        return (int64_t)shuffle.trials + shuffle.size;
     return shuffle.kind == VC_SHUFFLE_UNEQUAL_TRIALS || shuffle.kind == VC_SHUFFLE_MATCHED_SHIFT
                ? shuffle.trials
                : 0;
@@ -174,8 +193,13 @@ static inline void vc_draw_map(vc_shuffle shuffle, int64_t surrogate,
         vc_map_rows(map, 0, 0, shuffle.rows);
     } else if (shuffle.kind == VC_SHUFFLE_SAMPLES) {
         vc_draw_order(&draws, map, shuffle.rows);
-    } else if (shuffle.kind == VC_SHUFFLE_UNEQUAL_TRIALS) {
-        vc_shuffle_unequal_trials(&draws, map, trial_starts, indices, shuffle.trials, scratch);
+    } else if (shuffle.kind == VC_SHUFFLE_UNEQUAL_TRIALS ||
+               shuffle.kind == VC_SHUFFLE_GAPPED_TRIALS) {
+        VC_GLOBAL int32_t *drawn =
+            shuffle.kind == VC_SHUFFLE_GAPPED_TRIALS ? scratch + shuffle.trials : map;
+        vc_shuffle_unequal_trials(&draws, drawn, trial_starts, indices, shuffle.trials, scratch);
+        if (shuffle.kind == VC_SHUFFLE_GAPPED_TRIALS)
+            vc_close_gaps(map, drawn, indices + shuffle.trials, shuffle.size);
     } else if (shuffle.kind == VC_SHUFFLE_TRIALS) {
         vc_shuffle_blocks(&draws, map, 0, shuffle.rows, trial_starts[1], scratch);
     } else if (shuffle.kind == VC_SHUFFLE_BLOCKS) {

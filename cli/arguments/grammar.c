@@ -99,6 +99,44 @@ static bool parse_level(const char *text, void *field) {
 
 static const struct syntax LEVEL = {parse_level, "a number between 0 and 1, such as 0.05"};
 
+static bool parse_k(const char *text, void *field) {
+    struct neighbours *k = field;
+    uint64_t count = 0;
+    const char *rest = scan_whole(text, INT32_MAX, &count);
+    k->count = (int64_t)count;
+    return rest && !*rest ? count > 0 : parse_level(text, &k->fraction);
+}
+
+static const struct syntax NEIGHBOURS = {
+    parse_k, "a whole number from 1 to 2147483647, or a fraction between 0 and 1"};
+
+static bool parse_axes(const char *text, void *field) {
+    static const char *const names[] = {"", "chunks", "trials", "samples", "channels"};
+    enum axis_role *axes = field;
+    unsigned seen = 0;
+    for (size_t count = 0; count == 0 || *text++ == ','; count++) {
+        const size_t length = strcspn(text, ",");
+        enum axis_role role = CHANNELS_AXIS;
+        while (role != NO_AXIS &&
+               (strlen(names[role]) != length || strncmp(text, names[role], length) != 0))
+            role--;
+        const unsigned bit = 1U << (role == TRIALS_AXIS ? CHUNKS_AXIS : role);
+        if (role == NO_AXIS || (seen & bit))
+            return false;
+        seen |= bit;
+        axes[count] = role;
+        text += length;
+    }
+    return seen >> SAMPLES_AXIS & 1;
+}
+
+static const struct syntax AXES = {
+    parse_axes,
+    "samples with any of channels and of chunks or trials, such as trials,channels,samples"};
+
+static const struct choice MISSING[] = {{"error", 0}, {"drop", 1}, {0}};
+static const struct choice TRANSFORMS[] = {{"none", 0}, {"ranks", VICINAL_RANKS}, {0}};
+
 enum {
     IN_KNN = 1 << KNN,
     IN_COUNT = 1 << COUNT,
@@ -143,6 +181,15 @@ static const struct option OPTIONS[] = {
      "trials within a chunk: T equal ones, or their lengths"},
     {"--theiler", "W", IN_READERS, NATURAL, FIELD(options.theiler),
      "rows up to W apart are no neighbours; default 0"},
+
+    {.help = "Values"},
+    {"--axes", "A,A...", IN_MEASURES, CUSTOM, FIELD(format.axes),
+     "of a .npy file, such as trials,channels,samples", .syntax = &AXES},
+    {"--missing", "M", IN_MEASURES, CHOICE, FIELD(format.allows_missing),
+     ": leave out the points that touch a missing value", MISSING},
+    {"--discrete", "COLS", IN_MEASURES, TEXT, FIELD(format.discrete),
+     "these hold classes, as numbers or words"},
+    {"--transform", "T", IN_MEASURES, CHOICE, FIELD(transform), "", TRANSFORMS},
 
     {.help = "Search"},
     {"-k", "K", IN_KNN, POSITIVE, FIELD(k), "how many neighbours", .required = IN_KNN},
@@ -194,7 +241,8 @@ static const struct option OPTIONS[] = {
     {"--conditional-delay", "D", IN_TE, NATURAL, FIELD(conditional_delay), "default 1"},
 
     {.help = "Estimator"},
-    {"-k", "K", IN_MEASURES, POSITIVE, FIELD(k), "how many neighbours; default 4"},
+    {"-k", "K", IN_MEASURES, CUSTOM, FIELD(neighbours),
+     "how many neighbours, or what fraction of the points; default 4", .syntax = &NEIGHBOURS},
     {"--algorithm", "A", IN_KRASKOV | IN_ANALYSES, CHOICE, FIELD(options.algorithm),
      " of Kraskov's; default 1", ALGORITHMS},
     {"--no-normalise, --no-normalize", NULL, IN_MEASURES, SWITCH, FIELD(no_normalise),

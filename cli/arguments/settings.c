@@ -21,7 +21,8 @@ void settings_free(struct settings *settings) {
 }
 
 static uint32_t flags_of(const struct settings *settings) {
-    return (settings->validate ? VICINAL_VALIDATE : 0) |
+    return settings->transform | (settings->format.allows_missing ? VICINAL_DROP_MISSING : 0) |
+           (settings->validate ? VICINAL_VALIDATE : 0) |
            (settings->no_normalise ? VICINAL_NO_NORMALISE : 0) |
            (settings->no_noise || settings->noise == 0 ? VICINAL_NO_NOISE : 0) |
            (settings->inclusive ? VICINAL_INCLUSIVE : 0) |
@@ -37,7 +38,8 @@ vicinal_options options_of(const struct settings *settings) {
     options.trials = settings->trials.count;
     options.trial_lengths = settings->trials.lengths;
     options.noise = settings->noise > 0 ? settings->noise : 0;
-    options.k = settings->command >= MI ? settings->k : 0;
+    options.k = settings->neighbours.count;
+    options.k_fraction = settings->neighbours.fraction;
     options.delay = settings->delay > 0 ? settings->delay : 0;
     return options;
 }

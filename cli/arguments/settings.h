@@ -24,6 +24,12 @@ enum output_format { FORMAT_TEXT, FORMAT_CSV, FORMAT_TSV, FORMAT_NPY, FORMAT_JSO
 
 enum { MAX_LISTS = 3, AUTO_HISTORY = -1 };
 
+/* An estimator's k. At most one is set. */
+struct neighbours {
+    int64_t count;
+    double fraction;
+};
+
 struct delays {
     int64_t count;
     int64_t *each;
@@ -60,9 +66,11 @@ struct settings {
 
     /* Those options that the library takes as they are given. options_of() adds the others. */
     vicinal_options options;
-    int64_t k;     /* 0 if not given */
-    int64_t delay; /* negative if not given */
-    double noise;  /* negative if not given */
+    int64_t k; /* of knn */
+    struct neighbours neighbours;
+    uint32_t transform; /* a flag */
+    int64_t delay;      /* negative if not given */
+    double noise;       /* negative if not given */
     bool no_noise;
     bool no_normalise;
     bool inclusive;

@@ -39,7 +39,7 @@ void analysis_end(struct analysis *analysis) {
     for (char **name = analysis->names; name && *name; name++)
         free(*name);
     free((void *)analysis->names);
-    table_free(&analysis->call.table);
+    call_free(&analysis->call);
 }
 
 vicinal_target analysis_target(const struct analysis *analysis, int64_t index) {
@@ -73,7 +73,9 @@ void write_test_options(struct json *json, const struct analysis *analysis) {
 }
 
 static void write_estimator_options(struct json *json, const struct call *call) {
-    json_integer(json, "k", call->report.k);
+    json_number(json, "k",
+                call->options.k_fraction > 0 ? call->options.k_fraction : (double)call->report.k);
+    write_value_options(json, call);
     json_integer(json, "algorithm", call->report.algorithm);
     json_integer(json, "theiler", call->options.theiler);
     json_boolean(json, "normalise", !call->settings->no_normalise);

@@ -9,6 +9,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool has_axis(const struct settings *settings, enum axis_role role) {
+    const enum axis_role *axes = settings->format.axes;
+    return axes[0] == role || axes[1] == role || axes[2] == role;
+}
+
+/* The library counts columns through its arguments, which are the lists in their order. */
+static void list_discrete_columns(struct call *call) {
+    int64_t *columns = allocate(call->table.selection.count, sizeof *columns);
+    call->options.discrete = columns;
+    for (size_t i = 0; i < call->table.selection.count; i++)
+        if (call->table.is_discrete[i])
+            columns[call->options.discrete_count++] = (int64_t)i;
+}
+
+void call_free(struct call *call) {
+    free((void *)call->options.discrete);
+    table_free(&call->table);
+}
+
 bool call_read(struct call *call) {
     const struct settings *settings = call->settings;
     const struct table_request request = {settings->file, settings->format, settings->lists,
@@ -16,13 +35,16 @@ bool call_read(struct call *call) {
     if (!table_read(&call->table, &request))
         return false;
     call->options = options_of(settings);
-    const int64_t in_file = call->table.chunks;
-    if (is_analysis(settings->command)) {
-        call->options.trials = in_file ? in_file : call->options.trials;
-        return !in_file || !settings->trials.count ||
-               FAIL("%s has three axes, and the first gives it %" PRId64
-                    " trials; leave out --trials",
-                    settings->file, in_file);
+    list_discrete_columns(call);
+    int64_t in_file = call->table.chunks;
+    if (is_analysis(settings->command) && has_axis(settings, CHUNKS_AXIS))
+        return FAIL("--axes names chunks, but an analysis takes one recording");
+    if (in_file && (is_analysis(settings->command) || has_axis(settings, TRIALS_AXIS))) {
+        if (settings->trials.count || settings->chunks.count)
+            return FAIL("an axis of %s gives it %" PRId64 " trials; leave out %s", settings->file,
+                        in_file, settings->trials.count ? "--trials" : "--chunks");
+        call->options.trials = in_file;
+        in_file = 0;
     }
     if (in_file &&
         (settings->chunks.lengths || (settings->chunks.count && settings->chunks.count != in_file)))
@@ -125,6 +147,10 @@ bool call_end(struct call *call, vicinal_status status) {
     }
     if (call->settings->verbose || call->settings->validate)
         tell_what_ran(call);
+    if (call->report.dropped_points || call->report.lone_points)
+        say_note("left out %" PRId64 " points with missing values, and %" PRId64
+                 " alone in their class",
+                 call->report.dropped_points, call->report.lone_points);
     say_warnings(call);
     return true;
 }
@@ -182,7 +208,7 @@ static void write_shared_settings(struct json *json, const struct call *call) {
     json_integer(json, "chunks", call->options.chunks);
     write_lengths(json, "chunk_lengths", settings->chunks);
     write_lengths(json, "query_lengths", settings->query_chunks);
-    json_integer(json, "trials", settings->trials.count ? settings->trials.count : 1);
+    json_integer(json, "trials", call->options.trials ? call->options.trials : 1);
     write_lengths(json, "trial_lengths", settings->trials);
     json_integer(json, "theiler", call->options.theiler);
 }
@@ -193,6 +219,15 @@ static void write_report(struct json *json, const vicinal_report *report) {
     json_integer(json, "device", report->device);
     json_text(json, "device_name", report->device_name);
     json_integer(json, "validated_queries", report->validated_queries);
+}
+
+void write_value_options(struct json *json, const struct call *call) {
+    json_text(json, "missing", call->options.flags & VICINAL_DROP_MISSING ? "drop" : "error");
+    json_text(json, "transform", call->options.flags & VICINAL_RANKS ? "ranks" : NULL);
+    json_begin_row(json, "discrete");
+    for (int64_t i = 0; i < call->options.discrete_count; i++)
+        json_integer(json, NULL, call->options.discrete[i]);
+    json_end_array(json);
 }
 
 static void write_index(struct json *json, const char *key, int64_t index) {

@@ -18,8 +18,9 @@ struct call {
     double start_seconds;
 };
 
-/* Reads the file into `table` and fills in `options`. Free the table after a failure too. */
+/* Reads the file into `table` and fills in `options`. Free the call after a failure too. */
 bool call_read(struct call *call);
+void call_free(struct call *call);
 
 /* Call these before and after the library's function. call_end prints its error or warnings. */
 void call_begin(struct call *call);
@@ -33,6 +34,9 @@ void free_fields(struct field *fields, size_t count);
  * settings to those that all searches and estimates have. */
 bool call_write(const struct call *call, struct result_table results,
                 void (*write_settings)(struct json *, const struct call *));
+
+/* The keys "missing", "transform" and "discrete". */
+void write_value_options(struct json *json, const struct call *call);
 
 /* The key "warnings", of the input and of the call. */
 void write_warnings(struct json *json, const struct call *call);

@@ -116,6 +116,7 @@ static void write_settings(struct json *json, const struct call *call) {
     json_boolean(json, "normalise", !call->settings->no_normalise);
     json_number(json, "noise", call->report.noise);
     json_unsigned(json, "seed", options->seed);
+    write_value_options(json, call);
     write_time_settings(json, call);
     if (options->surrogates) {
         json_integer(json, "surrogates", options->surrogates);
@@ -125,6 +126,8 @@ static void write_settings(struct json *json, const struct call *call) {
     json_text(json, "unit", "nats");
     json_integer(json, "points", call->report.points);
     json_integer(json, "skipped_rows", call->report.skipped_rows);
+    json_integer(json, "dropped_points", call->report.dropped_points);
+    json_integer(json, "lone_points", call->report.lone_points);
     json_integer(json, "zero_radii", call->report.zero_radii);
     json_integer(json, "constant_chunks", call->report.constant_chunks);
 }
@@ -162,6 +165,6 @@ bool run_estimate(vicinal_context *context, const struct settings *settings) {
     struct field results[RESULTS] = {{0}};
     const bool ok = call_read(&call) && compute(&call, results) && write_results(&call, results);
     free_fields(results, RESULTS);
-    table_free(&call.table);
+    call_free(&call);
     return ok;
 }

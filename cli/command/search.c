@@ -126,6 +126,6 @@ bool run_search(vicinal_context *context, const struct settings *settings) {
     free_fields(search.results, COUNT_OF(search.results));
     table_free(&search.radius_table);
     table_free(&search.query_table);
-    table_free(&search.call.table);
+    call_free(&search.call);
     return ok;
 }

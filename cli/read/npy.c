@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NPY_MAX_AXES = 3, HOST_IS_BIG_ENDIAN = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ };
+enum { HOST_IS_BIG_ENDIAN = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ };
 
 struct npy_header {
     char kind;        /* 'f', 'i', 'u' or 'b' */
@@ -15,7 +15,7 @@ struct npy_header {
     bool is_big_endian;
     bool fortran_order;
     size_t axes;
-    uint64_t shape[NPY_MAX_AXES];
+    uint64_t shape[MAX_AXES];
     size_t data_offset;
 };
 
@@ -63,7 +63,7 @@ static bool parse_shape(struct npy_header *header, const char *text) {
     text += opens;
     /* Python 2 writes an L after a long integer. */
     for (char *rest; is_digit(*(text += strspn(text, "L, \n"))); text = rest, header->axes++)
-        header->shape[header->axes % NPY_MAX_AXES] = strtoull(text, &rest, 10);
+        header->shape[header->axes % MAX_AXES] = strtoull(text, &rest, 10);
     return opens && *text == ')';
 }
 
@@ -97,7 +97,7 @@ static bool read_header(struct npy_header *header, const struct file *file) {
     if (!parse_type(header, type.text))
         return FAIL("%s holds the type %s; save a plain array of real numbers or integers",
                     file->name, type.text);
-    if (header->axes < 1 || header->axes > NPY_MAX_AXES)
+    if (header->axes < 1 || header->axes > MAX_AXES)
         return FAIL(
             "%s has %zu axes; save it as [rows], [rows, columns] or [chunks, rows, columns]",
             file->name, header->axes);
@@ -136,18 +136,33 @@ static double load(const struct npy_header *header, const char *bytes) {
     return size == 4 ? item.f32 : size == 8 ? item.f64 : (double)item.longest;
 }
 
+/* For each of the file's axes, which of chunks, rows and columns it is. */
+static bool place_axes(size_t places[MAX_AXES], size_t count, const enum axis_role *roles,
+                       const char *file_name) {
+    size_t named = 0;
+    for (size_t i = 0; i < MAX_AXES; i++) {
+        named += roles[i] != NO_AXIS;
+        places[i] = !roles[0] ? i + (count < MAX_AXES)
+                              : (size_t)(roles[i] >= SAMPLES_AXIS) + (roles[i] == CHANNELS_AXIS);
+    }
+    return !named || named == count ||
+           FAIL("--axes names %zu, but %s has %zu", named, file_name, count);
+}
+
 /* Gives every array three axes, and checks that the file holds exactly its items. */
-static bool lay_out(struct array *array, const struct file *file) {
+static bool lay_out(struct array *array, const struct file *file, const enum axis_role *roles) {
     const struct npy_header *header = &array->header;
-    struct axis axes[NPY_MAX_AXES] = {{1, 0}, {1, 0}, {1, 0}};
-    const size_t first = header->axes == NPY_MAX_AXES ? 0 : 1;
+    struct axis axes[MAX_AXES] = {{1, 0}, {1, 0}, {1, 0}};
+    size_t places[MAX_AXES];
+    if (!place_axes(places, header->axes, roles, file->name))
+        return false;
     size_t bytes = header->item_size;
     bool overflows = false;
     for (size_t i = 0; i < header->axes; i++) {
         const size_t axis = header->fortran_order ? i : header->axes - 1 - i;
         if (header->shape[axis] == 0)
             return FAIL("%s holds an empty array", file->name);
-        axes[first + axis] = (struct axis){(size_t)header->shape[axis], bytes};
+        axes[places[axis]] = (struct axis){(size_t)header->shape[axis], bytes};
         overflows |= __builtin_mul_overflow(bytes, header->shape[axis], &bytes);
     }
     const size_t present = file->size - header->data_offset;
@@ -164,12 +179,13 @@ static bool lay_out(struct array *array, const struct file *file) {
     return check_column_count(array->columns.length, file->name);
 }
 
-static bool copy_rows(struct table *table, const struct array *array, const char *file_name) {
+static bool copy_rows(struct table *table, const struct array *array, bool allows_missing,
+                      const char *file_name) {
     const bool is_float32 = array->header.kind == 'f' && array->header.item_size == sizeof(float);
     const size_t rows = array->chunks.length * array->rows.length;
     table->type = is_float32 ? VICINAL_FLOAT32 : VICINAL_FLOAT64;
     table->rows = (int64_t)rows;
-    table->chunks = array->header.axes == NPY_MAX_AXES ? (int64_t)array->chunks.length : 0;
+    table->chunks = array->chunks.stride ? (int64_t)array->chunks.length : 0;
     table->values =
         allocate(rows, table->selection.count * (is_float32 ? sizeof(float) : sizeof(double)));
     for (size_t row = 0, to = 0; row < rows; row++) {
@@ -178,9 +194,9 @@ static bool copy_rows(struct table *table, const struct array *array, const char
         for (size_t i = 0; i < table->selection.count; i++, to++) {
             const size_t column = table->selection.columns[i];
             const double value = load(&array->header, from + column * array->columns.stride);
-            if (!isfinite(value))
+            if (isinf(value) || (isnan(value) && !allows_missing))
                 return FAIL("%s, row %zu, column %zu: the value is NaN or infinite; fill it in or "
-                            "remove the row",
+                            "remove the row, or for an estimate give --missing drop",
                             file_name, row, column);
             if (is_float32)
                 ((float *)table->values)[to] = (float)value;
@@ -195,10 +211,9 @@ bool read_npy(struct table *table, const struct file *file, const struct table_r
     if (request->format.lines.first)
         return FAIL("--lines is for text tables, but %s is a .npy file", file->name);
     struct array array;
-    if (!read_header(&array.header, file) || !lay_out(&array, file))
+    if (!read_header(&array.header, file) || !lay_out(&array, file, request->format.axes))
         return false;
     table->columns.count = array.columns.length;
-    return select_columns(&table->selection, &table->columns, request->lists, request->list_count,
-                          file->name) &&
-           copy_rows(table, &array, file->name);
+    return table_select(table, request, file->name) &&
+           copy_rows(table, &array, request->format.allows_missing, file->name);
 }

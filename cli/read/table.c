@@ -1,5 +1,6 @@
 #include "read/table.h"
 
+#include "base/memory.h"
 #include "read/encoding.h"
 #include "read/npy.h"
 #include "read/text.h"
@@ -37,9 +38,31 @@ bool table_read(struct table *table, const struct table_request *request) {
     return ok;
 }
 
+bool table_select(struct table *table, const struct table_request *request, const char *file_name) {
+    const struct selection *chosen = &table->selection;
+    struct selection discrete = {0};
+    bool ok = select_columns(&table->selection, &table->columns, request->lists,
+                             request->list_count, file_name) &&
+              (!request->format.discrete ||
+               select_columns(&discrete, &table->columns, &request->format.discrete, 1, file_name));
+    table->is_discrete = allocate(chosen->count, sizeof *table->is_discrete);
+    for (size_t i = 0; ok && i < discrete.count; i++) {
+        ok = false;
+        for (size_t j = 0; j < chosen->count; j++)
+            if (chosen->columns[j] == discrete.columns[i])
+                ok = table->is_discrete[j] = true;
+        if (!ok)
+            say_error("--discrete has column %zu of %s, which is not chosen", discrete.columns[i],
+                      file_name);
+    }
+    selection_free(&discrete);
+    return ok;
+}
+
 void table_free(struct table *table) {
     columns_free(&table->columns);
     selection_free(&table->selection);
+    free(table->is_discrete);
     free(table->values);
 }
 

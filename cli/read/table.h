@@ -12,12 +12,19 @@ struct line_range {
     size_t first, last;
 };
 
-/* What the user says about a text file. Zero means: find out. */
+enum axis_role { NO_AXIS, CHUNKS_AXIS, TRIALS_AXIS, SAMPLES_AXIS, CHANNELS_AXIS };
+
+enum { MAX_AXES = 3 };
+
+/* What the user says about a file. Zero means: find out. */
 struct table_format {
-    int64_t separator;       /* ',', ';', '\t', or ' ' for any run of spaces and tabs */
-    int64_t decimal;         /* '.' or ',' */
-    int64_t skip;            /* lines to pass over first */
-    struct line_range lines; /* the lines that hold the rows */
+    int64_t separator;             /* ',', ';', '\t', or ' ' for any run of spaces and tabs */
+    int64_t decimal;               /* '.' or ',' */
+    int64_t skip;                  /* lines to pass over first */
+    struct line_range lines;       /* the lines that hold the rows */
+    enum axis_role axes[MAX_AXES]; /* of a .npy file */
+    const char *discrete;          /* the columns that hold classes, which may be words */
+    int64_t allows_missing;        /* 1 to read missing cells as NaN */
     bool has_header;
     bool has_no_header;
     bool is_side_file; /* a file of queries or radii, to which --lines does not apply */
@@ -33,10 +40,11 @@ struct table_request {
 struct table {
     struct columns columns;
     struct selection selection;
+    bool *is_discrete; /* [selected column] */
     vicinal_type type;
     void *values; /* [row][selected column] */
     int64_t rows;
-    int64_t chunks; /* the first axis of a three-dimensional .npy file, else 0 */
+    int64_t chunks; /* the length of a .npy file's axis of chunks or trials, else 0 */
 };
 
 /* Whether the path is "-". It may be NULL. */
@@ -46,6 +54,9 @@ bool is_standard_stream(const char *path);
 bool table_read(struct table *table, const struct table_request *request);
 bool table_read_stream(struct table *table, const struct table_request *request, FILE *stream);
 void table_free(struct table *table);
+
+/* For the readers, once the table has its columns. */
+bool table_select(struct table *table, const struct table_request *request, const char *file_name);
 
 /* The columns that one list of the request chose. */
 vicinal_array table_variable(const struct table *table, size_t list);

@@ -27,13 +27,15 @@ struct reader {
     const struct dialect *dialect;
     struct table *table;
     int64_t decimal; /* the mark that the user names, or 0 */
+    bool allows_missing;
     size_t capacity; /* of the table, in rows */
     struct record record;
     struct mark_use points;
     struct mark_use commas;
     unsigned char marks[MAX_TABLE_COLUMNS]; /* HAS_ flags for each chosen column */
     struct table_ends ends;
-    size_t empty_row; /* the first line of separators only */
+    size_t empty_row;    /* the first line of separators only */
+    size_t pending_rows; /* such lines since the last row */
     size_t commented_rows;
     size_t first_commented_row;
     size_t blank_line; /* the first blank line between two rows */
@@ -57,11 +59,13 @@ static bool fail_cell(const struct reader *reader, size_t column) {
     if (kind == CELL_NUMBER)
         return fail_at(reader, place, "is too large for float64; correct it");
     if (kind != CELL_WORD)
-        return fail_at(reader, place, "is missing or not finite; fill it in or remove the row");
+        return fail_at(reader, place,
+                       "is missing or not finite; fill it in or remove the row, or for an estimate "
+                       "give --missing drop");
     if (reader->dialect->numbers[column] == 0)
         return fail_at(reader, place,
-                       "is not a number, nor are the cells below it; choose other columns, or "
-                       "remove units and thousands separators");
+                       "is not a number, nor are the cells below it; choose other columns, remove "
+                       "units and thousands separators, or name labels with --discrete");
     return fail_at(reader, place,
                    "is not a number; correct it, without units or thousands separators, or leave "
                    "the line out with # or --lines");
@@ -98,18 +102,47 @@ static bool check_spanning_cells(const struct reader *reader) {
     return true;
 }
 
-static bool read_row(struct reader *reader) {
+/* A word of a discrete column becomes its hash, in the 53 bits that a double holds. */
+static bool read_other_cell(const struct reader *reader, size_t chosen, double *value) {
+    const struct cell cell = reader->record.cells[reader->table->selection.columns[chosen]];
+    const enum cell_kind kind = kind_of(cell);
+    uint64_t hash = 0;
+    for (size_t i = 0; i < cell.length; i++)
+        hash = (hash ^ hash >> 29 ^ (unsigned char)cell.text[i]) * UINT64_C(0x9e3779b97f4a7c15);
+    *value = kind == CELL_WORD ? (double)(hash >> 11) : NAN;
+    return kind == CELL_WORD ? reader->table->is_discrete[chosen]
+                             : reader->allows_missing && kind != CELL_NUMBER &&
+                                   !cell_is(cell, "inf|-inf|+inf|infinity|-infinity");
+}
+
+/* Returns its room, and takes it to lie where the current record does. */
+static double *add_row(struct reader *reader) {
     struct table *table = reader->table;
     const size_t count = table->selection.count;
     table->values =
         reserve(table->values, &reader->capacity, (size_t)table->rows + 1, count * sizeof(double));
-    double *row = (double *)table->values + (size_t)table->rows * count;
+    if (table->rows < END_ROWS)
+        reader->ends.first[table->rows] = reader->record.start;
+    reader->ends.last[table->rows % END_ROWS] = reader->record.start;
+    return (double *)table->values + (size_t)table->rows++ * count;
+}
+
+static bool read_row(struct reader *reader) {
+    const struct table *table = reader->table;
+    const size_t count = table->selection.count;
+    double *row = add_row(reader);
+    for (; reader->pending_rows > 0; reader->pending_rows--, row = add_row(reader))
+        for (size_t i = 0; i < count; i++)
+            row[i] = NAN;
     for (size_t i = 0; i < count; i++) {
         const size_t column = table->selection.columns[i];
         const struct cell *cell = &reader->record.cells[column];
         struct number number;
-        if (!parse_number(cell->text, cell->length, &number) || isinf(number.value))
-            return fail_cell(reader, column);
+        if (!parse_number(cell->text, cell->length, &number) || isinf(number.value)) {
+            if (!read_other_cell(reader, i, &row[i]))
+                return fail_cell(reader, column);
+            continue;
+        }
         if (number.may_group && reader->decimal && number.mark != reader->decimal) {
             number.value = round(1000 * number.value); /* the mark separates thousands */
         } else if (number.mark) {
@@ -120,9 +153,6 @@ static bool read_row(struct reader *reader) {
         row[i] = number.value;
         reader->marks[i] |= number.mark ? HAS_MARK : number.value != 0 ? HAS_WHOLE : 0;
     }
-    if (table->rows < END_ROWS)
-        reader->ends.first[table->rows] = reader->record.start;
-    reader->ends.last[table->rows++ % END_ROWS] = reader->record.start;
     return true;
 }
 
@@ -138,9 +168,10 @@ static bool read_record(struct reader *reader, size_t next_line) {
     /* Spreadsheets leave lines of separators below a table. Within it, one is a missing row. */
     if (record->cells[0].length == 0 && !record->cells[0].quoted && filled_cells(record) == 0) {
         reader->empty_row = reader->empty_row ? reader->empty_row : record->start.line;
+        reader->pending_rows++;
         return true;
     }
-    if (reader->empty_row)
+    if (reader->empty_row && !reader->allows_missing)
         return fail_at(
             reader,
             (struct place){reader->empty_row, reader->table->selection.columns[0], {"", 0, false}},
@@ -220,14 +251,18 @@ bool read_text(struct table *table, struct file *file, const struct table_reques
     const struct table_format *format = &request->format;
     struct cursor cursor = start_of_text(file, format);
     struct dialect dialect = {0};
-    struct reader reader = {
-        .file_name = file->name, .dialect = &dialect, .table = table, .decimal = format->decimal};
+    struct reader reader = {.file_name = file->name,
+                            .dialect = &dialect,
+                            .table = table,
+                            .decimal = format->decimal,
+                            .allows_missing = format->allows_missing};
+    if (format->axes[0])
+        return FAIL("--axes is for .npy files, but %s is a text table", file->name);
     table->type = VICINAL_FLOAT64;
     const bool ok = find_dialect(&dialect, cursor, request, file->name) &&
                     read_heading(&table->columns, &cursor, &dialect, format, file->name) &&
-                    select_columns(&table->selection, &table->columns, request->lists,
-                                   request->list_count, file->name) &&
-                    read_rows(&reader, cursor) && check_marks(&reader) &&
+                    table_select(table, request, file->name) && read_rows(&reader, cursor) &&
+                    check_marks(&reader) &&
                     check_ends(&reader.ends, table, &dialect, format, file->name);
     record_free(&reader.record);
     dialect_free(&dialect);

@@ -3,7 +3,10 @@
 #include "analysis/digest.h"
 #include "base/size.h"
 #include "base/text.h"
+#include "estimate/coding.h"
 #include "estimate/moments.h"
+#include "estimate/series.h"
+#include "points/prepare.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -19,30 +22,143 @@ static void name_channel(vc_channel *channel, int64_t index, const char *const *
         (void)snprintf(channel->name, sizeof channel->name, "channel %" PRId64, index);
 }
 
+/* ---- One channel ---- */
+
 static bool is_constant(const double *values, int64_t count) {
     const vicinal_array array = vc_dense_array(values, VICINAL_FLOAT64, count, 1);
     return vc_is_constant(&array);
 }
 
-/* The channel's values are still the caller's. */
-static bool scale_channel(vc_channels *channels, vc_call *call, int64_t index) {
-    vc_channel *channel = &channels->each[index];
-    double *values = channels->values + index * channels->samples;
-    const vicinal_array array = vc_dense_array(values, VICINAL_FLOAT64, channels->samples, 1);
+/* Release the result with free. */
+static vc_scaling *measure(const vc_channels *channels, vc_call *call, int64_t index,
+                           int64_t count) {
+    const vicinal_array array =
+        vc_dense_array(channels->values + index * channels->samples, VICINAL_FLOAT64, count, 1);
     vc_job job = channels->model;
-    job.points.chunks = vc_equal_spans(1, channels->samples);
-    vc_scaling *scaling = vc_add_variable(&job.points, &array, channel->name, call->error)
-                              ? vc_measure_points(call, &job)
-                              : NULL;
-    if (!scaling)
-        return false;
-    const bool normalise = job.preparation.normalise;
-    if (!is_constant(values, channels->samples))
-        channel->deviation = normalise || !vc_is_scaled(&job) ? 1 : scaling->deviation;
-    for (int64_t i = 0; vc_is_scaled(&job) && i < channels->samples; i++)
+    job.points.chunks = vc_equal_spans(1, count);
+    return vc_add_variable(&job.points, &array, channels->each[index].name, call->error)
+               ? vc_measure_points(call, &job)
+               : NULL;
+}
+
+/* Of the channel's first `count` values. */
+static void scale_values(vc_channels *channels, const vc_call *call, int64_t index, int64_t count) {
+    double *values = channels->values + index * channels->samples;
+    const bool is_scaled = vc_is_scaled(&channels->model);
+    const bool normalise = channels->model.preparation.normalise;
+    vc_warnings unheard; /* the rows that they would name are not the caller's */
+    unheard.flags = 0;
+    unheard.naming = (vc_naming){0};
+    vc_call quiet = *call;
+    quiet.warnings = &unheard;
+    vc_scaling *scaling = measure(channels, &quiet, index, count);
+    if (scaling && !is_constant(values, count))
+        channels->each[index].deviation = normalise || !is_scaled ? 1 : scaling->deviation;
+    for (int64_t i = 0; scaling && is_scaled && i < count; i++)
         values[i] = vc_centre(values[i], *scaling, normalise);
     free(scaling);
+}
+
+/* Moves the values that are present to the front, and returns their number. */
+static int64_t close_gaps(vc_channels *channels, int64_t index, vc_error *error) {
+    double *values = channels->values + index * channels->samples;
+    bool **is_missing = &channels->each[index].is_missing;
+    int64_t count = 0;
+    for (int64_t i = 0; i < channels->samples && vc_ok(error); i++) {
+        if (!isnan(values[i]))
+            values[count++] = values[i];
+        else if (*is_missing || (*is_missing = vc_allocate(channels->samples, sizeof(bool), error)))
+            (*is_missing)[i] = channels->has_gaps = true;
+    }
+    return count;
+}
+
+static void reopen_gaps(double *values, const bool *is_missing, int64_t samples, int64_t count) {
+    for (int64_t i = samples - 1; is_missing && i >= 0; i--)
+        values[i] = is_missing[i] ? 0 : values[--count];
+}
+
+bool vc_prepare_channel(vc_channels *channels, vc_call *call, int64_t index, vicinal_place place,
+                        uint64_t rank_key) {
+    vc_channel *channel = &channels->each[index];
+    double *values = channels->values + index * channels->samples;
+    const int64_t count = close_gaps(channels, index, call->error);
+    if (count > 0 && channel->is_discrete) {
+        const int64_t classes = vc_number_values(values, count, call->error);
+        channel->deviation = classes > 1;
+        if (classes == count && count > 1)
+            return VC_FAIL_AT(
+                call->error, VICINAL_BAD_DATA, place,
+                VC_HERE " is taken for classes, but all of its %" PRId64 " values "
+                        "differ; leave it out if it labels the rows, or do not name it as discrete",
+                count);
+    } else if (count > 0 && (!(call->options.flags & VICINAL_RANKS) || is_constant(values, count) ||
+                             vc_rank_values(values, count, rank_key, call->error)))
+        scale_values(channels, call, index, count);
+    if (vc_ok(call->error))
+        reopen_gaps(values, channel->is_missing, channels->samples, count);
+    return vc_ok(call->error);
+}
+
+/* No wider than it need be, since a tree cuts the widest column first. */
+void vc_space_classes(vc_channels *channels) {
+    bool has_classes = false;
+    double width = 0;
+    for (int64_t i = 0; i < channels->count; i++)
+        has_classes |= channels->each[i].is_discrete;
+    for (int64_t i = 0; has_classes && i < channels->count; i++) {
+        const double *values = channels->values + i * channels->samples;
+        const double noise = channels->model.preparation.noise * channels->each[i].deviation;
+        for (int64_t j = 0; !channels->each[i].is_discrete && j < channels->samples; j++)
+            width = fmax(width, 2 * (fabs(values[j]) + noise));
+    }
+    channels->model.class_gap = !has_classes ? 0 : width > 0 ? ldexp(2, ilogb(1.001 * width)) : 1;
+    for (int64_t i = 0; i < channels->count; i++)
+        for (int64_t j = 0; channels->each[i].is_discrete && j < channels->samples; j++)
+            channels->values[i * channels->samples + j] *= channels->model.class_gap;
+}
+
+bool vc_allocate_channels(vc_channels *channels, const vc_call *call, int64_t count,
+                          int64_t samples) {
+    const vicinal_options *options = &call->options;
+    channels->each = vc_allocate(count, sizeof *channels->each, call->error);
+    channels->values = vc_allocate(count * samples, sizeof *channels->values, call->error);
+    if (!vc_ok(call->error))
+        return false;
+    channels->count = count;
+    channels->samples = samples;
+    channels->k_fraction = options->k_fraction;
+    for (int64_t i = 0; i < count; i++)
+        channels->each[i].original = i;
+    for (const int64_t *column = options->discrete;
+         column && column < options->discrete + options->discrete_count; column++) {
+        if (*column < 0 || *column >= count)
+            return VC_FAIL_AT(call->error, VICINAL_BAD_ARGUMENT, vc_at_option("discrete"),
+                              "column %" PRId64 " is named as discrete, but there are %" PRId64
+                              ", counted from 0",
+                              *column, count);
+        channels->each[*column].is_discrete = true;
+    }
     return true;
+}
+
+/* ---- A recording ---- */
+
+/* Checks the channel while its values are the caller's, and warns of outliers. */
+static bool examine_channel(vc_channels *channels, vc_call *call, const vicinal_array *recording,
+                            int64_t index) {
+    double *values = channels->values + index * channels->samples;
+    const vicinal_array array = vc_dense_array(values, VICINAL_FLOAT64, channels->samples, 1);
+    const uint32_t flags = call->options.flags;
+    if (!vc_check_chunk(&array, channels->each[index].name, 0, VC_LARGEST_SCALED,
+                        flags & VICINAL_DROP_MISSING, call->error))
+        return false;
+    if (channels->each[index].is_discrete || (flags & VICINAL_RANKS))
+        return true;
+    vc_bridge_gaps(values, channels->samples);
+    free(measure(channels, call, index, channels->samples));
+    vc_copy_column(values, recording, index);
+    return vc_ok(call->error);
 }
 
 /* A channel as the differences from its first value, in units of the largest of those. */
@@ -135,7 +251,7 @@ static void warn_of_channels(const vc_channels *channels, vc_call *call) {
         vc_warn(call, VICINAL_WARN_SIDEWAYS_DATA, vc_nowhere(),
                 "the recording has %" PRId64 " channels and only %" PRId64
                 " samples in a trial; if "
-                "its axes are trials, channels and samples, swap the last two",
+                "its axes are trials, channels and samples, swap the last two, or name the axes",
                 channels->count, channels->trials.longest);
     else if (channels->samples <= channels->count)
         vc_warn(call, VICINAL_WARN_SIDEWAYS_DATA, vc_nowhere(),
@@ -168,7 +284,7 @@ static void copy_values(vc_channels *channels, const vicinal_array *recording) {
         for (int64_t i = 0; i < channels->count; i++) {
             const double value = vc_value_at(recording, sample, i);
             channels->values[i * channels->samples + sample] = value;
-            vc_digest(&channels->digest, vc_bits_of(value + 0.0)); /* never -0 */
+            vc_digest(&channels->digest, isnan(value) ? 1 : vc_bits_of(value + 0.0)); /* never -0 */
         }
     vc_digest(&channels->digest, (uint64_t)channels->count);
     for (int64_t trial = 0; trial < channels->trials.count; trial++)
@@ -187,51 +303,26 @@ bool vc_read_channels(vc_channels *channels, vc_call *call, const vicinal_array 
     vc_settle_arithmetic(model, &call->options, true, error);
     model->points = (vc_variables){0};
 
-    channels->count = recording->columns;
-    channels->samples = recording->rows;
-    channels->each = vc_allocate(channels->count, sizeof *channels->each, error);
-    channels->values =
-        vc_allocate(channels->count * channels->samples, sizeof *channels->values, error);
-    if (!vc_ok(error))
+    if (!vc_ok(error) || !vc_allocate_channels(channels, call, recording->columns, recording->rows))
         return false;
     copy_values(channels, recording);
     for (int64_t i = 0; i < channels->count; i++) {
         name_channel(&channels->each[i], i, names);
-        if (!scale_channel(channels, call, i))
+        if (!examine_channel(channels, call, recording, i) ||
+            !vc_prepare_channel(channels, call, i, vc_at_variable(channels->each[i].name, 0),
+                                vc_rank_key(call->options.seed, 0, i)))
             return false;
     }
+    vc_space_classes(channels);
     if (find_copies(channels, error))
         warn_of_channels(channels, call);
     return vc_ok(error);
 }
 
 void vc_free_channels(vc_channels *channels) {
+    for (int64_t i = 0; i < channels->count; i++)
+        free(channels->each[i].is_missing);
     vc_free_spans(&channels->trials);
     free(channels->values);
     free(channels->each);
-}
-
-bool vc_trim_trials(vc_spans *trimmed, const vc_channels *channels, int64_t skipped,
-                    const char *remedy, vc_error *error) {
-    const vc_spans *trials = &channels->trials;
-    const vc_job *model = &channels->model;
-    const int64_t needed = model->k + 2 * model->theiler + 1;
-    const char *hint = channels->samples < channels->count
-                           ? "; if the recording's rows are channels, transpose it"
-                           : "";
-    *trimmed = (vc_spans){0};
-    if (trials->shortest <= skipped)
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "too few points: %s has %" PRId64
-                       " samples, and the lags reach back %" PRId64 "; lower %s%s",
-                       trials->count > 1 ? "the shortest trial" : "the recording", trials->shortest,
-                       skipped, remedy, hint);
-    if (trials->rows - trials->count * skipped < needed)
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "too few points: the lags leave %" PRId64 " of the %" PRId64
-                       " samples, and k = %" PRId64 " with a window of %" PRId64
-                       " needs at least %" PRId64 "; lower one of them, or %s%s",
-                       trials->rows - trials->count * skipped, trials->rows, model->k,
-                       model->theiler, needed, remedy, hint);
-    return vc_shorten_spans(trimmed, trials, trials, skipped, error);
 }

@@ -7,6 +7,8 @@
 typedef struct vc_channel {
     char name[40];    /* "channel NAME" */
     double deviation; /* of its values as they lie here; 0 if it is constant */
+    bool is_discrete; /* if so, its values are multiples of the model's class_gap */
+    bool *is_missing; /* [sample], where its value is 0; NULL if none is */
     int64_t original; /* the first channel that it is a copy of, or else itself */
 } vc_channel;
 
@@ -15,7 +17,9 @@ typedef struct vc_channels {
     vc_channel *each;
     double *values; /* [channel][sample] */
     vc_spans trials;
-    vc_job model;    /* for k, the window and the arithmetic */
+    vc_job model; /* for k, the window and the arithmetic */
+    double k_fraction;
+    bool has_gaps;
     uint64_t digest; /* of the caller's values and the trials' lengths */
 } vc_channels;
 
@@ -23,12 +27,19 @@ typedef struct vc_channels {
 bool vc_read_channels(vc_channels *channels, vc_call *call, const vicinal_array *recording,
                       const char *const *names);
 
-void vc_free_channels(vc_channels *channels);
+/* The steps of that, for channels that come from several arrays. The model and the trials are the
+ * caller's to set, and so are each channel's name and values, with NaN for missing ones. */
+bool vc_allocate_channels(vc_channels *channels, const vc_call *call, int64_t count,
+                          int64_t samples);
 
-/* The points that are left if every trial loses its first samples to the lags. Fails if they are
- * too few; `remedy` names the options to lower. Release the trials, even after a failure. */
-bool vc_trim_trials(vc_spans *trimmed, const vc_channels *channels, int64_t skipped,
-                    const char *remedy, vc_error *error);
+/* `place` is the channel's in the caller's arrays, and the key is that of its ranks. */
+bool vc_prepare_channel(vc_channels *channels, vc_call *call, int64_t index, vicinal_place place,
+                        uint64_t rank_key);
+
+/* After all have been prepared. */
+void vc_space_classes(vc_channels *channels);
+
+void vc_free_channels(vc_channels *channels);
 
 static inline bool vc_varies(const vc_channels *channels, int64_t channel) {
     return channels->each[channel].deviation > 0;

@@ -36,7 +36,7 @@ static double prediction_error_of(vc_analyst *analyst, const vc_question *questi
                                   vc_progress progress) {
     vc_call *call = analyst->call;
     const vc_columns variables[] = {question->x, question->y, question->z};
-    const int64_t total = question->rows->trials.rows * call->options.k;
+    const int64_t total = question->rows->trials.rows * question->rows->k;
     int32_t *neighbours = vc_allocate(total, sizeof *neighbours, call->error);
     double score = NAN;
     vc_lagged_points points;
@@ -56,20 +56,22 @@ static double prediction_error_of(vc_analyst *analyst, const vc_question *questi
 static double score_of(vc_analyst *analyst, int64_t channel, vc_lag_steps lags, int64_t criterion,
                        vc_progress progress) {
     vc_error *error = analyst->call->error;
-    const vicinal_finding present = vc_variable(channel, 0);
-    vc_rows rows = {.skipped = vc_last_lag(lags)};
-    vc_findings past = {0};
+    vc_rows rows = {0};
+    vc_findings samples = {0}; /* the present, and then the past */
     double score = 0;
-    if (vc_varies(analyst->channels, channel) && vc_add_lags(&past, channel, lags, error) &&
-        vc_trim_trials(&rows.trials, analyst->channels, rows.skipped, "max_history or max_step",
-                       error)) {
-        const vc_question question = {vc_columns_of(&past), 1, {&present, 1}, .rows = &rows};
+    if (vc_varies(analyst->channels, channel) &&
+        vc_add_finding(&samples, vc_variable(channel, 0), error) &&
+        vc_add_lags(&samples, channel, lags, error) &&
+        vc_make_rows(&rows, analyst->channels, vc_last_lag(lags), vc_columns_of(&samples), error)) {
+        const vc_question question = {
+            {samples.each + 1, lags.count}, 1, {samples.each, 1}, .rows = &rows};
+        vc_report_rows(analyst->call->report, &rows);
         score = criterion == VICINAL_CRITERION_RAGWITZ
                     ? prediction_error_of(analyst, &question, progress)
                     : storage_of(analyst, &question, progress);
     }
-    vc_free_spans(&rows.trials);
-    free(past.each);
+    vc_free_rows(&rows);
+    free(samples.each);
     return score;
 }
 

@@ -18,6 +18,8 @@ bool vc_outline_points(vc_job *job, const vc_channels *channels, const vc_rows *
                        columns, VICINAL_MAX_COLUMNS);
     *job = channels->model;
     job->trials = rows->trials;
+    job->own_windows = rows->windows;
+    job->k = rows->k;
     vc_variables *points = &job->points;
     points->chunks = vc_equal_spans(1, rows->trials.rows);
     points->columns = (int)columns;
@@ -59,10 +61,8 @@ void vc_copy_lags(vc_lagged_points *points, int variable, vc_columns columns,
         const vicinal_finding *column = &columns.each[i];
         const double *samples =
             channels->values + column->channel * channels->samples + rows->skipped - column->lag;
-        for (int64_t trial = 0; trial < trials->count; trial++)
-            memcpy(values + vc_span_start(trials, trial),
-                   samples + vc_span_start(&channels->trials, trial),
-                   (size_t)vc_span_length(trials, trial) * sizeof *values);
+        for (int64_t row = 0; row < trials->rows; row++)
+            values[row] = samples[vc_time_of(rows, row)];
         points->scalings[first_column + i] =
             (vc_scaling){0, channels->each[column->channel].deviation};
     }

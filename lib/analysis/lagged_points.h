@@ -3,25 +3,8 @@
 #ifndef VC_ANALYSIS_LAGGED_POINTS_H
 #define VC_ANALYSIS_LAGGED_POINTS_H
 
-#include "analysis/channels.h"
-#include "analysis/outcome.h"
+#include "analysis/rows.h"
 #include "estimate/ksg.h"
-
-/* The columns of a variable. */
-typedef struct vc_columns {
-    const vicinal_finding *each;
-    int64_t count;
-} vc_columns;
-
-static inline vc_columns vc_columns_of(const vc_findings *findings) {
-    return (vc_columns){findings->each, findings->count};
-}
-
-/* The samples that have all of their lags. */
-typedef struct vc_rows {
-    int64_t skipped; /* at the start of each trial */
-    vc_spans trials;
-} vc_rows;
 
 typedef struct vc_lagged_points {
     vc_job job;

@@ -12,6 +12,7 @@ typedef struct step {
     const vicinal_network_request *request;
     vc_outcome *outcome;
     vicinal_finding present;
+    vc_rows rows;
     uint64_t key; /* round i of the step draws its surrogates from output i of this */
     vc_progress progress;
 } step;
@@ -39,7 +40,7 @@ static vc_question question_of(const step *now, vc_columns x, int64_t candidates
                          .candidates = candidates,
                          .y = only(&now->present),
                          .z = z,
-                         .rows = &now->of.network->rows,
+                         .rows = &now->rows,
                          .surrogates = surrogates,
                          .measure = measure_of(now, z.count > 0),
                          .key = vc_random(now->key, (uint64_t)number),
@@ -294,7 +295,25 @@ void vc_advance_network(vc_analyst *analyst, const void *plan, vc_outcome *outco
                 .key = vc_random(key, (uint64_t)outcome->steps)};
     now.progress = (vc_progress){&call->listener, position_after(&now, outcome->steps),
                                  position_after(&now, outcome->steps + 1)};
-    outcome->stage = stages[outcome->stage] ? stages[outcome->stage](&now) : VC_FINISHED;
+    if (vc_make_rows_of_target(&now.rows, &now.of))
+        outcome->stage = stages[outcome->stage] ? stages[outcome->stage](&now) : VC_FINISHED;
+    vc_free_rows(&now.rows);
+}
+
+bool vc_check_network_rows(vc_call *call, const vc_network *network, const vc_channels *channels,
+                           vc_outcome *outcomes) {
+    const vc_naming naming = call->error->naming;
+    for (int64_t i = 0; i < network->request.target_count && vc_ok(call->error); i++) {
+        const vc_inference inference = {network,      channels, &call->options,
+                                        outcomes + i, i,        call->error};
+        vc_rows rows;
+        call->error->naming.subject = channels->each[outcomes[i].target].name;
+        vc_make_rows_of_target(&rows, &inference);
+        vc_report_rows(call->report, &rows);
+        vc_free_rows(&rows);
+    }
+    call->error->naming = naming;
+    return vc_ok(call->error);
 }
 
 /* ---- The correction ---- */

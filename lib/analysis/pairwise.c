@@ -56,15 +56,36 @@ static vc_findings list_candidates(const step *now) {
     return columns;
 }
 
+/* The same for all sources of the target, whichever this step takes. */
+static bool make_rows(vc_rows *rows, const step *now) {
+    const vc_channels *channels = now->analyst->channels;
+    const vc_findings *past = &now->outcome->past;
+    vc_error *error = now->analyst->call->error;
+    step all = *now;
+    all.first = 0;
+    all.end = channels->has_gaps ? channels->count : 0;
+    vc_findings needed = list_candidates(&all);
+    vc_add_finding(&needed, vc_variable(now->outcome->target, 0), error);
+    for (int64_t i = 0; i < past->count; i++)
+        vc_add_finding(&needed, past->each[i], error);
+    const int64_t skipped =
+        vc_max(now->scan->longest_source_lag, past->count ? past->each[past->count - 1].lag : 0);
+    vc_make_rows(rows, channels, skipped, vc_columns_of(&needed), error);
+    free(needed.each);
+    return vc_ok(error);
+}
+
 /* All delays have the surrogates that a single permutation test would draw. */
 static void test_candidates(const step *now, vc_columns x, double *estimates, double *p_values) {
     vc_call *call = now->analyst->call;
     const vicinal_pairwise_request *request = &now->scan->request;
     const vc_findings *past = &now->outcome->past;
     const vicinal_finding present = vc_variable(now->outcome->target, 0);
-    vc_rows rows = {.skipped = vc_max(now->scan->longest_source_lag,
-                                      past->count ? past->each[past->count - 1].lag : 0)};
-    vc_trim_trials(&rows.trials, now->analyst->channels, rows.skipped, "the delays", call->error);
+    vc_rows rows;
+    if (!make_rows(&rows, now)) {
+        vc_free_rows(&rows);
+        return;
+    }
     const vc_question question = {.x = x,
                                   .candidates = x.count / vc_max(call->options.source_history, 1),
                                   .y = {&present, 1},
@@ -83,7 +104,7 @@ static void test_candidates(const step *now, vc_columns x, double *estimates, do
                                  now->progress);
     now->outcome->schemes |= vc_schemes_of(&round);
     vc_close_round(&round);
-    vc_free_spans(&rows.trials);
+    vc_free_rows(&rows);
 }
 
 /* Without `estimates`, a channel of the pair is constant. */

@@ -2,14 +2,16 @@
 
 #include "base/size.h"
 #include "base/text.h"
-#include "estimate/versions.h"
+#include "estimate/discrete_versions.h"
 #include "points/prepare.h"
 
-/* The candidates that have one scheme. */
+/* The candidates that have one scheme, and all or none of which are discrete. */
 typedef struct vc_group {
     vc_scheme scheme;
     vc_table table;
     vc_column *columns;
+    bool *is_discrete;                       /* [column]; NULL if none is */
+    int32_t *gapped_starts, *gapped_indices; /* see shuffle_gapped_trials */
 } vc_group;
 
 typedef struct vc_member {
@@ -34,11 +36,14 @@ static bool choose_scheme(vc_scheme *scheme, vc_round *round, int64_t candidate,
     const vc_job *job = &round->points.job;
     vc_copy_lags(&round->points, VC_X, candidate_of(question, candidate), round->analyst->channels,
                  question->rows);
+    if (question->rows->whole)
+        vc_copy_lags(&round->whole_points, VC_X, candidate_of(question, candidate),
+                     round->analyst->channels, question->rows->whole);
     char subject[VC_VARIABLE_NAME_BYTES] = "";
     vc_append(subject, sizeof subject, "the test of %s against %s", job->points.names[VC_X],
               job->points.names[VC_Y]);
     const vc_naming naming = warnings->naming;
-    warnings->naming.subject = subject;
+    warnings->naming.subject = round->analyst->call->error->naming.subject ? subject : NULL;
     round->choosing.warnings = warnings;
     vc_choose_scheme(scheme, &round->chooser, job, 0, progress);
     warnings->naming = naming;
@@ -83,6 +88,11 @@ static void begin_choosing(vc_round *round) {
     const vc_columns variables[] = {candidate_of(question, 0), question->y, question->z};
     vc_make_lagged_points(&round->points, round->analyst->channels, question->rows, variables,
                           error_of(round));
+    if (!question->rows->whole)
+        return;
+    vc_make_lagged_points(&round->whole_points, round->analyst->channels, question->rows->whole,
+                          variables, error_of(round));
+    round->chooser.whole = &round->whole_points.job;
 }
 
 static void group_candidates(vc_round *round, vc_progress progress) {
@@ -105,6 +115,42 @@ static void group_candidates(vc_round *round, vc_progress progress) {
     }
 }
 
+/* ---- Classes ---- */
+
+/* Beside classes, a constant channel is one class. */
+static bool holds_classes(const vc_round *round, vicinal_finding column) {
+    const vc_channels *channels = round->analyst->channels;
+    return channels->each[column.channel].is_discrete ||
+           (round->model.class_gap > 0 && !vc_varies(channels, column.channel));
+}
+
+/* Moves the discrete candidates of each group into one of their own, which borrows the scheme. */
+static void separate_discrete_candidates(vc_round *round) {
+    const vc_question *question = &round->question;
+    const int64_t groups = round->group_count;
+    for (int64_t i = 0; i < groups; i++) {
+        round->groups[groups + i].scheme = round->groups[i].scheme;
+        round->groups[groups + i].scheme.own_indices = NULL;
+    }
+    round->group_count *= 2;
+    for (int64_t i = 0; i < question->candidates; i++)
+        round->members[i].group +=
+            holds_classes(round, *candidate_of(question, i).each) ? groups : 0;
+}
+
+static void mark_discrete_columns(vc_group *group, const vc_round *round,
+                                  const vc_columns variables[VC_Z + 1]) {
+    bool *marks = vc_allocate(round->model.points.columns, sizeof *marks, error_of(round));
+    bool has_any = false;
+    for (int i = VC_X, column = 0; marks && i <= VC_Z; i++)
+        for (int64_t j = 0; j < variables[i].count; j++)
+            has_any |= marks[column++] = holds_classes(round, variables[i].each[j]);
+    if (has_any)
+        group->is_discrete = marks;
+    else
+        free(marks);
+}
+
 /* ---- Tables ---- */
 
 /* The noise goes by a column's place, so that an estimate has the bits of the single call. */
@@ -114,12 +160,33 @@ static vc_column *put_columns(vc_column *to, const vc_round *round, int variable
     const vc_preparation *preparation = &round->model.preparation;
     for (int64_t i = 0; i < columns.count; i++) {
         const vicinal_finding *column = &columns.each[i];
+        const vc_channel *channel = &channels->each[column->channel];
         *to++ = (vc_column){column->channel * channels->samples + round->question.rows->skipped -
                                 column->lag,
-                            preparation->noise * channels->each[column->channel].deviation,
+                            channel->is_discrete ? 0 : preparation->noise * channel->deviation,
                             vc_noise_key(preparation->seed, variable, i)};
     }
     return to;
+}
+
+/* Whole trials are shuffled with their gaps, so that every point keeps its time. */
+static void shuffle_gapped_trials(vc_group *group, const vc_rows *rows, vc_error *error) {
+    const vc_spans *trials = &rows->whole->trials;
+    vc_scheme sorted = {0};
+    group->gapped_starts = vc_list_trial_starts(trials, error);
+    int32_t *indices = group->gapped_indices =
+        vc_allocate(trials->count + trials->rows, sizeof *indices, error);
+    if (vc_sort_trials(&sorted, trials, error) && vc_ok(error)) {
+        for (int32_t i = 0; i < trials->count; i++)
+            indices[i] = sorted.indices ? sorted.indices[i] : i;
+        memcpy(indices + trials->count, rows->rows_at, (size_t)trials->rows * sizeof *indices);
+    }
+    free(sorted.own_indices);
+    group->table.shuffle.kind = VC_SHUFFLE_GAPPED_TRIALS;
+    group->table.shuffle.size = (int32_t)trials->rows;
+    group->table.shuffle.trials = (int32_t)trials->count;
+    group->table.trial_starts = group->gapped_starts;
+    group->table.indices = indices;
 }
 
 static void make_table(vc_group *group, const vc_round *round, int64_t first_candidate) {
@@ -132,9 +199,10 @@ static void make_table(vc_group *group, const vc_round *round, int64_t first_can
                               .recording_tag = analyst->recording_tag,
                               .recording = analyst->channels->values,
                               .samples = analyst->channels->count * analyst->channels->samples,
-                              .times = round->times,
+                              .times = question->rows->times,
                               .candidates = candidates,
                               .columns = group->columns,
+                              .first_surrogate = question->first_surrogate,
                               .surrogates = question->surrogates,
                               .shuffle = vc_shuffle_of(&group->scheme, &question->rows->trials, 0),
                               .has_own_maps = question->has_own_maps,
@@ -142,6 +210,8 @@ static void make_table(vc_group *group, const vc_round *round, int64_t first_can
                               .indices = group->scheme.indices};
     group->table.shuffle.key =
         question->key + (uint64_t)(question->has_own_maps ? first_candidate : 0);
+    if (question->rows->whole && group->scheme.kind == VICINAL_SCHEME_TRIALS)
+        shuffle_gapped_trials(group, question->rows, error_of(round));
 }
 
 static void make_tables(vc_round *round) {
@@ -155,11 +225,13 @@ static void make_tables(vc_round *round) {
     }
     for (int64_t i = 0; i < question->candidates && vc_ok(error_of(round)); i++) {
         const vc_member member = round->members[i];
-        vc_column *to =
-            round->groups[member.group].columns + member.place * round->model.points.columns;
-        to = put_columns(to, round, VC_X, candidate_of(question, i));
-        to = put_columns(to, round, VC_Y, question->y);
-        put_columns(to, round, VC_Z, question->z);
+        const vc_columns variables[] = {candidate_of(question, i), question->y, question->z};
+        vc_group *group = &round->groups[member.group];
+        vc_column *to = group->columns + member.place * round->model.points.columns;
+        for (int variable = VC_X; variable <= VC_Z; variable++)
+            to = put_columns(to, round, variable, variables[variable]);
+        if (member.place == 0 && round->model.class_gap > 0)
+            mark_discrete_columns(group, round, variables);
     }
 }
 
@@ -170,9 +242,9 @@ bool vc_open_round(vc_round *round, vc_analyst *analyst, const vc_question *ques
     *round =
         (vc_round){.analyst = analyst,
                    .question = *question,
-                   .times = vc_list_times(&rows->trials, rows->skipped, error),
+
                    .trial_starts = vc_list_trial_starts(&rows->trials, error),
-                   .groups = vc_allocate(question->candidates, sizeof *round->groups, error),
+                   .groups = vc_allocate(2 * question->candidates, sizeof *round->groups, error),
                    .members = vc_allocate(question->candidates, sizeof *round->members, error)};
     if (!vc_ok(error))
         return false;
@@ -183,22 +255,28 @@ bool vc_open_round(vc_round *round, vc_analyst *analyst, const vc_question *ques
         group_candidates(round, vc_progress_part(progress, 0, 0, 1));
     else /* the scheme that takes the least memory */
         group_for(round, (vc_scheme){.kind = VICINAL_SCHEME_SHIFT});
+    if (vc_ok(error) && round->model.class_gap > 0)
+        separate_discrete_candidates(round);
     if (vc_ok(error))
         make_tables(round);
+    vc_report_rows(analyst->call->report, rows);
     return vc_ok(error);
 }
 
 void vc_close_round(vc_round *round) {
     for (int64_t i = 0; i < round->group_count; i++) {
+        free(round->groups[i].gapped_indices);
+        free(round->groups[i].gapped_starts);
+        free(round->groups[i].is_discrete);
         free(round->groups[i].columns);
         free(round->groups[i].scheme.own_indices);
     }
+    vc_free_lagged_points(&round->whole_points);
     vc_free_lagged_points(&round->points);
     free(round->chooser.neighbours);
     free(round->members);
     free(round->groups);
     free(round->trial_starts);
-    free(round->times);
 }
 
 /* ---- Estimates ---- */
@@ -215,17 +293,33 @@ static int64_t versions_in_a_job(const vc_round *round) {
                   vc_most_versions(round->analyst->call, round->model.precision, rows));
 }
 
-static void estimate_table(vc_round *round, const vc_table *table, int64_t first, int64_t count,
+static bool estimate_versions(const vc_round *round, const vc_group *group, int64_t first,
+                              int64_t count, vc_results results, vc_progress progress) {
+    const vc_versions versions = {&group->table, &round->model, &round->question.rows->trials,
+                                  first, count};
+    vc_call *call = round->analyst->call;
+    return group->is_discrete ? vc_estimate_discrete_versions(call, versions, group->is_discrete,
+                                                              results, progress)
+                              : vc_estimate_versions(call, versions, results, progress);
+}
+
+static void estimate_group(vc_round *round, const vc_group *group, int64_t first, int64_t count,
                            double *estimates, vc_progress progress) {
     const int64_t most = vc_even_share(count, versions_in_a_job(round));
     for (int64_t done = 0; done < count && vc_ok(error_of(round)); done += most) {
-        const vc_versions versions = {table, &round->model, &round->question.rows->trials,
-                                      first + done, vc_min(most, count - done)};
-        vc_estimate_versions(round->analyst->call, versions,
-                             (vc_results){.estimates = estimates + done},
-                             vc_progress_part(progress, done, versions.count, count));
+        const int64_t now = vc_min(most, count - done);
+        estimate_versions(round, group, first + done, now,
+                          (vc_results){.estimates = estimates + done},
+                          vc_progress_part(progress, done, now, count));
     }
     round->analyst->estimates += count;
+}
+
+bool vc_estimate_locally(vc_round *round, double *local_values, vc_progress progress) {
+    double estimate;
+    return estimate_versions(round, &round->groups[round->members->group], 0, 1,
+                             (vc_results){.estimates = &estimate, .local_values = local_values},
+                             progress);
 }
 
 bool vc_estimate_orders(vc_round *round, int64_t first, int64_t count, double *estimates,
@@ -235,7 +329,10 @@ bool vc_estimate_orders(vc_round *round, int64_t first, int64_t count, double *e
     for (int64_t group = 0, done = 0; group < round->group_count && vc_ok(error_of(round));
          group++) {
         const vc_table *table = &round->groups[group].table;
-        estimate_table(round, table, first * table->candidates, count * table->candidates, of_table,
+        if (table->candidates == 0)
+            continue;
+        estimate_group(round, &round->groups[group], first * table->candidates,
+                       count * table->candidates, of_table,
                        vc_progress_part(progress, done, table->candidates, candidates));
         done += table->candidates;
         for (int64_t i = 0; i < candidates; i++)
@@ -254,7 +351,10 @@ int64_t vc_schemes_of(const vc_round *round) {
     return schemes;
 }
 
+const vc_scheme *vc_scheme_of(const vc_round *round, int64_t candidate) {
+    return &round->groups[round->members[candidate].group].scheme;
+}
+
 int64_t vc_orders_of(const vc_round *round, int64_t candidate) {
-    return vc_count_orders(&round->groups[round->members[candidate].group].scheme,
-                           &round->question.rows->trials);
+    return vc_count_orders(vc_scheme_of(round, candidate), &round->question.rows->trials);
 }

@@ -14,6 +14,7 @@ typedef struct vc_question {
     const vc_rows *rows;
 
     int64_t surrogates; /* of each candidate; the rest matters only with some */
+    int64_t first_surrogate;
     vc_measure measure; /* that the default scheme is chosen for; without a Z, one that has none */
     uint64_t key;       /* see vc_shuffle */
     bool has_own_maps;  /* see vc_table */
@@ -26,7 +27,7 @@ typedef struct vc_round {
     vc_analyst *analyst;
     vc_question question;
     vc_job model;
-    int32_t *times, *trial_starts;
+    int32_t *trial_starts;
 
     int64_t group_count;
     struct vc_group *groups;
@@ -34,7 +35,7 @@ typedef struct vc_round {
 
     vc_call choosing; /* the analyst's call, but for its warnings */
     vc_chooser chooser;
-    vc_lagged_points points;
+    vc_lagged_points points, whole_points; /* see vc_chooser.whole */
 } vc_round;
 
 /* Chooses the schemes. A round must not be moved. Close it, even after a failure. */
@@ -49,6 +50,11 @@ int64_t vc_orders_within(const vc_round *round, int64_t points);
 /* Order 0 is the original, and order i the surrogate i - 1. `estimates` is [order][candidate]. */
 bool vc_estimate_orders(vc_round *round, int64_t first, int64_t count, double *estimates,
                         vc_progress progress);
+
+/* Of the first candidate's original. */
+bool vc_estimate_locally(vc_round *round, double *local_values, vc_progress progress);
+
+const vc_scheme *vc_scheme_of(const vc_round *round, int64_t candidate);
 
 /* A bit for each vicinal_scheme. */
 int64_t vc_schemes_of(const vc_round *round);

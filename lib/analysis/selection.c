@@ -106,3 +106,39 @@ vc_findings vc_selected_but(const vc_inference *inference, vc_columns left_out) 
         vc_remove_finding(&selected, left_out.each[i].channel, left_out.each[i].lag);
     return selected;
 }
+
+static void add_all(vc_findings *list, vc_findings more, vc_error *error) {
+    for (int64_t i = 0; i < more.count; i++)
+        vc_add_finding(list, more.each[i], error);
+    free(more.each);
+}
+
+/* As at the start of a multivariate inference, whatever has been selected since. */
+static vc_findings all_variables(const vc_inference *inference) {
+    const int64_t target = inference->outcome->target;
+    vc_network multivariate = *inference->network;
+    multivariate.request.flags &= ~VICINAL_BIVARIATE;
+    vc_outcome unbegun = vc_new_outcome(target);
+    vc_inference start = *inference;
+    start.network = &multivariate;
+    start.outcome = &unbegun;
+    vc_select_conditions(&start);
+    vc_findings all = vc_selected_but(&start, (vc_columns){NULL, 0});
+    vc_add_finding(&all, vc_variable(target, 0), start.error);
+    add_all(&all, vc_past_candidates(&start), start.error);
+    if (!vc_is_storage(inference))
+        add_all(&all, vc_source_candidates(&start), start.error);
+    vc_free_outcome(&unbegun);
+    return all;
+}
+
+bool vc_make_rows_of_target(vc_rows *rows, const vc_inference *inference) {
+    const vc_channels *channels = inference->channels;
+    const vc_findings needed = channels->has_gaps && vc_varies(channels, inference->outcome->target)
+                                   ? all_variables(inference)
+                                   : (vc_findings){0};
+    vc_make_rows(rows, channels, inference->network->skipped, vc_columns_of(&needed),
+                 inference->error);
+    free(needed.each);
+    return vc_ok(inference->error);
+}

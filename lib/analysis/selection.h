@@ -37,4 +37,8 @@ vc_findings vc_tested_variables(const vc_inference *inference);
 /* The selected past and the selected sources in scope, except `left_out`. */
 vc_findings vc_selected_but(const vc_inference *inference, vc_columns left_out);
 
+/* The points at which none of the target's candidates and conditions is missing. Release them, even
+ * after a failure. */
+bool vc_make_rows_of_target(vc_rows *rows, const vc_inference *inference);
+
 #endif

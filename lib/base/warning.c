@@ -20,6 +20,8 @@ static const char *name_of(uint32_t flag) {
         return "imperfect_conditioning";
     case VICINAL_WARN_DUPLICATE_CHANNEL:
         return "duplicate_channel";
+    case VICINAL_WARN_LONE_POINTS:
+        return "lone_points";
     default:
         return "";
     }

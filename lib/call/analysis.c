@@ -80,7 +80,7 @@ bool vc_check_unset(bool is_set, const char *name, const char *reason, vc_error 
                                  "%s is set, but %s; leave it out", name, reason);
 }
 
-bool vc_check_test(const vc_call *call, vicinal_test test, const vc_rows *rows, bool has_z) {
+bool vc_check_test(const vc_call *call, vicinal_test test, const vc_spans *trials, bool has_z) {
     const vicinal_options *options = &call->options;
     vc_scheme scheme;
     if (vc_allowed_excesses(test.surrogates, test.alpha) < 0)
@@ -91,9 +91,9 @@ bool vc_check_test(const vc_call *call, vicinal_test test, const vc_rows *rows, 
     if (!vc_check_unset(options->scheme_size && !options->scheme, "scheme_size",
                         "its meaning depends on a scheme, and none is named", call->error) ||
         !vc_outline_scheme(&scheme, options, has_z ? VC_TRANSFER_ENTROPY : VC_MUTUAL_INFORMATION,
-                           &rows->trials, 0, call->error))
+                           trials, 0, call->error))
         return false;
-    const int64_t orders = vc_count_orders(&scheme, &rows->trials);
+    const int64_t orders = vc_count_orders(&scheme, trials);
     if (options->scheme && orders > 0 && 1 / (double)orders > test.alpha)
         return VC_FAIL_AT(call->error, VICINAL_BAD_ARGUMENT, vc_at_option("scheme"),
                           "that scheme gives the recording only %" PRId64 " distinct orders, too "
@@ -130,6 +130,18 @@ uint64_t vc_digest_list(const int64_t *values, int64_t count) {
     for (int64_t i = 0; values && i < count; i++)
         vc_digest(&digest, (uint64_t)values[i]);
     return digest;
+}
+
+/* They come last, after the request's own. */
+static void add_data_settings(vc_analysis *analysis) {
+    const vicinal_options *options = &analysis->call.options;
+    uint64_t discrete = 0;
+    for (int64_t i = 0; i < analysis->channels.count; i++)
+        if (analysis->channels.each[i].is_discrete)
+            vc_digest(&discrete, (uint64_t)i);
+    vc_add_setting(analysis->record, "another k", vc_bits_of(options->k_fraction));
+    vc_add_setting(analysis->record, "another transform", (options->flags & VICINAL_RANKS) != 0);
+    vc_add_setting(analysis->record, "other discrete channels", discrete);
 }
 
 static bool read_sharing(vicinal_sharing *ours, const vicinal_sharing *theirs, vc_error *error) {
@@ -177,6 +189,7 @@ bool vc_run_analysis(vc_analysis *analysis, vc_step *step, const void *plan, con
     vc_error *error = analysis->call.error;
     vc_record *record = analysis->record;
     vicinal_sharing shared;
+    add_data_settings(analysis);
     /* Saving at once shows a folder that cannot be written, before any long work. */
     if (!read_sharing(&shared, sharing, error) ||
         (checkpoint && !vc_load_checkpoint(record, checkpoint, error)) ||

@@ -36,8 +36,8 @@ bool vc_settle_embeddings(int64_t *max_history, int64_t *max_step, vc_error *err
 /* Refuses an option or a field that is set, for the reason given. */
 bool vc_check_unset(bool is_set, const char *name, const char *reason, vc_error *error);
 
-/* Whether a test with the call's scheme could ever be significant on these rows. */
-bool vc_check_test(const vc_call *call, vicinal_test test, const vc_rows *rows, bool has_z);
+/* Whether a test with the call's scheme could ever be significant on these trials. */
+bool vc_check_test(const vc_call *call, vicinal_test test, const vc_spans *trials, bool has_z);
 
 /* Of the call's recording and options. Add the request's own settings after them. */
 void vc_add_common_settings(vc_analysis *analysis, uint64_t kind);

@@ -36,6 +36,10 @@ static bool read_request(vicinal_embedding_request *request, vc_analysis *analys
            vc_settle_embeddings(&request->max_history, &request->max_step, error) &&
            vc_check_output(&request->scores, VICINAL_FLOAT64,
                            request->max_history * request->max_step, "scores", error) &&
+           vc_check_unset(analysis->call.options.discrete_count &&
+                              request->criterion == VICINAL_CRITERION_RAGWITZ,
+                          "discrete", "Ragwitz's criterion takes means, which classes do not have",
+                          error) &&
            check_one_column(series, error) &&
            vc_read_channels(&analysis->channels, &analysis->call, series, NULL) &&
            check_series(analysis, request);

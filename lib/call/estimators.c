@@ -1,8 +1,10 @@
 /* The public estimators. All but the entropy are a mutual information between delayed copies of the
  * caller's arrays. */
+#include "analysis/irregular.h"
 #include "base/size.h"
 #include "base/sized.h"
 #include "call/context.h"
+#include "estimate/coding.h"
 #include "estimate/embedding.h"
 #include "estimate/entropy.h"
 #include "estimate/permutation_test.h"
@@ -23,6 +25,7 @@ typedef struct estimation {
     vc_measure measure;
     vc_job input;           /* the caller's arrays */
     vc_embedding embedding; /* empty if those arrays are the points as they are */
+    double *ranks;          /* that the input points to; may be NULL */
     double *estimates;
     const vicinal_details *details;
 } estimation;
@@ -108,7 +111,9 @@ static bool read_counts(vc_results *results, const vicinal_details *details, con
         if (outputs[i].data && i >= spaces)
             return VC_FAIL(error, VICINAL_BAD_ARGUMENT, "%s is set, but %s; leave it out", names[i],
                            options->surrogates ? "a permutation test gives no counts"
-                                               : "this measure has no such count");
+                           : job->points.count == 0
+                               ? "data with gaps or classes, or a k for each chunk, gives no counts"
+                               : "this measure has no such count");
         if (!vc_check_output(&outputs[i], VICINAL_INT32, job->points.chunks.rows, names[i], error))
             return false;
         results->counts[i] = outputs[i];
@@ -152,8 +157,43 @@ static void estimate_points(estimation *task, const vc_embedded *embedded) {
         vc_estimate_ksg(call, job, results, job->points.chunks.count, vc_whole_call(call));
 }
 
-static void estimate_information(estimation *task) {
+static void estimate_irregularly(estimation *task) {
+    if (task->embedding.count == 0)
+        task->embedding = vc_as_embedded(&task->input).embedding;
+    vc_embedded outline;
+    vc_results results;
+    if (vc_outline_embedding(&outline, &task->input, &task->embedding, task->call.error) &&
+        read_results(&results, task, &outline.job)) {
+        task->call.report->skipped_rows = outline.skipped_rows;
+        vc_estimate_irregularly(&task->call, &outline, task->measure, results);
+    }
+    vc_free_embedded(&outline);
+}
+
+/* Settles the input. Returns whether the estimate is still to be made, of all chunks together. */
+static bool prepare_regular_input(estimation *task) {
+    const vicinal_options *options = &task->call.options;
+    vc_job *input = &task->input;
     if (!settle_input(task))
+        return false;
+    if (vc_is_irregular(options, input)) {
+        estimate_irregularly(task);
+        return false;
+    }
+    if (options->flags & VICINAL_RANKS)
+        task->ranks = vc_rank_points(input, task->call.error);
+    if (options->k_fraction > 0) {
+        const int64_t trials = input->trials.count / input->points.chunks.count;
+        const int64_t points = input->points.chunks.longest -
+                               vc_min(vc_multiply(trials, vc_rows_to_skip(&task->embedding)),
+                                      input->points.chunks.longest);
+        task->call.report->k = input->k = vc_k_of_fraction(options->k_fraction, points);
+    }
+    return vc_ok(task->call.error) && vc_check_neighbours(input, task->call.error);
+}
+
+static void estimate_information(estimation *task) {
+    if (!prepare_regular_input(task))
         return;
     if (task->embedding.count == 0) {
         const vc_embedded points = vc_as_embedded(&task->input);
@@ -169,6 +209,7 @@ static void estimate_information(estimation *task) {
 }
 
 static vicinal_status end_estimation(estimation *task, vicinal_context *context) {
+    free(task->ranks);
     vc_free_spans(&task->input.trials);
     vc_free_spans(&task->input.points.chunks);
     return vc_end_call(&task->call, context);
@@ -311,8 +352,8 @@ vicinal_status vicinal_entropy(vicinal_context *context, const vicinal_array *x,
     estimation task = {.estimates = estimates, .details = details};
     vc_results results;
     if (begin_estimation(&task, context, options, USES_OF_ENTROPY) && add_input(&task, x, "x") &&
-        settle_input(&task) && read_results(&results, &task, &task.input))
-        vc_estimate_entropy(&task.call, &task.input, results);
+        prepare_regular_input(&task) && read_results(&results, &task, &task.input))
+        vc_estimate_entropy(&task.call, &task.input, results, vc_whole_call(&task.call));
     return end_estimation(&task, context);
 }
 

@@ -142,8 +142,8 @@ static bool settle_rows(vc_network *network, const vc_analysis *analysis) {
             vc_settle_number(&lag, 0, VICINAL_MAX_CHUNK_ROWS, "a condition's lag", error))
             longest = vc_max(longest, lag);
     }
-    network->rows.skipped = longest;
-    return vc_ok(error) && vc_trim_trials(&network->rows.trials, &analysis->channels, longest,
+    network->skipped = longest;
+    return vc_ok(error) && vc_trim_trials(&network->trials, &analysis->channels, longest,
                                           "max_lag or max_history", error);
 }
 
@@ -152,7 +152,7 @@ static bool settle_test(vicinal_test *test, int64_t surrogates, const vc_network
     test->surrogates = test->surrogates ? test->surrogates : call->options.surrogates;
     return vc_settle_number(&test->surrogates, surrogates, INT32_MAX, "surrogates", call->error) &&
            vc_settle_alpha(&test->alpha, network->request.alpha, "alpha", call->error) &&
-           vc_check_test(call, *test, &network->rows, true);
+           vc_check_test(call, *test, &network->trials, true);
 }
 
 static int64_t count_varying_targets(const vicinal_network_request *request,
@@ -200,7 +200,7 @@ static void add_settings(vc_analysis *analysis, const vc_network *network) {
         vc_digest(&conditions, (uint64_t)request->conditions[i].channel);
         vc_digest(&conditions, (uint64_t)request->conditions[i].lag);
     }
-    record->longest_lag = network->rows.skipped;
+    record->longest_lag = network->skipped;
     vc_add_common_settings(analysis, KIND);
     vc_add_setting(record, "another measure", (uint64_t)request->measure);
     vc_add_setting(record, "another choice of multivariate or bivariate",
@@ -223,8 +223,8 @@ static void add_settings(vc_analysis *analysis, const vc_network *network) {
 
 static void describe(vc_analysis *analysis, const vc_network *network) {
     const vicinal_network_request *request = &network->request;
-    analysis->call.report->points = network->rows.trials.rows;
-    analysis->call.report->skipped_rows = network->rows.skipped;
+    analysis->call.report->points = network->trials.rows;
+    analysis->call.report->skipped_rows = network->skipped;
     analysis->summary = (vicinal_analysis){.min_lag = request->min_lag,
                                            .max_lag = request->max_lag,
                                            .max_history = request->max_history,
@@ -267,7 +267,8 @@ static void infer(vc_analysis *analysis, const vc_network *network) {
     const vicinal_network_request *request = &network->request;
     vc_record *record = analysis->record;
     describe(analysis, network);
-    if (!vc_start_record(record, request->targets, request->target_count, analysis->call.error))
+    if (!vc_start_record(record, request->targets, request->target_count, analysis->call.error) ||
+        !vc_check_network_rows(&analysis->call, network, &analysis->channels, record->outcomes))
         return;
     add_settings(analysis, network);
     if (!vc_run_analysis(analysis, vc_advance_network, network, request->checkpoint,
@@ -288,6 +289,6 @@ vicinal_status vicinal_infer_network(vicinal_context *context, const vicinal_arr
     if (vc_begin_analysis(&ours, context, options, uses, analysis) &&
         read_request(&network, &ours, recording, request))
         infer(&ours, &network);
-    vc_free_spans(&network.rows.trials);
+    vc_free_spans(&network.trials);
     return vc_end_analysis(&ours);
 }

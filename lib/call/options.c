@@ -8,7 +8,7 @@
 
 #define KNOWN_FLAGS                                                                                \
     (VICINAL_VALIDATE | VICINAL_PROFILE | VICINAL_NO_NORMALISE | VICINAL_NO_NOISE |                \
-     VICINAL_INCLUSIVE | VICINAL_ZERO_DELAY)
+     VICINAL_INCLUSIVE | VICINAL_ZERO_DELAY | VICINAL_DROP_MISSING | VICINAL_RANKS)
 
 enum { DEFAULT_K = 4 };
 
@@ -64,6 +64,10 @@ bool vc_check_uses(const vicinal_options *options, vc_uses uses, vc_error *error
         FLAG(VICINAL_NO_NOISE, VC_USES_PREPARATION),
         PRESENCE(noise, VC_USES_PREPARATION),
         NUMBER(k, 0, rows, VC_USES_K),
+        PRESENCE(k_fraction, VC_USES_K),
+        FLAG(VICINAL_DROP_MISSING, VC_USES_K),
+        FLAG(VICINAL_RANKS, VC_USES_K),
+        NUMBER(discrete_count, 0, options->discrete ? INT32_MAX : 0, VC_USES_K),
         NUMBER(algorithm, 0, 2, VC_USES_ALGORITHM),
         NUMBER(lag, -rows, rows, VC_USES_LAG),
         NUMBER(history, 0, VICINAL_MAX_COLUMNS, VC_USES_HISTORY),
@@ -91,6 +95,16 @@ static bool check_agreement(const vicinal_options *options, vc_error *error) {
         return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_option("noise"),
                           "noise is %g, but VICINAL_NO_NOISE is set; give only one",
                           options->noise);
+    if (!(options->k_fraction >= 0 && options->k_fraction < 1))
+        return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_option("k_fraction"),
+                          "k is the fraction %g; it must lie between 0 and 1, or be a whole number",
+                          options->k_fraction);
+    if (options->k_fraction > 0 && options->k)
+        return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_option("k_fraction"),
+                          "both k and k_fraction are set; give only one");
+    if (options->discrete_count && options->algorithm == 2)
+        return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_option("algorithm"),
+                          "algorithm 2 is not defined for discrete variables; take algorithm 1");
     if (options->delay > 0 && (options->flags & VICINAL_ZERO_DELAY))
         return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_option("delay"),
                           "delay is %" PRId64 ", but VICINAL_ZERO_DELAY is set; give only one",
@@ -107,8 +121,8 @@ bool vc_read_options(vicinal_options *ours, const vicinal_options *theirs, vc_us
 void vc_resolve_options(vc_call *call, vc_uses uses) {
     vicinal_options *options = &call->options;
     vicinal_report *report = call->report;
-    if (uses & VC_USES_K)
-        report->k = options->k = vc_or_default(options->k, DEFAULT_K);
+    if (uses & VC_USES_K) /* a fraction's k follows from the points, and is at least 1 */
+        report->k = options->k = options->k_fraction > 0 ? 1 : vc_or_default(options->k, DEFAULT_K);
     if (uses & VC_USES_ALGORITHM)
         report->algorithm = options->algorithm = (uint32_t)vc_or_default(options->algorithm, 1);
     if (uses & VC_USES_HISTORY) {

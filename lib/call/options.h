@@ -13,7 +13,7 @@ enum {
     VC_USES_METRIC = 1 << 2,      /* metric */
     VC_USES_INCLUSIVE = 1 << 3,   /* VICINAL_INCLUSIVE */
     VC_USES_PREPARATION = 1 << 4, /* noise, VICINAL_NO_NOISE, VICINAL_NO_NORMALISE */
-    VC_USES_K = 1 << 5,           /* k */
+    VC_USES_K = 1 << 5,           /* k, k_fraction, discrete, VICINAL_DROP_MISSING, VICINAL_RANKS */
     VC_USES_ALGORITHM = 1 << 6,   /* algorithm */
     VC_USES_LAG = 1 << 7,         /* lag */
     VC_USES_HISTORY = 1 << 8,     /* history, step */

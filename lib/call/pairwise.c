@@ -74,7 +74,7 @@ static bool check_rows(const vc_scan *scan, vc_analysis *analysis) {
                        is_auto ? "the delays, max_history or max_step" : "the delays or a history",
                        call->error) &&
         call->options.surrogates > 0)
-        vc_check_test(call, (vicinal_test){call->options.surrogates, request->alpha}, &rows,
+        vc_check_test(call, (vicinal_test){call->options.surrogates, request->alpha}, &rows.trials,
                       has_past);
     analysis->record->longest_lag = rows.skipped;
     call->report->points = is_auto ? 0 : rows.trials.rows;

@@ -14,7 +14,7 @@ typedef struct recipe {
     int64_t skipped_rows;
 } recipe;
 
-static int64_t rows_to_skip(const vc_embedding *embedding) {
+int64_t vc_rows_to_skip(const vc_embedding *embedding) {
     int64_t rows = 0;
     for (const vc_taps *taps = embedding->taps; taps < embedding->taps + embedding->count; taps++)
         rows = vc_max(rows, taps->delay + (taps->history - 1) * taps->step);
@@ -213,10 +213,9 @@ static bool scale_whole_series(vc_embedded *embedded, const vc_job *series,
     return vc_ok(error);
 }
 
-bool vc_embed(vc_embedded *embedded, const vc_job *series, const vc_embedding *embedding,
-              vc_call *call) {
-    vc_error *error = call->error;
-    int64_t skipped_rows = rows_to_skip(embedding);
+bool vc_outline_embedding(vc_embedded *embedded, const vc_job *series,
+                          const vc_embedding *embedding, vc_error *error) {
+    int64_t skipped_rows = vc_rows_to_skip(embedding);
     *embedded = (vc_embedded){.job = {.theiler = series->theiler,
                                       .precision = series->precision,
                                       .preparation = series->preparation,
@@ -231,7 +230,14 @@ bool vc_embed(vc_embedded *embedded, const vc_job *series, const vc_embedding *e
            vc_shorten_spans(&job->trials, trials, trials, skipped_rows, error) &&
            vc_shorten_spans(&job->points.chunks, &series->points.chunks, trials, skipped_rows,
                             error) &&
-           check_neighbours(job, error) && add_variables(embedded, series, embedding, error) &&
+           check_neighbours(job, error);
+}
+
+bool vc_embed(vc_embedded *embedded, const vc_job *series, const vc_embedding *embedding,
+              vc_call *call) {
+    vc_error *error = call->error;
+    return vc_outline_embedding(embedded, series, embedding, error) &&
+           add_variables(embedded, series, embedding, error) &&
            (embedding->scale_whole_series && vc_is_scaled(series)
                 ? scale_whole_series(embedded, series, embedding, call)
                 : vc_check_points(series, error));

@@ -21,6 +21,9 @@ static inline void vc_add_taps(vc_embedding *embedding, vc_taps taps) {
     embedding->taps[embedding->count++] = taps;
 }
 
+/* Of each trial. */
+int64_t vc_rows_to_skip(const vc_embedding *embedding);
+
 /* A job, what it was made from, and the memory that it points to. */
 typedef struct vc_embedded {
     vc_job job;
@@ -34,6 +37,10 @@ typedef struct vc_embedded {
 /* `series` is a job whose points are the series. Release even after a failure. */
 bool vc_embed(vc_embedded *embedded, const vc_job *series, const vc_embedding *embedding,
               vc_call *call);
+
+/* Only the first half of that: the checks, the chunks and the trials. */
+bool vc_outline_embedding(vc_embedded *embedded, const vc_job *series,
+                          const vc_embedding *embedding, vc_error *error);
 
 /* For variables that are the points as they stand. The result only borrows. */
 vc_embedded vc_as_embedded(const vc_job *points);

@@ -71,7 +71,8 @@ static bool finish_chunks(vc_call *call, const vc_job *job, const double *radii,
     return true;
 }
 
-bool vc_estimate_entropy(vc_call *call, const vc_job *job, vc_results results) {
+bool vc_estimate_entropy(vc_call *call, const vc_job *job, vc_results results,
+                         vc_progress progress) {
     const vc_spans *chunks = &job->points.chunks;
     vc_error *error = call->error;
     vc_scaling *scalings = vc_measure_points(call, job);
@@ -83,8 +84,7 @@ bool vc_estimate_entropy(vc_call *call, const vc_job *job, vc_results results) {
     search.preparation.scalings = vc_is_scaled(job) ? scalings : NULL;
     search.outputs[VC_KTH_DISTANCES] = (vicinal_output){VICINAL_FLOAT64, chunks->rows, radii};
     bool ok = scalings && radii && check_chunks_vary(&job->points, error) &&
-              vc_search(call, &search, vc_whole_call(call)) &&
-              check_radii(&job->points, radii, error) &&
+              vc_search(call, &search, progress) && check_radii(&job->points, radii, error) &&
               finish_chunks(call, &search, radii, results);
     free(own_radii);
     free(scalings);

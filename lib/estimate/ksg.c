@@ -45,9 +45,7 @@ static void add_counts(const vc_call *call, vc_job *job) {
     job->weights = formula_of(call, job)->counts;
 }
 
-/* The mean of the points' terms, rounded down, so that it depends on their sum alone and not on how
- * the tally splits that into a high and a low part. */
-static int64_t mean_term(vc_tally tally, int64_t rows) {
+int64_t vc_mean_term(vc_tally tally, int64_t rows) {
     const int64_t unit = INT64_C(1) << VC_TALLY_SPLIT;
     int64_t rest = tally.high % rows * unit + tally.low;
     return tally.high / rows * unit + rest / rows - (rest % rows < 0);
@@ -66,18 +64,19 @@ static const char *constant_variable(const vc_job *job, int64_t chunk) {
     return NULL;
 }
 
-static void report_constant(vc_call *call, const char *variable, int64_t chunk) {
+void vc_report_constant(vc_call *call, const char *variable, int64_t chunk) {
     call->report->constant_chunks++;
     vc_warn(call, VICINAL_WARN_CONSTANT_DATA, vc_at_variable(variable, chunk),
             "a variable is constant (" VC_HERE "), so the information there is 0; check that it "
             "is the one you meant");
 }
 
-static void report_zero_radii(vc_call *call, int64_t count, int64_t points, int64_t chunk) {
+void vc_report_zero_radii(vc_call *call, int64_t count, int64_t points, int64_t chunk) {
     call->report->zero_radii += count;
     vc_warn(call, VICINAL_WARN_ZERO_RADIUS, vc_at_chunk(chunk),
             "%" PRId64 " of %" PRId64 " points in " VC_HERE " coincide with their k-th neighbour, "
-            "which spoils the estimate; break the ties with %snoise, or raise k",
+            "which spoils the estimate; break the ties with %snoise, raise k, or if a variable "
+            "holds classes name it as discrete",
             count, points, call->options.flags & VICINAL_NO_NOISE ? "" : "more ");
 }
 
@@ -105,15 +104,15 @@ static bool finish_chunks(vc_call *call, const vc_job *job, vc_results results, 
         const char *constant = constant_variable(job, chunk);
         bool is_constant = constant != NULL;
         results.estimates[chunk] =
-            is_constant ? 0 : vc_nats(offset + mean_term(job->tallies[chunk], rows));
+            is_constant ? 0 : vc_nats(offset + vc_mean_term(job->tallies[chunk], rows));
         if (results.local_values)
             finish_local_values(results.local_values + vc_span_start(chunks, chunk), rows, offset,
                                 is_constant);
         if (chunk < reported && constant)
-            report_constant(call, constant, results.first_chunk + chunk);
+            vc_report_constant(call, constant, results.first_chunk + chunk);
         else if (chunk < reported && job->tallies[chunk].zero_radii)
-            report_zero_radii(call, job->tallies[chunk].zero_radii, rows,
-                              results.first_chunk + chunk);
+            vc_report_zero_radii(call, job->tallies[chunk].zero_radii, rows,
+                                 results.first_chunk + chunk);
     }
     return true;
 }

@@ -12,6 +12,14 @@ static inline bool vc_is_conditional(const vc_job *job) {
     return job->points.count > VC_Z;
 }
 
+/* The mean of the points' terms, rounded down, so that it depends on their sum alone and not on how
+ * the tally splits that into a high and a low part. */
+int64_t vc_mean_term(vc_tally tally, int64_t rows);
+
+/* Counts them in the report, and warns. */
+void vc_report_constant(vc_call *call, const char *variable, int64_t chunk);
+void vc_report_zero_radii(vc_call *call, int64_t count, int64_t points, int64_t chunk);
+
 /* Fills in the estimates, local values and counts by the call's algorithm. The job has its input, k
  * and arithmetic, but no counts or outputs. Only the first `reported` chunks, which are the
  * caller's and no surrogates, add their zero radii and constant variables to the report. */

@@ -22,6 +22,16 @@ static const vc_scaling *pretend_to_vary(vc_scaling *scalings, const vicinal_arr
     return scalings;
 }
 
+/* A row whose class is too small is its own neighbour. */
+static void keep_within_classes(int32_t *neighbours, int64_t count, const vicinal_array *z,
+                                double class_gap) {
+    for (int64_t i = 0; class_gap > 0 && i < z->rows * count; i++)
+        for (int64_t column = 0; column < z->columns; column++)
+            if (fabs(vc_value_at(z, i / count, column) - vc_value_at(z, neighbours[i], column)) >=
+                class_gap)
+                neighbours[i] = (int32_t)(i / count);
+}
+
 int32_t *vc_neighbours_in_z(const vc_call *call, const vc_job *chunk, int64_t count,
                             vc_progress progress) {
     /* The walk needs shared variables, which a search in Z alone does not have. */
@@ -38,8 +48,10 @@ int32_t *vc_neighbours_in_z(const vc_call *call, const vc_job *chunk, int64_t co
     int64_t total = job.points.chunks.rows * count;
     int32_t *neighbours = vc_allocate(total, sizeof *neighbours, call->error);
     job.outputs[VC_ROWS] = (vicinal_output){VICINAL_INT32, total, neighbours};
-    if (neighbours && vc_search(&unshared, &job, progress))
+    if (neighbours && vc_search(&unshared, &job, progress)) {
+        keep_within_classes(neighbours, count, &chunk->points.arrays[VC_Z], chunk->class_gap);
         return neighbours;
+    }
     free(neighbours);
     return NULL;
 }

@@ -33,6 +33,11 @@ static const vicinal_array *array_of(const choice *state, int variable) {
     return &state->job->points.arrays[variable];
 }
 
+/* Responses, rhythms and drifts show only if every row has its true time. */
+static const vc_job *timed_job(const choice *state) {
+    return state->chooser->whole ? state->chooser->whole : state->job;
+}
+
 static vicinal_place place_of(const choice *state, int variable) {
     return vc_at_variable(state->job->points.names[variable], state->chunk);
 }
@@ -77,29 +82,29 @@ static bool weigh_z_against_memory(const choice *state) {
 static bool examine_y(const choice *state) {
     vc_chooser *chooser = state->chooser;
     if (!chooser->knows_y || !chooser->shares_y_and_z || !chooser->shares_trials)
-        chooser->knows_y =
-            vc_find_time_structure(&chooser->y, array_of(state, VC_Y), state->trials,
-                                   chooser->measure == VC_TRANSFER_ENTROPY, state->call->error);
+        chooser->knows_y = vc_find_time_structure(
+            &chooser->y, &timed_job(state)->points.arrays[VC_Y], &timed_job(state)->trials,
+            chooser->measure == VC_TRANSFER_ENTROPY, state->call->error);
     return chooser->knows_y;
 }
 
 static bool find_shared_structure(choice *state) {
+    const vc_spans *trials = &timed_job(state)->trials;
     vc_time_structure x;
     const vc_time_structure *y = &state->chooser->y;
     if (!examine_y(state))
         return false;
-    if (!y->is_evoked && !vc_may_drift(y->memories, state->trials) && y->lines.count == 0)
+    if (!y->is_evoked && !vc_may_drift(y->memories, trials) && y->lines.count == 0)
         return true;
-    if (!vc_find_time_structure(&x, array_of(state, VC_X), state->trials, false,
+    if (!vc_find_time_structure(&x, &timed_job(state)->points.arrays[VC_X], trials, false,
                                 state->call->error))
         return false;
     state->is_evoked = x.is_evoked && y->is_evoked;
-    state->drifts = vc_both_drift(x.memories, y->memories, state->trials);
+    state->drifts = vc_both_drift(x.memories, y->memories, trials);
     /* Where either would do, the lines of Y give all sources of one target the same scheme, so that
      * they are tested as one table. */
-    if (vc_can_lock(&x.lines, &y->lines, state->trials->longest)) {
-        bool is_in_y =
-            vc_has_line_at(&y->lines, x.lines.lines[0].frequency, state->trials->longest);
+    if (vc_can_lock(&x.lines, &y->lines, trials->longest)) {
+        bool is_in_y = vc_has_line_at(&y->lines, x.lines.lines[0].frequency, trials->longest);
         state->lines = is_in_y ? y->lines : x.lines;
     }
     return true;
@@ -127,7 +132,9 @@ static bool has_design(const choice *state, int variable, vc_design design) {
 }
 
 static bool needs_whole_trials(const choice *state) {
-    return state->is_evoked || (state->drifts && state->trials->count >= ENOUGH_TRIALS) ||
+    const bool needs_true_times =
+        state->drifts || (state->chooser->whole && state->lines.count > 0);
+    return state->is_evoked || (needs_true_times && state->trials->count >= ENOUGH_TRIALS) ||
            has_design(state, VC_X, VC_DESIGN_TRIAL_LABELS) ||
            has_design(state, VC_Y, VC_DESIGN_TRIAL_LABELS);
 }
@@ -232,7 +239,13 @@ static bool warn_of_blocks(const choice *state) {
 }
 
 static bool finish_shift(const choice *state) {
-    if (state->lines.count > 0 && !match_ends(state))
+    if (state->lines.count > 0 && state->chooser->whole)
+        vc_warn(state->call, VICINAL_WARN_NONSTATIONARY_DATA, vc_at_chunk(state->chunk),
+                "both variables in " VC_HERE " have a rhythm, which a shift cannot keep across "
+                "dropped points, so the p-value can be too small; fill the gaps in, filter the "
+                "rhythm out, or give at least %d trials",
+                ENOUGH_TRIALS);
+    else if (state->lines.count > 0 && !match_ends(state))
         return false;
     state->scheme->orders = vc_count_orders(state->scheme, state->trials);
     const int64_t shifts = state->scheme->orders - 1;

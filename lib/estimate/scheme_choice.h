@@ -11,6 +11,9 @@ typedef struct vc_chooser {
     vc_call *call;
     vc_measure measure;
     bool shares_y_and_z, shares_trials;
+    /* If points were dropped: the chunk with all of its times, and means where values are missing.
+     * Otherwise NULL. */
+    const vc_job *whole;
 
     /* Of the latest chunk that needed them, and found only once if the chunks share them. */
     int32_t *neighbours; /* in Z; release them with free */

@@ -1,5 +1,7 @@
 #include "estimate/series.h"
 
+#include <math.h>
+
 /* Independent partial sums, which the compiler may keep in vector registers. */
 enum { PARTS = 4 };
 
@@ -7,6 +9,14 @@ void vc_copy_column(double *values, const vicinal_array *array, int64_t column) 
     const vicinal_array local = *array; /* the stores cannot alias this copy */
     for (int64_t row = 0; row < local.rows; row++)
         values[row] = vc_value_at(&local, row, column);
+}
+
+void vc_bridge_gaps(double *values, int64_t count) {
+    double last = 0;
+    for (int64_t i = count - 1; i >= 0; i--)
+        last = isnan(values[i]) ? last : values[i];
+    for (int64_t i = 0; i < count; i++)
+        last = values[i] = isnan(values[i]) ? last : values[i];
 }
 
 void vc_centre_trials(vc_series series) {

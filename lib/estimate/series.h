@@ -12,6 +12,9 @@ typedef struct vc_series {
 /* `array` is one chunk. */
 void vc_copy_column(double *values, const vicinal_array *array, int64_t column);
 
+/* Gives each NaN a value of the series: that before it, or at the start the first. */
+void vc_bridge_gaps(double *values, int64_t count);
+
 /* Subtracts each trial's mean. */
 void vc_centre_trials(vc_series series);
 

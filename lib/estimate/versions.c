@@ -12,8 +12,7 @@ int64_t vc_most_versions(vc_call *call, vicinal_type precision, int64_t rows) {
     return MOST_VERSIONS;
 }
 
-/* Release the job's trials, even after a failure. */
-static bool make_job(vc_job *job, vc_versions versions, vc_error *error) {
+bool vc_job_of_versions(vc_job *job, vc_versions versions, vc_error *error) {
     const int64_t rows = versions.trials->rows;
     *job = *versions.model;
     job->table = versions.table;
@@ -35,7 +34,7 @@ bool vc_estimate_versions(vc_call *call, vc_versions versions, vc_results result
                           vc_progress progress) {
     const int64_t originals = vc_max(versions.table->candidates - versions.first, 0);
     vc_job job;
-    bool ok = make_job(&job, versions, call->error) &&
+    bool ok = vc_job_of_versions(&job, versions, call->error) &&
               vc_estimate_ksg(call, &job, results, originals, progress);
     vc_free_spans(&job.trials);
     return ok;

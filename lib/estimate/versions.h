@@ -14,6 +14,9 @@ typedef struct vc_versions {
 /* That one job may have, if each has so many rows. */
 int64_t vc_most_versions(vc_call *call, vicinal_type precision, int64_t rows);
 
+/* Release the job's trials, even after a failure. */
+bool vc_job_of_versions(vc_job *job, vc_versions versions, vc_error *error);
+
 /* The results begin with those of the first of the versions. */
 bool vc_estimate_versions(vc_call *call, vc_versions versions, vc_results results,
                           vc_progress progress);

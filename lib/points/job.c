@@ -66,6 +66,14 @@ bool vc_check_neighbours(const vc_job *job, vc_error *error) {
                       vc_span_length(chunks, chunk), job->k, job->theiler, needed, remedy);
 }
 
+vc_window vc_own_window(const vc_job *job, int64_t chunk, int64_t row) {
+    if (job->theiler == 0)
+        return (vc_window){(int32_t)row, (int32_t)row};
+    return job->own_windows ? job->own_windows[row]
+                            : vc_window_of(&job->trials, vc_span_start(&job->points.chunks, chunk),
+                                           row, job->theiler);
+}
+
 int64_t vc_output_width(const vc_job *job, int output) {
     if (output == VC_DISTANCES || output == VC_ROWS)
         return job->k;

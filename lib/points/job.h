@@ -35,6 +35,9 @@ typedef struct vc_job {
     vc_variables queries; /* none if the points are the queries */
     vc_spans trials;      /* needed only with a Theiler window */
     int64_t theiler;
+    /* [row], the same in every chunk: in place of those that `theiler` and the trials give, where
+     * rows are missing between others. May be NULL. */
+    const vc_window *own_windows;
     const vc_window *windows; /* for each separate query; NULL if nothing is left out */
 
     /* With a table, the chunks are its versions from `first_version` on. X is the first variable,
@@ -44,6 +47,10 @@ typedef struct vc_job {
     /* Jobs with the same tag have the same shared variables, so a device can keep what it has made
      * of those. 0 for a new one. */
     uint64_t tag;
+
+    /* If not 0, a discrete column holds multiples of this, which no distance in another column
+     * reaches. Only the estimators need to know that. */
+    double class_gap;
 
     vicinal_type precision;
     bool euclidean;
@@ -72,6 +79,9 @@ bool vc_settle_arithmetic(vc_job *job, const vicinal_options *options, bool prep
 
 /* Checks that every query has k neighbours outside its window. */
 bool vc_check_neighbours(const vc_job *job, vc_error *error);
+
+/* Of a row of a job whose points are its queries. */
+vc_window vc_own_window(const vc_job *job, int64_t chunk, int64_t row);
 
 /* Checks each output's type and capacity. */
 bool vc_check_outputs(const vc_job *job, vc_error *error);

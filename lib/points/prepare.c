@@ -53,27 +53,36 @@ double vc_least_coordinate(const vc_job *job) {
            (job->precision == VICINAL_FLOAT32 ? FLT_EPSILON : DBL_EPSILON);
 }
 
+bool vc_check_chunk(const vicinal_array *array, const char *name, int64_t chunk, double largest,
+                    bool allows_nan, vc_error *error) {
+    for (int64_t row = 0; row < array->rows; row++)
+        for (int64_t column = 0; column < array->columns; column++) {
+            const double value = vc_value_at(array, row, column);
+            if (fabs(value) <= largest || (allows_nan && isnan(value)))
+                continue;
+            const vicinal_place place = vc_at_cell(name, chunk, row, column);
+            if (isnan(value))
+                return VC_FAIL_AT(error, VICINAL_BAD_DATA, place,
+                                  VC_HERE " is NaN; remove that row or fill the value in, or for "
+                                          "an estimate set missing to \"drop\"");
+            if (isinf(value))
+                return VC_FAIL_AT(error, VICINAL_BAD_DATA, place,
+                                  VC_HERE " is infinite; remove that row or fill the value in");
+            return VC_FAIL_AT(error, VICINAL_BAD_DATA, place,
+                              VC_HERE " is %g, too large: beyond %g, distances or deviations could "
+                                      "overflow; rescale the data",
+                              value, largest);
+        }
+    return true;
+}
+
 bool vc_check_values(const vc_variables *variables, int64_t chunk, double largest,
                      vc_error *error) {
     for (int i = 0; i < variables->count; i++) {
-        if (vc_is_shared(&variables->arrays[i]) && chunk > 0)
-            continue;
-        vicinal_array array = vc_chunk_of(&variables->arrays[i], &variables->chunks, chunk);
-        for (int64_t row = 0; row < array.rows; row++)
-            for (int64_t column = 0; column < array.columns; column++) {
-                double value = vc_value_at(&array, row, column);
-                if (!isfinite(value))
-                    return VC_FAIL_AT(error, VICINAL_BAD_DATA,
-                                      vc_at_cell(variables->names[i], chunk, row, column),
-                                      VC_HERE " is %s; remove that row or fill the value in",
-                                      isnan(value) ? "NaN" : "infinite");
-                if (fabs(value) > largest)
-                    return VC_FAIL_AT(error, VICINAL_BAD_DATA,
-                                      vc_at_cell(variables->names[i], chunk, row, column),
-                                      VC_HERE " is %g, too large: beyond %g, distances or "
-                                              "deviations could overflow; rescale the data",
-                                      value, largest);
-            }
+        const vicinal_array array = vc_chunk_of(&variables->arrays[i], &variables->chunks, chunk);
+        if ((chunk == 0 || !vc_is_shared(&variables->arrays[i])) &&
+            !vc_check_chunk(&array, variables->names[i], chunk, largest, false, error))
+            return false;
     }
     return true;
 }

@@ -21,6 +21,10 @@ double vc_least_coordinate(const vc_job *job);
 /* Fails on the first value of a chunk that is not finite or exceeds `largest`, and names it. */
 bool vc_check_values(const vc_variables *variables, int64_t chunk, double largest, vc_error *error);
 
+/* The same for one variable's chunk. */
+bool vc_check_chunk(const vicinal_array *array, const char *name, int64_t chunk, double largest,
+                    bool allows_nan, vc_error *error);
+
 typedef struct vc_prepared {
     /* Dense, in the working precision. Their chunks are the originals', or one if one was asked. */
     vc_variables variables;

@@ -50,6 +50,9 @@ void vc_merge_report(vicinal_report *whole, const vicinal_report *part) {
     whole->launches += part->launches;
     whole->peak_device_bytes += part->peak_device_bytes;
     whole->validated_queries += part->validated_queries;
+    whole->k = vc_max(whole->k, part->k);
+    whole->dropped_points = vc_max(whole->dropped_points, part->dropped_points);
+    whole->lone_points = vc_max(whole->lone_points, part->lone_points);
     whole->zero_radii += part->zero_radii;
     whole->compile_seconds += part->compile_seconds;
     whole->upload_seconds += part->upload_seconds;

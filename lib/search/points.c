@@ -78,7 +78,7 @@ void vc_fill_points(vc_active_batch *active) {
     fill_side(active, &program, vc_point_side(active));
     if (vc_has_queries(job))
         fill_side(active, &program, vc_query_side(active));
-    if (job->theiler > 0)
+    if (job->theiler > 0 && !job->own_windows)
         mark_windows(active, &program);
 }
 

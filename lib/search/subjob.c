@@ -31,12 +31,8 @@ static bool gather_windows(vc_subjob *subjob, const vc_job *job, int64_t count, 
     if (vc_has_queries(job))
         return true;
     subjob->job.windows = subjob->windows = vc_allocate(count, sizeof(vc_window), error);
-    int64_t start = vc_span_start(&job->points.chunks, subjob->chunk);
-    for (int64_t i = 0; subjob->windows && i < count; i++) {
-        int32_t row = (int32_t)row_of(subjob, i);
-        subjob->windows[i] = job->theiler > 0 ? vc_window_of(&job->trials, start, row, job->theiler)
-                                              : (vc_window){row, row};
-    }
+    for (int64_t i = 0; subjob->windows && i < count; i++)
+        subjob->windows[i] = vc_own_window(job, subjob->chunk, row_of(subjob, i));
     return subjob->windows != NULL;
 }
 
@@ -65,6 +61,7 @@ bool vc_make_subjob(vc_subjob *subjob, const vc_job *job, int64_t chunk, const i
     own->preparation = (vc_preparation){0};
     own->table = NULL;
     own->theiler = 0;
+    own->own_windows = NULL;
     own->tallies = NULL;
     own->terms = NULL;
     if (!vc_prepare(&subjob->points, job, &job->points, chunk, error) ||

@@ -182,6 +182,12 @@ static void send_harmonics(const vc_active_batch *active, vc_harmonics *harmonic
     vc_label(stream, VC_HARMONICS, tag);
 }
 
+static void send_own_windows(const vc_active_batch *active) {
+    const int64_t bytes = active->batch.points.longest * (int64_t)sizeof(vc_window);
+    for (int64_t sent = 0; sent < active->batch.regions[VC_WINDOWS].bytes; sent += bytes)
+        vc_write(active->stream, VC_WINDOWS, sent, active->job->own_windows, bytes);
+}
+
 static int64_t packed_bytes(vc_side side) {
     int64_t bytes = 0;
     for (int i = 0; i < side.variables->count; i++)
@@ -220,6 +226,8 @@ void vc_upload(vc_active_batch *active, vc_harmonics *harmonics) {
     send_starts(&up, VC_TRIAL_STARTS, &job->trials, &batch->trials);
     if (job->k == 0)
         send_radii(&up);
+    if (job->own_windows)
+        send_own_windows(active);
     if (job->windows)
         vc_write(stream, VC_WINDOWS, 0, job->windows + batch->queries.first_row,
                  batch->regions[VC_WINDOWS].bytes);

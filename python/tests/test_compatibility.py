@@ -6,11 +6,16 @@ import pytest
 
 import vicinal
 import vicinal.idtxl
-from vicinal._options import Common
+from vicinal._options import Common, Estimating
 
 WINDOW = "theiler=0 trials=None"
 ESTIMATOR = f"k=4 {WINDOW} normalise=True noise=None seed=0"
 KRASKOV = f"{ESTIMATOR} algorithm=1"
+ANALYSIS = (
+    f"{KRASKOV} measure='te' alpha=0.05 scheme=None scheme_size=None correction='fdr' "
+    "checkpoint=None names=None step=None source_step=None max_history=None"
+)
+FEATURES = "discrete_features='auto' copy=True random_state=None n_jobs=None"
 SEARCH = f"queries=None {WINDOW} metric='chebyshev'"
 
 # The arguments that may be given by position, in order, and those that are given by name.
@@ -28,12 +33,30 @@ SIGNATURES = {
         "x y=None z=None",
         f"{KRASKOV} measure='mi' surrogates=1000 scheme='auto' scheme_size=None",
     ),
-    "mutual_info_regression": ("X y", "n_neighbors=4 random_state=None"),
+    "infer_network": (
+        "data",
+        f"{ANALYSIS} multivariate=True min_lag=1 max_lag=5 targets=None sources=None "
+        "surrogates=None",
+    ),
+    "pairwise": (
+        "data",
+        f"{ANALYSIS} delays=(1,) history=1 source_history=1 surrogates=0 max_step=None",
+    ),
+    "choose_embedding": ("series", f"{KRASKOV} criterion='storage' max_history=8 max_step=4"),
+    "load": ("path", ""),
+    "mutual_info_regression": ("X y", f"{FEATURES} n_neighbors=4"),
+    "mutual_info_classif": ("X y", f"{FEATURES} n_neighbors=3"),
     "devices": ("", ""),
     "last_report": ("", ""),
     "release": ("", ""),
     "Condition": ("series", "history=1 delay=1 step=None"),
     "PermutationTest": ("", "estimate p_value null_values scheme scheme_size"),
+    "Network": ("document", ""),
+    "Pairwise": ("document", ""),
+    "Embedding": ("document", ""),
+    "Link": ("source target lags estimate p_value", ""),
+    "Variable": ("channel lag estimate p_value", ""),
+    "Target": ("", "channel significant past sources estimate p_value schemes"),
     "Device": (
         "",
         "index gpu float64 name vendor platform version driver compute_units alignment_bytes "
@@ -44,10 +67,12 @@ SIGNATURES = {
         "",
         "device_name device_reason precision method device batches launches peak_device_bytes "
         "validated_queries points skipped_rows zero_radii constant_chunks compile_seconds "
-        "k=0 algorithm=0 noise=0 history=0 source_history=0 delay=0 step=0 source_step=0",
+        "k=0 algorithm=0 noise=0 history=0 source_history=0 delay=0 step=0 source_step=0 "
+        "dropped_points=0 lone_points=0",
     ),
 }
 BASES = {
+    "CheckpointError": ValueError,
     "DeviceError": RuntimeError,
     "ForkedError": vicinal.DeviceError,
     "NoDeviceError": vicinal.DeviceError,
@@ -61,6 +86,8 @@ BASES = {
     "FewSurrogatesWarning": vicinal.MisleadingResultWarning,
     "NonstationaryDataWarning": vicinal.MisleadingResultWarning,
     "ImperfectConditioningWarning": vicinal.MisleadingResultWarning,
+    "DuplicateChannelWarning": vicinal.MisleadingResultWarning,
+    "LonePointsWarning": vicinal.MisleadingResultWarning,
     "ZeroRadiusWarning": vicinal.MisleadingResultWarning,
 }
 
@@ -76,7 +103,9 @@ def arguments(function, kind):
 def test_every_public_name_is_pinned():
     assert set(vicinal.__all__) == {*SIGNATURES, *BASES}
     estimators = {f"VicinalKraskov{measure}" for measure in ("MI", "CMI", "TE", "AIS")}
-    assert set(vicinal.idtxl.__all__) == {*estimators, "register"}
+    networks = {f"{kind}variate{measure}" for kind in ("Multi", "Bi") for measure in ("MI", "TE")}
+    others = {"ActiveInformationStorage", "UnknownIDTxlWarning", "register"}
+    assert set(vicinal.idtxl.__all__) == {*estimators, *networks, *others}
 
 
 @pytest.mark.parametrize("name", SIGNATURES)
@@ -89,6 +118,7 @@ def test_signatures(name):
 def test_arguments_of_every_call():
     common = {"device", "precision", "validate", "progress", "executor", "memory_limit", "method"}
     assert set(Common.__annotations__) == common
+    assert set(Estimating.__annotations__) == {*common, "axes", "missing", "discrete", "transform"}
 
 
 @pytest.mark.parametrize("name", BASES)

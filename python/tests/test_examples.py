@@ -80,3 +80,10 @@ def test_the_readme_and_the_page_on_analyses(tmp_path):
     assert imread(tmp_path / "network.png").std() > 0
     assert links
     assert all(link in output for link in links.splitlines())
+
+
+def test_from_epochs_to_a_picture(tmp_path):
+    output = run(sys.executable, EXAMPLES / "mne_network.py", cwd=tmp_path).stdout
+    assert output.startswith("kept 27 of 30 epochs")
+    assert re.findall(r"\w+ -> \w+ at lag \d", output) == ["Fz -> Cz at lag 2", "Cz -> Pz at lag 1"]
+    assert imread(tmp_path / "network.png").std() > 0

@@ -1,11 +1,15 @@
+import functools
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
-from sklearn import feature_selection
+from sklearn import feature_selection, neighbors, pipeline
+from sklearn.utils import estimator_checks
 from support import assert_same
 
 import vicinal
+from vicinal.sklearn import KNeighborsTransformer
 
 RNG = np.random.default_rng(0)
 FEATURES = RNG.standard_normal((400, 6))
@@ -42,8 +46,63 @@ def test_random_state_seeds_the_noise():
 
 @pytest.mark.parametrize(
     ("features", "message"),
-    [(TARGET, "samples, features"), (sparse.csr_array(FEATURES), "dense"), (FEATURES[1:], "rows")],
+    [
+        (TARGET, "samples, features"),
+        (sparse.csr_array(FEATURES), "discrete"),
+        (FEATURES[1:], "rows"),
+    ],
 )
 def test_bad_features(features, message):
     with pytest.raises(ValueError, match=message):
-        vicinal.mutual_info_regression(features, TARGET)
+        vicinal.mutual_info_regression(features, TARGET, discrete_features=False)
+
+
+def test_classes_and_discrete_features_score_as_in_scikit_learn(monkeypatch):
+    # In a small class scikit-learn takes distances from dot products, whose rounding alters counts.
+    exact = functools.partial(neighbors.NearestNeighbors, algorithm="kd_tree")
+    monkeypatch.setattr("sklearn.feature_selection._mutual_info.NearestNeighbors", exact)
+    classes = np.digitize(TARGET, [0, 1, 3])
+    classes[:4] = [7, 8, 8, 9]  # too small for k, or alone
+    mixed = np.column_stack([FEATURES, FEATURES[:, 1].round(), FEATURES[:, 2] > 0])
+    options = {"discrete_features": [6, 7], "random_state": 0, "copy": False}
+    for name, target in ("mutual_info_classif", classes), ("mutual_info_regression", TARGET):
+        theirs = getattr(feature_selection, name)(mixed.copy(), target, n_neighbors=3, **options)
+        ours = getattr(vicinal, name)(mixed, target, n_neighbors=3, n_jobs=2, **options)
+        assert ours.clip(0) == pytest.approx(theirs, abs=1e-9)
+    counts = sparse.csr_array(mixed[:, 6:])
+    expected = feature_selection.mutual_info_classif(counts, classes)
+    assert vicinal.mutual_info_classif(counts, classes) == pytest.approx(expected, abs=1e-9)
+
+
+def test_it_selects_features_for_named_classes():
+    frame = pd.DataFrame(FEATURES, columns=list("abcdef"))
+    frame["g"] = np.where(TARGET > 0.8, "up", "down")
+    scores = vicinal.mutual_info_classif(frame, np.where(TARGET > 1, "high", "low"))
+    assert set(frame.columns[scores.argsort()[-3:]]) == {"b", "e", "g"}
+    assert scores.min() == 0
+
+
+@estimator_checks.parametrize_with_checks([KNeighborsTransformer()])
+def test_the_transformer_passes_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("options", [{}, {"mode": "connectivity", "p": np.inf}], ids=str)
+def test_the_transformer_gives_scikit_learns_graph(options):
+    ours, theirs = (
+        each(n_neighbors=3, **options).fit(FEATURES[:300]).transform(FEATURES[250:])
+        for each in (KNeighborsTransformer, neighbors.KNeighborsTransformer)
+    )
+    assert_same(ours.indices.astype(int), theirs.indices.astype(int))
+    assert ours.data == pytest.approx(theirs.data, abs=1e-12)
+
+
+def test_the_transformer_feeds_a_precomputed_pipeline():
+    chained = pipeline.make_pipeline(
+        KNeighborsTransformer(), neighbors.KNeighborsRegressor(metric="precomputed")
+    )
+    found, expected = (
+        each.fit(FEATURES[:300], TARGET[:300]).predict(FEATURES[300:])
+        for each in (chained, neighbors.KNeighborsRegressor())
+    )
+    assert found == pytest.approx(expected)

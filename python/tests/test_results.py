@@ -83,6 +83,10 @@ def test_results_of_version_1_open_whole():
             ),
         ),
         (
+            "pairwise -k 0.02 --transform ranks --missing drop",
+            lambda: vicinal.pairwise(FRAME, k=0.02, transform="ranks", missing="drop"),
+        ),
+        (
             "embedding --columns Cz --criterion ragwitz --max-history 2",
             lambda: vicinal.choose_embedding(FRAME.Cz, criterion="ragwitz", max_history=2),
         ),

@@ -15,6 +15,12 @@ Every search, estimator and analysis also takes
     executor      a `concurrent.futures.Executor` whose workers share the call
     memory_limit  bytes of device memory
     method        "reference", "tree", "tiles" or "walk", for benchmarks; all give the same bits
+
+Every estimator and analysis also takes
+    axes          the names of the data's axes, from "chunks", "trials", "samples" and "channels"
+    missing       "drop" to leave out the points that touch a NaN or a masked value
+    discrete      the variables or channels that hold classes
+    transform     "ranks" to replace each column by its ranks
 """
 
 from ._analyses import choose_embedding, infer_network, pairwise
@@ -34,7 +40,7 @@ from ._estimators import (
     mutual_information,
     transfer_entropy,
 )
-from ._features import mutual_info_regression
+from ._features import mutual_info_classif, mutual_info_regression
 from ._library import VERSION as _VERSION
 from ._measures import Condition
 from ._permutation import PermutationTest, permutation_test
@@ -46,6 +52,7 @@ from ._warnings import (
     DuplicateChannelWarning,
     FewSurrogatesWarning,
     ImperfectConditioningWarning,
+    LonePointsWarning,
     MisleadingResultWarning,
     NonstationaryDataWarning,
     OutlierWarning,
@@ -68,6 +75,7 @@ __all__ = [
     "ForkedError",
     "ImperfectConditioningWarning",
     "Link",
+    "LonePointsWarning",
     "MisleadingResultWarning",
     "Network",
     "NoDeviceError",
@@ -91,6 +99,7 @@ __all__ = [
     "knn",
     "last_report",
     "load",
+    "mutual_info_classif",
     "mutual_info_regression",
     "mutual_information",
     "pairwise",

@@ -12,7 +12,7 @@ from . import _documents
 from ._analysis_job import AnalysisJob, analyse
 from ._library import C, members
 from ._options import (
-    Common,
+    Estimating,
     Fields,
     Trials,
     choice,
@@ -53,14 +53,14 @@ def infer_network(
     step: int | None = None,
     source_step: int | None = None,
     scheme_size: int | None = None,
-    k: int = 4,
+    k: float = 4,
     algorithm: int = 1,
     theiler: int = 0,
     trials: Trials = None,
     normalise: bool = True,
     noise: float | None = None,
     seed: int = 0,
-    **common: Unpack[Common],
+    **common: Unpack[Estimating],
 ) -> Network:
     """Finds which channel drives which, and at what lags.
 
@@ -78,8 +78,8 @@ def infer_network(
 
     The other arguments are those of `mutual_information`.
     """
-    recording = as_recording("data", data, names)
     fields = estimator_fields(common, k, algorithm, theiler, trials, normalise, noise, seed)
+    recording = as_recording("data", data, names, fields)
     fields.update(
         scheme_fields(scheme, scheme_size),
         surrogates=optional("surrogates", surrogates),
@@ -119,14 +119,14 @@ def pairwise(
     max_history: int | None = None,
     max_step: int | None = None,
     scheme_size: int | None = None,
-    k: int = 4,
+    k: float = 4,
     algorithm: int = 1,
     theiler: int = 0,
     trials: Trials = None,
     normalise: bool = True,
     noise: float | None = None,
     seed: int = 0,
-    **common: Unpack[Common],
+    **common: Unpack[Estimating],
 ) -> Pairwise:
     """Estimates every pair of channels at every delay, on the same samples of each target.
 
@@ -138,9 +138,9 @@ def pairwise(
 
     The other arguments are those of `infer_network` and `transfer_entropy`.
     """
-    recording = as_recording("data", data, names)
     is_auto = isinstance(history, str) and history == "auto"
     fields = estimator_fields(common, k, algorithm, theiler, trials, normalise, noise, seed)
+    recording = as_recording("data", data, names, fields)
     fields.update(
         scheme_fields(scheme, scheme_size),
         surrogates=integer("surrogates", surrogates, 0),
@@ -173,14 +173,14 @@ def choose_embedding(
     criterion: Literal["storage", "ragwitz"] = "storage",
     max_history: int = C.DEFAULT_MAX_HISTORY,
     max_step: int = C.DEFAULT_MAX_STEP,
-    k: int = 4,
+    k: float = 4,
     algorithm: int = 1,
     theiler: int = 0,
     trials: Trials = None,
     normalise: bool = True,
     noise: float | None = None,
     seed: int = 0,
-    **common: Unpack[Common],
+    **common: Unpack[Estimating],
 ) -> Embedding:
     """Chooses the history and the step that describe the past of one channel best.
 
@@ -189,7 +189,7 @@ def choose_embedding(
                predicting each sample from those that follow the k nearest pasts.
     """
     fields = estimator_fields(common, k, algorithm, theiler, trials, normalise, noise, seed)
-    recording = as_recording("series", series, None)
+    recording = as_recording("series", series, None, fields)
     shape = (
         integer("max_history", max_history, 1, C.MAX_COLUMNS),
         integer(

@@ -12,7 +12,7 @@ import numpy as np
 from ._chunks import Array, into
 from ._context import Context, Progress, borrow
 from ._executor import as_executor, submit_all
-from ._job import point_to_trials
+from ._job import point_to_lists
 from ._library import C, library, sized
 from ._options import Common, Fields
 from ._recording import Recording
@@ -101,8 +101,8 @@ def _analyse_part(pool: Pool, job: AnalysisJob) -> Findings:
 
 
 def _analyse_here(job: AnalysisJob, progress: Progress | None) -> Findings:
-    fields = job.recording.with_trials(job.fields)
-    options = sized(C.options, **point_to_trials(fields))
+    fields = job.fields
+    options = sized(C.options, **point_to_lists(fields))
     outputs: dict[str, Array] = {
         name: np.empty(shape, kind) for name, (shape, kind) in job.outputs.items()
     }

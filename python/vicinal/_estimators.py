@@ -11,7 +11,7 @@ from . import _measures
 from ._chunks import Lengths, per_chunk, per_point
 from ._job import Job
 from ._measures import Conditional
-from ._options import Common, Trials, estimator_fields
+from ._options import Common, Estimating, Trials, estimator_fields
 from ._run import run
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def mutual_information(
     y: ArrayLike,
     z: ArrayLike | None = None,
     *,
-    k: int = 4,
+    k: float = 4,
     algorithm: int = 1,
     theiler: int = 0,
     trials: Trials = None,
@@ -32,17 +32,18 @@ def mutual_information(
     seed: int = 0,
     local: bool = False,
     lag: int = 0,
-    **common: Unpack[Common],
+    **common: Unpack[Estimating],
 ) -> Any:
     """I(X;Y), or I(X;Y|Z), in nats and never clipped: a float, or an array with one a chunk.
 
-    k, algorithm  the number of neighbours, and Kraskov's algorithm 1 or 2
+    k, algorithm  the neighbours, as a number or a part of the points; Kraskov's algorithm 1 or 2
     theiler       rows at most this far apart in the same trial are no neighbours
     trials        the trials' lengths, or how many equal ones each chunk has
     normalise     bring each column of each chunk to mean 0 and deviation 1
     noise, seed   uniform noise that breaks ties, in deviations: 1e-8 by default (1e-4 in float32),
                   0 for none
-    local         return one value a point instead; a chunk's mean is its estimate
+    local         return one value a point instead; a chunk's mean is its estimate, and a point
+                  that is left out has NaN
     lag           pair x[t - lag] with y[t] and z[t], within each trial
     """
     fields = estimator_fields(common, k, algorithm, theiler, trials, normalise, noise, seed)
@@ -59,7 +60,7 @@ def transfer_entropy(
     delay: int = 1,
     step: int = 1,
     source_step: int | None = None,
-    k: int = 4,
+    k: float = 4,
     algorithm: int = 1,
     theiler: int = 0,
     trials: Trials = None,
@@ -67,7 +68,7 @@ def transfer_entropy(
     noise: float | None = None,
     seed: int = 0,
     local: bool = False,
-    **common: Unpack[Common],
+    **common: Unpack[Estimating],
 ) -> Any:
     """The information in the source's past about `target[t]`, given the target's past.
 
@@ -87,7 +88,7 @@ def active_information_storage(
     *,
     history: int = 1,
     step: int = 1,
-    k: int = 4,
+    k: float = 4,
     algorithm: int = 1,
     theiler: int = 0,
     trials: Trials = None,
@@ -95,7 +96,7 @@ def active_information_storage(
     noise: float | None = None,
     seed: int = 0,
     local: bool = False,
-    **common: Unpack[Common],
+    **common: Unpack[Estimating],
 ) -> Any:
     """The information about `series[t]` in its past, `series[t - 1 - i * step]` for i < history.
 
@@ -109,14 +110,14 @@ def active_information_storage(
 def entropy(
     x: ArrayLike,
     *,
-    k: int = 4,
+    k: float = 4,
     theiler: int = 0,
     trials: Trials = None,
     normalise: bool = True,
     noise: float | None = None,
     seed: int = 0,
     local: bool = False,
-    **common: Unpack[Common],
+    **common: Unpack[Estimating],
 ) -> Any:
     """The Kozachenko-Leonenko entropy, in the data's own units whether normalised or not.
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _measures
-from ._chunks import as_floats
+from ._chunks import Array, as_floats
+from ._classes import Encoder
 from ._library import C
 from ._options import Common, estimator_fields, integer
 from ._run import run
@@ -16,31 +17,94 @@ from ._run import run
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+RandomState = int | np.random.RandomState | None
+
 
 def mutual_info_regression(
     X: ArrayLike,
     y: ArrayLike,
     *,
+    discrete_features: Any = "auto",
     n_neighbors: int = 4,
-    random_state: int | np.random.RandomState | None = None,
+    copy: bool = True,
+    random_state: RandomState = None,
+    n_jobs: int | None = None,
     **common: Unpack[Common],
 ) -> NDArray[np.float64]:
     """The mutual information of each column of `X` with `y`; a `score_func` for scikit-learn.
 
     The scores are those of `mutual_information`, with `n_neighbors` for k and `random_state` for
     the seed. So unlike scikit-learn's they are not clipped at 0, the default k is 4 and not 3, and
-    without a `random_state` they are the same every time. Features are taken as continuous.
+    without a `random_state` they are the same every time.
+
+    discrete_features  True or False for all, a mask, or their places. "auto" takes those of a
+                       sparse `X`, and columns of strings or categoricals.
+    copy, n_jobs       change nothing: `X` is never altered, and the device uses all its cores
     """
-    features, target = as_floats("X", X), as_floats("y", y)
+    return _score(X, as_floats("y", y), False, discrete_features, n_neighbors, random_state, common)
+
+
+def mutual_info_classif(
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    discrete_features: Any = "auto",
+    n_neighbors: int = 3,
+    copy: bool = True,
+    random_state: RandomState = None,
+    n_jobs: int | None = None,
+    **common: Unpack[Common],
+) -> NDArray[np.float64]:
+    """The same for classes `y`. As in scikit-learn, k defaults to 3 and no score is below 0."""
+    classes = as_floats("y", Encoder("y").encode(y))
+    return _score(X, classes, True, discrete_features, n_neighbors, random_state, common).clip(0)
+
+
+def _score(
+    X: Any,
+    target: Array,
+    has_classes: bool,
+    discrete_features: Any,
+    k: int,
+    random_state: RandomState,
+    common: Common,
+) -> NDArray[np.float64]:
+    for name in common.keys() & {"axes", "discrete"}:
+        raise TypeError(f"unexpected keyword argument {name!r}")
+    is_sparse, encoder = hasattr(X, "toarray"), Encoder("X")
+    features = as_floats("X", X.toarray() if is_sparse else encoder.encode(X))
     if features.ndim != 2 or target.ndim not in (1, 2):
         raise ValueError(
             f"X has shape {features.shape} and y {target.shape}; they must be [samples, features] "
             "and [samples]"
         )
+    is_discrete = _mask_of(discrete_features, features.shape[1], is_sparse)
+    is_discrete[list(encoder.discrete_columns(features.shape[1]))] = True
     if isinstance(random_state, np.random.RandomState):
         random_state = random_state.randint(2**31)
     seed = 0 if random_state is None else integer("random_state", random_state, 0)
-    fields = estimator_fields(common, k=integer("n_neighbors", n_neighbors, 1), seed=seed)
-    job = _measures.mutual_information(features.T[:, :, None], target, None, fields, False)
-    job.unwarned = C.WARN_CONSTANT_DATA  # a constant feature is expected to score 0
-    return run(job, common)[0]["estimates"]
+
+    scores = np.empty(len(is_discrete))
+    for are_discrete in np.unique(is_discrete) if is_discrete.size else [False]:
+        chosen = is_discrete == are_discrete
+        chunks = (features if chosen.all() else features[:, chosen]).T[:, :, None]
+        # The noise goes by a variable's role. With classes as Y, a pair has one score either way.
+        x, y = (target, chunks) if are_discrete else (chunks, target)
+        fields = estimator_fields(common, k=integer("n_neighbors", k, 1), seed=seed)
+        fields["discrete"] = ["x", "y"][2 - has_classes - int(are_discrete) :] or None
+        job = _measures.mutual_information(x, y, None, fields, False)
+        job.unwarned = C.WARN_CONSTANT_DATA  # a constant feature is expected to score 0
+        scores[chosen] = run(job, common)[0]["estimates"]
+    return scores
+
+
+def _mask_of(discrete_features: Any, count: int, is_sparse: bool) -> Array:
+    if isinstance(discrete_features, str):
+        if discrete_features != "auto":
+            raise ValueError(f'discrete_features is {discrete_features!r}; the only word is "auto"')
+        discrete_features = is_sparse
+    chosen, mask = np.asarray(discrete_features), np.zeros(count, bool)
+    mask[chosen if chosen.size else []] = True  # NumPy raises the IndexError that scikit-learn does
+    if is_sparse and not mask.all():
+        raise ValueError("X is sparse, so all its features must be discrete; or make it dense")
+    return mask

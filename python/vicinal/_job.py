@@ -38,16 +38,18 @@ class Job:
         return next(iter(self.inputs.values()))
 
 
-def point_to_trials(fields: Fields) -> Fields:
-    """A copy that has a pointer for the array of the trials' lengths, which has to outlive it."""
+def point_to_lists(fields: Fields) -> Fields:
+    """A copy with pointers for the trials' lengths and the discrete columns, which outlive it."""
     fields = dict(fields)
+    if (discrete := fields.get("discrete")) is not None:
+        fields.update(discrete_count=len(discrete), discrete=discrete.ctypes.data)
     if (trials := fields.get("trial_lengths")) is not None:
         fields.update(trials=len(trials), trial_lengths=trials.ctypes.data)
     return fields
 
 
 def _point_to_lengths(job: Job, fields: Fields) -> Fields:
-    fields = point_to_trials(fields)
+    fields = point_to_lists(fields)
     if (lengths := job.points.lengths) is not None:
         fields["chunk_lengths"] = lengths.ctypes.data
     if (queries := job.inputs.get("queries")) and queries.lengths is not None:
@@ -57,7 +59,7 @@ def _point_to_lengths(job: Job, fields: Fields) -> Fields:
 
 def run_here(job: Job, progress: Progress | None) -> Outcome:
     fields = job.fields
-    if job.form == "list" or "trial_lengths" in fields:
+    if job.form == "list" or "trial_lengths" in fields or "discrete" in fields:
         fields = _point_to_lengths(job, fields)
     options = C.options(_OPTIONS_SIZE, chunks=job.chunks, **fields)
     results: Results = {}

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._chunks import as_chunks, broadcast, check_same_lengths, into, is_chunk_list
+from ._chunks import broadcast, check_same_lengths, into, is_chunk_list
 from ._job import Call, Job, Results
 from ._library import C, library, sized
 from ._options import Fields, integer
+from ._variables import read_variables
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,8 +63,13 @@ def transfer_entropy(
         embeddings[name] = _embedding(
             f"{name}: ", condition.history, condition.delay, condition.step
         )
+    has_axes = "axes" in fields
     job = _measure(_bind_transfer_entropy, data, fields, local, embeddings)
-    if is_chunk_list(conditional) and job.points.form == job.inputs["target"].form == "one":
+    if (
+        not has_axes
+        and is_chunk_list(conditional)
+        and job.points.form == job.inputs["target"].form == "one"
+    ):
         raise ValueError(
             "conditional is a list of arrays, which would be chunks, but source and target are one "
             "chunk; to condition on several series, make them columns, or each a Condition"
@@ -112,7 +118,7 @@ def _measure(
     local: bool,
     conditions: dict[str, Fields] | None = None,  # each condition's embedding, by its name
 ) -> Job:
-    inputs = {name: as_chunks(name, each) for name, each in data.items()}
+    inputs = read_variables(data, fields)
     chunks, form = broadcast(inputs)
     check_same_lengths(inputs, chunks)
     return Job(bind, inputs, chunks, form, fields, (local, conditions))

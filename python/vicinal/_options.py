@@ -6,9 +6,9 @@ would wrap on its way into the struct.
 
 import numbers
 import operator
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence, Set
 from concurrent.futures import Executor
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -37,6 +37,15 @@ class Common(TypedDict, total=False):
     executor: Executor | None
     memory_limit: int | None
     method: str | None
+
+
+class Estimating(Common, total=False):
+    """What every estimator and analysis takes besides."""
+
+    axes: Sequence[str] | None
+    missing: Literal["error", "drop"]
+    discrete: Any
+    transform: Literal["ranks"] | None
 
 
 def integer(name: str, value: Any, least: int = -_LARGEST, most: int = _LARGEST) -> int:
@@ -92,7 +101,9 @@ def _trial_lengths(trials: Trials) -> Lengths:
     return np.ascontiguousarray(lengths, np.int64)
 
 
-def common_fields(common: Common, theiler: int, trials: Trials) -> Fields:
+def common_fields(
+    common: Common, theiler: int, trials: Trials, known: Set[str] = Common.__optional_keys__
+) -> Fields:
     fields: Fields = {"flags": 0, "theiler": integer("theiler", theiler)}
     if isinstance(trials, (int, np.integer)):
         fields["trials"] = integer("trials", trials, 1)
@@ -101,7 +112,7 @@ def common_fields(common: Common, theiler: int, trials: Trials) -> Fields:
     if not common:
         return fields
 
-    for name in common.keys() - Common.__optional_keys__:
+    for name in common.keys() - known:
         raise TypeError(f"unexpected keyword argument {name!r}")
     if common.get("validate"):
         fields["flags"] = C.VALIDATE
@@ -123,9 +134,18 @@ def scheme_fields(scheme: str | None, scheme_size: int | None) -> Fields:
     }
 
 
+def _data_fields(common: Mapping[str, Any], flags: int) -> Fields:
+    """`axes` and `discrete` stay as they were given, until the data is read."""
+    fields = {name: common[name] for name in ("axes", "discrete") if common.get(name) is not None}
+    flags |= choice("missing", common.get("missing", "error"), {"error": 0, "drop": C.DROP_MISSING})
+    if (transform := common.get("transform")) is not None:
+        flags |= choice("transform", transform, {"ranks": C.RANKS})
+    return {**fields, "flags": flags}
+
+
 def estimator_fields(
     common: Common,
-    k: int = 4,
+    k: float = 4,
     algorithm: int | None = None,
     theiler: int = 0,
     trials: Trials = None,
@@ -133,8 +153,15 @@ def estimator_fields(
     noise: float | None = None,
     seed: int = 0,
 ) -> Fields:
-    fields = common_fields(common, theiler, trials)
-    fields["k"] = integer("k", k, 1)
+    fields = common_fields(common, theiler, trials, Estimating.__optional_keys__)
+    if common:
+        fields.update(_data_fields(common, fields["flags"]))
+    if not isinstance(k, (float, np.floating)):
+        fields["k"] = integer("k", k, 1)
+    elif 0 < k < 1:
+        fields["k_fraction"] = float(k)
+    else:
+        raise ValueError(f"k must be an integer, or a fraction between 0 and 1, not {k!r}")
     fields["seed"] = integer("seed", seed, 0, 2**64 - 1)
     if algorithm is not None:
         fields["algorithm"] = integer("algorithm", algorithm, 1, 2)

@@ -39,7 +39,7 @@ def permutation_test(
     surrogates: int = 1000,
     scheme: str = "auto",
     scheme_size: int | None = None,
-    k: int = 4,
+    k: float = 4,
     algorithm: int = 1,
     theiler: int = 0,
     trials: Trials = None,

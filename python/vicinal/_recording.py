@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ._chunks import Array, Chunks, Lengths, as_chunks, as_floats
+from ._axes import add_trials, arranged
+from ._chunks import Chunks, Lengths, as_chunks
+from ._classes import Encoder
 from ._options import Fields, integer
 
 Channel = int | str  # by its place, from 0, or by its name
@@ -16,19 +18,11 @@ Channel = int | str  # by its place, from 0, or by its name
 class Recording:
     samples: Chunks  # one chunk, with a column for each channel
     names: list[str]
-    trials: Lengths | None  # if the data's shape gives them
 
     def places(self, argument: str, channels: Channel | Iterable[Channel]) -> Lengths:
         listed = channels if isinstance(channels, Iterable) else [channels]
         listed = [channels] if isinstance(channels, str) else listed
         return np.array([place_of(argument, each, self.names) for each in listed], np.int64)
-
-    def with_trials(self, fields: Fields) -> Fields:
-        if self.trials is None:
-            return fields
-        if "trials" in fields or "trial_lengths" in fields:
-            raise ValueError("trials is given, but the shape of the data has trials already")
-        return {**fields, "trial_lengths": self.trials}
 
 
 def place_of(argument: str, channel: Channel, names: list[str]) -> int:
@@ -49,34 +43,48 @@ def place_of(argument: str, channel: Channel, names: list[str]) -> int:
     return place
 
 
-def as_recording(argument: str, data: Any, names: Iterable[object] | None) -> Recording:
-    """From [samples, channels], [trials, samples, channels], or a list of trials."""
+def as_recording(
+    argument: str, data: Any, names: Iterable[object] | None, fields: Fields
+) -> Recording:
+    """From [samples, channels], [trials, samples, channels], a list of trials, or named axes.
+
+    Gives the fields their trials and discrete channels, as the library takes them.
+    """
     if isinstance(data, tuple) and all(getattr(each, "ndim", 0) == 2 for each in data):
         data = list(data)
-    if names is None:
+    axes = fields.pop("axes", None)
+    if names is None and (axes is None or "channels" in axes[-1:]):
         names = _names_of(data)
-    if isinstance(data, list) and data and all(hasattr(each, "columns") for each in data):
-        if any(list(each.columns) != list(data[0].columns) for each in data):
-            raise ValueError(f"the data frames in {argument} must all have the same columns")
-        data = [_values_of(argument, each) for each in data]
-    elif hasattr(data, "columns"):
-        data = _values_of(argument, data)
+    are_frames = isinstance(data, list) and all(hasattr(each, "columns") for each in data)
+    if are_frames and any(list(each.columns) != list(data[0].columns) for each in data):
+        raise ValueError(f"the data frames in {argument} must all have the same columns")
+    encoder = Encoder(argument)
+    samples, trials = _join_trials(argument, encoder.encode(data), axes)
+    if trials is not None:
+        add_trials(fields, trials)
+    count = samples.values.shape[2]
+    recording = Recording(samples, _checked(range(count) if names is None else names, count))
+    discrete = encoder.discrete_columns(count).union(
+        recording.places("discrete", fields.pop("discrete", ()))
+    )
+    if discrete:
+        fields["discrete"] = np.array(sorted(discrete), np.int64)
+    return recording
+
+
+def _join_trials(argument: str, data: Any, axes: Any) -> tuple[Chunks, Lengths | None]:
+    if axes is not None:
+        if "chunks" in axes:
+            raise ValueError("axes names chunks, but an analysis takes one recording")
+        return arranged(argument, data, axes)
     if getattr(data, "ndim", 0) > 3 or not getattr(data, "size", 1):
         raise ValueError(
             f"{argument} has shape {data.shape}; it must be [samples, channels] or "
             "[trials, samples, channels], and not empty"
         )
     chunks = as_chunks(argument, data)
-    count = chunks.values.shape[2]
-    trials = None if chunks.form == "one" else chunks.lengths_in(chunks.number)
-    samples = Chunks(chunks.values.reshape(1, -1, count), None, "one")
-    return Recording(samples, _checked(range(count) if names is None else names, count), trials)
-
-
-def _values_of(argument: str, frame: Any) -> Array:
-    for name, column in frame.items():
-        as_floats(f"the column {name!r} of {argument}", column)
-    return as_floats(argument, frame)
+    samples = Chunks(chunks.values.reshape(1, -1, chunks.values.shape[2]), None, "one")
+    return samples, None if chunks.form == "one" else chunks.lengths_in(chunks.number)
 
 
 def _names_of(data: Any) -> Iterable[object] | None:

@@ -36,6 +36,8 @@ class Report:
     delay: int = 0
     step: int = 0
     source_step: int = 0
+    dropped_points: int = 0
+    lone_points: int = 0
 
 
 # A vicinal_report, or a copy of its fields. Most calls never need it as a Report.
@@ -70,11 +72,12 @@ def merge_reports(reports: Sequence[RawReport], same_points: bool) -> RawReport:
     """One report for the batches of a call, which share out either its points or its surrogates."""
     summed = ["batches", "launches", "validated_queries", "compile_seconds"]
     if not same_points:
-        summed += ["points", "zero_radii", "constant_chunks"]
+        summed += ["points", "zero_radii", "constant_chunks", "dropped_points", "lone_points"]
     merged = portable(reports[0])
     for name in summed:
         setattr(merged, name, sum(getattr(report, name) for report in reports))
-    merged.peak_device_bytes = max(report.peak_device_bytes for report in reports)
+    for name in {"peak_device_bytes", "k", "dropped_points", "lone_points"} - set(summed):
+        setattr(merged, name, max(getattr(report, name) for report in reports))
     return merged
 
 

@@ -61,6 +61,14 @@ def knn(
     )
 
 
+def kth_distances(points: Any, k: int, **common: Unpack[Common]) -> Any:
+    """Only the last of `knn`'s distances, which for a large k is far quicker."""
+    inputs = _inputs(points, None)
+    chunks, form = broadcast(inputs)
+    job = Job(_bind_kth, inputs, chunks, form, common_fields(common, 0, None), integer("k", k, 1))
+    return _per_query(run(job, common)[0]["distances"], inputs, chunks, form)
+
+
 def range_count(
     points: ArrayLike,
     radius: ArrayLike,
@@ -146,6 +154,18 @@ def _bind_knn(job: Job, options: ctypes.Structure, results: Results) -> Call:
     if indices:
         results["indices"] = np.empty(shape, np.int64)
         request.rows = into(results["indices"])
+    return library().search, (request, options)
+
+
+def _bind_kth(job: Job, options: ctypes.Structure, results: Results) -> Call:
+    results["distances"] = np.empty(job.points.rows_in(job.chunks))
+    request = sized(
+        C.request,
+        variables=ctypes.pointer(job.points.view(job.chunks)),
+        variable_count=1,
+        k=job.request,
+        kth_distances=into(results["distances"]),
+    )
     return library().search, (request, options)
 
 

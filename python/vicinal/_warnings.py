@@ -47,6 +47,10 @@ class DuplicateChannelWarning(MisleadingResultWarning):
     """A channel of an analysis is a copy of another."""
 
 
+class LonePointsWarning(MisleadingResultWarning):
+    """Many points are alone in their class, and are left out."""
+
+
 @dataclass(frozen=True)
 class RawWarning:
     """What the package needs of a vicinal_warning, in a form that can be pickled."""

@@ -1,5 +1,5 @@
 add_library(test_analyses STATIC recordings.c plain_network.c)
-target_include_directories(test_analyses PRIVATE ${PROJECT_SOURCE_DIR}/cl)
+target_include_directories(test_analyses PUBLIC ${PROJECT_SOURCE_DIR}/cl)
 target_link_libraries(test_analyses PUBLIC test_support)
 
 vicinal_add_test(network network.c LIBRARIES test_analyses)
@@ -9,3 +9,5 @@ vicinal_add_test(pairwise pairwise.c LIBRARIES test_analyses)
 vicinal_add_test(checkpoints checkpoints.c LIBRARIES test_analyses)
 target_compile_definitions(test_checkpoints PRIVATE STORED="${PROJECT_SOURCE_DIR}/tests/stored")
 vicinal_add_test(bad_requests bad_requests.c LIBRARIES test_analyses)
+vicinal_add_test(irregular BOTH_FORMS irregular.c LIBRARIES test_analyses)
+set_property(TEST irregular_gpu_form APPEND PROPERTY LABELS unsanitized)

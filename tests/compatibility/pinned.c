@@ -48,6 +48,8 @@ static void flags(UNUSED void **state) {
     assert_int_equal(VICINAL_NO_NOISE, 0x8);
     assert_int_equal(VICINAL_INCLUSIVE, 0x10);
     assert_int_equal(VICINAL_ZERO_DELAY, 0x20);
+    assert_int_equal(VICINAL_DROP_MISSING, 0x4000);
+    assert_int_equal(VICINAL_RANKS, 0x8000);
     assert_int_equal(VICINAL_PER_VARIABLE, 0x40);
     assert_int_equal(VICINAL_PREPARE, 0x80);
     assert_int_equal(VICINAL_DEVICE_GPU, 0x1);
@@ -63,6 +65,7 @@ static void flags(UNUSED void **state) {
     assert_int_equal(VICINAL_WARN_NONSTATIONARY_DATA, 0x40);
     assert_int_equal(VICINAL_WARN_IMPERFECT_CONDITIONING, 0x80);
     assert_int_equal(VICINAL_WARN_DUPLICATE_CHANNEL, 0x100);
+    assert_int_equal(VICINAL_WARN_LONE_POINTS, 0x200);
 }
 
 static void limits_never_shrink(UNUSED void **state) {
@@ -126,7 +129,10 @@ static void options_layout(UNUSED void **state) {
     assert_field(vicinal_options, scheme_size, int64_t, 200);
     assert_field(vicinal_options, first_chunk, int64_t, 208);
     assert_field(vicinal_options, local_rank, int64_t, 216);
-    assert_int_equal(sizeof(vicinal_options), 224);
+    assert_field(vicinal_options, k_fraction, double, 224);
+    assert_field(vicinal_options, discrete, const int64_t *, 232);
+    assert_field(vicinal_options, discrete_count, int64_t, 240);
+    assert_int_equal(sizeof(vicinal_options), 248);
 }
 
 static void count_layout(UNUSED void **state) {
@@ -217,7 +223,9 @@ static void report_layout(UNUSED void **state) {
     assert_field(vicinal_report, delay, int64_t, 272);
     assert_field(vicinal_report, step, int64_t, 280);
     assert_field(vicinal_report, source_step, int64_t, 288);
-    assert_int_equal(sizeof(vicinal_report), 296);
+    assert_field(vicinal_report, dropped_points, int64_t, 296);
+    assert_field(vicinal_report, lone_points, int64_t, 304);
+    assert_int_equal(sizeof(vicinal_report), 312);
 }
 
 static void warning_layout(UNUSED void **state) {

@@ -1,5 +1,6 @@
 #include "sample_calls.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { ROOM = 4096, SURROGATES = 5 }; /* numbers in each of two outputs */
@@ -7,9 +8,14 @@ enum { ROOM = 4096, SURROGATES = 5 }; /* numbers in each of two outputs */
 static const int64_t lengths[] = {30, 41};
 static const int64_t trial_lengths[] = {10, 20, 41};
 
+static const int64_t first_column[] = {0};
+
 #define FLOAT32 .precision = VICINAL_FLOAT32
 #define UNEVEN .chunks = 2, .chunk_lengths = lengths
 #define TRIALS .trials = 3, .trial_lengths = trial_lengths
+#define IRREGULAR                                                                                  \
+    .flags = VICINAL_DROP_MISSING | VICINAL_RANKS, .theiler = 1, .discrete = first_column,         \
+    .discrete_count = 1
 #define BY(name) .method = VICINAL_METHOD_##name
 
 static const scenario plans[CALL_KINDS] = {
@@ -55,6 +61,11 @@ static const scenario plans[CALL_KINDS] = {
                    .rows = 30,
                    .options = {BY(REFERENCE), .surrogates = SURROGATES, .memory_limit = 1 << 20}},
     [CALL_EMBEDDING] = {{1}, .rows = 30, .options = {BY(REFERENCE)}},
+    [CALL_GAPS_AND_CLASSES] = {{1, 1},
+                               .rows = 30,
+                               .options = {BY(REFERENCE), IRREGULAR, .trials = 2, .surrogates = 1,
+                                           .scheme = VICINAL_SCHEME_TRIALS}},
+    [CALL_CLASS_ENTROPY] = {{2}, .rows = 30, .options = {BY(REFERENCE), IRREGULAR}},
     [CALL_TILES] = {{1, 1, 2}, .options = {UNEVEN, TRIALS, BY(TILES), .theiler = 1}},
 };
 
@@ -114,6 +125,7 @@ vicinal_status run_sample_call(vicinal_context *own, const sample_call *job) {
     case CALL_STORAGE:
         return vicinal_active_information_storage(own, x, options, values, &details);
     case CALL_ENTROPY:
+    case CALL_CLASS_ENTROPY:
         return vicinal_entropy(own, x, options, values, &details);
     default:
         return vicinal_mutual_information(
@@ -124,6 +136,10 @@ vicinal_status run_sample_call(vicinal_context *own, const sample_call *job) {
 sample_call prepare_sample_call(call_kind kind) {
     sample_call job = {kind, make_inputs(&plans[kind]), scratch(RESULT_BYTES, 1),
                        scratch(RESULT_BYTES, 1)};
+    const vicinal_array *x = job.given.variables;
+    for (int64_t row = 0; job.given.options.discrete && row < x->rows;
+         row++) /* a gap, and a small class */
+        set_array_value(x, 1, row, 0, row == 7 ? NAN : (double)(row % 10 == 0));
     describe_case("sample call %d", kind);
     assert_ok(run_sample_call(context, &job));
     if (job.given.options.memory_limit && kind != CALL_SLICED_LISTS)

@@ -21,6 +21,8 @@ typedef enum call_kind {
     CALL_NETWORK, /* of one target, since the test layer serves one thread */
     CALL_SCAN,
     CALL_EMBEDDING,
+    CALL_GAPS_AND_CLASSES,
+    CALL_CLASS_ENTROPY,
     CALL_TILES,
     CALL_KINDS
 } call_kind;

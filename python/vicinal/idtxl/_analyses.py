@@ -69,7 +69,6 @@ class _Analysis:
     ) -> AnalysisJob:
         if not isinstance(data, importlib.import_module("idtxl.data").Data):
             raise TypeError(f"data must be IDTxl's Data, not {type(data).__name__}")
-        recording = as_recording("data", data.data.transpose(2, 1, 0), None)
         lags, steps = _requests.lags(settings, self._measure)
         tests = _requests.tests(settings, self._measure, is_corrected)
         rows = data.n_samples - max(lags.values())
@@ -81,6 +80,7 @@ class _Analysis:
             **steps,
             **_requests.scheme(settings, data.n_replications, rows, surrogates),
         }
+        recording = as_recording("data", data.data.transpose(2, 1, 0), None, fields)
         forced = [
             _requests.conditions(settings, *pair) for pair in zip(targets, sources, strict=True)
         ]

@@ -1,0 +1,53 @@
+"""Arrays whose axes the caller has named, as chunks and trials."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ._chunks import Array, Chunks, Lengths, as_chunks, as_floats, is_chunk_list
+from ._options import Fields
+
+_ORDER = "chunks", "trials", "samples", "channels"
+
+
+def arranged(name: str, data: Any, axes: Sequence[str]) -> tuple[Chunks, Lengths | None]:
+    """The chunks, and the lengths of their trials if there is an axis of those."""
+    is_known = not isinstance(axes, str) and all(each in _ORDER for each in axes)
+    if not is_known or "samples" not in axes or len(set(axes)) != len(axes):
+        raise ValueError(
+            f"axes is {axes!r}; it must name samples, and may name chunks, trials and channels, "
+            "each once"
+        )
+    listed = next((each for each in ("chunks", "trials") if each in axes), None)
+    if listed and is_chunk_list(data):
+        inner = [each for each in axes if each != listed]
+        parts = [_four_axes(f"{name}[{i}]", each, inner)[0] for i, each in enumerate(data)]
+        lengths = [part.shape[1] for part in parts for _ in part]
+        chunks = as_chunks(name, [part.reshape(-1, part.shape[2]) for part in parts])
+        if listed == "trials":
+            chunks = as_chunks(name, chunks.values.reshape(-1, chunks.values.shape[2]))
+    else:
+        whole = _four_axes(name, data, axes)
+        lengths = [whole.shape[2]] * whole.shape[1]
+        stack = whole.reshape(len(whole), -1, whole.shape[3])
+        chunks = as_chunks(name, stack if "chunks" in axes else stack[0])
+    return chunks, np.array(lengths, np.int64) if "trials" in axes else None
+
+
+def _four_axes(name: str, data: Any, axes: Sequence[str]) -> Array:
+    """[chunks, trials, samples, channels]. An array of one channel need not have that axis."""
+    array = as_floats(name, data)
+    present = [each for each in axes if each != "channels" or array.ndim == len(axes)]
+    if array.ndim != len(present) or not array.size:
+        raise ValueError(
+            f"{name} has shape {array.shape}, which does not fit the axes {tuple(axes)}"
+        )
+    array = array.transpose([present.index(each) for each in _ORDER if each in present])
+    return np.expand_dims(array, [i for i, each in enumerate(_ORDER) if each not in present])
+
+
+def add_trials(fields: Fields, lengths: Lengths) -> None:
+    if "trials" in fields or "trial_lengths" in fields:
+        raise ValueError("trials is given, but the shape of the data has trials already")
+    fields["trial_lengths"] = lengths

@@ -1,0 +1,69 @@
+"""What both tests share."""
+
+from typing import Any
+
+import numpy as np
+from scipy import optimize, signal
+from tigramite.independence_tests.independence_tests_base import CondIndTest
+
+from .._chunks import Array
+from .._options import Common
+
+_OWN_KEYWORDS = "device", "validate", "executor", "memory_limit"
+
+
+class NeighbourTest(CondIndTest):  # type: ignore[misc]
+    two_sided = residual_based = False
+
+    def __init__(
+        self, knn: float, shuffle_neighbors: int, transform: str | None, **keywords: Any
+    ) -> None:
+        if not knn > 0:
+            refuse("knn", knn, "it must be a number of neighbours, or a fraction of the samples")
+        if shuffle_neighbors < 2:
+            refuse("shuffle_neighbors", shuffle_neighbors, "it must be at least 2")
+        if keywords.get("recycle_residuals"):
+            refuse("recycle_residuals", True, "this test has no residuals")
+        if keywords["significance"] not in ("shuffle_test", "fixed_thres"):
+            refuse("significance", keywords["significance"], "take shuffle_test or fixed_thres")
+        if (workers := keywords.pop("workers")) != -1:
+            refuse("workers", workers, "the driver chooses the threads; leave it out")
+        self.knn, self.shuffle_neighbors, self.transform = knn, shuffle_neighbors, transform
+        own: Any = {name: keywords.pop(name) for name in _OWN_KEYWORDS if name in keywords}
+        self._common: Common = own
+        super().__init__(**keywords)
+
+    def _neighbours_among(self, samples: int) -> int:
+        return max(1, int(self.knn * samples if self.knn < 1 else self.knn))
+
+    def _permutes_locally(self, array: Array, xyz: Array) -> bool:
+        return bool((xyz == 2).any()) and self.shuffle_neighbors < array.shape[1]
+
+    def _get_block_length(self, array: Array, xyz: Array, mode: str) -> int:
+        """Of the columns of X for a test, and of all for a bootstrap."""
+        columns = array[xyz == 0] if mode == "significance" else array
+        longest = max((_block_length(each) for each in columns if each.std() > 0), default=1)
+        return max(1, min(longest, array.shape[1] // 10))
+
+
+def refuse(name: str, value: object, reason: str) -> None:
+    raise ValueError(f"{name} is {value!r}, which is not honoured: {reason}")
+
+
+def p_value(value: float, null_values: Array) -> float:
+    return float(1 + (null_values >= value).sum()) / (1 + len(null_values))
+
+
+def _block_length(series: Array) -> int:
+    """From the decay of the autocorrelation's envelope."""
+    samples = len(series)
+    lags = np.arange(samples // 10 + 1)
+    if len(lags) < 3:
+        return 1
+    with np.errstate(all="ignore"):
+        correlations = [np.corrcoef(series[lag:], series[: samples - lag])[0, 1] for lag in lags]
+        envelope = np.abs(signal.hilbert(np.nan_to_num(correlations)))
+        fit = optimize.least_squares(lambda p: p[0] * p[1] ** lags - envelope, [1, 1], method="lm")
+        memory = fit.x[1] / (1 - fit.x[1])
+        length = np.cbrt(4 * samples * (memory * (1 + memory) / (1 + 2 * memory)) ** 2)
+    return int(min(length, samples)) if np.isfinite(length) else samples

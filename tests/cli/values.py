@@ -1,0 +1,78 @@
+"""Missing values, classes, ranks, named axes and k as a fraction."""
+
+import math
+import struct
+import unittest
+
+from program import ProgramTest, coupled_series
+
+
+class Values(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.rows = coupled_series(60)
+        self.save("xyz.csv", self.rows)
+
+    def write(self, name, lines):
+        (self.folder / name).write_text("\n".join(["x,y,z", *lines]) + "\n", encoding="utf-8")
+
+    def write_npy(self, name, shape, values):
+        header = f"{{'descr': '<f8', 'fortran_order': False, 'shape': {shape}}}\n".encode()
+        start = b"\x93NUMPY\1\0" + struct.pack("<H", len(header)) + header
+        (self.folder / name).write_bytes(start + struct.pack(f"<{len(values)}d", *values))
+
+    def test_missing_cells_are_dropped_and_keep_their_times(self):
+        lines = [",".join(map(repr, row)) for row in self.rows]
+        lines[0], lines[10], lines[20], lines[59] = ",0.5,0.5", "NA,0.5,0.5", ",,", "0.5,#N/A,0.5"
+        self.write("gaps.csv", [*lines, ",,"])
+        self.save("kept.csv", [row for i, row in enumerate(self.rows) if i not in (0, 10, 20, 59)])
+        found = self.json("mi gaps.csv -x x -y y --missing drop --local")
+        self.assertEqual(found["estimates"], self.column("mi kept.csv -x x -y y"))
+        self.assertEqual((found["rows"], found["dropped_points"]), (60, 4))
+        self.assertEqual(
+            [i for i, v in enumerate(found["local_values"]) if v is None], [0, 10, 20, 59]
+        )
+        self.assert_fails("mi gaps.csv -x x -y y", "--missing drop")
+        self.write("infinite.csv", [*lines[:30], "inf,1,1", *lines[30:]])
+        self.assert_fails("mi infinite.csv -x x -y y --missing drop", "line 32")
+
+    def test_words_and_numbers_are_classes(self):
+        self.write("words.csv", [f"{x},{'up' if y > 0 else 'down'},{z}" for x, y, z in self.rows])
+        self.save("signs.csv", [(x, int(y > 0), z) for x, y, z in self.rows])
+        command = "te {}.csv --source x --target y --delay 2 --discrete y"
+        [estimate] = self.column(command.format("words"))
+        self.assertEqual([estimate], self.column(command.format("signs")))
+        self.assertGreater(estimate, 0.2)
+        self.assert_fails("mi words.csv -x x -y y", "--discrete")
+        self.assert_fails("mi words.csv -x x -y z --discrete y", "not chosen")
+        self.assert_fails("mi xyz.csv -x x -y y --discrete y", 'the file\'s column "y"')
+
+    def test_ranks_and_a_fraction(self):
+        self.save("warped.csv", [(math.exp(3 * x), y, z) for x, y, z in self.rows])
+        expected = self.column("mi xyz.csv -x x -y y --transform ranks -k 6")
+        self.assertEqual(self.column("mi warped.csv -x x -y y --transform ranks -k 0.1"), expected)
+        for k in "0", "1.5", "-0.1", "":
+            self.assert_fails(f"mi xyz.csv -x x -y y -k '{k}'", "a fraction between 0 and 1", 2)
+
+    def test_named_axes(self):
+        values = [self.rows[20 * t + i][c] for t in range(3) for c in range(3) for i in range(20)]
+        self.write_npy("epochs.npy", (3, 3, 20), values)
+        self.write_npy("wide.npy", (3, 60), [row[c] for c in range(3) for row in self.rows])
+        te = "te {} --source 0 --target 1"
+        for given, plain in [
+            ("epochs.npy --axes trials,channels,samples", "--trials 3"),
+            ("epochs.npy --axes chunks,channels,samples", "--chunks 3"),
+            ("wide.npy --axes channels,samples", ""),
+        ]:
+            self.assertEqual(
+                self.column(te.format(given)), self.column(te.format(f"xyz.csv {plain}"))
+            )
+        self.assert_fails(te.format("wide.npy --axes trials,channels,samples"), "has 2")
+        self.assert_fails(te.format("xyz.csv --axes channels,samples"), "text table")
+        self.assert_fails("pairwise epochs.npy --axes chunks,channels,samples", "one recording")
+        for axes in "channels", "samples,samples", "chunks,trials,samples", "samples,", "time":
+            self.assert_fails(te.format(f"wide.npy --axes {axes}"), "such as trials", 2)
+
+
+if __name__ == "__main__":
+    unittest.main()
