@@ -87,3 +87,12 @@ def test_from_epochs_to_a_picture(tmp_path):
     assert output.startswith("kept 27 of 30 epochs")
     assert re.findall(r"\w+ -> \w+ at lag \d", output) == ["Fz -> Cz at lag 2", "Cz -> Pz at lag 1"]
     assert imread(tmp_path / "network.png").std() > 0
+
+
+@pytest.mark.parametrize(
+    ("page", "output"),
+    [("data.md", "0.7 nats, without 20 points"), ("tigramite.md", "[[0, 1, 1]]")],
+)
+def test_the_code_on_other_pages(page, output):
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+    assert run_python("".join(blocks)).strip() == output
