@@ -196,8 +196,9 @@ static bool copy_rows(struct table *table, const struct array *array, bool allow
             const double value = load(&array->header, from + column * array->columns.stride);
             if (isinf(value) || (isnan(value) && !allows_missing))
                 return FAIL("%s, row %zu, column %zu: the value is NaN or infinite; fill it in or "
-                            "remove the row, or for an estimate give --missing drop",
-                            file_name, row, column);
+                            "remove the row%s",
+                            file_name, row, column,
+                            isnan(value) ? ", or for an estimate give --missing drop" : "");
             if (is_float32)
                 ((float *)table->values)[to] = (float)value;
             else

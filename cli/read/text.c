@@ -58,6 +58,8 @@ static bool fail_cell(const struct reader *reader, size_t column) {
     const enum cell_kind kind = kind_of(place.cell);
     if (kind == CELL_NUMBER)
         return fail_at(reader, place, "is too large for float64; correct it");
+    if (kind != CELL_WORD && reader->allows_missing)
+        return fail_at(reader, place, "is infinite; correct it, or write NA");
     if (kind != CELL_WORD)
         return fail_at(reader, place,
                        "is missing or not finite; fill it in or remove the row, or for an estimate "
@@ -220,13 +222,16 @@ static bool check_marks(const struct reader *reader) {
 static bool read_rows(struct reader *reader, struct cursor cursor) {
     for (size_t line = cursor.line;
          next_record(&cursor, reader->dialect->separator, &reader->record); line = cursor.line) {
-        if (reader->record.start.line > line && reader->table->rows && !reader->blank_line)
+        /* A spreadsheet saves an empty cell of a lone column as a blank line. */
+        const bool may_be_cells = reader->dialect->width == 1 && reader->table->rows;
+        if (may_be_cells && reader->allows_missing)
+            reader->pending_rows += reader->record.start.line - line;
+        else if (may_be_cells && reader->record.start.line > line && !reader->blank_line)
             reader->blank_line = line;
         if (!read_record(reader, cursor.line))
             return false;
     }
-    /* A spreadsheet saves an empty cell of a lone column as a blank line. */
-    if (reader->blank_line && reader->dialect->width == 1)
+    if (reader->blank_line)
         say_note("%s: left out blank lines, the first at line %zu; are they missing values?",
                  reader->file_name, reader->blank_line);
     if (reader->commented_rows)

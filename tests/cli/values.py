@@ -34,7 +34,20 @@ class Values(ProgramTest):
         )
         self.assert_fails("mi gaps.csv -x x -y y", "--missing drop")
         self.write("infinite.csv", [*lines[:30], "inf,1,1", *lines[30:]])
-        self.assert_fails("mi infinite.csv -x x -y y --missing drop", "line 32")
+        self.assert_fails(
+            "mi infinite.csv -x x -y y --missing drop", 'line 32, column 0 (x): "inf" is infinite'
+        )
+
+    def test_blank_lines_of_a_lone_column_are_missing_values(self):
+        for name, gap in ("blank.csv", ""), ("marked.csv", "NA"):
+            cells = [gap if i in (10, 11, 30) else repr(row[0]) for i, row in enumerate(self.rows)]
+            lines = ["x", *cells[:20], "# a comment", *cells[20:], "", ""]
+            (self.folder / name).write_text("\n".join(lines), encoding="utf-8")
+        blank, marked = (
+            self.json(f"ais {name}.csv --missing drop") for name in ("blank", "marked")
+        )
+        self.assertEqual((blank["rows"], blank["dropped_points"]), (60, 5))
+        self.assertEqual(blank["estimates"], marked["estimates"])
 
     def test_words_and_numbers_are_classes(self):
         self.write("words.csv", [f"{x},{'up' if y > 0 else 'down'},{z}" for x, y, z in self.rows])
