@@ -22,9 +22,9 @@ struct table_format {
     int64_t decimal;               /* '.' or ',' */
     int64_t skip;                  /* lines to pass over first */
     struct line_range lines;       /* the lines that hold the rows */
-    enum axis_role axes[MAX_AXES]; /* of a .npy file */
     const char *discrete;          /* the columns that hold classes, which may be words */
     int64_t allows_missing;        /* 1 to read missing cells as NaN */
+    enum axis_role axes[MAX_AXES]; /* of a .npy file */
     bool has_header;
     bool has_no_header;
     bool is_side_file; /* a file of queries or radii, to which --lines does not apply */

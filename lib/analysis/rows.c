@@ -92,13 +92,15 @@ static void keep_trial(vc_rows *rows, lengths *kept, lengths *whole, const vc_ro
 static void drop_rows(vc_rows *rows, const vc_rows *all, const bool *is_dropped, int64_t theiler,
                       vc_error *error) {
     const int64_t most = all->trials.rows;
+    rows->whole = vc_allocate(1, sizeof *rows->whole, error);
+    if (!rows->whole)
+        return;
+    *rows->whole = (vc_rows){all->skipped, .times = vc_allocate(most, sizeof(int32_t), error)};
     lengths kept = {.each = vc_allocate(all->trials.count, sizeof(int64_t), error)};
     lengths whole = {.each = vc_allocate(all->trials.count, sizeof(int64_t), error)};
     rows->times = vc_allocate(most, sizeof *rows->times, error);
     rows->rows_at = vc_allocate(most, sizeof *rows->rows_at, error);
     rows->windows = theiler ? vc_allocate(most, sizeof *rows->windows, error) : NULL;
-    if ((rows->whole = vc_allocate(1, sizeof *rows->whole, error)))
-        *rows->whole = (vc_rows){all->skipped, .times = vc_allocate(most, sizeof(int32_t), error)};
     for (int64_t trial = 0; trial < all->trials.count && vc_ok(error); trial++)
         keep_trial(rows, &kept, &whole, all, trial, is_dropped, theiler);
     if (vc_ok(error) &&
