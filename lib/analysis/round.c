@@ -242,7 +242,6 @@ bool vc_open_round(vc_round *round, vc_analyst *analyst, const vc_question *ques
     *round =
         (vc_round){.analyst = analyst,
                    .question = *question,
-
                    .trial_starts = vc_list_trial_starts(&rows->trials, error),
                    .groups = vc_allocate(2 * question->candidates, sizeof *round->groups, error),
                    .members = vc_allocate(question->candidates, sizeof *round->members, error)};

@@ -64,6 +64,5 @@ void vc_define_search(vc_program *program, const vc_plan *plan, const vc_pass *p
         return;
     }
     vc_define(program, "K", plan->selection == VC_BY_CHAIN ? plan->chain : 0);
-    vc_define(program, "K_IS_EXACT", !plan->is_general);
     vc_define(program, "ROWS", vc_needs_rows(plan->job));
 }

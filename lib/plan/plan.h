@@ -65,8 +65,7 @@ struct vc_plan {
     int pass_count;
     vc_pass passes[1 + VICINAL_MAX_COUNTS]; /* with a k, the first is the kNN search */
     vc_selection selection;
-    int64_t chain;   /* its length, which is at least k */
-    bool is_general; /* see vc_demands */
+    int64_t chain; /* its length, which is at least k */
 
     int64_t leaf;           /* points in a tree's leaf */
     bool transposes_leaves; /* see cl/packet/transposed_leaf.cl */

@@ -16,9 +16,9 @@ static int64_t round_chain(int64_t k) {
     return power > 4 && k <= power / 4 * 3 ? power / 4 * 3 : power;
 }
 
-static void choose_selection(vc_plan *plan) {
+static void choose_selection(vc_plan *plan, bool is_general) {
     const vc_job *job = plan->job;
-    plan->chain = plan->is_general && job->k > 0 ? round_chain(job->k) : job->k;
+    plan->chain = is_general && job->k > 0 ? round_chain(job->k) : job->k;
     if (job->k * (vc_needs_rows(job) ? 2 : 1) <= VC_LONGEST_CHAIN)
         plan->selection = VC_BY_CHAIN;
     else
@@ -27,9 +27,9 @@ static void choose_selection(vc_plan *plan) {
 }
 
 /* A row is a power of two of bytes, or a multiple of the alignment. */
-static void choose_rows(vc_plan *plan) {
+static void choose_rows(vc_plan *plan, bool is_general) {
     int64_t aligned = vc_max(plan->tuning.row_alignment / plan->real_bytes, 1);
-    plan->width = vc_round_up(plan->job->points.columns, plan->is_general ? GENERAL_WIDTH : 1);
+    plan->width = vc_round_up(plan->job->points.columns, is_general ? GENERAL_WIDTH : 1);
     plan->pitch = vc_round_up(plan->width, vc_min(INT64_C(1) << vc_log2_up(plan->width), aligned));
 }
 
@@ -79,9 +79,8 @@ bool vc_make_plan(vc_plan *plan, const vc_job *job, const vc_limits *limits,
     *plan = (vc_plan){.job = job, .limits = limits, .real_bytes = vc_type_bytes(job->precision)};
     if (!vc_tune(&plan->tuning, limits, demands.overrides, error))
         return false;
-    plan->is_general = demands.is_general;
-    choose_selection(plan);
-    choose_rows(plan);
+    choose_selection(plan, demands.is_general);
+    choose_rows(plan, demands.is_general);
     choose_leaves(plan);
 
     int64_t total = usable_memory(limits, demands);
