@@ -92,6 +92,7 @@ static rates measure_rates(const process *kind, double coupling, vicinal_options
         asked.options.seed = (uint64_t)i;
         asked.options.surrogates = test.surrogates;
         asked.options.scheme = test.scheme;
+        asked.options.precision = test.precision;
         findings found = run_study(&asked);
         bool is_rejected = output_value(&found.p_values, 0) <= level;
         bool is_warned = last_report().warnings != 0;
@@ -167,6 +168,13 @@ static void few_rows_hold_the_level(UNUSED void **state) {
     }
 }
 
+/* It is the only precision that some cards have, and its noise is larger. */
+static void float32_holds_the_level(UNUSED void **state) {
+    vicinal_options test = {.surrogates = SURROGATES, .precision = VICINAL_FLOAT32};
+    double rate = measure_rates(ORDINARY, 0, test, 0.05, draw_count()).rejected;
+    assert_true(rate <= by_chance(0.05, draw_count()));
+}
+
 static void data_without_a_valid_test_is_warned_of(UNUSED void **state) {
     assert_true(assert_levels(WARNED, COUNT_OF(WARNED)).warned > 0.8);
 }
@@ -177,6 +185,7 @@ int main(int argc, char **argv) {
         TEST(responses_rhythms_and_wide_conditions_hold_the_level_quietly),
         TEST(the_corrections_keep_their_power),
         TEST(few_rows_hold_the_level),
+        TEST(float32_holds_the_level),
         TEST(data_without_a_valid_test_is_warned_of),
     };
     return RUN_TESTS(tests, argc, argv);

@@ -161,6 +161,20 @@ static void each_source_gets_its_own_scheme(UNUSED void **state) {
     }
 }
 
+static void float32_gets_the_same_scheme(UNUSED void **state) {
+    const process kinds[] = {PEAKS, SINES, SUMS};
+    for (const process *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
+        describe_case("%s", kind->name);
+        study asked = drawn(*kind);
+        run_study(&asked);
+        const vicinal_report wide = last_report();
+        asked.options.precision = VICINAL_FLOAT32;
+        run_study(&asked);
+        assert_int_equal(last_report().scheme, wide.scheme);
+        assert_int_equal(last_report().warnings, wide.warnings);
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST(valid_surrogates_stay_as_they_are),
@@ -171,6 +185,7 @@ int main(int argc, char **argv) {
         TEST(no_p_value_is_finer_than_the_shifts_allow),
         TEST(new_maps_are_the_same_in_parts_and_on_the_host),
         TEST(each_source_gets_its_own_scheme),
+        TEST(float32_gets_the_same_scheme),
     };
     return RUN_TESTS(tests, argc, argv);
 }
