@@ -27,12 +27,15 @@ typedef struct vc_walk_shape {
     int32_t first_branch_box, boxes;
     int32_t is_sorted; /* by a lead of one column, whose neighbours are then a range of slots */
     int32_t has_lead_lists; /* beside the joint ones */
+    int32_t lists_all;      /* points, also those beyond the bound */
+    int32_t usual_place;    /* of a radius in a joint list */
 } vc_walk_shape;
 
 /* Where a point's two lists begin in the pool, in strides, and the code that they reach up to. */
 typedef struct vc_lists {
     int32_t joint, lead;
     int32_t bound;
+    int32_t length; /* of the joint list */
 } vc_lists;
 
 /* How far the work on a slice of the points has come. */

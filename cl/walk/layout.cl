@@ -102,24 +102,39 @@ INLINE real distance_of_code(int code) {
     return code > 0 ? as_real((((whole)code + 1) << CODE_SHIFT) - 1) : 0;
 }
 
+#define LARGEST_REAL as_real(as_whole((real)INFINITY) - 1)
+
+INLINE real next_above(real distance) {
+    return as_real(as_whole(distance) + 1);
+}
+
+/* The distance within which a list has every point. */
+INLINE real listed_reach(vc_walk_shape shape, int bound) {
+    return shape.lists_all ? LARGEST_REAL : distance_of_code(bound);
+}
+
 /* A list is sorted into buckets: one for each of the last codes up to its bound. The first bucket
- * also takes all lower codes. */
+ * also takes all lower codes, and the last all higher ones. */
 enum { BUCKETS = 192 };
 
 INLINE int bucket_of(real distance, int bound) {
-    return max(code_of(distance) - bound + BUCKETS - 1, 0);
+    return clamp(code_of(distance) - bound + BUCKETS - 1, 0, BUCKETS - 1);
 }
 
 /* The lower edge of a distance's bucket. No later entry of the list is nearer than that. */
 INLINE real bucket_floor(real distance, int bound) {
-    return bucket_of(distance, bound) > 0 ? as_real((whole)code_of(distance) << CODE_SHIFT) : 0;
+    const int code = min(code_of(distance), bound);
+    return code > bound - BUCKETS + 1 ? as_real((whole)code << CODE_SHIFT) : 0;
 }
 
 /* The upper edge of the bucket that each reach lies in. Once an entry is beyond it, no later one is
  * within the reach. A negative reach takes in nothing. */
 INLINE reals bucket_ceilings(reals reach, int bound) {
     const reals of_code = as_reals(as_wholes(reach) | (((whole)1 << CODE_SHIFT) - 1));
-    return reach < 0 ? reach : greater(of_code, distance_of_code(bound - BUCKETS + 1));
+    const reals ceiling = of_code >= as_real((whole)bound << CODE_SHIFT)
+                              ? (reals)LARGEST_REAL
+                              : greater(of_code, distance_of_code(bound - BUCKETS + 1));
+    return reach < 0 ? reach : ceiling;
 }
 
 typedef struct __attribute__((aligned(16))) {

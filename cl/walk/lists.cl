@@ -108,7 +108,7 @@ INLINE void measure_slots(real distances[SORTED_AT_ONCE], const centre *point, i
 }
 
 INLINE void count_entry(local sorter *team, const centre *point, entry e) {
-    const real reach = distance_of_code(point->bound);
+    const real reach = listed_reach(point->points->shape, point->bound);
     if (e.joint <= reach)
         add_for_team(&team->next[JOINT_LIST][bucket_of(e.joint, point->bound)], 1);
     if (point->points->shape.has_lead_lists && e.lead <= reach)
@@ -175,7 +175,7 @@ INLINE void end_list(global stride *list, int length, int own) {
 
 INLINE void fill_lists(local sorter *team, vc_lists lists, global stride *pool,
                        const centre *point) {
-    const real reach = distance_of_code(lists.bound);
+    const real reach = listed_reach(point->points->shape, lists.bound);
     const bool has_lead_list = lists.lead != lists.joint;
     const int steps = divide_up(point->count, SORTED_AT_ONCE);
     /* Several entries' loads go before their stores, or a CPU would wait for each entry in turn. */
@@ -246,7 +246,7 @@ kernel void make_lists(int first, int end, POINT_PARAMETERS, span slice, global 
         team.marked_leaves = 0;
     for (int place = draw_tasks(&team.sum, &progress->drawn, 1); place < slice.length;) {
         const int own = slice.start + place;
-        const int bound = guessed_bound(guesses, shape.rows, own);
+        const int bound = guessed_bound(guesses, shape, own);
         FOR_TEAM(i, LISTS * BUCKETS) {
             team.next[i / BUCKETS][i % BUCKETS] = 0;
         }
@@ -270,7 +270,7 @@ kernel void make_lists(int first, int end, POINT_PARAMETERS, span slice, global 
         team_barrier();
 
         const bool has_room = team.first_stride >= 0;
-        vc_lists lists = {team.first_stride, team.first_stride, bound};
+        vc_lists lists = {team.first_stride, team.first_stride, bound, team.lengths[JOINT_LIST]};
         lists.lead += shape.has_lead_lists ? strides_for(team.lengths[JOINT_LIST]) : 0;
         if (has_room)
             fill_lists(&team, lists, pool, &point);

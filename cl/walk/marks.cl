@@ -92,14 +92,18 @@ kernel void guess_bounds(int first, int end, POINT_PARAMETERS, int spacing, glob
 
 /* The mean of codes is a geometric mean of distances, which a guess of 0 would ruin. If most
  * guesses are 0, the point has far more than k equal ones. */
-INLINE int guessed_bound(global const int *guesses, int rows, int slot) {
+INLINE int guessed_bound(global const int *guesses, vc_walk_shape shape, int slot) {
+    const int rows = shape.rows;
     int sum = 0;
     int positive = 0;
     UNROLL for (int i = 0; i < VC_WALK_GUESSES; i++) {
         sum += guesses[i * rows + slot];
         positive += guesses[i * rows + slot] > 0;
     }
-    return 2 * positive > VC_WALK_GUESSES ? sum / max(positive, 1) : 0;
+    const int mean = sum / max(positive, 1);
+    if (shape.lists_all) /* the bound only places the buckets, and may as well be generous */
+        return min(mean + code_of(4) - code_of(1), code_of(INFINITY) - 1);
+    return 2 * positive > VC_WALK_GUESSES ? mean : 0;
 }
 
 /* One column of consecutive slots. Its alignment lets a GPU load several at once. */
@@ -143,7 +147,7 @@ kernel void mark_neighbours(int first, int end, POINT_PARAMETERS, span slice,
     FOR_EACH_LANE(lane) if (place + lane >= 0 && place + lane < slice.length)
     real_lanes reach = {(reals)-1};
     FOR_EACH_POINT(lane)
-    reach.lane[lane] = distance_of_code(guessed_bound(guesses, shape.rows, own + lane));
+    reach.lane[lane] = listed_reach(shape, guessed_bound(guesses, shape, own + lane));
 
     const bool is_near =
         reaches_box(&points, columns, own, shape.first_branch_box + branch, reach.all);

@@ -110,21 +110,31 @@ INLINE void merge_nearest(nearest *best, const scan *s, int k, real reach) {
         keep_if_nearer(best, s->nominees[i].distance, s->nominees[i].row);
 }
 
-INLINE void keep_nearer(nearest *best, const scan *s, sample taken, real reach) {
+INLINE ints rows_at(const scan *s, int slot) {
+    int_lanes rows;
+    FOR_EACH_LANE(lane) rows.lane[lane] = s->points->order[slot + lane];
+    return rows.all;
+}
+
+/* Puts the rows of the window infinitely far. */
+INLINE reals unless_in_window(reals distance, const scan *s, ints rows) {
+    return ((ints)s->window.first <= rows) & (rows <= (ints)s->window.last) ? (reals)INFINITY
+                                                                            : distance;
+}
+
+INLINE void keep_nearer(nearest *best, const scan *s, sample taken, real passed, real reach) {
     FOR_EACH_MEASURED(i) {
         if (!any_lane(taken.distances[i] <= reach))
             continue;
-        int_lanes rows;
-        FOR_EACH_LANE(lane) rows.lane[lane] = s->points->order[taken.slots[i] + lane];
-        const flags is_left_out =
-            ((ints)s->window.first <= rows.all) & (rows.all <= (ints)s->window.last);
-        keep_if_nearer(best, is_left_out ? (reals)INFINITY : taken.distances[i], rows.all);
+        const ints rows = rows_at(s, taken.slots[i]);
+        keep_if_nearer(best, unless_passed(unless_in_window(taken.distances[i], s, rows), passed),
+                       rows);
     }
 }
 
-/* Finds the k nearest if they are all within reach, and else an infinite k-th distance. Few slots
- * are within reach in the moving variable, so that is measured first. */
-INLINE void scan_for_nearest(nearest *best, const scan *s, int k, real reach) {
+/* Finds the k nearest beyond `passed` if they are all within reach, and else an infinite k-th
+ * distance. Few slots are within reach in the moving variable, so that is measured first. */
+INLINE void scan_for_nearest(nearest *best, const scan *s, int k, real passed, real reach) {
     const int columns = shared_columns(s->points->shape);
     const int leaves = find_near_leaves(s, columns, reach);
     clear_nearest(best, k);
@@ -133,22 +143,71 @@ INLINE void scan_for_nearest(nearest *best, const scan *s, int k, real reach) {
         flags is_any_near = 0;
         FOR_EACH_MEASURED(i) is_any_near |= taken.distances[i] <= reach;
         if (any_lane(is_any_near))
-            keep_nearer(best, s, measured(taken, s, s->points->shared, columns), reach);
+            keep_nearer(best, s, measured(taken, s, s->points->shared, columns), passed, reach);
     }
     merge_nearest(best, s, k, reach);
 }
 
+/* The sum of all lanes of all members. */
+INLINE int add_up(const scan *s, lane_counts counts) {
+    const count_lanes each = {counts};
+    int own = 0;
+    FOR_EACH_LANE(lane) own += each.lane[lane];
+    add_for_team(s->sum, own);
+    return collect_sum(s->sum);
+}
+
+INLINE real growth_of(const scan *s) {
+    return s->points->shape.lead.columns > 2 ? 1.35f : 1.6f;
+}
+
+#if BRACKETS
+
+INLINE census scan_at_trial(const scan *s, real trial) {
+    const int columns = shared_columns(s->points->shape);
+    const int leaves = find_near_leaves(s, columns, trial);
+    lane_counts counts = 0;
+    FOR_TEAM(step, steps_for(leaves)) {
+        sample taken = measured(sample_at(s, leaves, step), s, s->moving, MOVING_COLUMNS);
+        taken = measured(taken, s, s->points->shared, columns);
+        FOR_EACH_MEASURED(i) {
+            const ints rows = rows_at(s, taken.slots[i]);
+            count_where(&counts, unless_in_window(taken.distances[i], s, rows) <= trial, 1);
+        }
+    }
+    const census found = {add_up(s, counts), trial, next_above(trial)};
+    return found;
+}
+
+/* The bracket is narrowed from above too, since the team merges all points within it. */
+INLINE void search_outwards(nearest *best, const scan *s, int k, real listed, real limit) {
+    const vc_walk_shape shape = s->points->shape;
+    bracket b = widest_bracket();
+    for (real trial = fmin(fmin(growth_of(s) * listed, limit), LARGEST_REAL); trial >= 0;) {
+        narrow(&b, trial, scan_at_trial(s, trial), k, shape);
+        const flags is_far_below = is_out_of_chains_reach(&b, k);
+        const flags is_far_above = (b.within - k > 4 * K) & (b.low < b.high);
+        const reals next = next_trial(&b, is_far_below ? (ints)(k - K / 2) : (ints)(k + K), shape);
+        trial = any_lane(is_far_below | is_far_above) ? lane_of(next, 0) : -1;
+    }
+    const int_lanes places = {places_needed(&b, k)};
+    scan_for_nearest(best, s, places.lane[0], lane_of(b.passed, 0), lane_of(b.high, 0));
+}
+
+#else
+
 /* The limit that the walk found may be far too wide, so a few nearer reaches are tried first. */
 INLINE void search_outwards(nearest *best, const scan *s, int k, real listed, real limit) {
     enum { TRIES = 5 };
-    const real growth = s->points->shape.lead.columns > 2 ? 1.35f : 1.6f;
     real reach = listed;
     int tries = listed > 0 && s->points->boxes ? 0 : TRIES;
     do {
-        reach = tries++ < TRIES ? fmin(growth * reach, limit) : limit;
-        scan_for_nearest(best, s, k, reach);
+        reach = tries++ < TRIES ? fmin(growth_of(s) * reach, limit) : limit;
+        scan_for_nearest(best, s, k, -1, reach);
     } while (reach < limit && lane_of(kth_distance(best), 0) > reach);
 }
+
+#endif
 
 INLINE void count_if_near(findings *found, triple distance, triple reach, int weight) {
     const flags is_near = distance.lead <= reach.lead;
@@ -185,13 +244,7 @@ INLINE void scan_for_counts(findings *found, const scan *s, const results *out) 
                                  lead.all, other_between(s->points, s->own, slot)};
         count_if_near(found, distance, reach, -1);
     }
-    UNROLL for (int i = 0; i < VC_WALK_COUNTS; i++) {
-        const count_lanes counts = {found->counts[i]};
-        int own = 0;
-        FOR_EACH_LANE(lane) own += counts.lane[lane];
-        add_for_team(s->sum, own);
-        found->counts[i] = collect_sum(s->sum);
-    }
+    UNROLL for (int i = 0; i < VC_WALK_COUNTS; i++) found->counts[i] = add_up(s, found->counts[i]);
 }
 
 /* A task is one of `teams`, which take turns at a slice of the stragglers. */
@@ -219,7 +272,7 @@ kernel void scan_stragglers(int first, int end, POINT_PARAMETERS, RESULT_PARAMET
                         window_of(&points, late.slot),
                         &sum,
                         near + team * (shape.leaves + shape.branches),
-                        nominees + team * TEAM * LANES * k};
+                        nominees + team * TEAM * LANES * K};
         nearest best;
         search_outwards(&best, &s, k, distance_of_code(all_lists[late.slot].bound), late.limit);
         findings found = findings_from(&best, &points, &out, late.slot, late.version, 1);

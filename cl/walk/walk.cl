@@ -4,12 +4,11 @@ INLINE findings walk_point(const walker *w, const point_set *points, const resul
                            vc_lists lists, global const stride *pool, int first_version,
                            int lanes) {
     nearest best;
-    clear_nearest(&best, out->k);
-    find_nearest(&best, w, pool + lists.joint, lists.bound, points->order);
+    search_list(&best, w, points, pool + lists.joint, lists, out->k);
     findings found = findings_from(&best, points, out, own, first_version, lanes);
 
     /* A straggler counts nothing here, so that the other lanes need not wait for it. */
-    const flags straggles = found.kth > distance_of_code(lists.bound);
+    const flags straggles = found.kth > listed_reach(points->shape, lists.bound);
     triple reach = reaches_for(found.radii, out);
     reach.lead = straggles ? (reals)-1 : reach.lead;
     reach.other = straggles ? (reals)-1 : reach.other;
@@ -55,7 +54,7 @@ kernel void walk(int first, int end, POINT_PARAMETERS, RESULT_PARAMETERS, span s
             walk_point(&w, &points, &out, own, lists, pool, first_version, lanes);
         NO_UNROLL for (int lane = 0; lane < LANES && lane < lanes; lane++) {
             const straggler late = {lane_of(found.kth, lane), own, first_version + lane};
-            if (late.limit > distance_of_code(lists.bound))
+            if (late.limit > listed_reach(shape, lists.bound))
                 stragglers[atomic_inc(&progress->stragglers)] = late;
             else
                 keep_findings(&found, lane, &points, &out, own, late.version, sums + lane);

@@ -55,7 +55,7 @@ INLINE stride_distances take_stride(cursor *place, const walker *w, reals moving
 
 /* A k-th distance beyond the list's bound is only an upper limit. */
 INLINE void find_nearest(nearest *best, const walker *w, global const stride *list, int bound,
-                         global const int *order) {
+                         reals passed, global const int *order) {
     cursor place = cursor_at(list);
     real last;
     do {
@@ -66,11 +66,66 @@ INLINE void find_nearest(nearest *best, const walker *w, global const stride *li
             const reals kth = kth_distance(best);
             if (!LACKS_MINIMUM ||
                 any_lane(may_matter(kth, shared.at[j]) & may_matter(kth, moving[j])))
-                keep_if_nearer(best, farther(shared.at[j], moving[j]), ROWS ? order[slots[j]] : 0);
+                keep_if_nearer(best, unless_passed(farther(shared.at[j], moving[j]), passed),
+                               ROWS ? order[slots[j]] : 0);
         }
         last = shared.at[STRIDE - 1];
     } while (last < INFINITY &&
              any_lane(may_matter(kth_distance(best), bucket_floor(last, bound))));
+}
+
+/* No trial may be beyond `listed`, the list's reach. */
+INLINE census count_at_trial(const walker *w, global const stride *list, int bound, real listed,
+                             reals trial) {
+    const reals ceiling = bucket_ceilings(trial, bound);
+    census found = {0, 0, INFINITY};
+    cursor place = cursor_at(list);
+    real last = 0;
+    while (any_lane(last <= ceiling)) {
+        reals moving[STRIDE];
+        const stride_distances shared = take_stride(&place, w, moving);
+        FOR_STRIDE(j) {
+            const reals distance = farther(shared.at[j], moving[j]);
+            const flags is_within = distance <= trial;
+            add_where(&found.count, is_within, 1);
+            found.farthest = is_within ? greater(found.farthest, distance) : found.farthest;
+            found.next = is_within ? found.next : lesser(found.next, distance);
+        }
+        last = shared.at[STRIDE - 1];
+    }
+    const real unseen = last < INFINITY ? bucket_floor(last, bound) : next_above(listed);
+    found.next = lesser(found.next, unseen);
+    return found;
+}
+
+/* A lane's bracket ends up beyond the list's reach, or within a chain's reach of its k-th distance.
+ */
+INLINE bracket bracket_nearest(const walker *w, global const stride *list, vc_lists lists,
+                               vc_walk_shape shape, int k) {
+    const real listed = listed_reach(shape, lists.bound);
+    const uint place = min(shape.usual_place, lists.length);
+    reals trial = fmin(list[place / STRIDE].distances.at[place % STRIDE], listed);
+    bracket b = widest_bracket();
+    do {
+        narrow(&b, trial, count_at_trial(w, list, lists.bound, listed, trial), k, shape);
+        const flags is_open = is_out_of_chains_reach(&b, k) & (b.low <= listed);
+        trial = is_open ? lesser(next_trial(&b, k - K / 2, shape), listed) : (reals)-1;
+    } while (any_lane(trial >= 0));
+    return b;
+}
+
+INLINE void search_list(nearest *best, const walker *w, const point_set *points,
+                        global const stride *list, vc_lists lists, int k) {
+    if (!BRACKETS) {
+        clear_nearest(best, k);
+        find_nearest(best, w, list, lists.bound, -1, points->order);
+        return;
+    }
+    const bracket b = bracket_nearest(w, list, lists, points->shape, k);
+    const flags is_listed = b.low <= listed_reach(points->shape, lists.bound);
+    clear_places(best, is_listed ? places_needed(&b, k) : (ints)0);
+    find_nearest(best, w, list, lists.bound, b.passed, points->order);
+    best->distance[K - 1] = is_listed ? kth_distance(best) : (reals)INFINITY;
 }
 
 INLINE void count_along_lead(findings *found, const walker *w, global const stride *list, int bound,

@@ -5,23 +5,17 @@
 #include "methods/walk_lists.h"
 #include "plan/costs.h"
 
-static const char *const SOURCES[] = {VC_COMMON_SOURCES,
-                                      vc_cl_common_teams,
-                                      vc_cl_common_chain,
-                                      vc_cl_shared_walk,
-                                      vc_cl_walk_layout,
-                                      vc_cl_walk_results,
-                                      vc_cl_walk_walker,
-                                      vc_cl_walk_ranges,
-                                      vc_cl_walk_walk,
-                                      vc_cl_walk_stragglers,
-                                      NULL};
+static const char *const SOURCES[] = {VC_COMMON_SOURCES,  vc_cl_common_teams,    vc_cl_common_chain,
+                                      vc_cl_shared_walk,  vc_cl_walk_layout,     vc_cl_walk_bracket,
+                                      vc_cl_walk_results, vc_cl_walk_walker,     vc_cl_walk_ranges,
+                                      vc_cl_walk_walk,    vc_cl_walk_stragglers, NULL};
 
 static void make_program(vc_program *program, const vc_walk *walk) {
     const vc_plan *plan = walk->active->plan;
     vc_begin_walk_program(program, SOURCES, walk, plan->tuning.scan_team);
     vc_define(program, "AT_ONCE", plan->tuning.narrows ? 4 : 32 / plan->real_bytes);
-    vc_define(program, "K", plan->chain);
+    vc_define(program, "K", walk->plan.chain);
+    vc_define(program, "BRACKETS", walk->plan.brackets);
     vc_define(program, "ROWS", vc_needs_variable_radii(plan->job));
     vc_define(program, "MOVING_COLUMNS", walk->plan.shape.moving.columns);
 }
@@ -105,7 +99,8 @@ static void search_slice(const vc_walk *walk, const vc_program *program, vc_slic
         if (done > 0)
             vc_fill(stream, VC_WALK_PROGRESS, 0);
         walk_lists(walk, program, slice);
-        scan_stragglers(walk, program, slice.length);
+        if (!walk->plan.shape.lists_all)
+            scan_stragglers(walk, program, slice.length);
         if (slice.start + slice.length < walk->plan.shape.rows)
             vc_pause_for_progress(stream);
     }

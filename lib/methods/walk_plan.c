@@ -6,6 +6,10 @@
 /* A point's scans of its chunk, on the worst data: a straggler's searches and its counts. */
 enum { MOST_SCANS = 10 };
 
+/* The counts that it takes to bracket the k-th distances of all lanes; and their scans on the worst
+ * data, where every other one halves the bits of a distance. */
+enum { USUAL_TRIALS = 5, MOST_TRIALS = 140 };
+
 /* Keeps the memory of the teams that make lists small, however long the chunk. */
 enum { MOST_MEASURED = 1 << 14 };
 
@@ -58,8 +62,8 @@ const char *vc_walk_applies(const vc_plan *plan, vc_pass *pass) {
     const uint32_t moving = vc_unshared_variables(&job->points);
     if (__builtin_popcount(moving) != 1 || job->points.count < 2 || job->points.count > 3)
         return "two or three variables, all shared but one";
-    if (job->k < 1 || job->k > VC_LONGEST_CHAIN)
-        return "a k from 1 to 64";
+    if (job->k < 1 || (job->k > VC_LONGEST_CHAIN && vc_needs_variable_radii(job)))
+        return "a k, of at most 64 if each variable has a radius of its own";
     if (job->theiler > 0 && !vc_spans_repeat(&job->trials, job->points.chunks.longest))
         return "the same trials in every chunk";
     if (vc_has_queries(job) || job->euclidean || job->outputs[VC_DISTANCES].data ||
@@ -157,7 +161,8 @@ static double walking_cost(const vc_plan *plan, const vc_pass *pass, const vc_wa
     /* In instructions: two for a column of X, two for a place of the chain, and those that count.
      */
     double measuring = 2.0 * shape.moving.columns;
-    double steps = searched * (measuring + 2.0 * (double)plan->chain) +
+    double bracketing = walk->brackets ? USUAL_TRIALS * (measuring + 5) : 0;
+    double steps = searched * (bracketing + measuring + 2.0 * (double)walk->chain) +
                    counted * (measuring + (shape.is_sorted ? 2 : 6)) + (double)tuning->point_steps;
     /* Fetching the lists from memory takes about as long as walking one slab more. */
     double vectors = (double)((walk->slabs + 1) * tuning->walk_slab);
@@ -181,8 +186,10 @@ static vc_walk_costs costs_of(const vc_plan *plan, const vc_pass *pass, const vc
     if (walk->has_tree_order)
         costs.ordering = vc_tree_build_cost(plan, pass->lead, rows / vc_query_count(plan->job)) *
                          vc_query_count(plan->job) / rows;
-    double stragglers = shape.versions * (double)tuning->straggling / 100 / walk->list_factor;
-    costs.scanning = stragglers * fmin(3 * touched, rows) * (columns + 8) *
+    double stragglers =
+        shape.lists_all ? 0 : shape.versions * (double)tuning->straggling / 100 / walk->list_factor;
+    double scans = 3 + (walk->brackets ? USUAL_TRIALS : 0);
+    costs.scanning = stragglers * fmin(touched, rows / 3) * scans * (columns + 8) *
                      vc_step_seconds(plan, tuning->scan_cost, rows * 256) / (double)walk->lanes;
     return costs;
 }
@@ -198,7 +205,15 @@ static vc_walk_plan outline_walk(const vc_plan *plan, const vc_pass *pass, int64
     walk.has_tree_order = !walk.shape.is_sorted && walk.shape.rows > tuning->unordered_rows &&
                           walk.shape.lead.columns < vc_log2_up(walk.shape.leaves);
     walk.stride = tuning->walk_stride * (walk.shape.rows > tuning->long_stride_rows ? 2 : 1);
+    walk.brackets = plan->chain > tuning->walk_chain && !vc_needs_variable_radii(plan->job);
+    walk.chain = walk.brackets ? tuning->bracket_chain : plan->chain;
     walk.list_factor = choose_list_factor(plan, pass, &walk);
+    /* Lists that would hold a good part of the points may as well leave no straggler. */
+    walk.shape.lists_all = 2 * walk.list_factor * (double)plan->job->k >= walk.shape.rows;
+    if (walk.shape.lists_all)
+        walk.list_factor = (double)walk.shape.rows / (double)plan->job->k;
+    walk.shape.usual_place =
+        (int32_t)vc_expected_count(plan, pass->lead | other_than(&plan->job->points, pass->lead));
     walk.spacing = vc_max(
         vc_min((int64_t)(2 * walk.list_factor * (double)(plan->job->k + 1)), walk.shape.rows), 1);
     walk.costs = costs_of(plan, pass, &walk);
@@ -236,7 +251,7 @@ static int64_t straggler_bytes(const vc_plan *plan) {
 }
 
 static int64_t nominee_bytes(const vc_plan *plan, const vc_walk_plan *walk) {
-    return plan->tuning.scan_team * walk->lanes * plan->job->k * 2 * plan->real_bytes;
+    return plan->tuning.scan_team * walk->lanes * walk->chain * 2 * plan->real_bytes;
 }
 
 static int64_t marks_bytes(vc_walk_shape shape) {
@@ -326,5 +341,5 @@ void vc_reserve_walk(vc_batch *batch, const vc_plan *plan, const vc_pass *pass) 
     batch->most_tasks =
         vc_max(batch->most_tasks, vc_multiply(vc_max(padded_versions, VC_WALK_GUESSES),
                                               slots + plan->tuning.walk_abreast));
-    batch->most_scans = vc_max(batch->most_scans, MOST_SCANS);
+    batch->most_scans = vc_max(batch->most_scans, MOST_SCANS + (walk.brackets ? MOST_TRIALS : 0));
 }

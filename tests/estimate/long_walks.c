@@ -59,12 +59,28 @@ static void in_many_slices(UNUSED void **state) {
     check_hard_data(with_wide_x, 1100);
 }
 
+/* With the shortest lists many points straggle, and with the longest all are listed. */
+static void with_more_neighbours_than_a_chain_holds(UNUSED void **state) {
+    static const char *const tunings[] = {"unordered_rows=0,list_factor=0", "list_factor=100"};
+    for (int i = 0; i < COUNT_OF(tunings); i++) {
+        scenario plans[] = {plain, conditional};
+        tune(tunings[i]);
+        for (int j = 0; j < COUNT_OF(plans); j++) {
+            plans[j].options.k = 70;
+            check_hard_data(plans[j], 700);
+            plans[j].options.k = 299;
+            check(plans[j], 300, DATA_GAUSSIAN, 0);
+        }
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST(in_many_branches),
         TEST(with_the_double_stride),
         TEST(with_very_long_lists),
         TEST(in_many_slices),
+        TEST(with_more_neighbours_than_a_chain_holds),
     };
     return RUN_TESTS(tests, argc, argv);
 }

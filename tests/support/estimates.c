@@ -56,8 +56,8 @@ vicinal_method last_method(const inputs *given) {
     int64_t unshared = 0;
     for (int64_t v = 0; v < given->variable_count; v++)
         unshared += !(given->variables[v].flags & VICINAL_SHARED);
-    bool can_walk =
-        unshared == 1 && given->options.k <= 64 && has_the_same_trials_in_every_chunk(given);
+    bool can_walk = unshared == 1 && (given->options.k <= 64 || given->options.algorithm != 2) &&
+                    has_the_same_trials_in_every_chunk(given);
     return can_walk ? VICINAL_METHOD_WALK : VICINAL_METHOD_TILES;
 }
 
