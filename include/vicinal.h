@@ -66,7 +66,7 @@ typedef enum vicinal_status {
     VICINAL_BAD_ARGUMENT = 1,  /* a shape, an option or a struct is wrong; too few points */
     VICINAL_BAD_DATA = 2,      /* a value is NaN, infinite or too large, or unfit for the measure */
     VICINAL_NO_DEVICE = 3,     /* no device at all, or none of that name */
-    VICINAL_UNSUPPORTED = 4,   /* the device cannot do this, such as float64 */
+    VICINAL_UNSUPPORTED = 4,   /* the device cannot do this */
     VICINAL_OUT_OF_MEMORY = 5, /* on the host, or on the device even in the smallest batches */
     VICINAL_BUILD_FAILED = 6,  /* the driver refused a kernel; the error holds its log */
     VICINAL_DEVICE_FAILED = 7, /* the driver reported a failure; the next call reopens the device */
@@ -758,8 +758,7 @@ VICINAL_API vicinal_status vicinal_count_devices(vicinal_context *context, int64
 VICINAL_API vicinal_status vicinal_describe_device(vicinal_context *context, int64_t index,
                                                    vicinal_device *device);
 
-/* The device that a call with these options would use, taking float64 for the default precision.
- * The report then says why. */
+/* The device that a call with these options would use. The report then says why. */
 VICINAL_API vicinal_status vicinal_choose_device(vicinal_context *context,
                                                  const vicinal_options *options, int64_t *index);
 

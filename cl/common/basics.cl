@@ -91,10 +91,3 @@ INLINE vc_window window_at(global const vc_window *windows, int among_points, sp
         window = windows[rows.start + row];
     return window;
 }
-
-/* The largest distance that a radius takes in, so that every count compares with <=. */
-INLINE real reach_of(real radius, int inclusive) {
-    if (inclusive)
-        return radius;
-    return radius > 0 ? as_real(as_whole(radius) - 1) : -1;
-}

@@ -187,11 +187,6 @@ INLINE reals farther(reals distance, reals difference) {
 #endif
 }
 
-/* reach_of in all lanes at once. */
-INLINE reals reaches_of(reals radii, int inclusive) {
-    return inclusive ? radii : radii > 0 ? as_reals(as_wholes(radii) - 1) : (reals)-1;
-}
-
 /* Whether a distance could take a place among the k nearest. With ROWS, an equal one can. */
 #define may_matter(kth, distance) (ROWS ? (reals)(distance) <= (kth) : (reals)(distance) < (kth))
 

@@ -2,6 +2,7 @@
 
 struct collector {
     counters counts;
+    exact_distances reach;
     flags touched;   /* by the last box */
     counters *alone; /* for each query, with the lanes as points */
 };
@@ -12,29 +13,33 @@ INLINE bool enters(collector *found, const packet *p, const tree *t, int node, i
     distances least = least_distances_to(&p->at, t->boxes + node);
     flags touched = 0;
     FOR_EACH_SPACE(s) {
-        touched |= is_within(counts, s, least);
+        touched |= is_within(counts->reach + OUTER, SPACE_MASK(s), least);
     }
     found->touched = touched;
     if (!any_in_packet(touched))
         return false;
 
     distances greatest = greatest_distances_to(&p->at, t->boxes + node);
-    if (any_in_packet(touched & !is_within_mask(counts, COMMON_MASK, greatest)))
+    if (any_in_packet(touched & !is_within(counts->reach + INNER, COMMON_MASK, greatest)))
         return true; /* most often, and the other variables need not be measured */
-    flags divided = 0;
-    FOR_EACH_SPACE(s) {
-        divided |= is_within(counts, s, least) & !is_within(counts, s, greatest);
-    }
-    if (any_in_packet(divided))
+    if (any_in_packet(straddles(counts, least, greatest)))
         return true;
     count_if_within(counts, greatest, size);
     return false;
 }
 
-INLINE void meet(collector *found, const packet *p, const tree *t, int slot, int count) {
+INLINE uint meet(collector *found, const packet *p, const tree *t, int slot, int count) {
+    uint unsettled = 0;
     UNROLL for (int i = 0; i < count; i++) {
-        count_point(&found->counts, &p->at, t->points + slot + i);
+        unsettled |= count_point(&found->counts, &p->at, t->points + slot + i) ? 1U << i : 0;
     }
+    return unsettled;
+}
+
+/* The point may have been counted in some of the spaces. */
+INLINE void settle(collector *found, const packet *p, const tree *t, int slot) {
+    count_if_within(&found->counts, distances_to(&p->at, t->points + slot), -1);
+    count_exactly(&found->counts, &found->reach, exact_distances_to(p, exact_point(t, slot)));
 }
 
 INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, int leaf) {
@@ -55,8 +60,8 @@ INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, i
 INLINE counters counters_of_lane(const counters *all, int lane) {
     counters own = {0};
     FOR_EACH_VARIABLE(v) {
-        real_lanes reach = {all->reach.in[v]};
-        own.reach.in[v] = reach.lane[lane];
+        real_lanes reach = {all->reach[INNER].in[v]};
+        own.reach[INNER].in[v] = reach.lane[lane];
     }
     return own;
 }
@@ -74,19 +79,53 @@ INLINE void add_counts_made_alone(counters *counts, const counters alone[LANES])
     }
 }
 
-kernel void count_in_range(QUERY_PARAMETERS, POINT_PARAMETERS, global const real *radii,
-                           int inclusive, global int *all_counts, int count_stride) {
+/* Each query meets the rows of its window. Where that of one lane sticks out, the others are given
+ * no reach. */
+INLINE void meet_windows(collector *found, const packet *p, const tree *t) {
+    const int_lanes first = {p->window_first};
+    const int_lanes last = {p->window_last};
+    vc_window any = {INT_MAX, -1};
+    vc_window all = {0, t->rows.length - 1};
+    FOR_EACH_LANE(lane) {
+        any =
+            (vc_window){min(any.first, (int)first.lane[lane]), max(any.last, (int)last.lane[lane])};
+        all =
+            (vc_window){max(all.first, (int)first.lane[lane]), min(all.last, (int)last.lane[lane])};
+    }
+    const distances reach = found->counts.reach[INNER];
+    NO_UNROLL for (int row = max(any.first, 0), stop; row <= min(any.last, t->rows.length - 1);
+                   row = stop) {
+        stop = max(row, row < all.first ? row : all.last) + 1;
+        FOR_EACH_VARIABLE(v) {
+            found->counts.reach[INNER].in[v] = in_window(p, row) ? reach.in[v] : (reals)-1;
+        }
+        meet_all(found, p, t, row, stop);
+    }
+}
+
+/* With `discounts`, which needs the tiled scan, counts the neighbours inside the windows, and takes
+ * them off the counts of an earlier launch. */
+kernel void count_in_range(QUERY_PARAMETERS, POINT_PARAMETERS, global const exact *radii,
+                           int inclusive, global int *all_counts, int count_stride, int discounts) {
     packet p;
     if (!take_packet(&p, QUERY_ARGUMENTS))
         return;
     tree t = tree_of(p.chunk, POINT_ARGUMENTS);
-    collector found = {open_counters(&p, radii, inclusive, among_points && !windows)};
+    collector found;
+    found.reach = reach_of_packet(&p, radii, inclusive);
+    found.counts = open_counters(found.reach, sizes_of(&p.at), among_points && !windows);
     counters alone[LANES];
     found.alone = alone;
     for (int lane = 0; LEAF_VECTORS && lane < LANES; lane++)
         alone[lane] = counters_of_lane(&found.counts, lane);
-    traverse(&found, &p, &t);
+    if (LEAF) {
+        traverse(&found, &p, &t);
+    } else {
+        p.window_first = discounts ? p.window_first : (ints)0;
+        p.window_last = discounts ? p.window_last : (ints)INT_MAX;
+        meet_windows(&found, &p, &t);
+    }
     if (LEAF_VECTORS)
         add_counts_made_alone(&found.counts, alone);
-    store_counts(&p, &found.counts, all_counts, count_stride);
+    store_counts(&p, &found.counts, all_counts, count_stride, !LEAF && discounts);
 }

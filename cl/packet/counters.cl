@@ -5,60 +5,103 @@
 
 #define FOR_EACH_SPACE(s) UNROLL for (int s = 0; s < SPACES; s++)
 
+/* What is measured within the inner reach is counted. Where the outer one differs, what lies
+ * between them must be settled. */
+enum { INNER, OUTER = REFINES };
+
 typedef struct {
-    distances reach;
+    distances reach[OUTER + 1];
     ints in[SPACES];
 } counters;
 
-INLINE flags is_within_mask(const counters *counts, uint mask, distances distance) {
+/* In the variables of a mask. */
+INLINE flags is_within(const distances *reach, uint mask, distances distance) {
     flags within = (ints)0 == (ints)0;
     FOR_EACH_VARIABLE(v) {
         if (mask >> v & 1)
-            within &= distance.in[v] <= counts->reach.in[v];
+            within &= distance.in[v] <= reach->in[v];
     }
     return within;
 }
 
-INLINE flags is_within(const counters *counts, int space, distances distance) {
-    return is_within_mask(counts, SPACE_MASK(space), distance);
+/* Whether, in some space, something may be within reach and yet not surely all of it. */
+INLINE flags straddles(const counters *counts, distances least, distances greatest) {
+    flags divided = 0;
+    FOR_EACH_SPACE(s) {
+        divided |= is_within(counts->reach + OUTER, SPACE_MASK(s), least) &
+                   !is_within(counts->reach + INNER, SPACE_MASK(s), greatest);
+    }
+    return divided;
 }
 
 INLINE void count_if_within(counters *counts, distances distance, int weight) {
     FOR_EACH_SPACE(s) {
-        add_where(&counts->in[s], is_within(counts, s, distance), weight);
+        add_where(&counts->in[s], is_within(counts->reach + INNER, SPACE_MASK(s), distance),
+                  weight);
     }
+}
+
+INLINE exact_distances reach_of_packet(const packet *p, global const exact *radii, int inclusive) {
+    exact_distances reach;
+    FOR_EACH_VARIABLE(v) {
+        reach.in[v] = reaches_of(PER_VARIABLE ? load_exacts(p, radii, VARIABLES, v)
+                                              : load_exacts(p, radii, 1, 0),
+                                 inclusive);
+    }
+    return reach;
 }
 
 /* A query that will meet itself starts one short. */
-INLINE counters open_counters(const packet *p, global const real *radii, int inclusive,
-                              bool meets_itself) {
+INLINE counters open_counters(exact_distances reach, distances size, bool meets_itself) {
     counters counts = {0};
     FOR_EACH_VARIABLE(v) {
-        reals radius =
-            PER_VARIABLE ? load_reals(p, radii, VARIABLES, v) : load_reals(p, radii, 1, 0);
-        counts.reach.in[v] = reaches_of(radius, inclusive);
+        bounds near = bounds_of(reach.in[v], size.in[v]);
+        counts.reach[INNER].in[v] = near.inner;
+        counts.reach[OUTER].in[v] = near.outer;
     }
     const distances to_itself = {0};
-    if (meets_itself)
-        count_if_within(&counts, to_itself, -1);
+    FOR_EACH_SPACE(s) {
+        if (meets_itself)
+            add_where(&counts.in[s], is_within(counts.reach + OUTER, SPACE_MASK(s), to_itself), -1);
+    }
     return counts;
 }
 
-INLINE void count_point(counters *counts, const position *from, global const point *to) {
-    if (!BY_COLUMN || EUCLIDEAN) {
-        count_if_within(counts, distances_to(from, to), 1);
-        return;
+/* Returns whether the point is left to be settled. */
+INLINE bool count_point(counters *counts, const position *from, global const point *to) {
+    if (!BY_COLUMN || EUCLIDEAN || REFINES) {
+        distances distance = distances_to(from, to);
+        count_if_within(counts, distance, 1);
+        return REFINES && any_lane(straddles(counts, distance, distance));
     }
     FOR_EACH_SPACE(s) {
-        flags within = reaches_point(from, to, &counts->reach, SPACE_MASK(s) & COMMON_MASK);
-        within &= reaches_point(from, to, &counts->reach, SPACE_MASK(s) & ~COMMON_MASK);
+        flags within = reaches_point(from, to, counts->reach, SPACE_MASK(s) & COMMON_MASK);
+        within &= reaches_point(from, to, counts->reach, SPACE_MASK(s) & ~COMMON_MASK);
+        add_where(&counts->in[s], within, 1);
+    }
+    return false;
+}
+
+INLINE void count_exactly(counters *counts, const exact_distances *reach,
+                          exact_distances distance) {
+    FOR_EACH_SPACE(s) {
+        flags within = (ints)0 == (ints)0;
+        FOR_EACH_VARIABLE(v) {
+            if (SPACE_MASK(s) >> v & 1)
+                within &= distance.in[v] <= reach->in[v];
+        }
         add_where(&counts->in[s], within, 1);
     }
 }
 
+/* With `discounts`, takes them off those that are stored. */
 INLINE void store_counts(const packet *p, const counters *counts, global int *all_counts,
-                         int count_stride) {
+                         int count_stride, bool discounts) {
     FOR_EACH_SPACE(s) {
-        store_ints(p, counts->in[s], all_counts + (size_t)COUNT_INDEX(s) * count_stride, 1, 0);
+        global int *stored = all_counts + (size_t)COUNT_INDEX(s) * count_stride;
+        int_lanes found = {counts->in[s]};
+        for (int lane = 0; discounts && lane < p->lanes; lane++)
+            found.lane[lane] = stored[p->index.lane[lane]] - found.lane[lane];
+        store_ints(p, found.all, stored, 1, 0);
     }
 }

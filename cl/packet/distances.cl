@@ -3,8 +3,11 @@
  * A box is measured with the very subtractions that measure its points, and rounding keeps order,
  * so its bounds hold to the last bit. Testing against query +- radius would not.
  *
- * Settings: COLUMNS, PITCH, ROW_ALIGNMENT, VARIABLES, VARIABLE_OF(column), EUCLIDEAN; BY_COLUMN if
- * comparing each column with a radius is cheaper than taking their greatest. */
+ * A program that FILTERS only rules points in or out by these, and settles the rest exactly. It
+ * leaves Euclidean distances squared.
+ *
+ * Settings: FILTERS, COLUMNS, PITCH, ROW_ALIGNMENT, VARIABLES, VARIABLE_OF(column), EUCLIDEAN;
+ * BY_COLUMN if comparing each column with a radius is cheaper than taking their greatest. */
 
 typedef struct __attribute__((aligned(ROW_ALIGNMENT))) {
     real at[PITCH];
@@ -32,7 +35,9 @@ typedef struct {
 INLINE void add_column(distances *sum, int column, reals difference) {
     int v = VARIABLE_OF(column);
     bool is_first = column == 0 || VARIABLE_OF(column - 1) != v;
-    if (EUCLIDEAN)
+    if (EUCLIDEAN && FILTERS)
+        sum->in[v] = fma(difference, difference, is_first ? 0 : sum->in[v]);
+    else if (EUCLIDEAN)
         sum->in[v] = is_first ? difference * difference : sum->in[v] + difference * difference;
     else
         sum->in[v] = is_first ? fabs(difference) : farther(sum->in[v], difference);
@@ -40,7 +45,7 @@ INLINE void add_column(distances *sum, int column, reals difference) {
 
 /* A Euclidean space is one variable. */
 INLINE distances finish(distances sum) {
-    if (EUCLIDEAN)
+    if (EUCLIDEAN && !FILTERS)
         sum.in[0] = root(sum.in[0]);
     return sum;
 }

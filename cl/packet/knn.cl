@@ -5,7 +5,43 @@ enum { CHAIN_STEPS = K * (ROWS ? 3 : 1) };
 struct collector {
     nearest best;
     flags touched; /* by the last box */
+    reals size;    /* of the query */
+    reals bound;   /* a filter's: no point that is measured beyond it matters */
 };
+
+#if FILTERS
+
+INLINE bool enters(collector *found, const packet *p, const tree *t, int node, int size) {
+    real least = least_distances_to(&p->at, t->boxes + node).in[0];
+    return any_in_packet((least <= found->bound) & beats_kth(&found->best,
+                                                             IS_COARSE ? (exact)0 : (exact)least,
+                                                             ROWS ? t->lowest_rows[node] : 0));
+}
+
+INLINE uint meet(collector *found, const packet *p, const tree *t, int slot, int count) {
+    const distances reach = {{found->bound}};
+    uint near = 0;
+    UNROLL for (int i = 0; i < count; i++) {
+        global const point *to = t->points + slot + i;
+        bool is_near = LACKS_MINIMUM && !EUCLIDEAN ? reaches_point(&p->at, to, &reach, 1)
+                                                   : distances_to(&p->at, to).in[0] <= found->bound;
+        near |= is_near ? 1U << i : 0;
+    }
+    return near;
+}
+
+INLINE void settle(collector *found, const packet *p, const tree *t, int slot) {
+    int row = row_in(t, slot);
+    exact distance = exact_distances_to(p, exact_point(t, slot)).in[0];
+    keep_if_nearer(&found->best, in_window(p, row) ? EXACT_INFINITY : distance, row);
+    found->bound = bounds_of(reach_of(kth_distance(&found->best), ROWS), found->size).outer;
+}
+
+INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, int leaf) {
+    return false;
+}
+
+#else
 
 /* The lowest row prunes among equal points, where the distance cannot. */
 INLINE bool enters(collector *found, const packet *p, const tree *t, int node, int size) {
@@ -14,7 +50,7 @@ INLINE bool enters(collector *found, const packet *p, const tree *t, int node, i
     return any_in_packet(found->touched);
 }
 
-INLINE void offer(collector *found, const packet *p, const tree *t, int slot, int count) {
+INLINE uint meet(collector *found, const packet *p, const tree *t, int slot, int count) {
     reals distance[STRIDE];
     reals least = INFINITY;
     UNROLL for (int i = 0; i < count; i++) {
@@ -22,7 +58,7 @@ INLINE void offer(collector *found, const packet *p, const tree *t, int slot, in
         least = i == 0 ? distance[i] : lesser(least, distance[i]);
     }
     if (!any_lane(may_matter(kth_distance(&found->best), least)))
-        return;
+        return 0;
 
     /* A short chain costs less than a mispredicted branch around it. */
     const bool is_cheap = K > 0 && CHAIN_STEPS <= 8;
@@ -32,22 +68,10 @@ INLINE void offer(collector *found, const packet *p, const tree *t, int slot, in
         int row = row_in(t, slot + i);
         keep_if_nearer(&found->best, in_window(p, row) ? (reals)INFINITY : distance[i], row);
     }
+    return 0;
 }
 
-/* A GPU has no instruction for the greater of two doubles. With many columns most points are out of
- * reach, which comparisons alone can show. */
-INLINE void meet(collector *found, const packet *p, const tree *t, int slot, int count) {
-    if (!BY_COLUMN || EUCLIDEAN || PRECISION == 32 || COLUMNS < 4) {
-        offer(found, p, t, slot, count);
-        return;
-    }
-    const distances reach = {{kth_distance(&found->best)}};
-    int reached = 0;
-    UNROLL for (int i = 0; i < count; i++) {
-        reached |= any_lane(reaches_point(&p->at, t->points + slot + i, &reach, 1)) << i;
-    }
-    for (; reached; reached &= reached - 1)
-        offer(found, p, t, slot + lowest_bit(reached), 1);
+INLINE void settle(collector *found, const packet *p, const tree *t, int slot) {
 }
 
 INLINE void offer_to_lane(collector *found, const packet *p, int lane, real distance, int row) {
@@ -86,14 +110,18 @@ INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, i
     return true;
 }
 
+#endif
+
 /* Where there are fewer than k neighbours, the last distances are infinite. */
-kernel void find_nearest(QUERY_PARAMETERS, POINT_PARAMETERS, int k, global real *lists,
-                         global int *row_lists, global real *kth_distances) {
+kernel void find_nearest(QUERY_PARAMETERS, POINT_PARAMETERS, int k, global exact *lists,
+                         global int *row_lists, global exact *kth_distances) {
     packet p;
     if (!take_packet(&p, QUERY_ARGUMENTS))
         return;
     tree t = tree_of(p.chunk, POINT_ARGUMENTS);
     collector found;
+    found.size = sizes_of(&p.at).in[0];
+    found.bound = INFINITY;
     if (lists)
         fetch_rows_early(&p, lists, k * sizeof *lists);
     if (ROWS)
@@ -103,6 +131,6 @@ kernel void find_nearest(QUERY_PARAMETERS, POINT_PARAMETERS, int k, global real 
     open_nearest(&found.best, &p, k, lists, row_lists);
     traverse_outwards(&found, &p, &t, among_points);
     if (kth_distances)
-        store_reals(&p, kth_distance(&found.best), kth_distances, 1, 0);
+        store_exacts(&p, kth_distance(&found.best), kth_distances, 1, 0);
     close_nearest(&found.best, &p, k, lists, row_lists);
 }

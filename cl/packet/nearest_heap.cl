@@ -4,17 +4,17 @@
  * Settings: ROWS. */
 
 typedef struct {
-    real_lanes kth;
+    exact_lanes kth;
     int_lanes kth_row;
     int k;
     int lanes;
     int_lanes index;
-    global real *lists;
+    global exact *lists;
     global int *row_lists;
 } nearest;
 
 typedef struct {
-    real distance;
+    exact distance;
     int row;
 } neighbour;
 
@@ -52,9 +52,9 @@ INLINE void replace_farthest(const nearest *best, size_t heap, uint size, neighb
     put_neighbour(best, heap + place, newcomer);
 }
 
-INLINE void open_nearest(nearest *best, const packet *p, int k, global real *lists,
+INLINE void open_nearest(nearest *best, const packet *p, int k, global exact *lists,
                          global int *row_lists) {
-    const neighbour nobody = {INFINITY, INT_MAX};
+    const neighbour nobody = {EXACT_INFINITY, INT_MAX};
     best->k = k;
     best->lanes = p->lanes;
     best->index = p->index;
@@ -62,26 +62,27 @@ INLINE void open_nearest(nearest *best, const packet *p, int k, global real *lis
     best->row_lists = row_lists;
     best->kth_row.all = INT_MAX;
     FOR_EACH_LANE(lane) {
-        best->kth.lane[lane] = lane < p->lanes ? INFINITY : -1; /* an idle lane wants nothing */
+        best->kth.lane[lane] =
+            lane < p->lanes ? EXACT_INFINITY : -1; /* an idle lane wants nothing */
         for (int i = 0; lane < p->lanes && i < k; i++)
             put_neighbour(best, heap_of(best, lane) + i, nobody);
     }
 }
 
-INLINE flags beats_kth(const nearest *best, reals distance, int row) {
+INLINE flags beats_kth(const nearest *best, exacts distance, int row) {
     flags nearer = distance < best->kth.all;
     if (!ROWS)
         return nearer;
     return nearer | ((distance == best->kth.all) & ((ints)row < best->kth_row.all));
 }
 
-INLINE reals kth_distance(const nearest *best) {
+INLINE exacts kth_distance(const nearest *best) {
     return best->kth.all;
 }
 
-INLINE void keep_if_nearer(nearest *best, reals distance, int row) {
+INLINE void keep_if_nearer(nearest *best, exacts distance, int row) {
     int_lanes wanted = {beats_kth(best, distance, row)};
-    real_lanes offered = {distance};
+    exact_lanes offered = {distance};
     NO_UNROLL FOR_EACH_LANE(lane) {
         if (!wanted.lane[lane])
             continue;
@@ -94,7 +95,7 @@ INLINE void keep_if_nearer(nearest *best, reals distance, int row) {
 }
 
 /* Heapsort. */
-INLINE void close_nearest(nearest *best, const packet *p, int k, global real *lists,
+INLINE void close_nearest(nearest *best, const packet *p, int k, global exact *lists,
                           global int *row_lists) {
     for (int lane = 0; lane < best->lanes; lane++) {
         size_t heap = heap_of(best, lane);

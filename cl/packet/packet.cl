@@ -1,16 +1,18 @@
 /* A work-item's queries: consecutive ones of `queries`. For a tree those are sorted, and so near
- * one another; `query_order` then has their rows. */
+ * one another; `query_order` then has their rows. `exact_queries` are never sorted. */
 
 #define QUERY_PARAMETERS                                                                           \
-    int first, int end, global const point *queries, global const int *query_starts,               \
-        int query_longest, global const ulong *query_order, global const vc_window *windows,       \
-        int among_points
+    int first, int end, global const point *queries, global const exact *exact_queries,            \
+        global const int *query_starts, int query_longest, global const ulong *query_order,        \
+        global const vc_window *windows, int among_points
 #define QUERY_ARGUMENTS                                                                            \
-    first, end, queries, query_starts, query_longest, query_order, windows, among_points
+    first, end, queries, exact_queries, query_starts, query_longest, query_order, windows,         \
+        among_points
 
 typedef struct {
     position at;
-    global const point *queries; /* the same, a lane each */
+    global const point *queries;     /* the same, a lane each */
+    global const exact *exact_query; /* of the first lane */
     int chunk;
     int slot;        /* of the packet's first query */
     int lanes;       /* how many have a query; the others repeat the last, and store nothing */
@@ -43,6 +45,7 @@ INLINE bool take_packet(packet *p, QUERY_PARAMETERS) {
         window_last.lane[lane] = window.last;
     }
     p->queries = queries + place.lane[0];
+    p->exact_query = exact_queries + (size_t)p->index.lane[0] * PITCH;
     p->window_first = window_first.all;
     p->window_last = window_last.all;
     load_position(&p->at, queries, &place);
@@ -62,16 +65,17 @@ INLINE void fetch_rows_early(const packet *p, global const void *array, size_t r
 
 /* These three move column `column` of an array with a row of `columns` for each query. */
 
-INLINE reals load_reals(const packet *p, global const real *array, int columns, int column) {
-    real_lanes values;
+INLINE exacts load_exacts(const packet *p, global const exact *array, int columns, int column) {
+    exact_lanes values;
     FOR_EACH_LANE(lane) {
         values.lane[lane] = array[(size_t)p->index.lane[lane] * columns + column];
     }
     return values.all;
 }
 
-INLINE void store_reals(const packet *p, reals all, global real *array, int columns, int column) {
-    real_lanes values = {all};
+INLINE void store_exacts(const packet *p, exacts all, global exact *array, int columns,
+                         int column) {
+    exact_lanes values = {all};
     FOR_EACH_LANE(lane) {
         if (lane < p->lanes)
             array[(size_t)p->index.lane[lane] * columns + column] = values.lane[lane];

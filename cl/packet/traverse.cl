@@ -4,14 +4,16 @@
  * Settings: LEAF, which is 0 for the tiled scan: no tree, and every point is met. */
 
 #define POINT_PARAMETERS                                                                           \
-    global const point *points, global const int *starts, int longest, global const ulong *order,  \
-        global const box *boxes, global const int *lowest_rows,                                    \
-        global const transposed_leaf *transposed, int width
-#define POINT_ARGUMENTS points, starts, longest, order, boxes, lowest_rows, transposed, width
+    global const point *points, global const exact *exact_points, global const int *starts,        \
+        int longest, global const ulong *order, global const box *boxes,                           \
+        global const int *lowest_rows, global const transposed_leaf *transposed, int width
+#define POINT_ARGUMENTS                                                                            \
+    points, exact_points, starts, longest, order, boxes, lowest_rows, transposed, width
 
 /* One chunk's. */
 typedef struct {
     global const point *points;
+    global const exact *exact_points; /* by row, not by slot */
     global const ulong *order;
     span rows;
     global const box *boxes;
@@ -23,9 +25,14 @@ typedef struct {
 INLINE tree tree_of(int chunk, POINT_PARAMETERS) {
     span rows = chunk_span(starts, longest, chunk);
     size_t first_node = (size_t)chunk * 2 * width;
-    tree t = {
-        points + rows.start,         order, rows, boxes + first_node, lowest_rows + first_node,
-        transposed + first_node / 2, width};
+    tree t = {points + rows.start,
+              exact_points + (size_t)rows.start * PITCH,
+              order,
+              rows,
+              boxes + first_node,
+              lowest_rows + first_node,
+              transposed + first_node / 2,
+              width};
     return t;
 }
 
@@ -33,13 +40,24 @@ INLINE int row_in(const tree *t, int slot) {
     return LEAF ? (int)(uint)t->order[t->rows.start + slot] : slot;
 }
 
+INLINE global const exact *exact_point(const tree *t, int slot) {
+#if REFINES
+    return t->exact_points + (size_t)row_in(t, slot) * PITCH;
+#else
+    return t->points[slot].at;
+#endif
+}
+
 typedef struct collector collector;
 
 /* Whether the packet must look inside a node that holds `size` points. */
 INLINE bool enters(collector *found, const packet *p, const tree *t, int node, int size);
 
-/* The points in slots [slot, slot + count), where count is a constant: STRIDE, or 1. */
-INLINE void meet(collector *found, const packet *p, const tree *t, int slot, int count);
+/* The points in slots [slot, slot + count), where count is a constant: STRIDE, or 1. A
+ * filter returns a bit for each that it leaves unsettled. */
+INLINE uint meet(collector *found, const packet *p, const tree *t, int slot, int count);
+
+INLINE void settle(collector *found, const packet *p, const tree *t, int slot);
 
 /* Has the queries that `enters` has just let in meet a transposed leaf, unless that is no gain. */
 INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, int leaf);
@@ -47,13 +65,25 @@ INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, i
 /* Points are met several at a time, so that their loads and distances overlap. */
 #define STRIDE (COLUMNS <= 32 ? 4 : 1)
 
-INLINE void meet_all(collector *found, const packet *p, const tree *t, int slot, int stop) {
-    NO_UNROLL for (; slot + STRIDE <= stop; slot += STRIDE) {
-        meet(found, p, t, slot, STRIDE);
+/* The work-items of a GPU wait for one another. So they settle after 32 points, when many have some
+ * to settle, each its own. */
+INLINE void meet_all(collector *found, const packet *p, const tree *t, int slot, int end) {
+    NO_UNROLL do {
+        const int first = slot;
+        const int stop = FILTERS ? min(slot + 32, end) : end;
+        uint unsettled = 0;
+        NO_UNROLL for (; slot + STRIDE <= stop; slot += STRIDE) {
+            unsettled |= meet(found, p, t, slot, STRIDE) << (slot - first);
+        }
+        NO_UNROLL for (; STRIDE > 1 && slot < stop; slot++) {
+            unsettled |= meet(found, p, t, slot, 1) << (slot - first);
+        }
+        NO_UNROLL for (; FILTERS && unsettled; unsettled &= unsettled - 1) {
+            settle(found, p, t, first + lowest_bit(unsettled));
+        }
     }
-    NO_UNROLL for (; STRIDE > 1 && slot < stop; slot++) {
-        meet(found, p, t, slot, 1);
-    }
+    while (FILTERS && slot < end)
+        ;
 }
 
 #if LEAF

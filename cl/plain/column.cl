@@ -2,10 +2,10 @@
  * distance. As in packet/count.cl, a wider window is taken off afterwards. A work-item's LANES
  * searches go step by step together, so that their loads overlap. */
 
-kernel void count_in_column(int first, int end, global const real *queries, int pitch, int column,
+kernel void count_in_column(int first, int end, global const exact *queries, int pitch, int column,
                             global const int *query_starts, int query_longest,
-                            global const real *sorted, global const int *starts, int longest,
-                            int counts_itself, global const real *radii, int radii_per_query,
+                            global const exact *sorted, global const int *starts, int longest,
+                            int counts_itself, global const exact *radii, int radii_per_query,
                             int radius_index, int inclusive, global int *counts, int count_index,
                             int count_stride) {
     task t;
@@ -15,8 +15,8 @@ kernel void count_in_column(int first, int end, global const real *queries, int 
     span values = chunk_span(starts, longest, t.chunk);
     sorted += values.start;
 
-    real at[LANES];
-    real reach[LANES];
+    exact at[LANES];
+    exact reach[LANES];
     int below[LANES]; /* these two close in on the borders of the range from the left */
     int through[LANES];
     FOR_EACH_LANE(lane) {
@@ -28,8 +28,11 @@ kernel void count_in_column(int first, int end, global const real *queries, int 
     for (int left = values.length; left > 0;) {
         int step = (left + 1) / 2;
         FOR_EACH_LANE(lane) {
-            below[lane] += at[lane] - sorted[below[lane] + step - 1] > reach[lane] ? step : 0;
-            through[lane] += sorted[through[lane] + step - 1] - at[lane] <= reach[lane] ? step : 0;
+            below[lane] +=
+                exact_difference(at[lane], sorted[below[lane] + step - 1]) > reach[lane] ? step : 0;
+            through[lane] +=
+                exact_difference(sorted[through[lane] + step - 1], at[lane]) <= reach[lane] ? step
+                                                                                            : 0;
         }
         left -= step;
     }

@@ -1,4 +1,4 @@
-/* From the caller's bytes to checked points: rows of `pitch` reals, chunk after chunk.
+/* From the caller's bytes to checked points: rows of `pitch` numbers, chunk after chunk.
  * lib/points/prepare.c does the same on the host.
  *
  * With a `packed_pitch`, the rows after chunk 0's are that wide and leave out the shared columns,
@@ -9,22 +9,23 @@ INLINE global const uchar *source_cell(global const uchar *input, vc_source sour
     return input + source.offset + (source.is_shared ? row : rows.start + row) * source.row_stride;
 }
 
+/* For a device without float64, the host has put the input into the caller's precision. */
 #if HAS_FLOAT64
 typedef double widest;
 #else
-typedef float widest;
+typedef exact widest;
 #endif
 
 INLINE widest source_value(global const uchar *input, vc_source source, span rows, int row) {
     global const uchar *cell = source_cell(input, source, rows, row);
-    return source.is_float64 ? *(global const widest *)cell : *(global const float *)cell;
+    return source.is_float64 ? *(global const widest *)cell : (widest)(*(global const float *)cell);
 }
 
 INLINE bool is_repeat(vc_source source, int chunk) {
     return source.is_shared && chunk > 0;
 }
 
-INLINE global real *first_cell(global real *points, const task *t, int pitch, int packed_pitch) {
+INLINE global exact *first_cell(global exact *points, const task *t, int pitch, int packed_pitch) {
     size_t row = t->rows.start + t->index;
     size_t packed_rows = packed_pitch && t->chunk > 0 ? row - t->rows.length : 0;
     return points + (row - packed_rows) * pitch + packed_rows * packed_pitch;
@@ -35,29 +36,36 @@ INLINE int width_of_row(const task *t, int pitch, int packed_pitch) {
 }
 
 /* Columns of zeros change no distance, so a program for wider rows can search these too. */
-INLINE void pad_row(global real *cell, global real *row_end) {
+INLINE void pad_row(global exact *cell, global exact *row_end) {
     NO_UNROLL for (; cell < row_end; cell++) *cell = 0;
 }
 
 /* A bad value becomes 0, so that the search still ends; the host then finds and names it. */
-INLINE real checked(widest value, real least, real largest, global int *fault) {
-    if (value != 0 && fabs(value) < least)
+INLINE exact checked(widest value, exact least, exact largest, global int *fault) {
+#if REFINES
+    const exact cell = as_long(value);
+    const exact size = exact_size(cell);
+#else
+    const exact cell = value;
+    const widest size = fabs(value);
+#endif
+    if (size != 0 && size < least)
         atomic_or(fault, VC_TINY_VALUE);
-    if (fabs(value) <= largest)
-        return (real)value;
+    if (size <= largest)
+        return cell;
     atomic_or(fault, VC_BAD_VALUE);
     return 0;
 }
 
 kernel void copy_points(int first, int end, global const int *starts, int longest,
                         global const uchar *input, global const vc_source *sources, int columns,
-                        int pitch, int packed_pitch, real least, real largest, global real *points,
-                        global int *fault) {
+                        int pitch, int packed_pitch, exact least, exact largest,
+                        global exact *points, global int *fault) {
     task t;
     if (!take_row(&t, first, end, starts, longest))
         return;
-    global real *cell = first_cell(points, &t, pitch, packed_pitch);
-    global real *row_end = cell + width_of_row(&t, pitch, packed_pitch);
+    global exact *cell = first_cell(points, &t, pitch, packed_pitch);
+    global exact *row_end = cell + width_of_row(&t, pitch, packed_pitch);
     VC_ROLLED for (int c = 0; c < columns && cell < row_end; c++) {
         if (!(packed_pitch && is_repeat(sources[c], t.chunk)))
             *cell++ =
@@ -129,14 +137,14 @@ kernel void merge_blocks(int first, int end, global const int *starts, int longe
 
 kernel void scale_points(int first, int end, global const int *starts, int longest,
                          global const uchar *input, global const vc_source *sources, int columns,
-                         int pitch, int packed_pitch, real least, real largest, global real *points,
-                         global int *fault, global const vc_scaling *scalings, int normalise,
-                         double noise) {
+                         int pitch, int packed_pitch, exact least, exact largest,
+                         global exact *points, global int *fault, global const vc_scaling *scalings,
+                         int normalise, double noise) {
     task t;
     if (!take_row(&t, first, end, starts, longest))
         return;
-    global real *cell = first_cell(points, &t, pitch, packed_pitch);
-    global real *row_end = cell + width_of_row(&t, pitch, packed_pitch);
+    global exact *cell = first_cell(points, &t, pitch, packed_pitch);
+    global exact *row_end = cell + width_of_row(&t, pitch, packed_pitch);
     VC_ROLLED for (int c = 0; c < columns; c++) {
         if (packed_pitch && is_repeat(sources[c], t.chunk))
             continue;

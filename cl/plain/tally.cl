@@ -3,7 +3,7 @@
  * Settings: TEAM. */
 
 kernel void tally_terms(int first, int end, global const int *starts, int longest, int part_rows,
-                        global const real *radii, global const int *counts, int count_count,
+                        global const exact *radii, global const int *counts, int count_count,
                         int count_stride, vc_weights weights, global const long *harmonics,
                         global long *terms, global vc_tally *tallies) {
     local vc_tally parts[TEAM];

@@ -10,8 +10,9 @@ kernel void sift_counts(SIFT_PARAMETERS, global const real *radii, int inclusive
     int passed[PASSED_ROOM];
     for (int i = 0; i < s.count; i++) {
         packet p = packet_of(&s, i);
-        counts[i] = open_counters(&p, radii, inclusive, among_points && !windows);
-        set_mesh(meshes + i, &s, i, &counts[i].reach);
+        counts[i] = open_counters(reach_of_packet(&p, radii, inclusive), (distances){0},
+                                  among_points && !windows);
+        set_mesh(meshes + i, &s, i, counts[i].reach);
     }
 
     for (int block = 0; block < s.blocks; block++)
@@ -25,6 +26,6 @@ kernel void sift_counts(SIFT_PARAMETERS, global const real *radii, int inclusive
 
     for (int i = 0; i < s.count; i++) {
         packet p = packet_of(&s, i);
-        store_counts(&p, counts + i, all_counts, count_stride);
+        store_counts(&p, counts + i, all_counts, count_stride, false);
     }
 }

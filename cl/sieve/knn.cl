@@ -55,7 +55,7 @@ kernel void sift_nearest(SIFT_PARAMETERS, int k, global real *lists, global int 
     for (int i = 0; i < s.count; i++) {
         packet p = packet_of(&s, i);
         if (kth_distances)
-            store_reals(&p, kth_distance(best + i), kth_distances, 1, 0);
+            store_exacts(&p, kth_distance(best + i), kth_distances, 1, 0);
         close_nearest(best + i, &p, K, lists, row_lists);
     }
 }

@@ -8,14 +8,14 @@ kernel void gather_versions(int first, int end, int rows, global const double *r
                             global const int *times, global const vc_column *all_columns,
                             int columns, int x_columns, int candidates, int first_candidate,
                             int has_own_maps, global const int *maps, int pitch, int packed_pitch,
-                            real largest, global real *points, global int *fault) {
+                            exact largest, global exact *points, global int *fault) {
     task t;
     if (!take_row(&t, first, end, 0, rows))
         return;
     uint version = first_candidate + t.chunk;
     global const vc_column *own = all_columns + (size_t)(version % candidates) * columns;
     int mapped_row = maps[(size_t)(has_own_maps ? t.chunk : version / candidates) * rows + t.index];
-    global real *cells = first_cell(points, &t, pitch, packed_pitch);
+    global exact *cells = first_cell(points, &t, pitch, packed_pitch);
     int width = width_of_row(&t, pitch, packed_pitch);
     VC_ROLLED for (int c = 0; c < width; c++) {
         double value = 0;

@@ -1,31 +1,23 @@
 /* Makes the keys that sort.cl sorts, for trees and for single columns. */
 
-/* Turns a real's bits into an integer of the same order, and back. */
-INLINE whole flip_negative(whole bits) {
-    return bits < 0 ? bits ^ ~((whole)1 << (PRECISION - 1)) : bits;
+/* An unsigned key in the order of the numbers, from a number's bits with the sign at the top. */
+INLINE ulong key_of(long bits) {
+    return float64_order(bits) ^ LONG_MIN;
 }
 
-#define SIGN_BIT (1UL << 63)
+#define SPARE_BITS(type) (64 - 8 * sizeof(type))
 
-INLINE ulong key_of(real value) {
-    return (ulong)flip_negative(as_whole(value)) << (64 - PRECISION) ^ SIGN_BIT;
-}
-
-INLINE real value_of(ulong key) {
-    return as_real(flip_negative((whole)((long)(key ^ SIGN_BIT) >> (64 - PRECISION))));
-}
-
-kernel void column_keys(int first, int end, global const real *points, int pitch, int column,
+kernel void column_keys(int first, int end, global const exact *points, int pitch, int column,
                         global ulong *keys) {
     int row = first + (int)get_global_id(0);
     if (row < end)
-        keys[row] = key_of(points[(size_t)row * pitch + column]);
+        keys[row] = key_of(exact_bits(points[(size_t)row * pitch + column]) << SPARE_BITS(exact));
 }
 
-kernel void column_values(int first, int end, global const ulong *keys, global real *values) {
+kernel void column_values(int first, int end, global const ulong *keys, global exact *values) {
     int row = first + (int)get_global_id(0);
     if (row < end)
-        values[row] = value_of(keys[row]);
+        values[row] = exact_of_bits(float64_order(keys[row] ^ LONG_MIN) >> SPARE_BITS(exact));
 }
 
 /* How a node is cut. Keys hold only the top half of a float64, so they are taken from an origin
@@ -75,8 +67,8 @@ INLINE cut choose_cut(CUT_PARAMETERS, global const ulong *order, span node) {
 
 /* Orders a node by its cut, and equal points by row. */
 INLINE ulong cut_key(global const real *points, int pitch, cut chosen, uint row) {
-    return (key_of(points[(size_t)row * pitch + chosen.column] - chosen.origin) & ~0xffffffffUL) |
-           row;
+    long bits = as_whole(points[(size_t)row * pitch + chosen.column] - chosen.origin);
+    return (key_of(bits << SPARE_BITS(real)) & ~0xffffffffUL) | row;
 }
 
 /* A task is a node of 2^height slots. False if its chunk has none such. */

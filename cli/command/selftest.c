@@ -111,9 +111,6 @@ static void write_tally(struct selftest *test, double seconds) {
 }
 
 static struct outcome outcome_of(const struct selftest *test, struct check check) {
-    if (check.precision == VICINAL_FLOAT64 &&
-        !(device_at(test->context, test->device).flags & VICINAL_DEVICE_FLOAT64))
-        return (struct outcome){SKIPPED, .reason = format_text("the device has no float64")};
     char device[24];
     snprintf(device, sizeof device, "%" PRId64, test->device);
     return run_check(test->context, device, check);

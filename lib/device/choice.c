@@ -7,12 +7,6 @@
 
 #define POCL_PACKAGES "(pocl-opencl-icd on Debian and Ubuntu, pocl on conda-forge)"
 
-/* What a call asks of its device. */
-typedef struct requirements {
-    const char *name; /* NULL for any */
-    bool needs_float64;
-} requirements;
-
 static bool is_word(const char *text, const char *word) {
     return strlen(text) == strlen(word) && vc_contains(text, word);
 }
@@ -29,16 +23,15 @@ static bool answers_to(const vc_description *device, int index, const char *name
            (device->is_pocl && is_word(name, "pocl"));
 }
 
-static bool meets(const vc_catalogue *catalogue, int index, requirements wanted) {
-    const vc_description *device = &catalogue->devices[index];
-    return (!wanted.name || answers_to(device, index, wanted.name)) &&
-           (!wanted.needs_float64 || device->limits.has_float64);
+/* Without a name, every device does. */
+static bool is_named(const vc_catalogue *catalogue, int index, const char *name) {
+    return !name || answers_to(&catalogue->devices[index], index, name);
 }
 
-/* The index of the best device that meets the requirements, or -1. */
-static int find_best(const vc_catalogue *catalogue, requirements wanted) {
+/* The index of the best device of that name, or -1. */
+static int find_best(const vc_catalogue *catalogue, const char *name) {
     for (int i = 0; i < catalogue->count; i++)
-        if (meets(catalogue, i, wanted))
+        if (is_named(catalogue, i, name))
             return i;
     return -1;
 }
@@ -48,16 +41,16 @@ static int find_best(const vc_catalogue *catalogue, requirements wanted) {
 static bool is_like(const vc_description *device, const vc_description *best) {
     return device->limits.is_gpu && device->platform_id == best->platform_id &&
            device->is_integrated == best->is_integrated &&
+           device->limits.has_float64 >= best->limits.has_float64 &&
            device->limits.memory >= best->limits.memory / 2 &&
            device->limits.compute_units >= best->limits.compute_units / 2;
 }
 
-static int device_of_rank(const vc_catalogue *catalogue, requirements wanted, int best,
-                          int64_t rank) {
+static int device_of_rank(const vc_catalogue *catalogue, const char *name, int best, int64_t rank) {
     int peers[VC_MAX_DEVICES] = {best};
     int count = 1;
     for (int i = best + 1; i < catalogue->count; i++)
-        if (meets(catalogue, i, wanted) &&
+        if (is_named(catalogue, i, name) &&
             is_like(&catalogue->devices[i], &catalogue->devices[best]))
             peers[count++] = i;
     return peers[rank % count];
@@ -92,18 +85,15 @@ static bool refuse_name(const vc_catalogue *catalogue, const char *name, const c
                    wants_pocl ? how_to_get_pocl(catalogue) : "");
 }
 
-static const char *automatic_reason(const vc_catalogue *catalogue, int index) {
-    const vc_description *device = &catalogue->devices[index];
-    if (index > 0)
-        return "the best device with float64, which the call needs";
+static const char *automatic_reason(const vc_description *device) {
     if (device->limits.is_gpu)
         return "the best GPU";
     return device->is_pocl ? "there is no GPU, so PoCL on the CPU"
                            : "there is neither a GPU nor PoCL, so the first device";
 }
 
-bool vc_choose(const vc_catalogue *catalogue, const vicinal_options *options, bool needs_float64,
-               vc_choice *choice, vc_error *error) {
+bool vc_choose(const vc_catalogue *catalogue, const vicinal_options *options, vc_choice *choice,
+               vc_error *error) {
     if (catalogue->count == 0)
         return refuse_without_devices(catalogue, error);
     bool in_call = options->device && *options->device;
@@ -111,34 +101,24 @@ bool vc_choose(const vc_catalogue *catalogue, const vicinal_options *options, bo
     if (name && !*name)
         name = NULL;
 
-    int named = find_best(catalogue, (requirements){name, false});
-    if (name && named < 0)
-        return refuse_name(catalogue, name, in_call ? "" : " (from VICINAL_DEVICE)", error);
-    requirements wanted = {name, needs_float64};
-    int best = find_best(catalogue, wanted);
+    int best = find_best(catalogue, name);
     if (best < 0)
-        return VC_FAIL(error, VICINAL_UNSUPPORTED,
-                       "%s has no float64, which this call needs; ask for float32 precision, or "
-                       "%s%s",
-                       catalogue->devices[named].name,
-                       name ? "choose another device" : "run on the CPU: ",
-                       name ? "" : how_to_get_pocl(catalogue));
+        return refuse_name(catalogue, name, in_call ? "" : " (from VICINAL_DEVICE)", error);
 
-    choice->index = device_of_rank(catalogue, wanted, best, options->local_rank);
+    choice->index = device_of_rank(catalogue, name, best, options->local_rank);
     if (choice->index != best)
         choice->reason = "the GPU of this local rank";
     else if (name)
         choice->reason = in_call ? "named by the caller" : "named by VICINAL_DEVICE";
     else
-        choice->reason = automatic_reason(catalogue, best);
+        choice->reason = automatic_reason(&catalogue->devices[best]);
     return true;
 }
 
-bool vc_choose_validator(const vc_catalogue *catalogue, bool needs_float64, int *index,
-                         vc_error *error) {
+bool vc_choose_validator(const vc_catalogue *catalogue, int *index, vc_error *error) {
     for (*index = 0; *index < catalogue->count; ++*index) {
         const vc_description *device = &catalogue->devices[*index];
-        if (device->is_pocl && (!needs_float64 || device->limits.has_float64))
+        if (device->is_pocl)
             return true;
     }
     return VC_FAIL(error, VICINAL_CANNOT_VALIDATE,

@@ -10,11 +10,10 @@ typedef struct vc_choice {
 } vc_choice;
 
 /* Reads the options `device` and `local_rank`. */
-bool vc_choose(const vc_catalogue *catalogue, const vicinal_options *options, bool needs_float64,
-               vc_choice *choice, vc_error *error);
+bool vc_choose(const vc_catalogue *catalogue, const vicinal_options *options, vc_choice *choice,
+               vc_error *error);
 
 /* The PoCL device that validates. */
-bool vc_choose_validator(const vc_catalogue *catalogue, bool needs_float64, int *index,
-                         vc_error *error);
+bool vc_choose_validator(const vc_catalogue *catalogue, int *index, vc_error *error);
 
 #endif

@@ -24,11 +24,17 @@ typedef struct vc_side {
     const vc_variables *variables;
     const vc_extent *extent;
     int sources, starts, points, sorted;
+    int exact; /* the same as `points`, unless the plan refines */
 } vc_side;
 
 static inline vc_side vc_point_side(const vc_active_batch *active) {
-    return (vc_side){
-        &active->job->points, &active->batch.points, VC_SOURCES, VC_STARTS, VC_POINTS, VC_SORTED};
+    return (vc_side){&active->job->points,
+                     &active->batch.points,
+                     VC_SOURCES,
+                     VC_STARTS,
+                     VC_POINTS,
+                     VC_SORTED,
+                     active->plan->refines ? VC_EXACT_POINTS : VC_POINTS};
 }
 
 static inline vc_side vc_query_side(const vc_active_batch *active) {
@@ -39,7 +45,8 @@ static inline vc_side vc_query_side(const vc_active_batch *active) {
                      VC_QUERY_SOURCES,
                      VC_QUERY_STARTS,
                      VC_QUERIES,
-                     VC_SORTED_QUERIES};
+                     VC_SORTED_QUERIES,
+                     active->plan->refines ? VC_EXACT_QUERIES : VC_QUERIES};
 }
 
 /* The two arguments by which a kernel finds a side's chunks. */

@@ -1,7 +1,7 @@
 /* A count in one column: the column is sorted, and each query makes two binary searches
  * (cl/plain/column.cl). */
+#include "methods/packets.h"
 #include "methods/programs.h"
-#include "methods/reference.h"
 #include "methods/sort.h"
 #include "plan/costs.h"
 
@@ -25,7 +25,7 @@ static void reserve(vc_batch *batch, const vc_plan *plan, const vc_pass *pass) {
     (void)pass;
     vc_give(batch, VC_KEYS_A, batch->points.rows, sizeof(uint64_t));
     vc_give(batch, VC_KEYS_B, plan->tuning.in_teams ? batch->points.rows : 0, sizeof(uint64_t));
-    vc_give(batch, VC_SORTED, batch->points.rows, plan->real_bytes);
+    vc_give(batch, VC_SORTED, batch->points.rows, plan->exact_bytes);
 }
 
 static void sort_column(vc_active_batch *active, int column) {
@@ -34,7 +34,7 @@ static void sort_column(vc_active_batch *active, int column) {
     vc_side side = vc_point_side(active);
     vc_launch launch = vc_streaming(active, &program, "column_keys", VC_PHASE_BUILD, 0);
     launch.tasks = side.extent->rows;
-    VC_LAUNCH(active->stream, &launch, VC_REGION(VC_POINTS), VC_INT(active->plan->pitch),
+    VC_LAUNCH(active->stream, &launch, VC_REGION(side.exact), VC_INT(active->plan->pitch),
               VC_INT(column), VC_REGION(active->order));
     vc_sort_keys(active, side, &active->order, INT64_C(1) << vc_log2_up(side.extent->longest), 1);
     launch.kernel = "column_values";
@@ -54,7 +54,7 @@ static void run(vc_active_batch *active, const vc_pass *pass) {
     vc_launch launch =
         vc_searching(active, &program, "count_in_column", pass, plan->tuning.column_lanes);
     vc_side queries = vc_query_side(active);
-    VC_LAUNCH(active->stream, &launch, VC_REGION(queries.points), VC_INT(plan->pitch),
+    VC_LAUNCH(active->stream, &launch, VC_REGION(queries.exact), VC_INT(plan->pitch),
               VC_INT(column), VC_CHUNKS(queries), VC_REGION(VC_SORTED),
               VC_CHUNKS(vc_point_side(active)),
               VC_INT(!vc_has_queries(job) && !vc_has_windows(job)),

@@ -12,6 +12,12 @@ static const char *const BY_HEAP[] = {TRAVERSAL, vc_cl_packet_nearest_heap, vc_c
 static const char *const BY_BISECTION[] = {TRAVERSAL, vc_cl_packet_select, NULL};
 static const char *const COUNTING[] = {TRAVERSAL, vc_cl_packet_counters, vc_cl_packet_count, NULL};
 
+vc_packets vc_tiled_form(const vc_plan *plan, const vc_pass *pass) {
+    const vc_tuning *tuning = &plan->tuning;
+    return (vc_packets){vc_filters(plan, pass) ? 1 : vc_lanes(plan, tuning->tile_lanes), .warp = 1,
+                        .pair_cost = tuning->tile_cost, .chain_sharers = tuning->tile_sharers};
+}
+
 static double selection_cost(const vc_plan *plan, vc_packets form, double points, double scan) {
     const vc_tuning *tuning = &plan->tuning;
     double newcomers = vc_newcomers(plan, points);
@@ -47,11 +53,11 @@ void vc_reserve_selection(vc_batch *batch, const vc_plan *plan, const vc_pass *p
     int64_t neighbours =
         vc_multiply(batch->queries.rows, pass->finds_neighbours ? plan->job->k : 0);
     if (plan->selection == VC_BY_HEAP)
-        vc_give(batch, VC_NEAREST_DISTANCES, neighbours, plan->real_bytes);
+        vc_give(batch, VC_NEAREST_DISTANCES, neighbours, plan->exact_bytes);
     if (vc_needs_rows(plan->job))
         vc_give(batch, VC_NEAREST_ROWS, neighbours, sizeof(int32_t));
     if (plan->selection == VC_BY_BISECTION) /* one scan for each bit of a distance */
-        batch->most_scans = vc_max(batch->most_scans, 8 * plan->real_bytes);
+        batch->most_scans = vc_max(batch->most_scans, 8 * plan->exact_bytes);
 }
 
 static void make_program(vc_program *program, const vc_plan *plan, const vc_pass *pass,
@@ -66,7 +72,8 @@ static void make_program(vc_program *program, const vc_plan *plan, const vc_pass
               form.descend_tree && plan->transposes_leaves ? plan->leaf / form.lanes : 0);
 }
 
-void vc_run_packets(const vc_active_batch *active, const vc_pass *pass, vc_packets form) {
+static void launch_packets(const vc_active_batch *active, const vc_pass *pass, vc_packets form,
+                           bool discounts) {
     const vc_plan *plan = active->plan;
     vc_program program;
     make_program(&program, plan, pass, form);
@@ -75,8 +82,9 @@ void vc_run_packets(const vc_active_batch *active, const vc_pass *pass, vc_packe
         vc_searching(active, &program, pass->finds_neighbours ? selecting : "count_in_range", pass,
                      form.lanes * form.warp);
     launch.tasks *= form.warp;
-    /* Some data leaves a tree nothing to prune, and a watchdog must not end that. */
-    if (form.descend_tree && plan->limits->is_gpu)
+    /* Some data leaves a tree nothing to prune, or a filter all to settle, and a watchdog must not
+     * end that. */
+    if ((form.descend_tree || plan->refines) && !discounts && plan->limits->is_gpu)
         launch.longest_seconds = vc_full_scan_cost(plan) * (double)active->batch.queries.rows;
 
     const vc_side points = vc_point_side(active);
@@ -86,15 +94,33 @@ void vc_run_packets(const vc_active_batch *active, const vc_pass *pass, vc_packe
     const int query_order = form.descend_tree && !among_points ? active->query_order : order;
 /* The arguments for QUERY_PARAMETERS and POINT_PARAMETERS. */
 #define PACKET_ARGUMENTS                                                                           \
-    VC_REGION(form.descend_tree ? queries.sorted : queries.points), VC_CHUNKS(queries),            \
-        VC_REGION(query_order), VC_REGION(VC_WINDOWS), VC_INT(among_points),                       \
-        VC_REGION(form.descend_tree ? points.sorted : points.points), VC_CHUNKS(points),           \
-        VC_REGION(order), VC_REGION(VC_BOXES), VC_REGION(VC_LOWEST_ROWS),                          \
+    VC_REGION(form.descend_tree ? queries.sorted : queries.points), VC_REGION(queries.exact),      \
+        VC_CHUNKS(queries), VC_REGION(query_order), VC_REGION(VC_WINDOWS), VC_INT(among_points),   \
+        VC_REGION(form.descend_tree ? points.sorted : points.points), VC_REGION(points.exact),     \
+        VC_CHUNKS(points), VC_REGION(order), VC_REGION(VC_BOXES), VC_REGION(VC_LOWEST_ROWS),       \
         VC_REGION(VC_TRANSPOSED), VC_INT(vc_tree_width(plan, points.extent))
     if (pass->finds_neighbours)
         VC_LAUNCH(active->stream, &launch, PACKET_ARGUMENTS, VC_NEAREST_ARGUMENTS(active));
     else
-        VC_LAUNCH(active->stream, &launch, PACKET_ARGUMENTS, VC_COUNT_ARGUMENTS(active, pass));
+        VC_LAUNCH(active->stream, &launch, PACKET_ARGUMENTS, VC_COUNT_ARGUMENTS(active, pass),
+                  VC_INT(discounts));
 #undef PACKET_ARGUMENTS
+}
+
+void vc_run_packets(const vc_active_batch *active, const vc_pass *pass, vc_packets form) {
+    launch_packets(active, pass, form, false);
     vc_finish_pass(active, pass);
+}
+
+void vc_finish_pass(const vc_active_batch *active, const vc_pass *pass) {
+    const vc_job *job = active->job;
+    if (pass->finds_neighbours) {
+        vc_find_variable_radii(active);
+    } else if (vc_has_windows(job)) {
+        const vc_packets form = vc_tiled_form(active->plan, pass);
+        vc_pass windows = *pass;
+        windows.seconds = vc_packet_cost(active->plan, pass, form,
+                                         fmin(2 * (double)job->theiler + 1, vc_typical_rows(job)));
+        launch_packets(active, &windows, form, true);
+    }
 }

@@ -12,6 +12,8 @@ typedef struct vc_packets {
     int64_t pair_cost, chain_sharers; /* the method's own settings in the tuning */
 } vc_packets;
 
+vc_packets vc_tiled_form(const vc_plan *plan, const vc_pass *pass);
+
 /* Where each packet meets so many points. */
 double vc_packet_cost(const vc_plan *plan, const vc_pass *pass, vc_packets form, double points);
 
@@ -19,5 +21,9 @@ double vc_packet_cost(const vc_plan *plan, const vc_pass *pass, vc_packets form,
 void vc_reserve_selection(vc_batch *batch, const vc_plan *plan, const vc_pass *pass);
 
 void vc_run_packets(const vc_active_batch *active, const vc_pass *pass, vc_packets form);
+
+/* After any method's kNN search, finds each variable's radius if the job needs those. After counts
+ * that were made without regard to windows, takes off the neighbours inside them. */
+void vc_finish_pass(const vc_active_batch *active, const vc_pass *pass);
 
 #endif

@@ -16,6 +16,7 @@ void vc_begin_program(vc_program *program, const char *const *sources, const vc_
     program->sources = sources;
     program->defines[0] = '\0';
     vc_define(program, "PRECISION", 8 * plan->real_bytes);
+    vc_define(program, "REFINES", plan->refines);
     vc_define(program, "HAS_FLOAT64", plan->limits->has_float64);
     vc_define(program, "EXACT_SQRT", plan->limits->has_exact_sqrt);
     vc_define(program, "HAS_PTX", plan->limits->has_warp_vote);
@@ -59,6 +60,7 @@ static void define_counts(vc_program *program, const vc_job *job, const vc_pass 
 
 void vc_define_search(vc_program *program, const vc_plan *plan, const vc_pass *pass) {
     define_columns(program, plan, !pass->finds_neighbours && !plan->job->euclidean);
+    vc_define(program, "FILTERS", vc_filters(plan, pass));
     if (!pass->finds_neighbours) {
         define_counts(program, plan->job, pass);
         return;

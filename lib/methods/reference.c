@@ -9,8 +9,8 @@ static const char *const SOURCES[] = {VC_COMMON_SOURCES, vc_cl_plain_reference, 
 
 /* The arguments for SCAN_PARAMETERS. */
 #define SCAN_ARGUMENTS(active)                                                                     \
-    VC_REGION(VC_POINTS), VC_CHUNKS(vc_point_side(active)),                                        \
-        VC_REGION(vc_query_side(active).points), VC_CHUNKS(vc_query_side(active)),                 \
+    VC_REGION(vc_point_side(active).exact), VC_CHUNKS(vc_point_side(active)),                      \
+        VC_REGION(vc_query_side(active).exact), VC_CHUNKS(vc_query_side(active)),                  \
         VC_REGION(VC_WINDOWS), VC_INT(!vc_has_queries((active)->job)), VC_REGION(VC_SOURCES),      \
         VC_INT((active)->job->points.columns), VC_INT((active)->plan->pitch)
 
@@ -19,24 +19,19 @@ static const char *applies(const vc_plan *plan, vc_pass *pass) {
     return __builtin_popcountll(pass->counts) > 1 ? "a pass for each count" : NULL;
 }
 
-static double scan_cost(const vc_plan *plan, double rows) {
-    return rows * (plan->job->points.columns + 2) *
-           vc_pair_seconds(plan, plan->tuning.scalar_cost, 1);
-}
-
 static double cost(const vc_plan *plan, const vc_pass *pass) {
     double rows = vc_typical_rows(plan->job);
     double insertions = pass->finds_neighbours ? vc_newcomers(plan, rows) * vc_typical_k(plan) : 0;
-    return vc_launch_cost(plan, 1) + scan_cost(plan, rows) +
-           insertions * vc_pair_seconds(plan, plan->tuning.scalar_cost, 1);
+    return vc_launch_cost(plan, 1) + (rows * (plan->job->points.columns + 2) + insertions) *
+                                         vc_pair_seconds(plan, plan->tuning.scalar_cost, 1);
 }
 
 static void reserve(vc_batch *batch, const vc_plan *plan, const vc_pass *pass) {
     int64_t neighbours =
         vc_multiply(batch->queries.rows, pass->finds_neighbours ? plan->job->k : 0);
-    vc_give(batch, VC_NEAREST_DISTANCES, neighbours, plan->real_bytes);
+    vc_give(batch, VC_NEAREST_DISTANCES, neighbours, plan->exact_bytes);
     vc_give(batch, VC_NEAREST_ROWS, neighbours, sizeof(int32_t));
-    vc_give(batch, VC_JOINT_RADII, batch->queries.rows, plan->real_bytes);
+    vc_give(batch, VC_JOINT_RADII, batch->queries.rows, plan->exact_bytes);
 }
 
 static void make_program(vc_program *program, const vc_plan *plan) {
@@ -44,8 +39,12 @@ static void make_program(vc_program *program, const vc_plan *plan) {
     vc_define(program, "EUCLIDEAN", plan->job->euclidean);
 }
 
-static void find_variable_radii(const vc_active_batch *active, const vc_program *program) {
-    vc_launch launch = vc_streaming(active, program, "find_variable_radii", VC_PHASE_KNN,
+void vc_find_variable_radii(const vc_active_batch *active) {
+    if (!vc_needs_variable_radii(active->job))
+        return;
+    vc_program program;
+    make_program(&program, active->plan);
+    vc_launch launch = vc_streaming(active, &program, "find_variable_radii", VC_PHASE_KNN,
                                     active->batch.queries.longest);
     VC_LAUNCH(active->stream, &launch, SCAN_ARGUMENTS(active), VC_INT(active->job->k),
               VC_REGION(VC_NEAREST_ROWS), VC_INT(active->job->points.count),
@@ -53,40 +52,26 @@ static void find_variable_radii(const vc_active_batch *active, const vc_program 
 }
 
 static void count_by_scan(const vc_active_batch *active, const vc_program *program,
-                          const vc_pass *pass, int index, bool discounts_window) {
+                          const vc_pass *pass) {
+    const int index = vc_first_count(pass);
     const vc_count *count = &active->job->counts[index];
     vc_launch launch = vc_searching(active, program, "reference_count", pass, 1);
     VC_LAUNCH(active->stream, &launch, SCAN_ARGUMENTS(active), VC_INT(count->variables),
               VC_INT(count->inclusive), VC_REGION(vc_radii_region(count)),
               VC_INT(vc_radii_per_query(active->job, count)), VC_REGION(VC_ALL_COUNTS),
-              VC_INT(index), VC_INT(active->batch.queries.rows), VC_INT(discounts_window));
-}
-
-void vc_finish_pass(const vc_active_batch *active, const vc_pass *pass) {
-    const vc_job *job = active->job;
-    if (!(pass->finds_neighbours ? vc_needs_variable_radii(job) : vc_has_windows(job)))
-        return;
-    vc_program program;
-    make_program(&program, active->plan);
-    if (pass->finds_neighbours)
-        find_variable_radii(active, &program);
-    const vc_pass windows = {.seconds = scan_cost(active->plan, fmin(2 * (double)job->theiler + 1,
-                                                                     vc_typical_rows(job)))};
-    for (int i = 0; i < job->count_count; i++)
-        if (pass->counts >> i & 1)
-            count_by_scan(active, &program, &windows, i, true);
+              VC_INT(index), VC_INT(active->batch.queries.rows));
 }
 
 static void run(vc_active_batch *active, const vc_pass *pass) {
     vc_program program;
     make_program(&program, active->plan);
     if (!pass->finds_neighbours) {
-        count_by_scan(active, &program, pass, vc_first_count(pass), false);
+        count_by_scan(active, &program, pass);
         return;
     }
     vc_launch launch = vc_searching(active, &program, "reference_knn", pass, 1);
     VC_LAUNCH(active->stream, &launch, SCAN_ARGUMENTS(active), VC_NEAREST_ARGUMENTS(active));
-    vc_finish_pass(active, pass);
+    vc_find_variable_radii(active);
 }
 
 const vc_method vc_reference_method = {.name = "reference",

@@ -1,11 +1,10 @@
-/* The reference's kernels also finish the passes of faster methods. */
+/* A kernel of the reference that faster methods use too. */
 #ifndef VC_METHODS_REFERENCE_H
 #define VC_METHODS_REFERENCE_H
 
 #include "methods/active.h"
 
-/* After a kNN search, finds each variable's radius if the job needs those. After counts that were
- * made without regard to windows, takes off the neighbours inside them. */
-void vc_finish_pass(const vc_active_batch *active, const vc_pass *pass);
+/* After a kNN search, finds each variable's radius if the job needs those. */
+void vc_find_variable_radii(const vc_active_batch *active);
 
 #endif

@@ -2,7 +2,6 @@
  * it. ANDing them leaves few points to measure. It suits many columns on a CPU. */
 #include "methods/packets.h"
 #include "methods/programs.h"
-#include "methods/reference.h"
 #include "plan/costs.h"
 
 enum { MOST_COLUMNS = 64, LEVELS = 64, QUERIES_EACH = 512 /* of a work-item */ };
@@ -18,7 +17,7 @@ static const char *const SELECTING[] = {SIFTING, vc_cl_common_chain, vc_cl_packe
 static const char *const COUNTING[] = {SIFTING, vc_cl_packet_counters, vc_cl_sieve_count, NULL};
 
 static const char *applies(const vc_plan *plan, vc_pass *pass) {
-    if (plan->tuning.sieve_cost == 0 || plan->limits->most_rounds)
+    if (plan->tuning.sieve_cost == 0 || plan->limits->most_rounds || vc_filters(plan, pass))
         return "a CPU on which a work-item may take many queries";
     if (plan->job->euclidean || plan->job->points.columns > MOST_COLUMNS)
         return "the max-norm and at most 64 columns";

@@ -3,12 +3,6 @@
 #include "methods/packets.h"
 #include "plan/costs.h"
 
-static vc_packets form_of(const vc_plan *plan) {
-    const vc_tuning *tuning = &plan->tuning;
-    return (vc_packets){vc_lanes(plan, tuning->tile_lanes), .warp = 1,
-                        .pair_cost = tuning->tile_cost, .chain_sharers = tuning->tile_sharers};
-}
-
 static const char *applies(const vc_plan *plan, vc_pass *pass) {
     (void)plan;
     (void)pass;
@@ -17,11 +11,11 @@ static const char *applies(const vc_plan *plan, vc_pass *pass) {
 
 static double cost(const vc_plan *plan, const vc_pass *pass) {
     return vc_launch_cost(plan, 1) +
-           vc_packet_cost(plan, pass, form_of(plan), vc_typical_rows(plan->job));
+           vc_packet_cost(plan, pass, vc_tiled_form(plan, pass), vc_typical_rows(plan->job));
 }
 
 static void run(vc_active_batch *active, const vc_pass *pass) {
-    vc_run_packets(active, pass, form_of(active->plan));
+    vc_run_packets(active, pass, vc_tiled_form(active->plan, pass));
 }
 
 const vc_method vc_tiles_method = {.name = "tiles",

@@ -58,6 +58,8 @@ const char *vc_walk_applies(const vc_plan *plan, vc_pass *pass) {
     const uint32_t moving = vc_unshared_variables(&job->points);
     if (__builtin_popcount(moving) != 1 || job->points.count < 2 || job->points.count > 3)
         return "two or three variables, all shared but one";
+    if (plan->refines)
+        return "a device with float64, or float32 precision";
     if (job->k < 1 || job->k > VC_LONGEST_CHAIN)
         return "a k from 1 to 64";
     if (job->theiler > 0 && !vc_spans_repeat(&job->trials, job->points.chunks.longest))

@@ -41,6 +41,8 @@ enum {
     VC_MAP_LINKS,
     VC_POINTS,
     VC_QUERIES,
+    VC_EXACT_POINTS, /* where the plan refines, and the two before are coarse copies */
+    VC_EXACT_QUERIES,
     VC_WINDOWS,
 
     /* Trees and sorted columns. The three regions of keys take turns in their roles; the spare

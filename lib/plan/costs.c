@@ -55,6 +55,8 @@ double vc_sort_cost(const vc_plan *plan, double levels) {
 
 double vc_full_scan_cost(const vc_plan *plan) {
     const vc_job *job = plan->job;
-    return (double)job->points.chunks.longest * (job->points.columns + 2 * job->count_count + 2) *
+    const double settling = plan->refines ? 16 : 1; /* of every point, at a slow rate of float64 */
+    return settling * (double)job->points.chunks.longest *
+           (job->points.columns + 2 * job->count_count + 2) *
            vc_pair_seconds(plan, plan->tuning.tree_cost, vc_lanes(plan, plan->tuning.tree_lanes));
 }

@@ -25,10 +25,10 @@ static void size_input(vc_batch *batch, const vc_plan *plan) {
     vc_give(batch, VC_FAULT, 1, sizeof(int32_t));
     vc_give(batch, VC_SOURCES, job->points.columns, sizeof(vc_source));
     int64_t packed_rows = vc_packed_pitch(plan) ? batch->points.rows - batch->points.longest : 0;
-    vc_give(batch, VC_POINTS,
-            vc_add(vc_multiply(batch->points.rows - packed_rows, plan->pitch),
-                   vc_multiply(packed_rows, vc_packed_pitch(plan))),
-            plan->real_bytes);
+    int64_t cells = vc_add(vc_multiply(batch->points.rows - packed_rows, plan->pitch),
+                           vc_multiply(packed_rows, vc_packed_pitch(plan)));
+    vc_give(batch, VC_POINTS, cells, plan->real_bytes);
+    vc_give(batch, VC_EXACT_POINTS, plan->refines ? cells : 0, plan->exact_bytes);
     size_starts(batch, VC_STARTS, &batch->points);
     size_starts(batch, VC_TRIAL_STARTS, &batch->trials);
     if (vc_has_windows(job))
@@ -36,6 +36,8 @@ static void size_input(vc_batch *batch, const vc_plan *plan) {
     if (vc_has_queries(job)) {
         vc_give(batch, VC_QUERY_SOURCES, job->points.columns, sizeof(vc_source));
         vc_give(batch, VC_QUERIES, batch->queries.rows, plan->pitch * plan->real_bytes);
+        vc_give(batch, VC_EXACT_QUERIES, plan->refines ? batch->queries.rows : 0,
+                plan->pitch * plan->exact_bytes);
         size_starts(batch, VC_QUERY_STARTS, &batch->queries);
     }
 }
@@ -90,12 +92,12 @@ static void size_results(vc_batch *batch, const vc_plan *plan) {
     const int64_t neighbours = vc_multiply(queries, job->k);
     const bool are_separate = !vc_is_single_pass(plan);
     vc_give(batch, VC_NEAREST_DISTANCES, outputs[VC_DISTANCES].data ? neighbours : 0,
-            plan->real_bytes);
+            plan->exact_bytes);
     if (outputs[VC_KTH_DISTANCES].data ||
         (are_separate && (job->count_count > 0 || !outputs[VC_DISTANCES].data)))
-        vc_give(batch, VC_JOINT_RADII, queries, plan->real_bytes);
+        vc_give(batch, VC_JOINT_RADII, queries, plan->exact_bytes);
     if (outputs[VC_VARIABLE_RADII].data || (are_separate && vc_needs_variable_radii(job)))
-        vc_give(batch, VC_SEPARATE_RADII, queries, job->points.count * plan->real_bytes);
+        vc_give(batch, VC_SEPARATE_RADII, queries, job->points.count * plan->exact_bytes);
     if (are_separate || wants_counts(job))
         vc_give(batch, VC_ALL_COUNTS, vc_multiply(queries, job->count_count), sizeof(int32_t));
 }

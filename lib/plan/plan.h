@@ -55,6 +55,7 @@ typedef struct vc_demands {
     /* To use only programs that serve many shapes: with rows padded to a round width, and chains of
      * a round length. They run slower, but seldom need compiling. */
     bool is_general;
+    bool is_crowded; /* see points/crowding.h */
 } vc_demands;
 
 struct vc_plan {
@@ -69,7 +70,9 @@ struct vc_plan {
 
     int64_t leaf;           /* points in a tree's leaf */
     bool transposes_leaves; /* see cl/packet/transposed_leaf.cl */
-    int64_t real_bytes;
+    bool refines;           /* searches in float32 for float64 results; see docs/refine.md */
+    int64_t real_bytes;     /* of a number that the search computes with */
+    int64_t exact_bytes;    /* of one in the job's precision */
     int64_t width; /* the columns that programs are compiled for; those beyond the job's are 0 */
     int64_t pitch; /* reals from one point to the next */
     int streams;
@@ -83,7 +86,17 @@ static inline vicinal_method vc_method_of(const vc_plan *plan) {
 
 /* A setting of lanes, which is for float32, in the plan's precision. */
 static inline int64_t vc_lanes(const vc_plan *plan, int64_t setting) {
+    if (plan->refines)
+        return 1;
     return plan->tuning.narrows && setting > 1 ? setting * 4 / plan->real_bytes : setting;
+}
+
+/* Whether a pass first rules most points out, and then takes the rest one by one. That pays on a
+ * GPU wherever taking a point is dear. */
+static inline bool vc_filters(const vc_plan *plan, const vc_pass *pass) {
+    const int64_t steps = plan->chain * (vc_needs_rows(plan->job) ? 3 : 1) * plan->real_bytes / 4;
+    return plan->refines || (pass->finds_neighbours && plan->selection != VC_BY_BISECTION &&
+                             plan->tuning.filter_steps > 0 && steps >= plan->tuning.filter_steps);
 }
 
 static inline double vc_seconds_per_query(const vc_plan *plan) {

@@ -36,7 +36,8 @@ static void choose_rows(vc_plan *plan, bool is_general) {
 /* In one or two columns most of a packet reaches the same few leaves, and transposing them gains
  * nothing. */
 static void choose_leaves(vc_plan *plan) {
-    plan->transposes_leaves = plan->tuning.transposed_leaf > 0 && plan->job->points.columns > 2;
+    plan->transposes_leaves = !plan->refines && plan->tuning.filter_steps == 0 &&
+                              plan->tuning.transposed_leaf > 0 && plan->job->points.columns > 2;
     plan->leaf = plan->transposes_leaves ? plan->tuning.transposed_leaf : plan->tuning.leaf;
 }
 
@@ -74,11 +75,11 @@ static void share_out_memory(vc_plan *plan, int64_t total) {
     }
 }
 
-bool vc_make_plan(vc_plan *plan, const vc_job *job, const vc_limits *limits,
-                  const vc_method *const *methods, vc_demands demands, vc_error *error) {
-    *plan = (vc_plan){.job = job, .limits = limits, .real_bytes = vc_type_bytes(job->precision)};
-    if (!vc_tune(&plan->tuning, limits, demands.overrides, error))
-        return false;
+static bool complete_plan(vc_plan *plan, bool refines, const vc_method *const *methods,
+                          vc_demands demands, vc_error *error) {
+    const vc_limits *limits = plan->limits;
+    plan->refines = refines;
+    plan->real_bytes = refines ? (int64_t)sizeof(float) : plan->exact_bytes;
     choose_selection(plan, demands.is_general);
     choose_rows(plan, demands.is_general);
     choose_leaves(plan);
@@ -92,5 +93,29 @@ bool vc_make_plan(vc_plan *plan, const vc_job *job, const vc_limits *limits,
     if (demands.method != VICINAL_METHOD_REFERENCE && !vc_is_single_pass(plan))
         plan->private_bytes = private_bytes_of(plan);
     share_out_memory(plan, total - vc_min(plan->private_bytes, total / 2));
+    return true;
+}
+
+static bool should_refine(const vc_plan *plan, vc_demands demands) {
+    return demands.method != VICINAL_METHOD_REFERENCE &&
+           plan->tuning.refines > (demands.is_crowded ? 1 : 0);
+}
+
+bool vc_make_plan(vc_plan *plan, const vc_job *job, const vc_limits *limits,
+                  const vc_method *const *methods, vc_demands demands, vc_error *error) {
+    *plan = (vc_plan){.job = job, .limits = limits, .exact_bytes = vc_type_bytes(job->precision)};
+    if (!vc_tune(&plan->tuning, limits, demands.overrides, error))
+        return false;
+    const bool is_float64 = job->precision == VICINAL_FLOAT64;
+    if (!is_float64 || !limits->has_float64 || !should_refine(plan, demands))
+        return complete_plan(plan, is_float64 && !limits->has_float64, methods, demands, error);
+
+    /* The walk does not refine. */
+    vc_plan native = *plan;
+    if (!complete_plan(&native, false, methods, demands, error))
+        return false;
+    if (!native.passes[0].method->fuses)
+        return complete_plan(plan, true, methods, demands, error);
+    *plan = native;
     return true;
 }

@@ -24,7 +24,9 @@
     SETTING(search_group)   /* the same in kernels that search */                                  \
     SETTING(team)           /* the same in kernels whose groups share a task */                    \
     /* Trees and scans */                                                                          \
-    SETTING(by_column)       /* 1 to compare each column with a radius, not their greatest */      \
+    SETTING(by_column) /* 1 to compare each column with a radius, not their greatest */            \
+    SETTING(refines)   /* 1 to search in float32 for float64 results; 2 for crowded points too */  \
+    SETTING(filter_steps)    /* the shortest chain that gets a filter; 0 for none */               \
     SETTING(leaf)            /* points in a leaf */                                                \
     SETTING(transposed_leaf) /* the same where leaves are transposed; 0 never to do that */        \
     SETTING(row_alignment)   /* bytes; rows are padded so that loads can be this wide */           \

@@ -45,7 +45,7 @@ static void fill_side(const vc_active_batch *active, const vc_program *program, 
         VC_CHUNKS(side), VC_REGION(VC_INPUT), VC_REGION(side.sources), VC_INT(job->points.columns),
         VC_INT(plan->pitch), VC_INT(vc_packed_pitch(plan)),
         job->precision == VICINAL_FLOAT32 ? VC_VALUE(narrow_least) : VC_VALUE(least), limit,
-        VC_REGION(side.points), VC_REGION(VC_FAULT),
+        VC_REGION(side.exact), VC_REGION(VC_FAULT),
         /* for scale_points alone */
         VC_REGION(VC_SCALINGS), VC_INT(job->preparation.normalise),
         VC_VALUE(job->preparation.noise)};
@@ -56,6 +56,15 @@ static void fill_side(const vc_active_batch *active, const vc_program *program, 
                                     VC_PHASE_PREPARE, side.extent->longest);
     vc_launch_kernel(active->stream, &launch, arguments,
                      VC_LENGTH(arguments) - (is_scaled ? 0 : scaling_arguments));
+}
+
+static void coarsen_side(const vc_active_batch *active, const vc_program *program, vc_side side) {
+    const vc_side points = vc_point_side(active);
+    vc_launch launch =
+        vc_streaming(active, program, "coarsen_rows", VC_PHASE_PREPARE, side.extent->longest);
+    VC_LAUNCH(active->stream, &launch, VC_REGION(side.exact), VC_CHUNKS(side),
+              VC_REGION(points.exact), VC_CHUNKS(points), VC_INT(active->plan->pitch),
+              VC_REGION(side.points));
 }
 
 static void mark_windows(const vc_active_batch *active, const vc_program *program) {
@@ -78,6 +87,10 @@ void vc_fill_points(vc_active_batch *active) {
     fill_side(active, &program, vc_point_side(active));
     if (vc_has_queries(job))
         fill_side(active, &program, vc_query_side(active));
+    if (active->plan->refines)
+        coarsen_side(active, &program, vc_point_side(active));
+    if (active->plan->refines && vc_has_queries(job))
+        coarsen_side(active, &program, vc_query_side(active));
     if (job->theiler > 0 && !job->own_windows)
         mark_windows(active, &program);
 }

@@ -1,6 +1,7 @@
 #include "search/recovery.h"
 
 #include "base/size.h"
+#include "points/crowding.h"
 #include "points/output.h"
 #include "search/outputs.h"
 #include "search/pieces.h"
@@ -94,17 +95,20 @@ static bool run_with_retries(vc_runner *runner, const vc_job *job, vc_progress p
     return true;
 }
 
-static bool reads_float64(const vc_variables *variables) {
+static bool needs_conversion(const vc_variables *variables, vicinal_type precision) {
     for (int i = 0; i < variables->count; i++)
-        if (variables->arrays[i].type == VICINAL_FLOAT64)
+        if (variables->arrays[i].type != precision)
             return true;
     return false;
 }
 
 bool vc_run_job(vc_runner *runner, const vc_job *job, vc_progress progress) {
-    if (vc_limits_of(runner)->has_float64 ||
-        !(job->table || vc_is_scaled(job) || reads_float64(&job->points) ||
-          reads_float64(&job->queries)))
+    const vc_limits *limits = vc_limits_of(runner);
+    runner->demands.is_crowded = limits->is_gpu && limits->has_float64 &&
+                                 job->precision == VICINAL_FLOAT64 && vc_is_crowded(job);
+    if (limits->has_float64 ||
+        !(job->table || vc_is_scaled(job) || needs_conversion(&job->points, job->precision) ||
+          needs_conversion(&job->queries, job->precision)))
         return run_with_retries(runner, job, progress);
 
     /* The host does the part that needs float64. */

@@ -27,8 +27,7 @@ const vc_catalogue *vc_catalogue_of(vc_engine *engine, vc_error *error) {
 vc_device *vc_choose_for_call(vc_call *call, vicinal_type precision) {
     const vc_catalogue *catalogue = vc_catalogue_of(call->engine, call->error);
     vc_choice choice;
-    if (!catalogue ||
-        !vc_choose(catalogue, &call->options, precision == VICINAL_FLOAT64, &choice, call->error))
+    if (!catalogue || !vc_choose(catalogue, &call->options, &choice, call->error))
         return NULL;
     call->report->precision = precision;
     call->report->device = choice.index;
@@ -83,8 +82,7 @@ static bool run_and_validate(vc_call *call, vc_device *device, const vc_job *job
                              vc_progress progress) {
     vc_engine *engine = call->engine;
     int validator;
-    if (!vc_choose_validator(&engine->catalogue, job->precision == VICINAL_FLOAT64, &validator,
-                             call->error))
+    if (!vc_choose_validator(&engine->catalogue, &validator, call->error))
         return false;
     vc_job open = *job;
     if (vc_allocate_outputs(&open, job, call->error) &&

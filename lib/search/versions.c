@@ -80,6 +80,6 @@ void vc_make_versions(const vc_active_batch *active, const vc_program *program,
               VC_INT(job->points.arrays[0].columns), VC_INT(table->candidates),
               VC_INT(first_version % table->candidates), VC_INT(table->has_own_maps),
               VC_REGION(VC_MAPS), VC_INT(active->plan->pitch),
-              VC_INT(vc_packed_pitch(active->plan)), largest, VC_REGION(VC_POINTS),
-              VC_REGION(VC_FAULT));
+              VC_INT(vc_packed_pitch(active->plan)), largest,
+              VC_REGION(vc_point_side(active).exact), VC_REGION(VC_FAULT));
 }

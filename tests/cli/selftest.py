@@ -36,12 +36,12 @@ class Selftest(ProgramTest):
         (failure,) = (check for check in report["checks"] if check["verdict"] == "failed")
         self.assertIn("validation", failure["reason"])
 
-    def test_card_without_float64_is_tested_in_float32(self):
+    def test_card_without_float64_is_tested_in_both_precisions(self):
         self.show_card("M1 Max")
         report = self.json("selftest --method reference")
         self.assertEqual(
             {(check["precision"], check["verdict"]) for check in report["checks"]},
-            {("float32", "passed"), ("float64", "skipped")},
+            {("float32", "passed"), ("float64", "passed")},
         )
 
     def test_driver_that_cannot_compile_fails(self):

@@ -12,8 +12,7 @@ static void every_kernel(UNUSED void **state) {
 
     options.device = "pocl";
     bool has_pocl = vicinal_choose_device(context, &options, &index) == VICINAL_OK;
-    take_tour(&(tour){.has_float64 = (device.flags & VICINAL_DEVICE_FLOAT64) != 0,
-                      .model = has_pocl && !(device.flags & VICINAL_DEVICE_POCL) ? "pocl" : NULL});
+    take_tour(&(tour){.model = has_pocl && !(device.flags & VICINAL_DEVICE_POCL) ? "pocl" : NULL});
 }
 
 int main(int argc, char **argv) {

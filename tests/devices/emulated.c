@@ -15,7 +15,7 @@ static void check_and_spoil(void) {
 
 static void tour_with(layer_settings settings) {
     start_afresh(settings);
-    take_tour(&(tour){settings.card->name, has_float64(settings.card), "pocl", check_and_spoil, 0});
+    take_tour(&(tour){settings.card->name, "pocl", check_and_spoil, 0});
     assert_true(layer.seen.launches > 0);
 }
 
@@ -67,7 +67,7 @@ static void each_card_is_described_and_chosen(UNUSED void **state) {
     }
 }
 
-static void float64_is_never_narrowed(UNUSED void **state) {
+static void a_card_without_float64_gives_the_same_bits(UNUSED void **state) {
     inputs given = make_inputs(&(scenario){.widths = {1, 1, 2}, .rows = 50});
     given.options.method = VICINAL_METHOD_REFERENCE;
     estimates expected = run_estimate(&given, true);
@@ -76,14 +76,8 @@ static void float64_is_never_narrowed(UNUSED void **state) {
     estimates made = run_estimate(&given, true);
     assert_same_estimates(&made, &expected);
     assert_int_equal(last_report().precision, VICINAL_FLOAT64);
-    assert_non_null(strstr(last_report().device_reason, "float64"));
-    assert_int_equal(layer.seen.launches, 0);
-    given.options.device = "M1";
-    assert_refused(try_estimate(&given, true, &made), VICINAL_UNSUPPORTED, "M1 Max", "float32");
-
-    start_afresh((layer_settings){.card = &cards[CARD_M1_MAX], .hides_real_devices = true});
-    given.options.device = NULL;
-    assert_refused(try_estimate(&given, true, &made), VICINAL_UNSUPPORTED, "float32", "PoCL");
+    assert_non_null(strstr(last_report().device_name, "M1 Max"));
+    assert_true(layer.seen.launches > 0);
 }
 
 int main(int argc, char **argv) {
@@ -92,7 +86,7 @@ int main(int argc, char **argv) {
         LAYERED_TEST(every_kernel_on_every_card),
         LAYERED_TEST(whatever_memory_holds),
         LAYERED_TEST(through_pinned_memory),
-        LAYERED_TEST(float64_is_never_narrowed),
+        LAYERED_TEST(a_card_without_float64_gives_the_same_bits),
     };
     return RUN_TESTS(tests, argc, argv);
 }

@@ -58,7 +58,7 @@ static char launched[TEXT_BYTES] = " ";
 static void tour_on(const card *of, const char *tuning) {
     setenv("VICINAL_TUNING", tuning, 1);
     start_afresh((layer_settings){.card = of, .has_exact_buffers = true});
-    take_tour(&(tour){of->name, has_float64(of), NULL, check_and_spoil, most_rows});
+    take_tour(&(tour){of->name, NULL, check_and_spoil, most_rows});
     for (const kernel_record *kernel = layer.seen.kernels; kernel->name[0]; kernel++) {
         append(launched, kernel->name);
         append(launched, " ");

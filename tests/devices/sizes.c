@@ -86,7 +86,9 @@ static void check_first_launch(const card *of, inputs given, vicinal_type precis
         last++;
     assert_string_equal(last->name, "find_nearest");
     double pairs = (double)last->most_work_items * (double)given.query_count;
-    double rate = precision == VICINAL_FLOAT32 ? of->float32_rate : of->float64_rate;
+    /* At worst every pair is settled. In integers, an operation takes some 50 instructions. */
+    const double settling_rate = has_float64(of) ? of->float64_rate : of->float32_rate / 50;
+    double rate = precision == VICINAL_FLOAT32 ? of->float32_rate : settling_rate;
     double seconds = pairs * 2 * (double)given.variables[0].columns / (rate / 2);
     if (seconds > watchdog_seconds)
         FAIL("a launch would take %g s", seconds);
@@ -99,8 +101,7 @@ static void launches_are_short_enough_for_a_watchdog(UNUSED void **state) {
             {2}, .rows = rows, .data = DATA_SORTED, .options.method = VICINAL_METHOD_TILES});
         for (const card *each = cards; each < hostile; each++) {
             check_first_launch(each, given, VICINAL_FLOAT32);
-            if (has_float64(each))
-                check_first_launch(each, given, VICINAL_FLOAT64);
+            check_first_launch(each, given, VICINAL_FLOAT64);
         }
     }
     unsetenv("VICINAL_TUNING");

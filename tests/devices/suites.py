@@ -49,7 +49,7 @@ def run(title, program, environment, expected=""):
 
 
 def on_card(name):
-    """The card is the best GPU, so it gets every call that it has the precision for."""
+    """The card is the best GPU, so it gets every call."""
     environment = {
         "OPENCL_LAYERS": str(BUILD / "tests/devices/libtest_layer.so"),
         "LAYER_CARD": name,
@@ -120,7 +120,7 @@ def on_intel():
 
 
 def on_rusticl():
-    """It has no float64. Posing as a GPU, it gets the float32 calls and leaves the rest to PoCL."""
+    """It has no float64. Posing as a GPU, it gets every call."""
     driver = next(from_debian("mesa-opencl-icd").glob("usr/lib/*/libRusticlOpenCL.so.1"))
     environment = with_drivers("rusticl", driver, SYSTEM_POCL.read_text())
     environment["RUSTICL_ENABLE"] = "llvmpipe"

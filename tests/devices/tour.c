@@ -234,8 +234,7 @@ static void test_at(const tour *route, const stop *at, vicinal_method method) {
 static bool is_on_route(const tour *route, const stop *at) {
     const scenario *plan = &at->plan;
     int64_t pairs = plan->rows * (plan->query_rows ? plan->query_rows : plan->rows);
-    return (plan->options.precision == VICINAL_FLOAT32 || route->has_float64) &&
-           (!route->most_rows || pairs <= route->most_rows * route->most_rows) &&
+    return (!route->most_rows || pairs <= route->most_rows * route->most_rows) &&
            (!at->needs_cpu || device_of(route).flags & VICINAL_DEVICE_CPU);
 }
 

@@ -7,7 +7,6 @@
 
 typedef struct tour {
     const char *device;
-    bool has_float64;
     /* The device whose bits the estimates must have. Without one they get no noise, and are
      * compared with the oracle as the searches are; permutation tests are then compared with the
      * reference method on `device`. */

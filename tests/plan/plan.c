@@ -47,9 +47,9 @@ static void check_contents(const vc_batch *batch, const vc_plan *plan) {
     CHECK(points->count * larger(points->longest, batch->queries.longest) <= INT32_MAX);
     CHECK(plan->pitch >= job->points.columns);
     int64_t later_pitch = vc_packed_pitch(plan) ? vc_packed_pitch(plan) : plan->pitch;
-    CHECK(regions[VC_POINTS].bytes ==
-          (points->longest * plan->pitch + (points->rows - points->longest) * later_pitch) *
-              real_bytes);
+    int64_t cells = points->longest * plan->pitch + (points->rows - points->longest) * later_pitch;
+    CHECK(regions[VC_POINTS].bytes == cells * (plan->refines ? 4 : real_bytes));
+    CHECK(regions[VC_EXACT_POINTS].bytes == (plan->refines ? cells * real_bytes : 0));
     CHECK(regions[VC_ALL_COUNTS].bytes ==
           (vc_is_single_pass(plan) ? 0 : batch->queries.rows * job->count_count * 4));
     if (job->outputs[VC_DISTANCES].data) {
@@ -106,8 +106,7 @@ static void check_everywhere(shape size) {
             for (int i = 0; i < COUNT_OF(limits); i++) {
                 vc_demands demands = {method, .memory_limit = limits[i]};
                 check_plan(of, size, VICINAL_FLOAT32, demands);
-                if (has_float64(of))
-                    check_plan(of, size, VICINAL_FLOAT64, demands);
+                check_plan(of, size, VICINAL_FLOAT64, demands);
             }
     }
     finish_test(NULL);

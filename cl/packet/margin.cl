@@ -1,0 +1,110 @@
+/* How far a distance that a filter has measured can be from the exact one, and the exact one
+ * itself. docs/refine.md derives the margin. */
+
+/* Whether they can differ at all. */
+#define IS_COARSE (REFINES || (FILTERS && EUCLIDEAN))
+
+/* The relative error of one rounding. */
+#define ROUNDING ((real)(PRECISION == 32 ? 0x1p-24f : 0x1p-53f))
+
+/* What underflow can take from a distance. */
+#if PRECISION == 64
+#define UNDERFLOW (COLUMNS * 0x1p-510)
+#else
+#define UNDERFLOW (EUCLIDEAN ? COLUMNS * 0x1p-62f : 0x1p-122f)
+#endif
+
+/* Up to this size of a query and its radius, the clamping of coordinates does no harm. */
+#define TRUSTED_SIZE 0x1p58f
+
+/* What a point's measured distance shows: up to `inner` it is within a reach, and beyond `outer` it
+ * is not. */
+typedef struct {
+    reals inner, outer;
+} bounds;
+
+typedef struct {
+    exacts in[VARIABLES];
+} exact_distances;
+
+/* A query's distances from the origin, with which the error of its coarse coordinates grows. */
+INLINE distances sizes_of(const position *at) {
+    distances size = {0};
+#if REFINES
+    FOR_EACH_COLUMN(c) {
+        add_column(&size, c, at->at[c]);
+    }
+    if (EUCLIDEAN)
+        size.in[0] = sqrt(size.in[0]);
+#endif
+    return size;
+}
+
+#if IS_COARSE
+
+/* If one of a measured and an exact distance is `distance`, the other lies between these. */
+INLINE bounds around(real distance, real size) {
+    if (REFINES)
+        distance = fmin(distance, TRUSTED_SIZE);
+    real margin = 4 * ROUNDING * size + (8 + EUCLIDEAN * COLUMNS) * ROUNDING * distance + UNDERFLOW;
+    bounds other = {size < TRUSTED_SIZE ? distance - margin : -1,
+                    !REFINES || fmax(size, distance) < TRUSTED_SIZE ? distance + margin : INFINITY};
+    return other;
+}
+
+INLINE bounds bounds_of(exact reach, real size) {
+#if REFINES
+    bounds near = around(float64_narrowed(reach), size);
+#else
+    bounds near = around(reach, size);
+#endif
+    if (EUCLIDEAN) {
+        near.inner = near.inner > UNDERFLOW ? near.inner * near.inner : -1;
+        near.outer *= near.outer;
+    }
+    const bounds nothing = {-1, -1};
+    return reach < 0 ? nothing : near;
+}
+
+#else
+
+INLINE bounds bounds_of(exacts reach, reals size) {
+    bounds same = {reach, reach};
+    return same;
+}
+
+#endif
+
+/* The limits of the exact distance of a point that was measured. */
+#if REFINES
+#define AROUND_MEASURED(distance, size) around(EUCLIDEAN ? sqrt(distance) : (distance), size)
+#define at_least(distance, size) float64_widened(AROUND_MEASURED(distance, size).inner)
+#define at_most(distance, size) float64_widened(AROUND_MEASURED(distance, size).outer)
+#else
+#define at_least(distance, size) (distance)
+#define at_most(distance, size) (distance)
+#endif
+
+/* A program that refines reads the query again, to spare its registers for the search. */
+#if REFINES
+#define FOR_EACH_EXACT_COLUMN(c) _Pragma("unroll 8") for (int c = 0; c < COLUMNS; c++)
+#define EXACT_QUERY(p, c) ((p)->exact_query[c])
+#else
+#define FOR_EACH_EXACT_COLUMN FOR_EACH_COLUMN
+#define EXACT_QUERY(p, c) ((p)->at.at[c])
+#endif
+
+INLINE exact_distances exact_distances_to(const packet *p, global const exact *to) {
+    exact_distances sum = {0};
+    FOR_EACH_EXACT_COLUMN(c) {
+        exacts difference = exact_difference(EXACT_QUERY(p, c), to[c]);
+        FOR_EACH_VARIABLE(v) {
+            if (VARIABLE_OF(c) == v)
+                sum.in[v] = EUCLIDEAN ? exact_sum(sum.in[v], exact_square(difference))
+                                      : exact_greater(sum.in[v], exact_size(difference));
+        }
+    }
+    if (EUCLIDEAN)
+        sum.in[0] = exact_root(sum.in[0]);
+    return sum;
+}
