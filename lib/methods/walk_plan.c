@@ -64,6 +64,8 @@ const char *vc_walk_applies(const vc_plan *plan, vc_pass *pass) {
         return "two or three variables, all shared but one";
     if (job->k < 1 || (job->k > VC_LONGEST_CHAIN && vc_needs_variable_radii(job)))
         return "a k, of at most 64 if each variable has a radius of its own";
+    if (plan->refines && vc_needs_variable_radii(job))
+        return "one radius for all variables, float32 precision, or a device with float64";
     if (job->theiler > 0 && !vc_spans_repeat(&job->trials, job->points.chunks.longest))
         return "the same trials in every chunk";
     if (vc_has_queries(job) || job->euclidean || job->outputs[VC_DISTANCES].data ||
