@@ -59,3 +59,23 @@ INLINE exacts reaches_of(exacts radii, int inclusive) {
     return inclusive ? radii : radii > 0 ? as_reals(as_wholes(radii) - 1) : (reals)-1;
 #endif
 }
+
+#if REFINES
+
+/* The margin grows with a coordinate's size, so each column is counted from a value in the midst of
+ * the chunk's points: the median of three. */
+INLINE exact origin_of(global const exact *column, int rows, int pitch) {
+    const size_t quarter = (size_t)(rows / 4) * pitch;
+    const long a = float64_order(column[quarter]);
+    const long b = float64_order(column[2 * quarter]);
+    return float64_order(clamp(float64_order(column[3 * quarter]), min(a, b), max(a, b)));
+}
+
+#define coarsened(value, origin) float64_narrowed(exact_difference(value, origin))
+
+#else
+
+#define origin_of(column, rows, pitch) 0
+#define coarsened(value, origin) (value)
+
+#endif

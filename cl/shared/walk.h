@@ -21,6 +21,7 @@ typedef struct vc_role {
 typedef struct vc_walk_shape {
     vc_role moving, lead, other;
     int32_t rows, versions;
+    int32_t pitch, packed_pitch; /* of the given points; see cl/plain/prepare.cl */
     int32_t leaves, branches, branch_leaves;
     /* The leaves' boxes come first, then the branches'. Each kind is filled up to whole vectors
      * with boxes that are infinitely far. */
@@ -31,11 +32,18 @@ typedef struct vc_walk_shape {
     int32_t usual_place;    /* of a radius in a joint list */
 } vc_walk_shape;
 
+/* What a team that searches for a straggler needs: a word for each leaf, and behind those either
+ * one for each branch, or a byte for each four slots. */
+static inline int32_t vc_near_words(vc_walk_shape shape) {
+    return 3 * shape.leaves + VC_WALK_LEAF;
+}
+
 /* Where a point's two lists begin in the pool, in strides, and the code that they reach up to. */
 typedef struct vc_lists {
     int32_t joint, lead;
     int32_t bound;
     int32_t length; /* of the joint list */
+    float size;     /* of the point's largest shared coordinate, if the walk refines */
 } vc_lists;
 
 /* How far the work on a slice of the points has come. */

@@ -3,7 +3,7 @@
 /* Sorts the rows by a lead of one column: a row's slot is the number of rows before it. That takes
  * rows * rows comparisons, which the planner counts, but needs no further program. A task is LANES
  * rows. The result has the form of a tree's sorted keys. */
-kernel void rank_rows(int first, int end, vc_walk_shape shape, global const real *points, int pitch,
+kernel void rank_rows(int first, int end, vc_walk_shape shape, global const real *points,
                       global ulong *keys) {
     const int first_row = (first + (int)get_global_id(0)) * LANES;
     if (first_row >= end * LANES)
@@ -13,11 +13,11 @@ kernel void rank_rows(int first, int end, vc_walk_shape shape, global const real
     int_lanes rows;
     FOR_EACH_LANE(lane) {
         rows.lane[lane] = min(first_row + lane, shape.rows - 1);
-        own.lane[lane] = points[(size_t)rows.lane[lane] * pitch];
+        own.lane[lane] = points[(size_t)rows.lane[lane] * shape.pitch];
     }
     int_lanes before = {0};
     _Pragma("unroll 8") for (int row = 0; row < shape.rows; row++) {
-        reals value = points[(size_t)row * pitch];
+        reals value = points[(size_t)row * shape.pitch];
         add_where(&before.all, (value < own.all) | ((value == own.all) & ((ints)row < rows.all)),
                   1);
     }
@@ -29,8 +29,8 @@ kernel void rank_rows(int first, int end, vc_walk_shape shape, global const real
 
 /* A task is a slot. Without `keys`, it keeps the row of its own number. */
 kernel void arrange_shared(int first, int end, vc_walk_shape shape, global const real *points,
-                           int pitch, global const ulong *keys, global int *order,
-                           global int *slots_of_rows, global real *shared) {
+                           global const ulong *keys, global int *order, global int *slots_of_rows,
+                           global real *shared) {
     const int slot = first + (int)get_global_id(0);
     if (slot >= end)
         return;
@@ -43,7 +43,7 @@ kernel void arrange_shared(int first, int end, vc_walk_shape shape, global const
         int column = c < shape.lead.columns ? shape.lead.first_column + c
                                             : shape.other.first_column + c - shape.lead.columns;
         shared[column_start(shape, c) + slot] =
-            slot < shape.rows ? points[(size_t)row * pitch + column] : INFINITY;
+            slot < shape.rows ? points[(size_t)row * shape.pitch + column] : INFINITY;
     }
 }
 
@@ -73,11 +73,10 @@ kernel void measure_boxes(int first, int end, vc_walk_shape shape, int of_branch
 
 /* Makes both copies of the moving variable, and clears the tallies. A task is one version of
  * AT_ONCE slots, and a slab's versions are adjacent tasks. The last slab is filled up with the
- * last version. With a `packed_pitch`, the points after the first chunk's hold the moving variable
- * alone. */
-kernel void arrange_moving(int first, int end, vc_walk_shape shape, global const real *points,
-                           int pitch, int packed_pitch, global const int *order, global real *slabs,
-                           global real *by_version, global vc_tally *tallies) {
+ * last version. */
+kernel void arrange_moving(int first, int end, vc_walk_shape shape, global const exact *given,
+                           global const int *order, global real *slabs, global real *by_version,
+                           global vc_tally *tallies) {
     task t;
     if (!take_task(&t, first, end, shape.leaves * (LEAF / AT_ONCE) * SLAB_VERSIONS, 0, 0))
         return;
@@ -85,19 +84,18 @@ kernel void arrange_moving(int first, int end, vc_walk_shape shape, global const
     const int first_slot = t.index / SLAB_VERSIONS * AT_ONCE;
     const size_t chunk = min(version, shape.versions - 1);
     const int columns = shape.moving.columns;
-    const bool is_packed = packed_pitch && chunk > 0;
-    points += is_packed ? (pitch + (chunk - 1) * packed_pitch) * shape.rows
-                        : chunk * shape.rows * pitch + shape.moving.first_column;
+    const int pitch = moving_pitch(shape, chunk);
+    given += moving_cell(shape, chunk, 0);
     slabs += slab_start(shape, version);
     const vc_tally nothing = {0, 0, 0};
     if (tallies && first_slot == 0 && version < shape.versions)
         tallies[version] = nothing;
 
     NO_UNROLL for (int c = 0; c < columns; c++) {
+        const exact origin = origin_of(given + c, shape.rows, pitch);
         real values[AT_ONCE];
         FOR_EACH_MEASURED(i) {
-            values[i] =
-                points[(size_t)order[first_slot + i] * (is_packed ? packed_pitch : pitch) + c];
+            values[i] = coarsened(given[(size_t)order[first_slot + i] * pitch + c], origin);
         }
         FOR_EACH_MEASURED(i) {
             if (first_slot + i < shape.rows)

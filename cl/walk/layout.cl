@@ -13,8 +13,9 @@
 
 #define POINT_PARAMETERS                                                                           \
     vc_walk_shape shape, global const int *order, global const real *shared,                       \
-        global const real *boxes, global const real *by_version, global const vc_window *windows
-#define POINT_ARGUMENTS shape, order, shared, boxes, by_version, windows
+        global const real *boxes, global const real *by_version, global const vc_window *windows,  \
+        global const exact *given
+#define POINT_ARGUMENTS shape, order, shared, boxes, by_version, windows, given
 
 typedef struct {
     vc_walk_shape shape;
@@ -26,6 +27,7 @@ typedef struct {
     global const real *boxes;
     global const real *by_version; /* the moving variable, as [version][column][slot] */
     global const vc_window *windows;
+    global const exact *given; /* the batch's points, row by row */
 } point_set;
 
 INLINE int shared_columns(vc_walk_shape shape) {
@@ -46,6 +48,20 @@ INLINE global const real *version_of(const point_set *points, int version) {
 INLINE size_t slab_start(vc_walk_shape shape, int version) {
     return (size_t)(version / SLAB_VERSIONS) * shape.rows * shape.moving.columns * SLAB_VERSIONS +
            version % SLAB_VERSIONS;
+}
+
+/* With a `packed_pitch`, the given points after the first chunk's hold the moving variable alone.
+ */
+INLINE int moving_pitch(vc_walk_shape shape, int version) {
+    return shape.packed_pitch && version > 0 ? shape.packed_pitch : shape.pitch;
+}
+
+/* Where a row's moving variable begins among the given points. */
+INLINE size_t moving_cell(vc_walk_shape shape, int version, int row) {
+    if (shape.packed_pitch && version > 0)
+        return (shape.pitch + (size_t)(version - 1) * shape.packed_pitch) * shape.rows +
+               (size_t)row * shape.packed_pitch;
+    return ((size_t)version * shape.rows + row) * shape.pitch + shape.moving.first_column;
 }
 
 /* LANES consecutive slots, from a multiple of LANES. */

@@ -166,6 +166,14 @@ INLINE void put_entry(global stride *list, uint place, real distance, entry e) {
 #endif
 }
 
+INLINE real listed_distance(entry e, vc_lists lists) {
+#if REFINES
+    return tagged_distance(e.lead, e.other, lists.size);
+#else
+    return e.joint;
+#endif
+}
+
 INLINE void end_list(global stride *list, int length, int own) {
     const entry nobody = {INFINITY, INFINITY, INFINITY, own};
     FOR_TEAM(i, strides_for(length) * STRIDE - length) {
@@ -205,7 +213,7 @@ INLINE void fill_lists(local sorter *team, vc_lists lists, global stride *pool,
             if (e.joint <= reach)
                 put_entry(pool + lists.joint,
                           add_for_team(&team->next[JOINT_LIST][bucket_of(e.joint, lists.bound)], 1),
-                          e.joint, e);
+                          listed_distance(e, lists), e);
         }
     }
     end_list(pool + lists.joint, team->lengths[JOINT_LIST], point->own);
@@ -272,6 +280,10 @@ kernel void make_lists(int first, int end, POINT_PARAMETERS, span slice, global 
         const bool has_room = team.first_stride >= 0;
         vc_lists lists = {team.first_stride, team.first_stride, bound, team.lengths[JOINT_LIST]};
         lists.lead += shape.has_lead_lists ? strides_for(team.lengths[JOINT_LIST]) : 0;
+
+#if REFINES
+        lists.size = size_in(shape, shared, shared_columns(shape), own);
+#endif
         if (has_room)
             fill_lists(&team, lists, pool, &point);
         if (get_local_id(0) == 0) {

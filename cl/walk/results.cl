@@ -2,7 +2,7 @@
  */
 
 #define RESULT_PARAMETERS                                                                          \
-    int k, vc_walk_counts wanted, global const int *slots_of_rows, global real *kth_distances,     \
+    int k, vc_walk_counts wanted, global const int *slots_of_rows, global exact *kth_distances,    \
         global real *variable_radii, global int *all_counts, global const long *harmonics,         \
         global long *terms, global vc_tally *tallies
 #define RESULT_ARGUMENTS                                                                           \
@@ -13,7 +13,8 @@ typedef struct {
     int k;
     vc_walk_counts wanted;
     global const int *slots_of_rows;
-    global real *kth_distances, *variable_radii;
+    global exact *kth_distances;
+    global real *variable_radii;
     global int *all_counts;
     global const long *harmonics;
     global long *terms;
@@ -25,17 +26,28 @@ typedef struct {
     reals moving, lead, other;
 } triple;
 
+/* What a walk counts within. If it refines, `reach` is the band's outer edge, and it counts again
+ * within the inner one: in the lead, in the moving variable, and in both shared ones. */
 typedef struct {
-    reals kth;
+    triple reach;
+    reals inner;
+    lane_counts within[VC_WALK_COUNTS], within_inner[VC_WALK_COUNTS];
+} counter;
+
+typedef struct {
+    exacts kth;
     triple radii;
     lane_counts counts[VC_WALK_COUNTS];
 } findings;
 
-/* A point in one version, whose k-th distance is beyond its bound and at most `limit`. */
+/* A point in one version, whose k-th measured distance is at most `limit`. Within its list's reach
+ * it is just that. */
 typedef struct {
     real limit;
     int slot, version;
 } straggler;
+
+#if !REFINES
 
 /* Each variable's largest distance to the k nearest, for the first `lanes` lanes. */
 INLINE triple separate_radii(const nearest *best, const point_set *points, const results *out,
@@ -78,6 +90,8 @@ INLINE triple reaches_for(triple radii, const results *out) {
     return reach;
 }
 
+#endif
+
 INLINE real lane_of(reals all, int lane) {
     const real_lanes each = {all};
     return each.lane[lane];
@@ -95,8 +109,9 @@ INLINE void keep_findings(const findings *found, int lane, const point_set *poin
                           const results *out, int own, int version, vc_tally *tally) {
     const vc_walk_shape shape = points->shape;
     const size_t query = (size_t)version * shape.rows + points->order[own];
+    const exact_lanes kth = {found->kth};
     if (out->kth_distances)
-        out->kth_distances[query] = lane_of(found->kth, lane);
+        out->kth_distances[query] = kth.lane[lane];
     if (PER_VARIABLE && out->variable_radii)
         store_radii(found, lane, shape,
                     out->variable_radii + query * (shape.other.columns ? 3 : 2));
@@ -112,7 +127,7 @@ INLINE void keep_findings(const findings *found, int lane, const point_set *poin
     if (out->terms)
         out->terms[query] = term;
     vc_add_term(tally, term);
-    tally->zero_radii += lane_of(found->kth, lane) == 0;
+    tally->zero_radii += kth.lane[lane] == 0;
 }
 
 /* OpenCL 1.2 has atomics of 32 bits alone. Whoever makes the low half wrap adds the carry. */

@@ -1,27 +1,89 @@
 /* The walk's kernel. */
 
-INLINE findings walk_point(const walker *w, const point_set *points, const results *out, int own,
-                           vc_lists lists, global const stride *pool, int first_version,
-                           int lanes) {
-    nearest best;
-    search_list(&best, w, points, pool + lists.joint, lists, out->k);
-    findings found = findings_from(&best, points, out, own, first_version, lanes);
+/* What the walk makes of a point. Its findings hold only in the lanes that do not straggle. */
+typedef struct {
+    findings found;
+    flags straggles;
+    reals kth; /* as measured among the listed points */
+} outcome;
 
-    /* A straggler counts nothing here, so that the other lanes need not wait for it. */
-    const flags straggles = found.kth > listed_reach(points->shape, lists.bound);
-    triple reach = reaches_for(found.radii, out);
-    reach.lead = straggles ? (reals)-1 : reach.lead;
-    reach.other = straggles ? (reals)-1 : reach.other;
-    if (out->wanted.index[VC_WITH_OTHER] >= 0)
-        count_with_other(&found, pool + lists.joint, lists.bound, reach);
-    if (out->wanted.index[VC_IN_LEAD] < 0 && out->wanted.index[VC_WITH_MOVING] < 0)
-        return found;
+INLINE void count_listed(counter *c, const walker *w, const point_set *points, int own,
+                         vc_lists lists, global const stride *pool, bool with_other) {
+    if (with_other)
+        count_with_other(c, pool + lists.joint, lists.bound);
     if (points->shape.is_sorted)
-        count_in_ranges(&found, w, points, own, reach);
-    else
-        count_along_lead(&found, w, pool + lists.lead, lists.bound, reach);
-    return found;
+        count_in_ranges(c, w, points, own);
+    else if (points->shape.has_lead_lists || !points->shape.other.columns)
+        count_along_lead(c, w, pool + lists.lead, lists.bound);
 }
+
+#if REFINES
+
+/* The slot of the one entry that was measured at `kth`. */
+INLINE int find_slot(const walker *w, global const stride *list, real kth) {
+    int slot = -1;
+    cursor place = cursor_at(list);
+    for (real last = 0; slot < 0 && last < INFINITY;) {
+        const stride_slots slots = place.slots;
+        real moving[STRIDE];
+        const stride_distances shared = take_stride(&place, w, moving);
+        FOR_STRIDE(j) slot = farther(shared.at[j], moving[j]) == kth ? slots.at[j] : slot;
+        last = shared.at[STRIDE - 1];
+    }
+    return max(slot, 0);
+}
+
+/* The k-th neighbour is always in the band, in one variable at least. If nothing else is, that
+ * variable's distance is the radius, and the counts are known without it. */
+INLINE outcome count_around(const nearest *best, const walker *w, const point_set *points,
+                            const results *out, int own, vc_lists lists, global const stride *pool,
+                            int version, int lanes) {
+    const real kth = kth_distance(best);
+    real size = lists.size;
+    for (int column = 0; column < MOVING_COLUMNS; column++)
+        size = fmax(size, fabs(w->own.at[column]));
+    const band b = band_around(kth, size);
+    const bool is_listed = b.outer <= listed_reach(points->shape, lists.bound);
+    const real reach = is_listed && b.inner > 0 ? b.outer : -1;
+    counter c = {{reach, reach, reach}, fmin(b.inner, reach)};
+    const bool has_other = points->shape.other.columns > 0;
+    count_listed(&c, w, points, own, lists, pool, has_other);
+
+    int in_band[VC_WALK_COUNTS];
+    UNROLL for (int i = 0; i < VC_WALK_COUNTS; i++) in_band[i] = c.within[i] - c.within_inner[i];
+    const int is_by_lead = in_band[VC_WITH_MOVING] == 0 && (!has_other || is_tagged(kth));
+    const bool is_alone =
+        in_band[VC_WITH_MOVING] + (has_other ? in_band[VC_WITH_OTHER] : in_band[VC_IN_LEAD]) == 1 &&
+        in_band[VC_IN_LEAD] == is_by_lead;
+    outcome made = {{float64_widened(kth)}, !is_alone, kth};
+    c.within_inner[VC_WITH_MOVING] -= is_by_lead;
+    UNROLL for (int i = 0; i < VC_WALK_COUNTS; i++) made.found.counts[i] =
+        out->wanted.inclusive ? c.within[i] : c.within_inner[i];
+    /* The tally only asks whether the radius is 0. */
+    if (is_alone && out->kth_distances)
+        made.found.kth =
+            measure_exactly(points, version, own, find_slot(w, pool + lists.joint, kth)).joint;
+    return made;
+}
+
+#else
+
+INLINE outcome count_around(const nearest *best, const walker *w, const point_set *points,
+                            const results *out, int own, vc_lists lists, global const stride *pool,
+                            int first_version, int lanes) {
+    const reals kth = kth_distance(best);
+    outcome made = {findings_from(best, points, out, own, first_version, lanes),
+                    kth > listed_reach(points->shape, lists.bound), kth};
+    /* A straggler counts nothing here, so that the other lanes need not wait for it. */
+    counter c = {reaches_for(made.found.radii, out)};
+    c.reach.lead = made.straggles ? (reals)-1 : c.reach.lead;
+    c.reach.other = made.straggles ? (reals)-1 : c.reach.other;
+    count_listed(&c, w, points, own, lists, pool, out->wanted.index[VC_WITH_OTHER] >= 0);
+    UNROLL for (int i = 0; i < VC_WALK_COUNTS; i++) made.found.counts[i] = c.within[i];
+    return made;
+}
+
+#endif
 
 /* A task takes LANES versions through `steps` points. Adjacent tasks are a slab's versions, and
  * then `abreast` adjacent points: those have nearly the same neighbours, which stay in the cache.
@@ -50,14 +112,17 @@ kernel void walk(int first, int end, POINT_PARAMETERS, RESULT_PARAMETERS, span s
     for (int own = start + t.index / SLAB; own < stop; own += abreast) {
         const vc_lists lists = all_lists[own];
         w.own = moved_at(&w, own);
-        const findings found =
-            walk_point(&w, &points, &out, own, lists, pool, first_version, lanes);
+        nearest best;
+        search_list(&best, &w, &points, pool + lists.joint, lists, k);
+        const outcome made =
+            count_around(&best, &w, &points, &out, own, lists, pool, first_version, lanes);
+        const int_lanes straggles = {made.straggles};
         NO_UNROLL for (int lane = 0; lane < LANES && lane < lanes; lane++) {
-            const straggler late = {lane_of(found.kth, lane), own, first_version + lane};
-            if (late.limit > listed_reach(shape, lists.bound))
+            const straggler late = {lane_of(made.kth, lane), own, first_version + lane};
+            if (straggles.lane[lane])
                 stragglers[atomic_inc(&progress->stragglers)] = late;
             else
-                keep_findings(&found, lane, &points, &out, own, late.version, sums + lane);
+                keep_findings(&made.found, lane, &points, &out, own, late.version, sums + lane);
         }
     }
     NO_UNROLL for (int lane = 0; lane < LANES && lane < lanes; lane++)

@@ -128,23 +128,31 @@ INLINE void search_list(nearest *best, const walker *w, const point_set *points,
     best->distance[K - 1] = is_listed ? kth_distance(best) : (reals)INFINITY;
 }
 
-INLINE void count_along_lead(findings *found, const walker *w, global const stride *list, int bound,
-                             triple reach) {
-    const reals ceiling = bucket_ceilings(reach.lead, bound);
+/* Returns whether the point is within reach in the lead. */
+INLINE flags count_along(counter *c, real lead, reals moving) {
+    const flags is_near = lead <= c->reach.lead;
+    count_where(&c->within[VC_IN_LEAD], is_near, 1);
+    count_where(&c->within[VC_WITH_MOVING], is_near & (moving <= c->reach.moving), 1);
+    if (REFINES) {
+        count_where(&c->within_inner[VC_IN_LEAD], lead <= c->inner, 1);
+        count_where(&c->within_inner[VC_WITH_MOVING], is_near & (moving <= c->inner), 1);
+    }
+    return is_near;
+}
+
+INLINE void count_along_lead(counter *c, const walker *w, global const stride *list, int bound) {
+    const reals ceiling = bucket_ceilings(c->reach.lead, bound);
     cursor place = cursor_at(list);
     for (real last = 0; any_lane(last <= ceiling);) {
         reals moving[STRIDE];
         const stride_distances lead = take_stride(&place, w, moving);
-        FOR_STRIDE(j) {
-            const flags is_near = lead.at[j] <= reach.lead;
-            count_where(&found->counts[VC_IN_LEAD], is_near, 1);
-            count_where(&found->counts[VC_WITH_MOVING], is_near & (moving[j] <= reach.moving), 1);
-        }
+        FOR_STRIDE(j) count_along(c, lead.at[j], moving[j]);
         last = lead.at[STRIDE - 1];
     }
 }
 
-INLINE void count_with_other(findings *found, global const stride *at, int bound, triple reach) {
+INLINE void count_with_other(counter *c, global const stride *at, int bound) {
+    const triple reach = c->reach;
     const reals widest = PER_VARIABLE ? greater(reach.lead, reach.other) : reach.lead;
     const reals ceiling = bucket_ceilings(widest, bound);
     for (real last = 0; any_lane(last <= ceiling); at++) {
@@ -155,7 +163,9 @@ INLINE void count_with_other(findings *found, global const stride *at, int bound
 #else
             const flags is_near = shared.at[j] <= widest;
 #endif
-            count_where(&found->counts[VC_WITH_OTHER], is_near, 1);
+            count_where(&c->within[VC_WITH_OTHER], is_near, 1);
+            if (REFINES)
+                count_where(&c->within_inner[VC_WITH_OTHER], shared.at[j] <= c->inner, 1);
         }
         last = shared.at[STRIDE - 1];
     }

@@ -6,15 +6,17 @@
 #include "plan/costs.h"
 
 static const char *const SOURCES[] = {VC_COMMON_SOURCES,  vc_cl_common_teams,    vc_cl_common_chain,
-                                      vc_cl_shared_walk,  vc_cl_walk_layout,     vc_cl_walk_bracket,
-                                      vc_cl_walk_results, vc_cl_walk_walker,     vc_cl_walk_ranges,
-                                      vc_cl_walk_walk,    vc_cl_walk_stragglers, NULL};
+                                      vc_cl_shared_walk,  vc_cl_walk_layout,     vc_cl_walk_band,
+                                      vc_cl_walk_bracket, vc_cl_walk_results,    vc_cl_walk_walker,
+                                      vc_cl_walk_ranges,  vc_cl_walk_walk,       vc_cl_walk_scan,
+                                      vc_cl_walk_settle,  vc_cl_walk_stragglers, NULL};
 
 static void make_program(vc_program *program, const vc_walk *walk) {
     const vc_plan *plan = walk->active->plan;
     vc_begin_walk_program(program, SOURCES, walk, plan->tuning.scan_team);
     vc_define(program, "AT_ONCE", plan->tuning.narrows ? 4 : 32 / plan->real_bytes);
     vc_define(program, "K", walk->plan.chain);
+    vc_define(program, "COARSE_CHAIN", 1);
     vc_define(program, "BRACKETS", walk->plan.brackets);
     vc_define(program, "ROWS", vc_needs_variable_radii(plan->job));
     vc_define(program, "MOVING_COLUMNS", walk->plan.shape.moving.columns);
@@ -99,7 +101,7 @@ static void search_slice(const vc_walk *walk, const vc_program *program, vc_slic
         if (done > 0)
             vc_fill(stream, VC_WALK_PROGRESS, 0);
         walk_lists(walk, program, slice);
-        if (!walk->plan.shape.lists_all)
+        if (!walk->plan.shape.lists_all || walk->active->plan->refines)
             scan_stragglers(walk, program, slice.length);
         if (slice.start + slice.length < walk->plan.shape.rows)
             vc_pause_for_progress(stream);

@@ -6,9 +6,9 @@
 
 enum { AT_ONCE = 8 }; /* see cl/walk/layout.cl */
 
-static const char *const SOURCES[] = {
-    VC_COMMON_SOURCES,  vc_cl_common_teams, vc_cl_shared_walk, vc_cl_walk_layout,
-    vc_cl_walk_arrange, vc_cl_walk_marks,   vc_cl_walk_lists,  NULL};
+static const char *const SOURCES[] = {VC_COMMON_SOURCES, vc_cl_common_teams, vc_cl_shared_walk,
+                                      vc_cl_walk_layout, vc_cl_walk_band,    vc_cl_walk_arrange,
+                                      vc_cl_walk_marks,  vc_cl_walk_lists,   NULL};
 
 void vc_begin_walk_program(vc_program *program, const char *const *sources, const vc_walk *walk,
                            int64_t team) {
@@ -54,7 +54,7 @@ static int order_rows(const vc_walk *walk) {
     vc_launch launch = searching(walk, "rank_rows", vc_divide_up(shape->rows, walk->plan.lanes),
                                  walk->plan.costs.ordering * shape->rows);
     VC_LAUNCH(walk->active->stream, &launch, VC_VALUE(*shape), VC_REGION(VC_POINTS),
-              VC_INT(walk->active->plan->pitch), VC_REGION(VC_KEYS_A));
+              VC_REGION(VC_KEYS_A));
     return VC_KEYS_A;
 }
 
@@ -63,9 +63,8 @@ void vc_arrange_shared(const vc_walk *walk) {
     vc_stream *stream = walk->active->stream;
     const int keys = order_rows(walk);
     vc_launch launch = streaming(walk, "arrange_shared", (int64_t)shape->leaves * VC_WALK_LEAF);
-    VC_LAUNCH(stream, &launch, VC_VALUE(*shape), VC_REGION(VC_POINTS),
-              VC_INT(walk->active->plan->pitch), VC_REGION(keys), VC_REGION(VC_WALK_ORDER),
-              VC_REGION(VC_WALK_SLOTS), VC_REGION(VC_WALK_SHARED));
+    VC_LAUNCH(stream, &launch, VC_VALUE(*shape), VC_REGION(VC_POINTS), VC_REGION(keys),
+              VC_REGION(VC_WALK_ORDER), VC_REGION(VC_WALK_SLOTS), VC_REGION(VC_WALK_SHARED));
     for (int of_branches = 0; of_branches <= 1 && keys != VC_NO_REGION; of_branches++) {
         int64_t boxes =
             of_branches ? shape->boxes - shape->first_branch_box : shape->first_branch_box;
@@ -81,8 +80,8 @@ void vc_arrange_moving(const vc_walk *walk) {
     const int64_t versions = walk->plan.slabs * walk->plan.lanes * plan->tuning.walk_slab;
     vc_launch launch = streaming(walk, "arrange_moving",
                                  versions * walk->plan.shape.leaves * (VC_WALK_LEAF / AT_ONCE));
-    VC_LAUNCH(walk->active->stream, &launch, VC_VALUE(walk->plan.shape), VC_REGION(VC_POINTS),
-              VC_INT(plan->pitch), VC_INT(vc_packed_pitch(plan)), VC_REGION(VC_WALK_ORDER),
+    VC_LAUNCH(walk->active->stream, &launch, VC_VALUE(walk->plan.shape),
+              VC_REGION(vc_point_side(walk->active).exact), VC_REGION(VC_WALK_ORDER),
               VC_REGION(VC_WALK_SLABS), VC_REGION(VC_WALK_BY_VERSION),
               VC_REGION(vc_if_single_pass(walk, VC_TALLIES)));
 }

@@ -21,7 +21,8 @@ typedef struct vc_slice {
 /* The arguments for POINT_PARAMETERS in cl/walk/layout.cl. */
 #define VC_WALK_ARGUMENTS(walk)                                                                    \
     VC_VALUE((walk)->plan.shape), VC_REGION(VC_WALK_ORDER), VC_REGION(VC_WALK_SHARED),             \
-        VC_REGION(VC_WALK_BOXES), VC_REGION(VC_WALK_BY_VERSION), VC_REGION(VC_WINDOWS)
+        VC_REGION(VC_WALK_BOXES), VC_REGION(VC_WALK_BY_VERSION), VC_REGION(VC_WINDOWS),            \
+        VC_REGION(vc_point_side((walk)->active).exact)
 
 /* For the regions of the digamma terms, which beside other passes the walk leaves to be summed
  * later. */

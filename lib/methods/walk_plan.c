@@ -90,7 +90,9 @@ static vc_walk_shape walk_shape_of(const vc_plan *plan, const vc_pass *pass, vc_
     vc_walk_shape shape = {role_of(points, vc_unshared_variables(points)),
                            role_of(points, pass->lead),
                            role_of(points, other_than(points, pass->lead)),
-                           .rows = (int32_t)points->chunks.longest, .versions = (int32_t)versions};
+                           .rows = (int32_t)points->chunks.longest,
+                           .versions = (int32_t)versions,
+                           .pitch = (int32_t)plan->pitch};
     shape.leaves = (int32_t)vc_divide_up(shape.rows, VC_WALK_LEAF);
     /* So that there are about as many branches as each has leaves. */
     const int64_t lanes = vc_lanes(plan, plan->tuning.walk_lanes);
@@ -98,7 +100,9 @@ static vc_walk_shape walk_shape_of(const vc_plan *plan, const vc_pass *pass, vc_
     shape.branches = (int32_t)vc_divide_up(shape.leaves, shape.branch_leaves);
     shape.first_branch_box = shape.branches * shape.branch_leaves;
     shape.boxes = shape.first_branch_box + (int32_t)vc_round_up(shape.branches, lanes);
-    bool counts_along_lead = counts.index[VC_IN_LEAD] >= 0 || counts.index[VC_WITH_MOVING] >= 0;
+    /* A walk that refines needs all three counts, to know that a band holds one point alone. */
+    bool counts_along_lead =
+        plan->refines || counts.index[VC_IN_LEAD] >= 0 || counts.index[VC_WITH_MOVING] >= 0;
     shape.is_sorted = counts_along_lead && shape.lead.columns == 1 && !vc_has_windows(plan->job);
     shape.has_lead_lists = counts_along_lead && !shape.is_sorted && shape.other.columns > 0;
     return shape;
@@ -226,8 +230,8 @@ double vc_walk_cost(const vc_plan *plan, const vc_pass *pass) {
     const vc_variables *points = &plan->job->points;
     const vc_spans *chunks = &points->chunks;
     /* A version's X lies in the batch three times, and half of the memory goes to the lists. */
-    const int64_t row_bytes =
-        3 * plan->real_bytes * vc_columns_in(points, vc_unshared_variables(points));
+    const int64_t row_bytes = (2 * plan->real_bytes + plan->exact_bytes) *
+                              vc_columns_in(points, vc_unshared_variables(points));
     const int64_t batch_rows = vc_min(plan->tuning.fused_batch_rows, plan->budget / 2 / row_bytes);
     const int64_t versions =
         vc_max(vc_min(chunks->count, vc_divide_up(batch_rows, chunks->longest)), 1);
@@ -261,7 +265,7 @@ static int64_t marks_bytes(vc_walk_shape shape) {
 }
 
 static int64_t near_bytes(vc_walk_shape shape) {
-    return (shape.leaves + shape.branches) * (int64_t)sizeof(int32_t);
+    return vc_near_words(shape) * (int64_t)sizeof(int32_t);
 }
 
 /* How many things of a size fit into a share of the budget: at least one, at most `most`. */
@@ -287,6 +291,7 @@ static void size_pool(vc_walk_plan *walk, const vc_plan *plan, const vc_pass *pa
 vc_walk_plan vc_plan_walk(const vc_plan *plan, const vc_pass *pass, const vc_extent *chunks) {
     const vc_tuning *tuning = &plan->tuning;
     vc_walk_plan walk = outline_walk(plan, pass, chunks->count);
+    walk.shape.packed_pitch = (int32_t)vc_packed_pitch(plan);
     const vc_walk_shape shape = walk.shape;
     const int64_t units = plan->limits->compute_units;
     size_pool(&walk, plan, pass);

@@ -27,7 +27,10 @@ static void size_input(vc_batch *batch, const vc_plan *plan) {
     int64_t packed_rows = vc_packed_pitch(plan) ? batch->points.rows - batch->points.longest : 0;
     int64_t cells = vc_add(vc_multiply(batch->points.rows - packed_rows, plan->pitch),
                            vc_multiply(packed_rows, vc_packed_pitch(plan)));
-    vc_give(batch, VC_POINTS, cells, plan->real_bytes);
+    /* A single pass coarsens the chunks after the first itself. */
+    vc_give(batch, VC_POINTS,
+            plan->refines ? vc_multiply(batch->points.rows - packed_rows, plan->pitch) : cells,
+            plan->real_bytes);
     vc_give(batch, VC_EXACT_POINTS, plan->refines ? cells : 0, plan->exact_bytes);
     size_starts(batch, VC_STARTS, &batch->points);
     size_starts(batch, VC_TRIAL_STARTS, &batch->trials);

@@ -110,7 +110,10 @@ bool vc_make_plan(vc_plan *plan, const vc_job *job, const vc_limits *limits,
     if (!is_float64 || !limits->has_float64 || !should_refine(plan, demands))
         return complete_plan(plan, is_float64 && !limits->has_float64, methods, demands, error);
 
-    /* The walk does not refine. */
+    if (!vc_needs_variable_radii(job))
+        return complete_plan(plan, true, methods, demands, error);
+
+    /* The walk cannot refine a radius for each variable. */
     vc_plan native = *plan;
     if (!complete_plan(&native, false, methods, demands, error))
         return false;

@@ -62,6 +62,8 @@ static void coarsen_side(const vc_active_batch *active, const vc_program *progra
     const vc_side points = vc_point_side(active);
     vc_launch launch =
         vc_streaming(active, program, "coarsen_rows", VC_PHASE_PREPARE, side.extent->longest);
+    if (vc_is_single_pass(active->plan))
+        launch.tasks = side.extent->longest;
     VC_LAUNCH(active->stream, &launch, VC_REGION(side.exact), VC_CHUNKS(side),
               VC_REGION(points.exact), VC_CHUNKS(points), VC_INT(active->plan->pitch),
               VC_REGION(side.points));

@@ -48,7 +48,8 @@ static void check_contents(const vc_batch *batch, const vc_plan *plan) {
     CHECK(plan->pitch >= job->points.columns);
     int64_t later_pitch = vc_packed_pitch(plan) ? vc_packed_pitch(plan) : plan->pitch;
     int64_t cells = points->longest * plan->pitch + (points->rows - points->longest) * later_pitch;
-    CHECK(regions[VC_POINTS].bytes == cells * (plan->refines ? 4 : real_bytes));
+    int64_t coarse_cells = vc_is_single_pass(plan) ? points->longest * plan->pitch : cells;
+    CHECK(regions[VC_POINTS].bytes == (plan->refines ? coarse_cells * 4 : cells * real_bytes));
     CHECK(regions[VC_EXACT_POINTS].bytes == (plan->refines ? cells * real_bytes : 0));
     CHECK(regions[VC_ALL_COUNTS].bytes ==
           (vc_is_single_pass(plan) ? 0 : batch->queries.rows * job->count_count * 4));

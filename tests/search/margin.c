@@ -10,6 +10,7 @@
 typedef enum trap {
     FAR_CLUSTERS, /* no origin is near them all */
     NOISY_GRID,   /* whose distances differ by less than float32 resolves */
+    FINE_GRID,    /* on which a radius has a few such twins, or none */
     LAST_BITS,    /* a grid whose distances differ in their last bits */
     HALF_ROUNDED, /* a few float32 steps apart, so that rounding reorders them */
     UNDERFLOWING, /* float32's squares */
@@ -29,6 +30,8 @@ static double draw(trap kind, uint64_t *state) {
         return (step > 2) * 1e9 + gaussian;
     case NOISY_GRID:
         return 0.1 * step + 1e-9 * gaussian;
+    case FINE_GRID:
+        return 0.1 * round(30 * gaussian) + 1e-9 * random_normal(state);
     case LAST_BITS:
         return 0.1 * step * (1 + 0x1p-52 * round(2 * gaussian));
     case HALF_ROUNDED:
@@ -67,13 +70,21 @@ static inputs inputs_with(trap kind, scenario plan) {
     return given;
 }
 
+static void check_walk(inputs given, const question *asked) {
+    vicinal_request expected = make_request(&given, asked);
+    oracle_search(&expected, &given.options);
+    given.options.method = VICINAL_METHOD_WALK;
+    vicinal_request actual = run_search(&given, asked);
+    assert_same_results(&actual, &expected);
+}
+
 /* Without a k, the radii are the distances of neighbours. */
 static void check_traps(scenario plan, question asked) {
     tune("profile=gpu,refines=2");
     for (trap kind = 0; kind < TRAPS; kind++) {
         if (kind == SUBNORMAL_64 && plan.options.metric == VICINAL_EUCLIDEAN)
             continue; /* which is refused */
-        plan.options.theiler = kind % 2 && !plan.query_rows ? 3 : 0;
+        plan.options.theiler = (kind + plan.seed) % 2 && !plan.query_rows ? 3 : 0;
         inputs given = inputs_with(kind, plan);
         vicinal_array radii;
         if (!asked.k) {
@@ -84,7 +95,10 @@ static void check_traps(scenario plan, question asked) {
         }
         question posed = asked;
         posed.radii = asked.k ? NULL : &radii;
-        check_search_of(&given, &posed);
+        if (plan.shared)
+            check_walk(given, &posed);
+        else
+            check_search_of(&given, &posed);
     }
     tune(NULL);
 }
@@ -123,6 +137,28 @@ static void counts_at_the_kth_distance(UNUSED void **state) {
     }
 }
 
+/* The walk, with a chain and with brackets, along a sorted lead and along lists. */
+static void versions_of_one_variable(UNUSED void **state) {
+    for (int64_t i = 0; i < 8; i++) {
+        const uint32_t flags = i % 3 == 1 ? VICINAL_INCLUSIVE : 0;
+        question asked = {.k = i < 4 ? 4 : 70,
+                          .outputs = i % 3 ? KTH_DISTANCES : 0,
+                          .count_count = 3,
+                          .counts = {{X | Z, flags}, {Y | Z, flags}, {Z, flags}}};
+        scenario plan = {{1, 1, 1 + i % 2},
+                         .rows = 400,
+                         .shared = Y | Z,
+                         .seed = (uint64_t)i / 2,
+                         .options.chunks = 2};
+        check_traps(plan, asked);
+        plan.widths[2] = 0;
+        plan.shared = Y;
+        asked.count_count = 1;
+        asked.counts[0].variables = Y;
+        check_traps(plan, asked);
+    }
+}
+
 /* Each chunk is a pair of points, so every result is one short calculation. On a device without
  * float64 that tries the arithmetic in integers. */
 static void every_distance_is_rounded_as_in_float64(UNUSED void **state) {
@@ -154,11 +190,9 @@ static void every_distance_is_rounded_as_in_float64(UNUSED void **state) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        TEST(nearest_by_a_chain),
-        TEST(nearest_by_a_heap),
-        TEST(kth_by_bisection),
-        TEST(counts_at_the_kth_distance),
-        TEST(every_distance_is_rounded_as_in_float64),
+        TEST(nearest_by_a_chain),       TEST(nearest_by_a_heap),
+        TEST(kth_by_bisection),         TEST(counts_at_the_kth_distance),
+        TEST(versions_of_one_variable), TEST(every_distance_is_rounded_as_in_float64),
     };
     return RUN_TESTS(tests, argc, argv);
 }
