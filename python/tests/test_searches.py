@@ -1,3 +1,6 @@
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import oracle
 import pytest
@@ -99,3 +102,80 @@ def test_radii_of_unequal_chunks():
 def test_bad_input(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("points", [POINTS[0], POINTS], ids=["one", "many"])
+@pytest.mark.parametrize("integers", [np.int32, np.int64])
+def test_results_go_into_the_callers_arrays(points, integers):
+    shape = points.shape[:-1]
+    out = np.empty((*shape, 4)), np.empty((*shape, 4), integers)
+    distances, rows = vicinal.knn(points, 4, out=out)
+    assert distances is out[0]
+    assert rows is out[1]
+    assert_same((distances, rows.astype(np.int64)), vicinal.knn(points, 4))
+    counts = np.empty(shape, np.int64)
+    assert vicinal.range_count(points, 0.5, out=counts) is counts
+    assert_same(counts, vicinal.range_count(points, 0.5))
+
+
+def test_out_for_one_result_of_two():
+    points = POINTS[0].astype(np.float32)
+    expected = oracle.knn(points, 4)
+    assert_same(vicinal.knn(points, 4, out=(None, np.empty((70, 4), np.int64))), expected)
+    wide = vicinal.knn(points, 4, indices=False, out=(np.empty((70, 4)), None))
+    assert_same(wide, (expected[0].astype(float), None))
+
+
+@pytest.mark.parametrize("workers", [0, 2])
+def test_out_holds_all_of_unequal_chunks(workers):
+    out = np.empty((153, 4)), np.empty((153, 4), np.int32)
+    with ThreadPoolExecutor(2) as executor:
+        found = vicinal.knn(RAGGED, 4, out=out, executor=executor if workers else None)
+    for views, whole, expected in zip(found, out, vicinal.knn(RAGGED, 4), strict=True):
+        assert [(len(each), each.base is whole) for each in views] == [
+            (n, True) for n in (70, 33, 50)
+        ]
+        assert np.array_equal(whole, np.concatenate(expected))
+
+
+def test_out_is_filled_without_a_copy():
+    points = np.random.default_rng(2).random((2, 10_000, 2))
+    out = vicinal.knn(points, 4)
+    tracemalloc.start()
+    vicinal.knn(points, 4, out=out)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < out[0].nbytes / 10
+
+
+ROOM = np.zeros((70, 4))
+
+
+@pytest.mark.parametrize(
+    ("out", "message"),
+    [
+        (ROOM, "a pair"),
+        ((ROOM[:69], None), r"out\[0\] has shape \(69, 4\); it must have \(70, 4\)"),
+        ((ROOM.astype(np.float32), None), "float32; it must have float64"),
+        ((ROOM.astype(ROOM.dtype.newbyteorder()), None), "it must have float64"),
+        ((None, ROOM), r"out\[1\] has type float64; it must have int32 or int64"),
+        ((ROOM.tolist(), None), "a list; it must be one NumPy array"),
+        ((np.broadcast_to(ROOM, (70, 4)), None), "read-only"),
+        ((np.asfortranarray(ROOM), None), "C-contiguous"),
+        ((np.zeros(2241, np.uint8)[1:].view(float).reshape(70, 4), None), "aligned"),
+        ((ROOM, ROOM.view(np.int64)), r"out\[1\] shares memory with out\[0\]"),
+    ],
+)
+def test_unfit_out(out, message):
+    with pytest.raises(ValueError, match=message):
+        vicinal.knn(POINTS[0], 4, out=out)
+
+
+def test_out_that_conflicts_with_another_argument():
+    with pytest.raises(ValueError, match="shares memory with points"):
+        vicinal.knn(ROOM[:, :2], 4, out=(ROOM, None))
+    with pytest.raises(ValueError, match="indices is False"):
+        vicinal.knn(POINTS[0], 4, indices=False, out=(None, ROOM.view(np.int64)))
+    radii = np.ones(70)
+    with pytest.raises(ValueError, match="shares memory with radius"):
+        vicinal.range_count(POINTS[0], radii, out=radii.view(np.int64))

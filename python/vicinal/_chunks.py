@@ -19,6 +19,7 @@ _TYPES = {
     np.dtype(np.float64): C.FLOAT64,
     np.dtype(np.float32): C.FLOAT32,
     np.dtype(np.int64): C.INT64,
+    np.dtype(np.int32): C.INT32,
 }
 _FLOATS = {np.dtype(np.float64), np.dtype(np.float32)}
 

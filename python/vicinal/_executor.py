@@ -56,6 +56,7 @@ def submit_all(
 def run_on(executor: Executor, job: Job, progress: Progress | None) -> Outcome:
     """The whole outcome, with the bits of `run_here`, or an exception."""
     executor = as_executor(executor)
+    out, job = job.out, replace(job, out={})  # workers cannot reach the caller's memory
     by_surrogates = "surrogates" in job.fields
     divide = _divide_surrogates if by_surrogates else _divide_chunks
     pool = describe_pool(executor)
@@ -67,7 +68,9 @@ def run_on(executor: Executor, job: Job, progress: Progress | None) -> Outcome:
     warnings = merge_warnings(warned, by_surrogates)
 
     if not by_surrogates:
-        results = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
+        results = {
+            key: np.concatenate([part[key] for part in parts], out=out.get(key)) for key in parts[0]
+        }
         return results, report, warnings
     estimates = parts[0]["estimates"]
     null_values = np.concatenate([part["null_values"] for part in parts], axis=1)

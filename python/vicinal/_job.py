@@ -2,7 +2,7 @@
 
 import ctypes
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ._chunks import Array, Chunks, Form
@@ -32,6 +32,7 @@ class Job:
     request: Any = None  # whatever else `bind` needs
     wants_counts: bool = False  # the counts behind a mutual information
     unwarned: int = 0  # the flags of warnings that the caller has no need of
+    out: Results = field(default_factory=dict)  # the results that the caller has made room for
 
     @property
     def points(self) -> Chunks:
@@ -62,7 +63,7 @@ def run_here(job: Job, progress: Progress | None) -> Outcome:
     if job.form == "list" or "trial_lengths" in fields or "discrete" in fields:
         fields = _point_to_lengths(job, fields)
     options = C.options(_OPTIONS_SIZE, chunks=job.chunks, **fields)
-    results: Results = {}
+    results = dict(job.out)
     function, arguments = job.bind(job, options, results)
     with borrow(fields.get("device"), options.local_rank) as context:
         report = context.call(function, arguments, options, progress)

@@ -22,6 +22,7 @@ from ._chunks import (
 from ._job import Call, Job, Results
 from ._library import C, library, sized
 from ._options import METRICS, Common, Trials, choice, common_fields, integer
+from ._outputs import checked_output
 from ._run import run
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ def knn(
     trials: Trials = None,
     metric: str = "chebyshev",
     indices: bool = True,
+    out: tuple[Array | None, Array | None] | None = None,
     **common: Unpack[Common],
 ) -> tuple[Any, Any]:
     """Each query's k smallest distances, ascending, and its neighbours' rows within their chunk.
@@ -45,6 +47,9 @@ def knn(
     asked for. Among equal distances the lower row wins. Without `queries` the points are the
     queries, and rows at most `theiler` apart in the same trial are no neighbours. `metric` is
     "chebyshev" or "euclidean".
+
+    `out` is a pair of arrays to fill and return in place of new ones; either may be None. Its
+    indices may be int32. For a list of chunks each holds all the queries, chunk after chunk.
     """
     inputs = _inputs(points, queries)
     chunks, form = broadcast(inputs)
@@ -54,11 +59,8 @@ def knn(
     common_type = np.result_type(*(each.values for each in inputs.values()))
     fields.setdefault("precision", C.FLOAT32 if common_type == np.float32 else C.FLOAT64)
     job = Job(_bind_knn, inputs, chunks, form, fields, (integer("k", k, 1), indices))
-    results, _ = run(job, common)
-    return (
-        _per_query(results["distances"], inputs, chunks, form),
-        _per_query(results["indices"], inputs, chunks, form) if indices else None,
-    )
+    results = _search(job, common, {} if out is None else _knn_outputs(job, out))
+    return results["distances"], results.get("indices")
 
 
 def kth_distances(points: Any, k: int, **common: Unpack[Common]) -> Any:
@@ -66,7 +68,7 @@ def kth_distances(points: Any, k: int, **common: Unpack[Common]) -> Any:
     inputs = _inputs(points, None)
     chunks, form = broadcast(inputs)
     job = Job(_bind_kth, inputs, chunks, form, common_fields(common, 0, None), integer("k", k, 1))
-    return _per_query(run(job, common)[0]["distances"], inputs, chunks, form)
+    return _search(job, common, {})["distances"]
 
 
 def range_count(
@@ -78,12 +80,13 @@ def range_count(
     trials: Trials = None,
     metric: str = "chebyshev",
     inclusive: bool = False,
+    out: Array | None = None,
     **common: Unpack[Common],
 ) -> Any:
     """Each query's number of neighbours at a distance below `radius`, or up to it if `inclusive`.
 
-    `radius` is one number, or one for each query in the shape of the result. The other arguments
-    are those of `knn`.
+    `radius` is one number, or one for each query in the shape of the result. `out` is an int64
+    array for the counts. The other arguments are those of `knn`.
     """
     inputs = _inputs(points, queries)
     chunks, form = broadcast(inputs)
@@ -92,8 +95,50 @@ def range_count(
     fields["metric"] = choice("metric", metric, METRICS)
     if inclusive:
         fields["flags"] |= C.INCLUSIVE
-    results, _ = run(Job(_bind_range_count, inputs, chunks, form, fields), common)
-    return _per_query(results["counts"], inputs, chunks, form)
+    job = Job(_bind_range_count, inputs, chunks, form, fields)
+    given = {}
+    if out is not None:
+        given["counts"] = checked_output("out", out, _query_shape(job), ["int64"], _arrays(job))
+    return _search(job, common, given)["counts"]
+
+
+def _search(job: Job, common: Common, given: Results) -> dict[str, Any]:
+    """The results as the caller expects them, in the `given` arrays where there are any."""
+    job.out = given
+    if job.form == "stack":
+        job.out = {name: each.reshape(-1, *each.shape[2:]) for name, each in given.items()}
+    results, _ = run(job, common)
+    if job.form == "one":
+        return results
+    lengths = _queries(job.inputs).lengths_in(job.chunks)
+    divided = {name: per_point(each, job.form, lengths) for name, each in results.items()}
+    return divided | given if job.form == "stack" else divided
+
+
+def _knn_outputs(job: Job, out: Any) -> Results:
+    k, wants_indices = job.request
+    if not isinstance(out, (tuple, list)) or len(out) != 2:
+        raise ValueError("out must be a pair (distances, indices); either may be None")
+    shape, others, given = (*_query_shape(job), k), _arrays(job), {}
+    if out[0] is not None:
+        types = ["float32", "float64"] if job.fields["precision"] == C.FLOAT32 else ["float64"]
+        given["distances"] = checked_output("out[0]", out[0], shape, types, others)
+        others["out[0]"] = out[0]
+    if out[1] is not None:
+        if not wants_indices:
+            raise ValueError("out[1] must be None, since indices is False")
+        given["indices"] = checked_output("out[1]", out[1], shape, ["int32", "int64"], others)
+    return given
+
+
+def _query_shape(job: Job) -> tuple[int, ...]:
+    """Of one array with a value for each query."""
+    rows = _queries(job.inputs).rows_in(job.chunks)
+    return (job.chunks, rows // job.chunks) if job.form == "stack" else (rows,)
+
+
+def _arrays(job: Job) -> dict[str, Array]:
+    return {name: each.values for name, each in job.inputs.items()}
 
 
 def _inputs(points: ArrayLike, queries: ArrayLike | None) -> dict[str, Chunks]:
@@ -105,10 +150,6 @@ def _inputs(points: ArrayLike, queries: ArrayLike | None) -> dict[str, Chunks]:
 
 def _queries(inputs: dict[str, Chunks]) -> Chunks:
     return inputs.get("queries") or inputs["points"]
-
-
-def _per_query(values: Array, inputs: dict[str, Chunks], chunks: int, form: Form) -> Any:
-    return values if form == "one" else per_point(values, form, _queries(inputs).lengths_in(chunks))
 
 
 def _radii(radius: Any, queries: Chunks, chunks: int, form: Form) -> Chunks:
@@ -134,26 +175,30 @@ def _radii(radius: Any, queries: Chunks, chunks: int, form: Form) -> Chunks:
     return Chunks(np.ascontiguousarray(radii).reshape(stacked, -1, 1), queries.lengths, "stack")
 
 
+def _room(results: Results, name: str, shape: tuple[int, ...], dtype: type) -> Array:
+    """The caller's array for a result, or else a new one."""
+    if name not in results:
+        results[name] = np.empty(shape, dtype)
+    return results[name]
+
+
 def _bind_knn(job: Job, options: ctypes.Structure, results: Results) -> Call:
     k, indices = job.request
     points, queries = job.points, job.inputs.get("queries")
     # A k beyond the chunk's length should get the library's error, and not a MemoryError here.
     shape = (queries or points).rows_in(job.chunks), k if k <= points.values.shape[1] else 1
-    results["distances"] = np.empty(
-        shape, np.float32 if options.precision == C.FLOAT32 else np.float64
-    )
+    real = np.float32 if options.precision == C.FLOAT32 else np.float64
     request = sized(
         C.request,
         variables=ctypes.pointer(points.view(job.chunks)),
         variable_count=1,
         k=k,
-        distances=into(results["distances"]),
+        distances=into(_room(results, "distances", shape, real)),
     )
     if queries:
         request.queries = ctypes.pointer(queries.view(job.chunks))
     if indices:
-        results["indices"] = np.empty(shape, np.int64)
-        request.rows = into(results["indices"])
+        request.rows = into(_room(results, "indices", shape, np.int64))
     return library().search, (request, options)
 
 
@@ -171,7 +216,7 @@ def _bind_kth(job: Job, options: ctypes.Structure, results: Results) -> Call:
 
 def _bind_range_count(job: Job, options: ctypes.Structure, results: Results) -> Call:
     points, queries, radii = job.points, job.inputs.get("queries"), job.inputs["radius"]
-    counts = results["counts"] = np.empty((queries or points).rows_in(job.chunks), np.int64)
+    counts = _room(results, "counts", ((queries or points).rows_in(job.chunks),), np.int64)
     return library().range_count, (
         points.view(job.chunks),
         queries.view(job.chunks) if queries else None,
