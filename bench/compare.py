@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Runs Vicinal and the installed peers on the same arrays, and checks that the answers agree.
 
-Prints a Markdown table. A time marked * was measured on the first chunks and scaled to all.
-Needs NumPy, and Matplotlib for the plot. The peers are SciPy, scikit-learn and IDTxl.
+Prints Markdown tables. A time marked * was measured on the first chunks and scaled to all.
+Needs NumPy, and Matplotlib for the plot. The peers are SciPy, pykdtree, jz-tree, CuPy,
+PyTorch, scikit-learn and IDTxl.
 """
 
 import argparse
@@ -14,11 +15,13 @@ import statistics
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from driver import (
+    SEARCHES,
     WORKLOADS,
     Bench,
     Result,
@@ -26,17 +29,21 @@ from driver import (
     duration,
     markdown_head,
     markdown_row,
+    seconds_without_transfers,
     significant,
 )
-from peers import PEERS, Problem, Solver
+from peers import PEERS, Array, DeviceSearch, Neighbours, Problem, Solver
 
 OURS = "Vicinal"
+CHECKED_QUERIES = 20_000  # of each chunk, whose rows are measured again
 
 
 class Timing(NamedTuple):
     seconds: float  # for the whole workload
     scaled: bool = False
     difference: float = 0  # the largest, from Vicinal's result
+    missed: float = 0  # the part of a search's rows that are not among the k nearest
+    on_device: float = 0  # a search's seconds without transfers
 
 
 Table = dict[str, dict[str, Timing]]  # [workload][tool]
@@ -45,7 +52,9 @@ Table = dict[str, dict[str, Timing]]  # [workload][tool]
 def load_problem(folder: Path, shape: Result) -> Problem:
     arrays = (np.load(folder / f"{name}.npy") for name in "xyz"[: len(shape["dims"])])
     chunked = [array.reshape(-1, shape["chunk_points"], array.shape[1]) for array in arrays]
-    return Problem(chunked, shape["k"])
+    return Problem(
+        chunked, shape["k"], shape.get("metric") == "euclidean", shape.get("indices", False)
+    )
 
 
 def timed(solve: Solver, problem: Problem) -> tuple[float, Any]:
@@ -61,7 +70,7 @@ def time_in_full(solve: Solver, problem: Problem) -> tuple[float, int, Any]:
 
 def time_sample(solve: Solver, problem: Problem, budget: float) -> tuple[float, int, Any]:
     """Take more chunks while they fit the budget, and repeat a call that is quick."""
-    solve(Problem([array[:1, : problem.k + 100] for array in problem.variables], problem.k))
+    solve(replace(problem, variables=[each[:1, : problem.k + 100] for each in problem.variables]))
     chunks = 1
     seconds, answer = timed(solve, problem.first(chunks))
     while chunks < problem.chunks and seconds < budget / 2:
@@ -70,6 +79,42 @@ def time_sample(solve: Solver, problem: Problem, budget: float) -> tuple[float, 
     repeats = min(9, int(budget / seconds) - 1)
     times = [seconds, *(timed(solve, problem.first(chunks))[0] for _ in range(repeats))]
     return statistics.median(times), chunks, answer
+
+
+def time_on_device(peer: DeviceSearch, problem: Problem, repeats: int) -> float:
+    uploaded = [peer.upload(chunk) for chunk in problem.variables[0]]
+    return statistics.median(
+        timed(lambda _: list(map(peer.search, uploaded)), problem)[0] for _ in range(repeats)
+    )
+
+
+def check_neighbours(
+    points: Array, norm: float, found: Neighbours, ours: Array
+) -> tuple[float, float]:
+    """The largest error of a distance, given or to a given row, and the part of rows too far."""
+    difference = np.abs(found.distances - ours).max()
+    if found.rows is None:
+        return difference, 0
+    sample = slice(None, None, 1 + len(points) // CHECKED_QUERIES)
+    steps = points[found.rows[sample]] - points[sample, None].astype(np.float64)
+    distances = np.linalg.norm(steps, norm, axis=2)
+    too_far = distances > ours[sample, -1:] * (1 + 1e-12)  # NumPy sums in another order
+    return np.maximum(difference, np.abs(distances - ours[sample]).max()), too_far.mean()
+
+
+def check(problem: Problem, answers: Any, ours: Array) -> tuple[float, float]:
+    """A Timing's `difference` and `missed`, for the first chunks of a problem."""
+    if not problem.is_search:
+        return float(np.abs(np.ravel(answers) - ours[: problem.chunks, 0]).max()), 0
+    chunks = zip(
+        problem.variables[0],
+        answers,
+        ours.reshape(-1, problem.variables[0].shape[1], problem.k),
+        strict=False,
+    )
+    checks = [check_neighbours(points, problem.norm, found, our) for points, found, our in chunks]
+    differences, missed = np.transpose(checks)
+    return float(differences.max()), float(missed.mean())
 
 
 def run_peer(name: str, folder: Path, shape: Result, budget: float) -> None:
@@ -87,9 +132,12 @@ def run_peer(name: str, folder: Path, shape: Result, budget: float) -> None:
             if PEERS[name].in_full
             else time_sample(solve, problem, budget)
         )
-        ours = np.load(folder / "result.npy").reshape(problem.chunks, -1)[:chunks]
-        difference = float(np.abs(np.reshape(answer, ours.shape) - ours).max())
-        timing = Timing(seconds * problem.chunks / chunks, chunks < problem.chunks, difference)
+        done, scale = problem.first(chunks), problem.chunks / chunks
+        agreement = check(done, answer, np.load(folder / "result.npy", mmap_mode="r"))
+        timing = Timing(seconds * scale, scale > 1, *agreement)
+        if isinstance(solve, DeviceSearch):
+            repeats = 5 if seconds < budget / 5 else 1
+            timing = timing._replace(on_device=scale * time_on_device(solve, done, repeats))
         (folder / "timing.json").write_text(json.dumps(timing))
 
 
@@ -111,12 +159,14 @@ def time_peer(name: str, folder: Path, shape: Result, options: argparse.Namespac
 
 
 def compare(bench: Bench, workload: str, options: argparse.Namespace) -> dict[str, Timing]:
-    shape = bench.measure(workload, "--no-profile")
+    arguments = SEARCHES.get(workload, [workload])
+    shape = bench.measure(*arguments)
+    shape["workload"] = workload
     print(f"{workload} on {shape['device_name']}", file=sys.stderr)
-    timings = {OURS: Timing(shape["median_seconds"])}
+    timings = {OURS: Timing(shape["median_seconds"], on_device=seconds_without_transfers(shape))}
     with tempfile.TemporaryDirectory() as folder:
         exact = ("--precision=float64", "--repeats=1", "--no-profile", "--no-validate")
-        bench.measure(workload, *exact, f"--save={folder}")
+        bench.measure(*arguments, *exact, f"--save={folder}")
         for name in options.peers:
             if timing := time_peer(name, Path(folder), shape, options):
                 timings[name] = timing
@@ -136,13 +186,31 @@ def cell_of(row: dict[str, Timing], tool: str) -> str:
     return f"{text} ({significant(row[tool].seconds / row[OURS].seconds)}x)"
 
 
-def print_table(table: Table) -> None:
+def print_times(title: str, table: Table) -> None:
     tools = tools_in(table)
-    print(markdown_head(["workload", *tools]))
+    print(markdown_head([title, *tools]))
     for workload, row in table.items():
         print(markdown_row([workload, *(cell_of(row, tool) for tool in tools)]))
+
+
+def print_agreement(table: Table) -> None:
+    """Further rows for the table of times."""
+    tools = tools_in(table)
     worst = (max(row[t].difference for row in table.values() if t in row) for t in tools[1:])
     print(markdown_row(["largest difference", "", *(f"{value:.0e}" for value in worst)]))
+    if any(workload in SEARCHES for workload in table):
+        most = (max(row[t].missed for row in table.values() if t in row) for t in tools[1:])
+        print(markdown_row(["neighbours missed", "", *(f"{part:.4%}" for part in most)]))
+
+
+def print_times_on_device(table: Table) -> None:
+    rows = {
+        workload: {tool: t._replace(seconds=t.on_device) for tool, t in row.items() if t.on_device}
+        for workload, row in table.items()
+    }
+    if contested := {workload: row for workload, row in rows.items() if len(row) > 1}:
+        print()
+        print_times("without transfers", contested)
 
 
 def plot(table: Table, path: Path, title: str) -> None:
@@ -151,7 +219,7 @@ def plot(table: Table, path: Path, title: str) -> None:
     )
     axes = figure.subplots()
     tools = [tool for tool in tools_in(table) if tool == OURS or not tool.startswith(OURS)]
-    for tool, marker in zip(tools, "osD^v", strict=False):
+    for tool, marker in zip(tools, "osD^vP<X>", strict=False):
         points = [(row[tool].seconds, y) for y, row in enumerate(table.values()) if tool in row]
         axes.scatter(*zip(*points, strict=True), label=tool, marker=marker, s=45, zorder=2)
     axes.set(xscale="log", xlabel="time for the whole workload", title=title)
@@ -166,7 +234,8 @@ def plot(table: Table, path: Path, title: str) -> None:
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument("--workloads", nargs="+", choices=WORKLOADS, default=WORKLOADS)
+    workloads = [*WORKLOADS, *SEARCHES]
+    parser.add_argument("--workloads", nargs="+", choices=workloads, default=workloads)
     parser.add_argument("--peers", nargs="+", choices=PEERS, default=list(PEERS))
     parser.add_argument("--seconds", type=float, default=5, help="to fill with a peer's chunks (5)")
     parser.add_argument("--limit", type=float, default=120, help="seconds to wait for a peer (120)")
@@ -178,7 +247,9 @@ def main() -> None:
 
     with Bench(options.bench, passed_on) as bench:
         table = {workload: compare(bench, workload, options) for workload in options.workloads}
-    print_table(table)
+    print_times("workload", table)
+    print_agreement(table)
+    print_times_on_device(table)
     if options.plot:
         plot(table, options.plot, options.title)
     disagreements = [

@@ -20,6 +20,21 @@ WORKLOADS = (
 )
 
 
+def euclidean_search(points: int, columns: int, k: int, data: str) -> tuple[str, ...]:
+    shape = f"--points={points}", f"--dims={columns}", "-k", str(k), f"--data={data}"
+    return (*shape, "--metric=euclidean", "--indices")
+
+
+# The searches that other libraries are made for, as arguments of vicinal-bench.
+SEARCHES = {
+    "uniform-4": euclidean_search(10**6, 3, 4, "uniform"),
+    "uniform-30": euclidean_search(10**6, 3, 30, "uniform"),
+    "huge-uniform-30": euclidean_search(10**7, 3, 30, "uniform"),
+    "knn-32": euclidean_search(100_000, 32, 10, "gaussian"),
+    "knn-128": euclidean_search(100_000, 128, 10, "gaussian"),
+}
+
+
 def argument_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         description=description,
@@ -64,6 +79,11 @@ class Bench:
                     return result
                 break
         raise SystemExit(f"vicinal-bench failed on: {' '.join(map(str, arguments))}")
+
+
+def seconds_without_transfers(result: Result) -> float:
+    phases: dict[str, float] = result["phase_seconds"]
+    return sum(seconds for name, seconds in phases.items() if name not in ("upload", "download"))
 
 
 def duration(seconds: float) -> str:

@@ -1,14 +1,19 @@
 """Computes a workload's result with other tools, and with Vicinal's Python package."""
 
 import importlib
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+
+# Beyond these a peer takes minutes, and is not the one to beat.
+MOST_TREE_COLUMNS = 20
+MOST_SCANNED_POINTS = 200_000
 
 
 @dataclass(frozen=True)
@@ -17,6 +22,20 @@ class Problem:
 
     variables: list[Array]
     k: int
+    euclidean: bool = False
+    with_rows: bool = False
+
+    @property
+    def is_search(self) -> bool:
+        return len(self.variables) == 1
+
+    @property
+    def norm(self) -> float:
+        return 2 if self.euclidean else np.inf
+
+    @property
+    def columns(self) -> int:
+        return sum(variable.shape[2] for variable in self.variables)
 
     @property
     def chunks(self) -> int:
@@ -29,17 +48,39 @@ class Problem:
         return [variable[index % len(variable)] for variable in self.variables]
 
 
-Solver = Callable[[Problem], Any]  # gives an estimate, or [point][k] distances, for each chunk
+class Neighbours(NamedTuple):
+    distances: Array  # [point][k]
+    rows: Array | None
 
 
-def scipy_chunk(variables: list[Array], k: int) -> Any:
+Solver = Callable[[Problem], Any]  # gives an estimate, or the Neighbours, for each chunk
+
+
+def without_self(distances: Array, rows: Array | None = None) -> Neighbours:
+    """A peer finds each point itself first, so it is asked for k + 1."""
+    return Neighbours(distances[:, 1:], None if rows is None else rows[:, 1:])
+
+
+@dataclass(frozen=True)
+class DeviceSearch:
+    """A kNN search in three steps, so that it can also be timed without its transfers."""
+
+    upload: Callable[[Array], Any]
+    search: Callable[[Any], tuple[Any, Any]]  # returns once the device has finished
+    download: Callable[[Any], Array]
+
+    def __call__(self, problem: Problem) -> list[Neighbours]:
+        wanted = 2 if problem.with_rows else 1
+        found = (self.search(self.upload(chunk))[:wanted] for chunk in problem.variables[0])
+        return [without_self(*map(self.download, each)) for each in found]
+
+
+def scipy_estimate(variables: list[Array], k: int) -> Any:
     """One query, and one ball count a sub-space, on every core."""
     tree = importlib.import_module("scipy.spatial").cKDTree
     digamma = importlib.import_module("scipy.special").digamma
     joint = np.hstack(variables)
-    distances = tree(joint).query(joint, k + 1, p=np.inf, workers=-1)[0][:, 1:]
-    if len(variables) == 1:
-        return distances
+    distances = tree(joint).query(joint, k + 1, p=np.inf, workers=-1)[0]
     radii = np.nextafter(distances[:, -1], 0)
 
     def mean_digamma(*space: Array) -> Any:
@@ -54,9 +95,83 @@ def scipy_chunk(variables: list[Array], k: int) -> Any:
     return digamma(k) + base - mean_digamma(x, *z) - mean_digamma(y, *z)
 
 
-def scipy(_: Problem) -> Solver:
-    importlib.import_module("scipy.spatial")
-    return lambda problem: [scipy_chunk(problem.chunk(c), problem.k) for c in range(problem.chunks)]
+def scipy(whole: Problem) -> Solver | None:
+    if whole.columns > MOST_TREE_COLUMNS:
+        return None
+    tree = importlib.import_module("scipy.spatial").cKDTree
+
+    def solve(variables: list[Array]) -> Any:
+        if not whole.is_search:
+            return scipy_estimate(variables, whole.k)
+        points = variables[0]
+        return without_self(*tree(points).query(points, whole.k + 1, p=whole.norm, workers=-1))
+
+    return lambda problem: [solve(problem.chunk(c)) for c in range(problem.chunks)]
+
+
+def pykdtree(whole: Problem) -> Solver | None:
+    if not whole.euclidean or whole.columns > MOST_TREE_COLUMNS:
+        return None
+    tree = importlib.import_module("pykdtree.kdtree").KDTree
+    return lambda problem: [
+        without_self(*tree(points).query(points, whole.k + 1)) for points in problem.variables[0]
+    ]
+
+
+def jz_tree(whole: Problem) -> Solver | None:
+    if not whole.euclidean or not 2 <= whole.columns <= 10:
+        return None
+    # Or JAX claims most of the GPU's memory, of which vicinal-bench still holds a part.
+    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+    knn = importlib.import_module("jztree.knn").knn
+    jax = importlib.import_module("jax")
+    gpu = jax.devices("gpu")[0]
+    return DeviceSearch(
+        lambda points: jax.device_put(points, gpu),
+        lambda points: jax.block_until_ready(knn.jit(points, k=whole.k + 1)),
+        np.asarray,
+    )
+
+
+def cupy_tree(whole: Problem) -> Solver | None:
+    """Its range count takes one radius for all queries, so it cannot make an estimate."""
+    if not whole.is_search or whole.columns > MOST_TREE_COLUMNS:
+        return None
+    cupy = importlib.import_module("cupy")
+    tree = importlib.import_module("cupyx.scipy.spatial").KDTree
+    device = cupy.cuda.Device()
+
+    def search(points: Any) -> tuple[Any, Any]:
+        distances, rows = tree(points).query(points, whole.k + 1, p=whole.norm)
+        device.synchronize()
+        return distances, rows
+
+    return DeviceSearch(cupy.asarray, search, cupy.asnumpy)
+
+
+def pytorch(whole: Problem) -> Solver | None:
+    """Euclidean distances come from a matrix product, whose rounding can change a neighbour."""
+    if not whole.euclidean or whole.variables[0].shape[1] > MOST_SCANNED_POINTS:
+        return None
+    torch = importlib.import_module("torch")
+    on_gpu = torch.cuda.is_available()
+    block_distances = 2**29 if on_gpu else 2**22  # fills a GPU, or stays in a CPU's cache
+
+    def search(points: Any) -> tuple[Any, Any]:
+        found = [
+            torch.cdist(queries, points).topk(whole.k + 1, largest=False)
+            for queries in points.split(block_distances // len(points))
+        ]
+        distances, rows = map(torch.cat, zip(*found, strict=True))
+        if on_gpu:
+            torch.cuda.synchronize()
+        return distances, rows
+
+    return DeviceSearch(
+        lambda points: torch.from_numpy(points).to("cuda" if on_gpu else "cpu"),
+        search,
+        lambda result: result.cpu().numpy(),
+    )
 
 
 def scikit_learn(whole: Problem) -> Solver | None:
@@ -72,7 +187,7 @@ def scikit_learn(whole: Problem) -> Solver | None:
 
 
 def idtxl(whole: Problem, backend: str) -> Solver | None:
-    if len(whole.variables) == 1:
+    if whole.is_search:
         return None
     module = importlib.import_module(f"idtxl.estimators_{backend.lower()}")
     measure = "CMI" if len(whole.variables) == 3 else "MI"
@@ -90,15 +205,20 @@ def idtxl(whole: Problem, backend: str) -> Solver | None:
 
 def vicinal_package(whole: Problem) -> Solver:
     vicinal = importlib.import_module("vicinal")
-    if len(whole.variables) == 1:
-        return lambda problem: vicinal.knn(problem.variables[0], problem.k, indices=False)[0]
 
-    def solve(problem: Problem) -> Any:
+    def search(problem: Problem) -> Any:
+        metric = "euclidean" if problem.euclidean else "chebyshev"
+        distances, rows = vicinal.knn(
+            problem.variables[0], problem.k, metric=metric, indices=problem.with_rows
+        )
+        return list(map(Neighbours, distances, [None] * len(distances) if rows is None else rows))
+
+    def estimate(problem: Problem) -> Any:
         x, *others = problem.variables
         others = [array[0] if len(array) == 1 else array for array in others]
         return vicinal.mutual_information(x, *others, k=problem.k, normalise=False, noise=0)
 
-    return solve
+    return search if whole.is_search else estimate
 
 
 @dataclass(frozen=True)
@@ -114,6 +234,10 @@ class Peer:
 PEERS = {
     "Vicinal from Python": Peer(vicinal_package, 1e-3, in_full=True),
     "SciPy": Peer(scipy, 1e-9),
+    "pykdtree": Peer(pykdtree, 1e-6),
+    "jz-tree": Peer(jz_tree, 1e-6, in_full=True),
+    "CuPy": Peer(cupy_tree, 1e-6),
+    "PyTorch": Peer(pytorch, 1e-3),
     "scikit-learn": Peer(scikit_learn, 1e-3),
     "IDTxl OpenCL": Peer(lambda problem: idtxl(problem, "OpenCL"), 1e-3),
     "IDTxl JIDT": Peer(lambda problem: idtxl(problem, "Jidt"), 1e-9),
