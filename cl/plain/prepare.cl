@@ -94,16 +94,17 @@ kernel void mark_windows(int first, int end, global const int *starts, int longe
 
 #if HAS_FLOAT64
 
-/* Moments lie as [chunk][column][part]. A task is one part of one column, columns side by side. */
+/* Moments lie as [chunk][column][part]. A task is one part of one column. Columns are side by side,
+ * unless some are shared: their tasks are idle in later chunks, and so must not mix with others. */
 
 kernel void measure_blocks(int first, int end, global const int *starts, int longest,
                            global const uchar *input, global const vc_source *sources, int columns,
-                           int blocks, global vc_moments *moments) {
+                           int blocks, int shares, global vc_moments *moments) {
     task t;
     if (!take_task(&t, first, end, blocks * columns, starts, longest))
         return;
-    int block = t.index / columns;
-    int column = t.index % columns;
+    int block = shares ? t.index % blocks : t.index / columns;
+    int column = shares ? t.index / blocks : t.index % columns;
     int count = min(t.rows.length - block * VC_MOMENT_FAN, VC_MOMENT_FAN);
     if (count <= 0 || is_repeat(sources[column], t.chunk))
         return;

@@ -93,22 +93,6 @@ INLINE sample measured(sample taken, const scan *s, global const real *columns, 
     return taken;
 }
 
-/* The same slots, measured in each variable. */
-typedef struct {
-    sample moving, lead, other;
-} separate_samples;
-
-INLINE separate_samples measure_separately(const scan *s, int leaves, int step) {
-    const vc_walk_shape shape = s->points->shape;
-    const sample taken = sample_at(s, leaves, step);
-    const separate_samples each = {
-        measured(taken, s, s->moving, MOVING_COLUMNS),
-        measured(taken, s, s->points->shared, shape.lead.columns),
-        measured(taken, s, s->points->shared + column_start(shape, shape.lead.columns),
-                 shape.other.columns)};
-    return each;
-}
-
 /* Gives every lane of every member the k nearest of all that any has found within reach. */
 INLINE void merge_nearest(nearest *best, const scan *s, int k, real reach) {
     FOR_EACH_PLACE(i) {
@@ -138,16 +122,31 @@ INLINE reals unless_in_window(reals distance, const scan *s, ints rows) {
                                                                             : distance;
 }
 
-/* Those to the i-th vector of slots. The lead puts the rows of the window infinitely far. */
-INLINE triple distances_of(const separate_samples *taken, const scan *s, int i) {
-    const int slot = taken->lead.slots[i];
-    triple to = {taken->moving.distances[i], taken->lead.distances[i], taken->other.distances[i]};
-    int_lanes slots;
-    FOR_EACH_LANE(lane) slots.lane[lane] = slot + lane;
+/* The same slots, measured in each variable. */
+typedef struct {
+    sample moving, lead, other;
+} separate_samples;
+
+/* The lead puts the rows of a window infinitely far. Without windows, the point meets itself. */
+INLINE separate_samples measure_separately(const scan *s, int leaves, int step) {
+    const vc_walk_shape shape = s->points->shape;
+    const sample taken = sample_at(s, leaves, step);
+    separate_samples each;
+    each.lead = taken;
     if (s->points->windows)
-        to.lead = unless_in_window(to.lead, s, rows_at(s, slot));
-    else
-        to.lead = slots.all == (ints)s->own ? (reals)INFINITY : to.lead;
+        FOR_EACH_MEASURED(i)
+        each.lead.distances[i] =
+            unless_in_window(taken.distances[i], s, rows_at(s, taken.slots[i]));
+    each.lead = measured(each.lead, s, s->points->shared, shape.lead.columns);
+    each.other = measured(taken, s, s->points->shared + column_start(shape, shape.lead.columns),
+                          shape.other.columns);
+    each.moving = measured(taken, s, s->moving, MOVING_COLUMNS);
+    return each;
+}
+
+INLINE triple distances_of(const separate_samples *taken, int i) {
+    const triple to = {taken->moving.distances[i], taken->lead.distances[i],
+                       taken->other.distances[i]};
     return to;
 }
 

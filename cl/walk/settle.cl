@@ -1,9 +1,9 @@
 /* A straggler's exact radius and counts, in a walk that refines. One scan counts the points that
- * are clear of the band, and notes the few others. The radius is the exact distance of one of
- * those, which quickselect finds. */
+ * are surely within the radius, and notes the few that are in the band. The radius is the exact
+ * distance of one of those, which quickselect finds. */
 
-/* After the walk's counts: those in all columns, and the next pivot on either side. */
-enum { NEARER = VC_WALK_COUNTS, NO_FARTHER, LOWER_PIVOT, HIGHER_PIVOT, TOTALS };
+/* After the walk's counts: those in all columns, the distances in the band, and the next pivots. */
+enum { NEARER = VC_WALK_COUNTS, AS_FAR, IN_BAND, LOWER_PIVOT, HIGHER_PIVOT, TOTALS };
 
 #if REFINES
 
@@ -39,31 +39,53 @@ INLINE totals collect_totals(totals own, local int *shared) {
     return own;
 }
 
-INLINE void count_point(totals *sum, bool in_lead, bool in_moving, bool in_other) {
-    sum->of[VC_IN_LEAD] += in_lead;
-    sum->of[VC_WITH_MOVING] += in_lead & in_moving;
-    sum->of[VC_WITH_OTHER] += in_lead & in_other;
+INLINE void count_point(totals *sum, bool in_lead, bool in_moving, bool in_other, int weight) {
+    add_where(&sum->of[VC_IN_LEAD], in_lead, weight);
+    add_where(&sum->of[VC_WITH_MOVING], in_lead & in_moving, weight);
+    add_where(&sum->of[VC_WITH_OTHER], in_lead & in_other, weight);
 }
 
-/* Gives each step a byte of `unsettled`, with a bit for each of its slots. */
-INLINE totals count_clear_points(const scan *s, int leaves, band b, global uchar *unsettled) {
+INLINE void count_within_inner(totals *sum, triple to, band b, int weight) {
+    const bool in_lead = to.lead <= b.inner;
+    const bool in_moving = to.moving <= b.inner;
+    const bool in_other = to.other <= b.inner;
+    count_point(sum, in_lead, in_moving, in_other, weight);
+    add_where(&sum->of[NEARER], in_lead & in_moving & in_other, weight);
+}
+
+/* How many of a point's distances could be the radius, or could be on either side of it. */
+INLINE int distances_in_band(triple to, band b) {
+    return to.lead > b.outer
+               ? 0
+               : is_in_band(b, to.lead) + is_in_band(b, to.moving) + is_in_band(b, to.other);
+}
+
+/* A quick test that misses no distance in the band. */
+INLINE real offset_from(real middle, triple to) {
+    return fmin(fabs(to.lead - middle), fmin(fabs(to.moving - middle), fabs(to.other - middle)));
+}
+
+/* Counts within the band's inner edge. Gives each step a byte of `unsettled`, with a bit for each
+ * of its slots that has a distance in the band. */
+INLINE totals count_measured(const scan *s, int leaves, real kth, band b, global uchar *unsettled) {
     totals sum = {0};
     FOR_TEAM(step, steps_for(leaves)) {
         const separate_samples taken = measure_separately(s, leaves, step);
-        uint bits = 0;
+        real offset = INFINITY;
         FOR_EACH_MEASURED(i) {
-            const triple to = distances_of(&taken, s, i);
-            const real joint = fmax(to.lead, fmax(to.moving, to.other));
-            const bool is_unsettled =
-                (to.lead <= b.outer) &
-                ((to.lead > b.inner) | is_in_band(b, to.moving) | is_in_band(b, to.other));
-            count_point(&sum, !is_unsettled & (to.lead <= b.inner), to.moving <= b.inner,
-                        to.other <= b.inner);
-            sum.of[NEARER] += joint <= b.inner;
-            bits |= (uint)is_unsettled << i;
-            if (is_in_band(b, joint))
-                sum.of[HIGHER_PIVOT] = max(sum.of[HIGHER_PIVOT], lot_of(taken.lead.slots[i]));
+            count_within_inner(&sum, distances_of(&taken, i), b, 1);
+            offset = fmin(offset, offset_from(kth, distances_of(&taken, i)));
         }
+        uint bits = 0;
+        if (offset <= b.outer - b.inner)
+            FOR_EACH_MEASURED(i) {
+                const triple to = distances_of(&taken, i);
+                const int in_band = distances_in_band(to, b);
+                sum.of[IN_BAND] += in_band;
+                bits |= (uint)(in_band > 0) << i;
+                if (is_in_band(b, fmax(to.lead, fmax(to.moving, to.other))))
+                    sum.of[HIGHER_PIVOT] = max(sum.of[HIGHER_PIVOT], lot_of(taken.lead.slots[i]));
+            }
         unsettled[step] = bits;
     }
     return sum;
@@ -74,17 +96,23 @@ typedef struct {
     exact low, pivot, high;
 } selection;
 
-INLINE totals count_unsettled_points(const scan *s, int version, int leaves, selection tried,
-                                     int inclusive, global const uchar *unsettled) {
+/* What must be added to count_measured's totals if the pivot is the radius. */
+INLINE totals count_unsettled(const scan *s, int version, int leaves, band b, selection tried,
+                              int inclusive, global const uchar *unsettled) {
+    const point_set *points = s->points;
     const exact reach = reach_of(tried.pivot, inclusive);
     totals sum = {0};
     FOR_TEAM(step, steps_for(leaves)) {
         for (uint bits = unsettled[step]; bits; bits &= bits - 1) {
             const int slot = s->near[step / LEAF * AT_ONCE + lowest_bit(bits)] * LEAF + step % LEAF;
-            const exact_distances to = measure_exactly(s->points, version, s->own, slot);
-            count_point(&sum, to.lead <= reach, to.moving <= reach, to.other <= reach);
+            const triple counted = {
+                distance_between(points->shape, s->moving, MOVING_COLUMNS, s->own, slot),
+                lead_between(points, s->own, slot), other_between(points, s->own, slot)};
+            count_within_inner(&sum, counted, b, -1);
+            const exact_distances to = measure_exactly(points, version, s->own, slot);
+            count_point(&sum, to.lead <= reach, to.moving <= reach, to.other <= reach, 1);
             sum.of[NEARER] += to.joint < tried.pivot;
-            sum.of[NO_FARTHER] += to.joint <= tried.pivot;
+            sum.of[AS_FAR] += to.joint == tried.pivot;
             if (tried.low < to.joint && to.joint < tried.pivot)
                 sum.of[LOWER_PIVOT] = max(sum.of[LOWER_PIVOT], lot_of(slot));
             if (tried.pivot < to.joint && to.joint < tried.high)
@@ -98,30 +126,34 @@ INLINE totals count_unsettled_points(const scan *s, int version, int leaves, sel
 INLINE findings settle(const scan *s, const results *out, int version, real kth, real shared_size,
                        local int *shared_totals) {
     const vc_walk_shape shape = s->points->shape;
+    const int inclusive = out->wanted.inclusive;
     const band b =
         band_around(kth, fmax(shared_size, size_in(shape, s->moving, MOVING_COLUMNS, s->own)));
     global uchar *unsettled = (global uchar *)(s->near + shape.leaves);
     const int leaves = find_near_leaves(s, shape.lead.columns, b.outer);
-    const totals clear = collect_totals(count_clear_points(s, leaves, b, unsettled), shared_totals);
-    const int rank = out->k - clear.of[NEARER];
+    const totals coarse =
+        collect_totals(count_measured(s, leaves, kth, b, unsettled), shared_totals);
+    const int itself = !s->points->windows;
+    const int rank = out->k + itself - coarse.of[NEARER];
 
-    selection tried = {-1, 0, EXACT_INFINITY};
-    totals settled;
-    int lot = clear.of[HIGHER_PIVOT];
-    do {
-        tried.pivot = measure_exactly(s->points, version, s->own, max(slot_of_lot(lot), 0)).joint;
-        settled = collect_totals(
-            count_unsettled_points(s, version, leaves, tried, out->wanted.inclusive, unsettled),
-            shared_totals);
-        const bool is_too_far = settled.of[NEARER] >= rank;
-        const bool is_too_near = settled.of[NO_FARTHER] < rank;
+    /* If one distance alone is in the band, it is the radius, and a strict count is done. */
+    const bool is_done = coarse.of[IN_BAND] == 1 && !inclusive && !out->kth_distances;
+    selection tried = {-1, float64_widened(kth), EXACT_INFINITY};
+    totals added = {0};
+    for (int lot = is_done ? 0 : coarse.of[HIGHER_PIVOT]; lot;) {
+        tried.pivot = measure_exactly(s->points, version, s->own, slot_of_lot(lot)).joint;
+        added = collect_totals(count_unsettled(s, version, leaves, b, tried, inclusive, unsettled),
+                               shared_totals);
+        const bool is_too_far = added.of[NEARER] >= rank;
+        const bool is_too_near = added.of[NEARER] + added.of[AS_FAR] < rank;
         tried.high = is_too_far ? tried.pivot : tried.high;
         tried.low = is_too_near ? tried.pivot : tried.low;
-        lot = is_too_far ? settled.of[LOWER_PIVOT] : is_too_near ? settled.of[HIGHER_PIVOT] : 0;
-    } while (lot);
+        lot = is_too_far ? added.of[LOWER_PIVOT] : is_too_near ? added.of[HIGHER_PIVOT] : 0;
+    }
 
     findings found = {tried.pivot};
-    UNROLL for (int i = 0; i < VC_WALK_COUNTS; i++) found.counts[i] = clear.of[i] + settled.of[i];
+    UNROLL for (int i = 0; i < VC_WALK_COUNTS; i++) found.counts[i] =
+        coarse.of[i] + added.of[i] - (itself && reach_of(tried.pivot, inclusive) >= 0);
     return found;
 }
 

@@ -2,6 +2,13 @@
 
 #if !REFINES
 
+INLINE void count_if_near(findings *found, triple to, triple reach, int weight) {
+    const flags is_near = to.lead <= reach.lead;
+    count_where(&found->counts[VC_IN_LEAD], is_near, weight);
+    count_where(&found->counts[VC_WITH_MOVING], is_near & (to.moving <= reach.moving), weight);
+    count_where(&found->counts[VC_WITH_OTHER], is_near & (to.other <= reach.other), weight);
+}
+
 INLINE void scan_for_counts(findings *found, const scan *s, const results *out) {
     const triple of_lanes = reaches_for(found->radii, out);
     const triple reach = {lane_of(of_lanes.moving, 0), lane_of(of_lanes.lead, 0),
@@ -9,15 +16,11 @@ INLINE void scan_for_counts(findings *found, const scan *s, const results *out) 
     const int leaves = find_near_leaves(s, s->points->shape.lead.columns, lane_of(reach.lead, 0));
     FOR_TEAM(step, steps_for(leaves)) {
         const separate_samples taken = measure_separately(s, leaves, step);
-        FOR_EACH_MEASURED(i) {
-            const triple to = distances_of(&taken, s, i);
-            const flags is_near = to.lead <= reach.lead;
-            count_where(&found->counts[VC_IN_LEAD], is_near, 1);
-            count_where(&found->counts[VC_WITH_MOVING], is_near & (to.moving <= reach.moving), 1);
-            count_where(&found->counts[VC_WITH_OTHER], is_near & (to.other <= reach.other), 1);
-        }
+        FOR_EACH_MEASURED(i) count_if_near(found, distances_of(&taken, i), reach, 1);
     }
     UNROLL for (int i = 0; i < VC_WALK_COUNTS; i++) found->counts[i] = add_up(s, found->counts[i]);
+    if (!s->points->windows)
+        count_if_near(found, (triple){0, 0, 0}, reach, -1);
 }
 
 #endif

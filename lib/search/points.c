@@ -11,7 +11,8 @@ static void measure_columns(const vc_active_batch *active, const vc_program *pro
     vc_launch launch =
         vc_streaming(active, program, "measure_blocks", VC_PHASE_PREPARE, parts * columns);
     VC_LAUNCH(active->stream, &launch, VC_CHUNKS(side), VC_REGION(VC_INPUT), VC_REGION(VC_SOURCES),
-              VC_INT(columns), VC_INT(parts), VC_REGION(VC_MOMENTS));
+              VC_INT(columns), VC_INT(parts), VC_INT(vc_packed_pitch(active->plan) > 0),
+              VC_REGION(VC_MOMENTS));
 
     int from = VC_MOMENTS;
     for (int64_t part_rows = VC_MOMENT_FAN;; part_rows *= VC_MOMENT_FAN) {
