@@ -91,7 +91,7 @@ enum { UNCLAIMED = INT_MAX };
 
 kernel void permute_locally(MAP_PARAMETERS, global const int *neighbours, global const int *orders,
                             global int *is_taken, global int *claims, global int *maps) {
-    local int begun, done; /* turns */
+    local int waiting;
     if (first >= end)
         return;
     const int map = first + (int)get_group_id(0);
@@ -106,16 +106,14 @@ kernel void permute_locally(MAP_PARAMETERS, global const int *neighbours, global
         claims[row] = UNCLAIMED;
         maps[row] = row;
     }
-    if (get_local_id(0) == 0) {
-        begun = get_local_size(0);
-        done = 0;
-    }
+    if (get_local_id(0) == 0)
+        waiting = 0;
     team_barrier();
 
-    /* Turns are handed out in order, so every earlier one is either done or makes its claims. */
     int turn = get_local_id(0);
+    int next_turns = get_local_size(0);
     for (bool is_done = turns == 0; !is_done;) {
-        const bool has_turn = turn < turns;
+        const bool has_turn = turn < min(next_turns, turns);
         const int row = has_turn ? orders[start + turn] : 0;
         if (has_turn)
             FOR_EACH_CHOICE(choice, row) atomic_min(claims + choice, turn);
@@ -123,15 +121,17 @@ kernel void permute_locally(MAP_PARAMETERS, global const int *neighbours, global
         bool goes_ahead = has_turn;
         if (has_turn)
             FOR_EACH_CHOICE(choice, row) goes_ahead &= claims[choice] == turn;
-        team_barrier();
+        if (has_turn && !goes_ahead)
+            atomic_inc(&waiting);
+        const bool all_went = collect_sum(&waiting) == 0;
         if (goes_ahead) {
             vc_take_turn(shuffle, draws, turn, row, neighbours, is_taken, maps);
             FOR_EACH_CHOICE(choice, row) claims[choice] = UNCLAIMED;
-            turn = atomic_inc(&begun);
-            atomic_inc(&done);
+            turn += get_local_size(0);
         }
+        is_done = all_went && next_turns >= turns;
+        next_turns += all_went ? get_local_size(0) : 0;
         team_barrier();
-        is_done = done == turns;
     }
 }
 

@@ -13,7 +13,7 @@ static const char *const SOURCES[] = {VC_COMMON_SOURCES,  vc_cl_common_teams,   
 
 static void make_program(vc_program *program, const vc_walk *walk) {
     const vc_plan *plan = walk->active->plan;
-    vc_begin_walk_program(program, SOURCES, walk, plan->tuning.scan_team);
+    vc_begin_walk_program(program, SOURCES, walk, walk->plan.lanes, plan->tuning.scan_team);
     vc_define(program, "AT_ONCE", plan->tuning.narrows ? 4 : 32 / plan->real_bytes);
     vc_define(program, "K", walk->plan.chain);
     vc_define(program, "COARSE_CHAIN", 1);

@@ -38,6 +38,7 @@
     SETTING(most_scanned)     /* per listed point, that choose_list_factor allows for */           \
     SETTING(walk_chain)       /* the longest; for a larger k, counts bracket the k-th distance */  \
     SETTING(bracket_chain)    /* the chain that then finds it */                                   \
+    SETTING(listing_lanes)    /* the least points that a work-item finds neighbours for at once */ \
     SETTING(walk_stride)      /* entries of a list that are read at once */                        \
     SETTING(long_stride_rows) /* beyond which twice as many are, since more miss the cache */      \
     SETTING(walk_slab)        /* work-items whose versions lie side by side */                     \
