@@ -22,11 +22,18 @@ INLINE void count_outwards(counter *c, const walker *w, const point_set *points,
              left -= BLOCK, slot += direction * BLOCK) {
             const int lowest = direction > 0 ? slot : slot - (BLOCK - 1);
             const walker block = {w->slab + (size_t)lowest * MOVING_COLUMNS * SLAB, w->own};
+            reals moving[BLOCK];
+            reals sum = 0;
             UNROLL for (int i = 0; i < BLOCK; i++) {
-                const reals moving = moving_distance(&block, i);
-                count_where(&c->within[VC_WITH_MOVING], moving <= moving_reach, 1);
+                moving[i] = moving_distance(&block, i);
+                sum += moving[i];
+            }
+            if (is_negative_sum(sum))
+                break;
+            UNROLL for (int i = 0; i < BLOCK; i++) {
+                count_where(&c->within[VC_WITH_MOVING], moving[i] <= moving_reach, 1);
                 if (REFINES) /* with one lane, which goes on */
-                    count_where(&c->within_inner[VC_WITH_MOVING], moving <= c->inner, 1);
+                    count_where(&c->within_inner[VC_WITH_MOVING], moving[i] <= c->inner, 1);
             }
         }
         count_where(&c->within[VC_IN_LEAD], goes_on, before - left);

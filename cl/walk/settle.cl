@@ -53,11 +53,16 @@ INLINE void count_within_inner(totals *sum, triple to, band b, int weight) {
     add_where(&sum->of[NEARER], in_lead & in_moving & in_other, weight);
 }
 
-/* How many of a point's distances could be the radius, or could be on either side of it. */
-INLINE int distances_in_band(triple to, band b) {
-    return to.lead > b.outer
-               ? 0
-               : is_in_band(b, to.lead) + is_in_band(b, to.moving) + is_in_band(b, to.other);
+/* The slot that sample_at puts in place i. */
+INLINE int slot_at(const scan *s, uint step, int i) {
+    return s->near[step / LEAF * AT_ONCE + i] * LEAF + step % LEAF;
+}
+
+INLINE triple measure_slot(const scan *s, int slot) {
+    const triple to = {distance_between(s->points->shape, s->moving, MOVING_COLUMNS, s->own, slot),
+                       lead_between(s->points, s->own, slot),
+                       other_between(s->points, s->own, slot)};
+    return to;
 }
 
 /* A quick test that misses no distance in the band. */
@@ -66,27 +71,27 @@ INLINE real offset_from(real middle, triple to) {
 }
 
 /* Counts within the band's inner edge. Gives each step a byte of `unsettled`, with a bit for each
- * of its slots that has a distance in the band. */
+ * of its slots that has a distance in the band or next to it. */
 INLINE totals count_measured(const scan *s, int leaves, real kth, band b, global uchar *unsettled) {
     totals sum = {0};
     FOR_TEAM(step, steps_for(leaves)) {
         const separate_samples taken = measure_separately(s, leaves, step);
-        real offset = INFINITY;
+        int bits = 0;
         FOR_EACH_MEASURED(i) {
-            count_within_inner(&sum, distances_of(&taken, i), b, 1);
-            offset = fmin(offset, offset_from(kth, distances_of(&taken, i)));
+            const triple to = distances_of(&taken, i);
+            count_within_inner(&sum, to, b, 1);
+            add_where(&bits, (to.lead <= b.outer) & (offset_from(kth, to) <= b.outer - b.inner),
+                      1 << i);
         }
-        uint bits = 0;
-        if (offset <= b.outer - b.inner)
-            FOR_EACH_MEASURED(i) {
-                const triple to = distances_of(&taken, i);
-                const int in_band = distances_in_band(to, b);
-                sum.of[IN_BAND] += in_band;
-                bits |= (uint)(in_band > 0) << i;
-                if (is_in_band(b, fmax(to.lead, fmax(to.moving, to.other))))
-                    sum.of[HIGHER_PIVOT] = max(sum.of[HIGHER_PIVOT], lot_of(taken.lead.slots[i]));
-            }
         unsettled[step] = bits;
+        for (; bits; bits &= bits - 1) {
+            const int slot = slot_at(s, step, lowest_bit(bits));
+            const triple to = measure_slot(s, slot);
+            sum.of[IN_BAND] +=
+                is_in_band(b, to.lead) + is_in_band(b, to.moving) + is_in_band(b, to.other);
+            if (is_in_band(b, fmax(to.lead, fmax(to.moving, to.other))))
+                sum.of[HIGHER_PIVOT] = max(sum.of[HIGHER_PIVOT], lot_of(slot));
+        }
     }
     return sum;
 }
@@ -99,17 +104,13 @@ typedef struct {
 /* What must be added to count_measured's totals if the pivot is the radius. */
 INLINE totals count_unsettled(const scan *s, int version, int leaves, band b, selection tried,
                               int inclusive, global const uchar *unsettled) {
-    const point_set *points = s->points;
     const exact reach = reach_of(tried.pivot, inclusive);
     totals sum = {0};
     FOR_TEAM(step, steps_for(leaves)) {
         for (uint bits = unsettled[step]; bits; bits &= bits - 1) {
-            const int slot = s->near[step / LEAF * AT_ONCE + lowest_bit(bits)] * LEAF + step % LEAF;
-            const triple counted = {
-                distance_between(points->shape, s->moving, MOVING_COLUMNS, s->own, slot),
-                lead_between(points, s->own, slot), other_between(points, s->own, slot)};
-            count_within_inner(&sum, counted, b, -1);
-            const exact_distances to = measure_exactly(points, version, s->own, slot);
+            const int slot = slot_at(s, step, lowest_bit(bits));
+            count_within_inner(&sum, measure_slot(s, slot), b, -1);
+            const exact_distances to = measure_exactly(s->points, version, s->own, slot);
             count_point(&sum, to.lead <= reach, to.moving <= reach, to.other <= reach, 1);
             sum.of[NEARER] += to.joint < tried.pivot;
             sum.of[AS_FAR] += to.joint == tried.pivot;

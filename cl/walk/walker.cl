@@ -28,6 +28,17 @@ INLINE reals moving_distance(const walker *w, uint slot) {
     return distance;
 }
 
+/* Never true of a sum of distances. Left to itself, NVIDIA's compiler spares registers by putting
+ * loads off until their use, so that few overlap. A branch on this needs them all first. */
+INLINE bool is_negative_sum(reals sum) {
+#if HAS_PTX && REFINES
+    __asm__ volatile("" : "+f"(sum));
+    return sum < 0;
+#else
+    return false;
+#endif
+}
+
 #define FOR_STRIDE(j) UNROLL for (int j = 0; j < STRIDE; j++)
 
 /* A place in a list. A GPU reads a stride's slots one step early, since it would otherwise wait for
@@ -146,6 +157,10 @@ INLINE void count_along_lead(counter *c, const walker *w, global const stride *l
     for (real last = 0; any_lane(last <= ceiling);) {
         reals moving[STRIDE];
         const stride_distances lead = take_stride(&place, w, moving);
+        reals sum = 0;
+        FOR_STRIDE(j) sum += moving[j];
+        if (is_negative_sum(sum))
+            break;
         FOR_STRIDE(j) count_along(c, lead.at[j], moving[j]);
         last = lead.at[STRIDE - 1];
     }
