@@ -7,6 +7,10 @@ struct collector {
     counters *alone; /* for each query, with the lanes as points */
 };
 
+INLINE distances reach_so_far(const collector *found) {
+    return found->counts.reach[OUTER];
+}
+
 /* A box that is wholly inside or wholly outside, for every query and space, is counted at once. */
 INLINE bool enters(collector *found, const packet *p, const tree *t, int node, int size) {
     counters *counts = &found->counts;
@@ -29,9 +33,16 @@ INLINE bool enters(collector *found, const packet *p, const tree *t, int node, i
 }
 
 INLINE uint meet(collector *found, const packet *p, const tree *t, int slot, int count) {
+    counters *counts = &found->counts;
+    distances each[STRIDE];
+    distances_to_each(each, count, &p->at, t->points + slot);
     uint unsettled = 0;
     UNROLL for (int i = 0; i < count; i++) {
-        unsettled |= count_point(&found->counts, &p->at, t->points + slot + i) ? 1U << i : 0;
+        if (BY_COLUMN && !EUCLIDEAN && !REFINES && !IS_WIDE)
+            count_by_column(counts, &p->at, t->points + slot + i);
+        else
+            count_if_within(counts, each[i], 1);
+        unsettled |= REFINES && any_lane(straddles(counts, each[i], each[i])) ? 1U << i : 0;
     }
     return unsettled;
 }
@@ -118,7 +129,7 @@ kernel void count_in_range(QUERY_PARAMETERS, POINT_PARAMETERS, global const exac
     found.alone = alone;
     for (int lane = 0; LEAF_VECTORS && lane < LANES; lane++)
         alone[lane] = counters_of_lane(&found.counts, lane);
-    if (LEAF) {
+    if (LEAF || SIFTS) {
         traverse(&found, &p, &t);
     } else {
         p.window_first = discounts ? p.window_first : (ints)0;
@@ -127,5 +138,5 @@ kernel void count_in_range(QUERY_PARAMETERS, POINT_PARAMETERS, global const exac
     }
     if (LEAF_VECTORS)
         add_counts_made_alone(&found.counts, alone);
-    store_counts(&p, &found.counts, all_counts, count_stride, !LEAF && discounts);
+    store_counts(&p, &found.counts, all_counts, count_stride, !LEAF && !SIFTS && discounts);
 }

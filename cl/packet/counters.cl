@@ -67,19 +67,13 @@ INLINE counters open_counters(exact_distances reach, distances size, bool meets_
     return counts;
 }
 
-/* Returns whether the point is left to be settled. */
-INLINE bool count_point(counters *counts, const position *from, global const point *to) {
-    if (!BY_COLUMN || EUCLIDEAN || REFINES) {
-        distances distance = distances_to(from, to);
-        count_if_within(counts, distance, 1);
-        return REFINES && any_lane(straddles(counts, distance, distance));
-    }
+/* By the max-norm, without taking the greatest of the columns. */
+INLINE void count_by_column(counters *counts, const position *from, global const point *to) {
     FOR_EACH_SPACE(s) {
         flags within = reaches_point(from, to, counts->reach, SPACE_MASK(s) & COMMON_MASK);
         within &= reaches_point(from, to, counts->reach, SPACE_MASK(s) & ~COMMON_MASK);
         add_where(&counts->in[s], within, 1);
     }
-    return false;
 }
 
 INLINE void count_exactly(counters *counts, const exact_distances *reach,

@@ -6,8 +6,9 @@
  * A program that FILTERS only rules points in or out by these, and settles the rest exactly. It
  * leaves Euclidean distances squared.
  *
- * Settings: FILTERS, COLUMNS, PITCH, ROW_ALIGNMENT, VARIABLES, VARIABLE_OF(column), EUCLIDEAN;
- * BY_COLUMN if comparing each column with a radius is cheaper than taking their greatest. */
+ * Settings: FILTERS, IS_WIDE if a query is too long for the registers, COLUMNS, PITCH,
+ * ROW_ALIGNMENT, VARIABLES, VARIABLE_OF(column), COLUMNS_BEFORE(variable), EUCLIDEAN; BY_COLUMN if
+ * comparing each column with a radius is cheaper than taking their greatest. */
 
 typedef struct __attribute__((aligned(ROW_ALIGNMENT))) {
     real at[PITCH];
@@ -32,15 +33,18 @@ typedef struct {
 #endif
 #define FOR_EACH_VARIABLE(v) UNROLL for (int v = 0; v < VARIABLES; v++)
 
-INLINE void add_column(distances *sum, int column, reals difference) {
-    int v = VARIABLE_OF(column);
-    bool is_first = column == 0 || VARIABLE_OF(column - 1) != v;
+INLINE void add_to_variable(distances *sum, int v, reals difference, bool is_first) {
     if (EUCLIDEAN && FILTERS)
         sum->in[v] = fma(difference, difference, is_first ? 0 : sum->in[v]);
     else if (EUCLIDEAN)
         sum->in[v] = is_first ? difference * difference : sum->in[v] + difference * difference;
     else
         sum->in[v] = is_first ? fabs(difference) : farther(sum->in[v], difference);
+}
+
+INLINE void add_column(distances *sum, int column, reals difference) {
+    int v = VARIABLE_OF(column);
+    add_to_variable(sum, v, difference, column == 0 || VARIABLE_OF(column - 1) != v);
 }
 
 /* A Euclidean space is one variable. */
@@ -56,6 +60,45 @@ INLINE distances distances_to(const position *from, global const point *to) {
         add_column(&sum, c, from->at[c] - to->at[c]);
     }
     return finish(sum);
+}
+
+/* Points are met several at a time, so that their loads and distances overlap. */
+#define STRIDE (!IS_WIDE ? 4 : FILTERS && VARIABLES == 1 ? WIDE_STRIDE : 8)
+
+INLINE void add_columns(distances each[STRIDE], int count, const position *from,
+                        global const point *to, int v, int first, int columns) {
+    UNROLL for (int i = 0; i < count; i++) {
+        UNROLL for (int c = 0; c < columns; c++) {
+            add_to_variable(each + i, v, from->at[first + c] - to[i].at[first + c], false);
+        }
+    }
+}
+
+/* To `count` consecutive points. A wide query lies in memory, so a few columns of it are fetched at
+ * a time, and serve all of the points. */
+INLINE void distances_to_each(distances each[STRIDE], int count, const position *from,
+                              global const point *to) {
+    enum { AT_ONCE = WIDE_COLUMNS };
+    UNROLL for (int i = 0; i < count; i++) {
+        each[i] = IS_WIDE ? (distances){0} : distances_to(from, to + i);
+    }
+    if (!IS_WIDE)
+        return;
+    FOR_EACH_VARIABLE(v) {
+        const int first = COLUMNS_BEFORE(v);
+        const int end = COLUMNS_BEFORE(v + 1);
+        const int border = divide_up(first, AT_ONCE) * AT_ONCE;
+        const int aligned = border < end ? border : end;
+        add_columns(each, count, from, to, v, first, aligned - first);
+        VC_SEQUENTIAL NO_UNROLL for (int part = aligned / AT_ONCE; part < end / AT_ONCE; part++) {
+            add_columns(each, count, from, to, v, part * AT_ONCE, AT_ONCE);
+        }
+        add_columns(each, count, from, to, v, end - (end - aligned) % AT_ONCE,
+                    (end - aligned) % AT_ONCE);
+    }
+    UNROLL for (int i = 0; i < count; i++) {
+        each[i] = finish(each[i]);
+    }
 }
 
 /* Whether a point is within the max-norm's reach in the variables of a mask. */

@@ -9,6 +9,11 @@ struct collector {
     reals bound;   /* a filter's: no point that is measured beyond it matters */
 };
 
+INLINE distances reach_so_far(const collector *found) {
+    distances reach = {{FILTERS ? found->bound : (reals)kth_distance(&found->best)}};
+    return reach;
+}
+
 #if FILTERS
 
 INLINE bool enters(collector *found, const packet *p, const tree *t, int node, int size) {
@@ -19,12 +24,14 @@ INLINE bool enters(collector *found, const packet *p, const tree *t, int node, i
 }
 
 INLINE uint meet(collector *found, const packet *p, const tree *t, int slot, int count) {
-    const distances reach = {{found->bound}};
+    const distances reach = reach_so_far(found);
+    distances each[STRIDE];
+    distances_to_each(each, count, &p->at, t->points + slot);
     uint near = 0;
     UNROLL for (int i = 0; i < count; i++) {
-        global const point *to = t->points + slot + i;
-        bool is_near = LACKS_MINIMUM && !EUCLIDEAN ? reaches_point(&p->at, to, &reach, 1)
-                                                   : distances_to(&p->at, to).in[0] <= found->bound;
+        bool is_near = LACKS_MINIMUM && !EUCLIDEAN && !IS_WIDE
+                           ? reaches_point(&p->at, t->points + slot + i, &reach, 1)
+                           : each[i].in[0] <= found->bound;
         near |= is_near ? 1U << i : 0;
     }
     return near;
@@ -51,11 +58,11 @@ INLINE bool enters(collector *found, const packet *p, const tree *t, int node, i
 }
 
 INLINE uint meet(collector *found, const packet *p, const tree *t, int slot, int count) {
-    reals distance[STRIDE];
+    distances each[STRIDE];
+    distances_to_each(each, count, &p->at, t->points + slot);
     reals least = INFINITY;
     UNROLL for (int i = 0; i < count; i++) {
-        distance[i] = distances_to(&p->at, t->points + slot + i).in[0];
-        least = i == 0 ? distance[i] : lesser(least, distance[i]);
+        least = i == 0 ? each[i].in[0] : lesser(least, each[i].in[0]);
     }
     if (!any_lane(may_matter(kth_distance(&found->best), least)))
         return 0;
@@ -63,10 +70,10 @@ INLINE uint meet(collector *found, const packet *p, const tree *t, int slot, int
     /* A short chain costs less than a mispredicted branch around it. */
     const bool is_cheap = K > 0 && CHAIN_STEPS <= 8;
     UNROLL for (int i = 0; i < count; i++) {
-        if (!is_cheap && !any_lane(may_matter(kth_distance(&found->best), distance[i])))
+        if (!is_cheap && !any_lane(may_matter(kth_distance(&found->best), each[i].in[0])))
             continue;
         int row = row_in(t, slot + i);
-        keep_if_nearer(&found->best, in_window(p, row) ? (reals)INFINITY : distance[i], row);
+        keep_if_nearer(&found->best, in_window(p, row) ? (reals)INFINITY : each[i].in[0], row);
     }
     return 0;
 }

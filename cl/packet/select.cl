@@ -25,9 +25,11 @@ INLINE bool enters(collector *found, const packet *p, const tree *t, int node, i
 }
 
 INLINE uint meet(collector *found, const packet *p, const tree *t, int slot, int count) {
+    distances each[STRIDE];
+    distances_to_each(each, count, &p->at, t->points + slot);
     uint unsettled = 0;
     UNROLL for (int i = 0; i < count; i++) {
-        reals distance = distances_to(&p->at, t->points + slot + i).in[0];
+        reals distance = each[i].in[0];
         if (found->has_windows)
             distance = in_window(p, row_in(t, slot + i)) ? (reals)INFINITY : distance;
         flags within = distance <= found->near.inner;

@@ -1,14 +1,17 @@
 /* Leads a packet through its chunk's points. What is made of them is up to the collector, which the
  * file after this one defines. The tree is described in tree/boxes.cl.
  *
- * Settings: LEAF, which is 0 for the tiled scan: no tree, and every point is met. */
+ * Settings: LEAF, which is 0 for the tiled scan: no tree, and every point is met; SIFTS to
+ * take the way of sieve/traverse.cl. */
 
 #define POINT_PARAMETERS                                                                           \
     global const point *points, global const exact *exact_points, global const int *starts,        \
         int longest, global const ulong *order, global const box *boxes,                           \
-        global const int *lowest_rows, global const transposed_leaf *transposed, int width
+        global const int *lowest_rows, global const transposed_leaf *transposed, int width,        \
+        global const void *levels, global const void *sieves
 #define POINT_ARGUMENTS                                                                            \
-    points, exact_points, starts, longest, order, boxes, lowest_rows, transposed, width
+    points, exact_points, starts, longest, order, boxes, lowest_rows, transposed, width, levels,   \
+        sieves
 
 /* One chunk's. */
 typedef struct {
@@ -20,6 +23,8 @@ typedef struct {
     global const int *lowest_rows;
     global const transposed_leaf *transposed;
     int width;
+    global const void *levels, *sieves; /* of all chunks */
+    int longest;
 } tree;
 
 INLINE tree tree_of(int chunk, POINT_PARAMETERS) {
@@ -32,7 +37,10 @@ INLINE tree tree_of(int chunk, POINT_PARAMETERS) {
               boxes + first_node,
               lowest_rows + first_node,
               transposed + first_node / 2,
-              width};
+              width,
+              levels,
+              sieves,
+              longest};
     return t;
 }
 
@@ -61,9 +69,6 @@ INLINE void settle(collector *found, const packet *p, const tree *t, int slot);
 
 /* Has the queries that `enters` has just let in meet a transposed leaf, unless that is no gain. */
 INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, int leaf);
-
-/* Points are met several at a time, so that their loads and distances overlap. */
-#define STRIDE (COLUMNS <= 32 ? 4 : 1)
 
 /* The work-items of a GPU wait for one another. So they settle after 32 points, when many have some
  * to settle, each its own. */
@@ -139,7 +144,7 @@ INLINE void traverse(collector *found, const packet *p, const tree *t) {
     traverse_from(found, p, t, 0, 31 - clz(t->width));
 }
 
-#else
+#elif !SIFTS
 
 INLINE void traverse(collector *found, const packet *p, const tree *t) {
     meet_all(found, p, t, 0, t->rows.length);

@@ -45,9 +45,6 @@ static inline int vc_levels_in_round(int levels, int columns) {
     return (levels + columns) / (columns + 1);
 }
 
-/* The points of one block of the sieve, a bit each in a ulong8. */
-#define VC_SIEVE_ROWS 512
-
 #define VC_MAX_TERMS 3
 
 /* A point's digamma term: the sum over its counts n of at[i] * H(n) + before[i] * H(n - 1), where H

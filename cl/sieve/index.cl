@@ -9,7 +9,7 @@ kernel void choose_levels(int first, int end, global const int *starts, int long
     if (!take_task(&t, first, end, columns, starts, longest))
         return;
     real sorted[SAMPLES];
-    for (int i = 0; i < SAMPLES; i++) {
+    VC_ROLLED for (int i = 0; i < SAMPLES; i++) {
         size_t row = t.rows.start + (long)i * t.rows.length / SAMPLES;
         real value = points[row * pitch + t.index];
         int place = i;
@@ -17,8 +17,8 @@ kernel void choose_levels(int first, int end, global const int *starts, int long
             sorted[place] = sorted[place - 1];
         sorted[place] = value;
     }
-    for (int level = 0; level < LEVELS; level++)
-        chosen[first + get_global_id(0)].floor[level] = sorted[level * SAMPLES / LEVELS];
+    VC_ROLLED for (int level = 0; level < LEVELS; level++) chosen[first + get_global_id(0)]
+        .floor[level] = sorted[level * SAMPLES / LEVELS];
 }
 
 /* Sieves lie as [chunk][block][column]. A task makes one. */
@@ -26,23 +26,22 @@ kernel void fill_sieves(int first, int end, global const int *starts, int longes
                         global const real *points, int columns, int pitch,
                         global const levels *chosen, global sieve *sieves) {
     task t;
-    if (!take_task(&t, first, end, divide_up(longest, VC_SIEVE_ROWS) * columns, starts, longest))
+    if (!take_task(&t, first, end, divide_up(longest, SIEVE_ROWS) * columns, starts, longest))
         return;
     int column = t.index % columns;
-    int first_row = t.index / columns * VC_SIEVE_ROWS;
+    int first_row = t.index / columns * SIEVE_ROWS;
     global const real *floors = chosen[t.chunk * columns + column].floor;
     global bitmap *from = sieves[first + get_global_id(0)].from;
-    for (int level = 0; level <= LEVELS; level++)
-        from[level].all = 0;
+    VC_ROLLED for (int level = 0; level <= LEVELS; level++) from[level].all = 0;
 
-    for (int i = 0; i < min(t.rows.length - first_row, VC_SIEVE_ROWS); i++) {
+    VC_ROLLED for (int i = 0; i < min(t.rows.length - first_row, SIEVE_ROWS); i++) {
         real value = points[(size_t)(t.rows.start + first_row + i) * pitch + column];
         int level = 0;
-        UNROLL for (int step = LEVELS / 2; step > 0; step /= 2) {
-            level += floors[level + step] <= value ? step : 0;
+        UNROLL for (int step = (LEVELS + 1) / 2; step > 0; step /= 2) {
+            level += level + step < LEVELS && floors[level + step] <= value ? step : 0;
         }
-        from[level].word[i / 64] |= 1UL << i % 64;
+        from[level].part[i / WORD_ROWS] |= (word)1 << i % WORD_ROWS;
     }
-    for (int level = LEVELS - 1; level > 0; level--)
-        from[level - 1].all |= from[level].all;
+    VC_ROLLED for (int level = LEVELS - 1; level > 0; level--) from[level - 1].all |=
+        from[level].all;
 }

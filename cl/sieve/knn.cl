@@ -31,12 +31,12 @@ kernel void sift_nearest(SIFT_PARAMETERS, int k, global real *lists, global int 
         clear_nearest(best + i, K);
 
     /* The queries' own block comes first: in sorted or slow data, it has their neighbours. */
-    const int home = s.first / VC_SIEVE_ROWS % s.blocks;
+    const int home = s.first / SIEVE_ROWS % s.blocks;
     for (int step = 0, block = home; step < s.blocks; step++, block = next_block(&s, block))
         for (int i = 0; i < s.count; i++) {
             vc_window window = window_at(windows, among_points, s.chunk, s.first + i);
             if (is_time_for_mesh(step, block)) {
-                int first_row = block * VC_SIEVE_ROWS;
+                int first_row = block * SIEVE_ROWS;
                 bool can_tie_win = ROWS && best[i].row[K - 1] > first_row;
                 const distances reach = {{step == 0
                                               ? scout(&s, i, first_row, window)

@@ -1,15 +1,14 @@
-/* Takes many queries through the sieves, a block at a time so that its sieves stay in the
- * cache. What is made of the points that pass is up to the kernels in the file after this one.
+/* The sieve on a CPU. It takes many queries through the sieves, a block at a time so that its
+ * sieves stay in the cache. What is made of the points that pass is up to the kernels in the file
+ * after this one.
  *
- * Settings: SIFTED_MASK, the variables that are sifted; QUERIES_EACH. LANES is 1. */
+ * Settings: QUERIES_EACH. LANES is 1. */
 
 #define SIFT_PARAMETERS                                                                            \
     int first, int end, global const point *queries, global const int *query_starts,               \
         int query_longest, global const vc_window *windows, int among_points,                      \
         global const point *points, global const int *starts, int longest,                         \
         global const levels *chosen, global const sieve *sieves
-
-#define IS_SIFTED(column) (SIFTED_MASK >> VARIABLE_OF(column) & 1)
 
 typedef struct {
     span chunk;       /* of the queries */
@@ -32,9 +31,9 @@ INLINE bool take_sifter(sifter *s, SIFT_PARAMETERS) {
     s->queries = queries + t.rows.start + s->first;
     s->points = points + rows.start;
     s->rows = rows.length;
-    s->blocks = divide_up(rows.length, VC_SIEVE_ROWS);
+    s->blocks = divide_up(rows.length, SIEVE_ROWS);
     s->levels = chosen + t.chunk * COLUMNS;
-    s->sieves = sieves + (size_t)t.chunk * divide_up(longest, VC_SIEVE_ROWS) * COLUMNS;
+    s->sieves = sieves + (size_t)t.chunk * divide_up(longest, SIEVE_ROWS) * COLUMNS;
     return s->count > 0;
 }
 
@@ -55,20 +54,14 @@ typedef struct {
     uchar low[COLUMNS], high[COLUMNS];
 } mesh;
 
-/* With the subtractions that measure a distance, so that no point within reach is lost. */
 INLINE void set_mesh(mesh *open, const sifter *s, int i, const distances *reach) {
     NO_UNROLL for (int c = 0; c < COLUMNS; c++) {
-        global const real *floors = s->levels[c].floor;
-        real at = s->queries[i].at[c];
-        real radius = reach->in[VARIABLE_OF(c)];
-        int low = 0;
-        int high = 0;
-        for (int level = 0; level < LEVELS && IS_SIFTED(c); level++) {
-            low += at - floors[level] > radius;
-            high += floors[level] - at <= radius;
-        }
-        open->low[c] = max(low - 1, 0);
-        open->high[c] = max(high, 1);
+        if (!IS_SIFTED(c))
+            continue;
+        int2 touched =
+            levels_touched(s->levels + c, s->queries[i].at[c], reach->in[VARIABLE_OF(c)]);
+        open->low[c] = touched.x;
+        open->high[c] = touched.y;
     }
 }
 
@@ -83,12 +76,12 @@ INLINE void fetch_next_block(const sifter *s, int block, int i) {
     global const bitmap *lines = s->sieves[next * COLUMNS].from;
     for (int line = i * SHARE; line < min((i + 1) * SHARE, (int)LINES); line++)
         fetch_early(lines + line);
-    for (int row = i; row < VC_SIEVE_ROWS; row += QUERIES_EACH)
+    for (int row = i; row < SIEVE_ROWS; row += QUERIES_EACH)
         for (int c = 0; c < COLUMNS; c += sizeof(bitmap) / sizeof(real))
-            fetch_early(s->points[min(next * VC_SIEVE_ROWS + row, s->rows - 1)].at + c);
+            fetch_early(s->points[min(next * SIEVE_ROWS + row, s->rows - 1)].at + c);
 }
 
-enum { ROWS_AT_ONCE = 4, PASSED_ROOM = VC_SIEVE_ROWS + ROWS_AT_ONCE };
+enum { ROWS_AT_ONCE = 4, PASSED_ROOM = SIEVE_ROWS + ROWS_AT_ONCE };
 
 /* Lists the rows of a block that pass a mesh, and returns how many. */
 INLINE int sift(const sifter *s, int block, const mesh *open, int passed[PASSED_ROOM]) {
@@ -104,23 +97,15 @@ INLINE int sift(const sifter *s, int block, const mesh *open, int passed[PASSED_
 
     /* A few rows at a time, whether they exist or not, so that the loop is seldom mispredicted. */
     int count = 0;
-    NO_UNROLL for (int word = 0; word < VC_SIEVE_ROWS / 64; word++) {
-        ulong bits = left.word[word];
+    NO_UNROLL for (int part = 0; part < SIEVE_ROWS / WORD_ROWS; part++) {
+        word bits = left.part[part];
         int *next = passed + count;
         count += popcount(bits);
         do {
             UNROLL for (int i = 0; i < ROWS_AT_ONCE; i++, bits &= bits - 1) {
-                *next++ = block * VC_SIEVE_ROWS + word * 64 + (int)popcount(~bits & (bits - 1));
+                *next++ = block * SIEVE_ROWS + part * WORD_ROWS + (int)popcount(~bits & (bits - 1));
             }
         } while (bits);
-    }
-    return count;
-}
-
-INLINE int columns_before(int variable) {
-    int count = 0;
-    FOR_EACH_COLUMN(c) {
-        count += VARIABLE_OF(c) < variable;
     }
     return count;
 }
@@ -141,8 +126,8 @@ INLINE four_reals four_at(global const point *p, int column) {
 INLINE distances distances_between(global const point *a, global const point *b) {
     distances distance = {0};
     FOR_EACH_VARIABLE(v) {
-        const int from = columns_before(v);
-        const int to = columns_before(v + 1);
+        const int from = COLUMNS_BEFORE(v);
+        const int to = COLUMNS_BEFORE(v + 1);
         if (to - from < 4) {
             distance.in[v] = fabs(a->at[from] - b->at[from]);
             UNROLL for (int c = from + 1; c < to; c++) {

@@ -18,6 +18,13 @@ vc_packets vc_tiled_form(const vc_plan *plan, const vc_pass *pass) {
                         .pair_cost = tuning->tile_cost, .chain_sharers = tuning->tile_sharers};
 }
 
+#define SIFTING TRAVERSAL, vc_cl_sieve_levels, vc_cl_sieve_traverse
+
+static const char *const SIFTING_BY_CHAIN[] = {SIFTING, vc_cl_common_chain,
+                                               vc_cl_packet_nearest_chain, vc_cl_packet_knn, NULL};
+static const char *const SIFTING_COUNTS[] = {SIFTING, vc_cl_packet_counters, vc_cl_packet_count,
+                                             NULL};
+
 static double selection_cost(const vc_plan *plan, vc_packets form, double points, double scan) {
     const vc_tuning *tuning = &plan->tuning;
     double newcomers = vc_newcomers(plan, points);
@@ -67,6 +74,11 @@ static void make_program(vc_program *program, const vc_plan *plan, const vc_pass
     vc_begin_program(program, pass->finds_neighbours ? selecting[plan->selection] : COUNTING, plan,
                      form.lanes, form.warp);
     vc_define_search(program, plan, pass);
+    vc_define(program, "SIFTS", form.sieves != NULL);
+    if (form.sieves) {
+        program->sources = pass->finds_neighbours ? SIFTING_BY_CHAIN : SIFTING_COUNTS;
+        form.sieves->define(program, plan, pass);
+    }
     vc_define(program, "LEAF", form.descend_tree ? plan->leaf : 0);
     vc_define(program, "LEAF_VECTORS",
               form.descend_tree && plan->transposes_leaves ? plan->leaf / form.lanes : 0);
@@ -82,9 +94,11 @@ static void launch_packets(const vc_active_batch *active, const vc_pass *pass, v
         vc_searching(active, &program, pass->finds_neighbours ? selecting : "count_in_range", pass,
                      form.lanes * form.warp);
     launch.tasks *= form.warp;
+    if (form.sieves)
+        launch.work_group = plan->tuning.sieve_group;
     /* Some data leaves a tree nothing to prune, or a filter all to settle, and a watchdog must not
      * end that. */
-    if ((form.descend_tree || plan->refines) && !discounts && plan->limits->is_gpu)
+    if ((form.descend_tree || form.sieves || plan->refines) && !discounts && plan->limits->is_gpu)
         launch.longest_seconds = vc_full_scan_cost(plan) * (double)active->batch.queries.rows;
 
     const vc_side points = vc_point_side(active);
@@ -98,7 +112,9 @@ static void launch_packets(const vc_active_batch *active, const vc_pass *pass, v
         VC_CHUNKS(queries), VC_REGION(query_order), VC_REGION(VC_WINDOWS), VC_INT(among_points),   \
         VC_REGION(form.descend_tree ? points.sorted : points.points), VC_REGION(points.exact),     \
         VC_CHUNKS(points), VC_REGION(order), VC_REGION(VC_BOXES), VC_REGION(VC_LOWEST_ROWS),       \
-        VC_REGION(VC_TRANSPOSED), VC_INT(vc_tree_width(plan, points.extent))
+        VC_REGION(VC_TRANSPOSED), VC_INT(vc_tree_width(plan, points.extent)),                      \
+        VC_REGION(form.sieves ? form.sieves->levels : VC_NO_REGION),                               \
+        VC_REGION(form.sieves ? form.sieves->bitmaps : VC_NO_REGION)
     if (pass->finds_neighbours)
         VC_LAUNCH(active->stream, &launch, PACKET_ARGUMENTS, VC_NEAREST_ARGUMENTS(active));
     else

@@ -5,10 +5,16 @@
 
 #include "methods/active.h"
 
+typedef struct vc_sieves {
+    int levels, bitmaps; /* regions */
+    void (*define)(vc_program *program, const vc_plan *plan, const vc_pass *pass);
+} vc_sieves;
+
 typedef struct vc_packets {
     int64_t lanes;                    /* queries that a work-item carries */
     int64_t warp;                     /* work-items in a packet */
     bool descend_tree;                /* which must stand; or else they meet every point */
+    const vc_sieves *sieves;          /* if set, they meet only the points that pass these */
     int64_t pair_cost, chain_sharers; /* the method's own settings in the tuning */
 } vc_packets;
 

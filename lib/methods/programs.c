@@ -32,6 +32,9 @@ static void define_columns(vc_program *program, const vc_plan *plan, bool by_var
     vc_define(program, "EUCLIDEAN", plan->job->euclidean);
     vc_define(program, "BY_COLUMN", plan->tuning.by_column);
     vc_define(program, "COLUMNS", plan->width);
+    vc_define(program, "IS_WIDE", vc_is_wide(plan));
+    vc_define(program, "WIDE_STRIDE", plan->tuning.wide_stride);
+    vc_define(program, "WIDE_COLUMNS", plan->tuning.wide_columns);
     vc_define(program, "PITCH", plan->pitch);
     vc_define(program, "ROW_ALIGNMENT",
               vc_max(vc_min(row_bytes & -row_bytes, plan->tuning.row_alignment), plan->real_bytes));
@@ -39,7 +42,10 @@ static void define_columns(vc_program *program, const vc_plan *plan, bool by_var
     APPEND(program, "#define VARIABLE_OF(c) (0");
     for (int i = 1; i < variables; i++)
         APPEND(program, "+((c)>=%d)", vc_columns_in(points, (UINT32_C(1) << i) - 1));
-    APPEND(program, ")\n");
+    APPEND(program, ")\n#define COLUMNS_BEFORE(v) (");
+    for (int i = 0; i < variables; i++)
+        APPEND(program, "(v)==%d?%d:", i, vc_columns_in(points, (UINT32_C(1) << i) - 1));
+    APPEND(program, "COLUMNS)\n");
 }
 
 static void define_counts(vc_program *program, const vc_job *job, const vc_pass *pass) {

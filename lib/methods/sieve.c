@@ -1,10 +1,10 @@
 /* The sieve (cl/sieve): for each column and each of some quantiles, a bitmap of the points beyond
- * it. ANDing them leaves few points to measure. It suits many columns on a CPU. */
+ * it. ANDing them leaves few points to measure. It suits many columns. */
 #include "methods/packets.h"
 #include "methods/programs.h"
 #include "plan/costs.h"
 
-enum { MOST_COLUMNS = 64, LEVELS = 64, QUERIES_EACH = 512 /* of a work-item */ };
+enum { MOST_COLUMNS = 64, QUERIES_EACH = 512 /* of a work-item */ };
 
 enum { CHOSEN_LEVELS = VC_SCRATCH, BITMAPS };
 
@@ -16,8 +16,14 @@ static const char *const SELECTING[] = {SIFTING, vc_cl_common_chain, vc_cl_packe
                                         vc_cl_sieve_knn, NULL};
 static const char *const COUNTING[] = {SIFTING, vc_cl_packet_counters, vc_cl_sieve_count, NULL};
 
+/* On a GPU, a column's bitmaps are to fill whole lines of the cache. */
+static int64_t levels_of(const vc_plan *plan) {
+    return plan->tuning.in_teams ? 31 : 64;
+}
+
 static const char *applies(const vc_plan *plan, vc_pass *pass) {
-    if (plan->tuning.sieve_cost == 0 || plan->limits->most_rounds || vc_filters(plan, pass))
+    if (plan->tuning.sieve_cost == 0 ||
+        (!plan->tuning.in_teams && (plan->limits->most_rounds || vc_filters(plan, pass))))
         return "a CPU on which a work-item may take many queries";
     if (plan->job->euclidean || plan->job->points.columns > MOST_COLUMNS)
         return "the max-norm and at most 64 columns";
@@ -34,10 +40,11 @@ static double sifting_cost(const vc_plan *plan, uint32_t lead, double passing, d
     double columns = job->points.columns;
     double indexing =
         (double)job->points.chunks.count * columns * (4 * rows + (double)plan->tuning.level_steps);
-    double steps = ceil(rows / VC_SIEVE_ROWS) * (vc_columns_in(&job->points, lead) + 8) +
-                   fmin(passing, rows) * (2 + columns / 8) * (double)plan->real_bytes / 4 +
-                   searches * 6 * columns + indexing / vc_query_count(job);
-    double items = ceil(vc_query_count(job) / QUERIES_EACH);
+    double steps =
+        ceil(rows / (double)plan->tuning.sieve_rows) * (vc_columns_in(&job->points, lead) + 8) +
+        fmin(passing, rows) * (2 + columns / 8) * (double)plan->real_bytes / 4 +
+        searches * 6 * columns + indexing / vc_query_count(job);
+    double items = ceil(vc_query_count(job) / (plan->tuning.in_teams ? 1 : QUERIES_EACH));
     return steps * vc_step_seconds(plan, plan->tuning.sieve_cost, items) + vc_launch_cost(plan, 3);
 }
 
@@ -46,24 +53,33 @@ static double cost(const vc_plan *plan, const vc_pass *pass) {
     if (!pass->finds_neighbours)
         return sifting_cost(plan, pass->lead, 2 * vc_expected_count(plan, pass->lead), 1);
     double k = vc_typical_k(plan);
-    double doublings = log2(ceil(vc_typical_rows(plan->job) / VC_SIEVE_ROWS));
-    return sifting_cost(plan, pass->lead, fmin(32 * k, VC_SIEVE_ROWS) + k * (5 * doublings + k),
+    double doublings = log2(ceil(vc_typical_rows(plan->job) / (double)plan->tuning.sieve_rows));
+    return sifting_cost(plan, pass->lead,
+                        fmin(32 * k, (double)plan->tuning.sieve_rows) + k * (5 * doublings + k),
                         doublings / 2 + 2);
 }
 
 static void reserve(vc_batch *batch, const vc_plan *plan, const vc_pass *pass) {
     int64_t columns = vc_multiply(batch->points.count, plan->job->points.columns);
-    vc_give(batch, CHOSEN_LEVELS, columns, LEVELS * plan->real_bytes);
+    vc_give(batch, CHOSEN_LEVELS, columns, levels_of(plan) * plan->real_bytes);
     vc_give(batch, BITMAPS,
-            vc_multiply(columns, vc_divide_up(batch->points.longest, VC_SIEVE_ROWS)),
-            (LEVELS + 1) * VC_SIEVE_ROWS / 8);
+            vc_multiply(columns, vc_divide_up(batch->points.longest, plan->tuning.sieve_rows)),
+            (levels_of(plan) + 1) * plan->tuning.sieve_rows / 8);
     vc_reserve_selection(batch, plan, pass);
+}
+
+/* Without a pass, for the index. */
+static void define_sieves(vc_program *program, const vc_plan *plan, const vc_pass *pass) {
+    vc_define(program, "LEVELS", levels_of(plan));
+    vc_define(program, "SIEVE_ROWS", plan->tuning.sieve_rows);
+    if (pass)
+        vc_define(program, "SIFTED_MASK", pass->finds_neighbours ? 1 : pass->lead);
 }
 
 static void build_index(const vc_active_batch *active) {
     vc_program program;
     vc_begin_program(&program, INDEXING, active->plan, 1, 1);
-    vc_define(&program, "LEVELS", LEVELS);
+    define_sieves(&program, active->plan, NULL);
     vc_side side = vc_point_side(active);
     int columns = active->job->points.columns;
 #define POINTS VC_CHUNKS(side), VC_REGION(VC_POINTS), VC_INT(columns), VC_INT(active->plan->pitch)
@@ -71,7 +87,7 @@ static void build_index(const vc_active_batch *active) {
     launch.work_group = active->plan->tuning.search_group;
     VC_LAUNCH(active->stream, &launch, POINTS, VC_REGION(CHOSEN_LEVELS));
     launch.kernel = "fill_sieves";
-    launch.tasks *= vc_divide_up(side.extent->longest, VC_SIEVE_ROWS);
+    launch.tasks *= vc_divide_up(side.extent->longest, active->plan->tuning.sieve_rows);
     VC_LAUNCH(active->stream, &launch, POINTS, VC_REGION(CHOSEN_LEVELS), VC_REGION(BITMAPS));
 #undef POINTS
 }
@@ -80,13 +96,17 @@ static void run(vc_active_batch *active, const vc_pass *pass) {
     if (active->scratch_owner != pass->method) /* one index serves all of a batch's passes */
         build_index(active);
     active->scratch_owner = pass->method;
+    if (active->plan->tuning.in_teams) {
+        static const vc_sieves sieves = {CHOSEN_LEVELS, BITMAPS, define_sieves};
+        vc_run_packets(active, pass, (vc_packets){1, active->plan->tuning.warp, .sieves = &sieves});
+        return;
+    }
 
     vc_program program;
     vc_begin_program(&program, pass->finds_neighbours ? SELECTING : COUNTING, active->plan, 1, 1);
     vc_define_search(&program, active->plan, pass);
-    vc_define(&program, "LEVELS", LEVELS);
+    define_sieves(&program, active->plan, pass);
     vc_define(&program, "QUERIES_EACH", QUERIES_EACH);
-    vc_define(&program, "SIFTED_MASK", pass->finds_neighbours ? 1 : pass->lead);
     vc_launch launch =
         vc_searching(active, &program, pass->finds_neighbours ? "sift_nearest" : "sift_counts",
                      pass, QUERIES_EACH);

@@ -1,0 +1,56 @@
+/* The sieve on a GPU: a way for packet/traverse.cl to lead a query past the points, on which it
+ * meets only those that pass. A sieve is small, so that the work-items of a warp all find their
+ * bitmaps in the same few lines of the cache. LANES is 1. */
+
+/* No point beyond it matters any more. */
+INLINE distances reach_so_far(const collector *found);
+
+INLINE void sift_block(collector *found, const packet *p, const tree *t, global const sieve *sieves,
+                       int block, const int2 *touched) {
+    word passed = ~(word)0;
+    FOR_EACH_COLUMN(c) {
+        if (IS_SIFTED(c))
+            passed &= sieves[c].from[touched[c].x].all & ~sieves[c].from[touched[c].y].all;
+    }
+    word unsettled = 0;
+    NO_UNROLL for (; passed; passed &= passed - 1) {
+        int i = popcount(~passed & (passed - 1));
+        unsettled |= (word)meet(found, p, t, block * SIEVE_ROWS + i, 1) << i;
+    }
+    NO_UNROLL for (; FILTERS && unsettled; unsettled &= unsettled - 1) {
+        settle(found, p, t, block * SIEVE_ROWS + popcount(~unsettled & (unsettled - 1)));
+    }
+}
+
+/* A radius that shrinks does so ever more slowly, and is looked at after 1, 2, 4 ... blocks. */
+INLINE void sift_from(collector *found, const packet *p, const tree *t, int block, bool shrinks) {
+    global const levels *chosen = (global const levels *)t->levels + p->chunk * COLUMNS;
+    global const sieve *sieves = t->sieves;
+    sieves += (size_t)p->chunk * divide_up(t->longest, SIEVE_ROWS) * COLUMNS;
+    const int blocks = divide_up(t->rows.length, SIEVE_ROWS);
+    NO_UNROLL for (int step = 0; step < blocks;) {
+        const distances reach = reach_so_far(found);
+        int2 touched[COLUMNS];
+        FOR_EACH_COLUMN(c) {
+            if (IS_SIFTED(c))
+                touched[c] = levels_touched(chosen + c, p->at.at[c], reach.in[VARIABLE_OF(c)]);
+        }
+        NO_UNROLL for (int stop = shrinks ? clamp(2 * step, 1, blocks) : blocks; step < stop;
+                       step++) {
+            sift_block(found, p, t, sieves + (size_t)block * COLUMNS, block, touched);
+            block = block + 1 < blocks ? block + 1 : 0;
+        }
+    }
+}
+
+INLINE void traverse(collector *found, const packet *p, const tree *t) {
+    sift_from(found, p, t, 0, false);
+}
+
+/* In sorted or slow data, a query's neighbours are in the rows around it. Many queries begin at the
+ * same block, and so share the cache. */
+INLINE void traverse_outwards(collector *found, const packet *p, const tree *t, int among_points) {
+    enum { SHARED_ROWS = 256 };
+    sift_from(found, p, t, among_points ? p->slot / SHARED_ROWS * (SHARED_ROWS / SIEVE_ROWS) : 0,
+              true);
+}
