@@ -98,6 +98,13 @@ INLINE bool any_in_packet(flags set) {
 #endif
 }
 
+/* Lets a warp's work-items read what they have written to local memory. All must get here. */
+INLINE void await_packet(void) {
+#if WARP > 1
+    __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory");
+#endif
+}
+
 /* Left to itself, NVIDIA's compiler makes two instructions of this. */
 INLINE void add_where(ints *sums, flags set, int amount) {
 #if HAS_PTX

@@ -3,6 +3,7 @@
 struct collector {
     counters counts;
     exact_distances reach;
+    reals margin;    /* the widest, from an inner reach to the outer one */
     flags touched;   /* by the last box */
     counters *alone; /* for each query, with the lanes as points */
 };
@@ -32,25 +33,32 @@ INLINE bool enters(collector *found, const packet *p, const tree *t, int node, i
     return false;
 }
 
+/* Asking whether any of the points is near any reach takes half the comparisons of asking which of
+ * them need settling, and the answer is nearly always no. */
 INLINE uint meet(collector *found, const packet *p, const tree *t, int slot, int count) {
     counters *counts = &found->counts;
     distances each[STRIDE];
     distances_to_each(each, count, &p->at, t->points + slot);
-    uint unsettled = 0;
+    reals closest = INFINITY;
     UNROLL for (int i = 0; i < count; i++) {
         if (BY_COLUMN && !EUCLIDEAN && !REFINES && !IS_WIDE)
             count_by_column(counts, &p->at, t->points + slot + i);
         else
             count_if_within(counts, each[i], 1);
-        unsettled |= REFINES && any_lane(straddles(counts, each[i], each[i])) ? 1U << i : 0;
+        FOR_EACH_VARIABLE(v) {
+            closest = lesser(closest, fabs(each[i].in[v] - counts->reach[INNER].in[v]));
+        }
     }
-    return unsettled;
+    return REFINES && any_lane(closest <= found->margin) ? (2U << (count - 1)) - 1 : 0;
 }
 
 /* The point may have been counted in some of the spaces. */
 INLINE void settle(collector *found, const packet *p, const tree *t, int slot) {
-    count_if_within(&found->counts, distances_to(&p->at, t->points + slot), -1);
-    count_exactly(&found->counts, &found->reach, exact_distances_to(p, exact_point(t, slot)));
+    const distances distance = distances_to(&p->at, t->points + slot);
+    if (!any_lane(straddles(&found->counts, distance, distance)))
+        return;
+    count_if_within(&found->counts, distance, -1);
+    count_exactly(&found->counts, &found->reach, exact_distances_at(p, t, slot));
 }
 
 INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, int leaf) {
@@ -125,6 +133,11 @@ kernel void count_in_range(QUERY_PARAMETERS, POINT_PARAMETERS, global const exac
     collector found;
     found.reach = reach_of_packet(&p, radii, inclusive);
     found.counts = open_counters(found.reach, sizes_of(&p.at), among_points && !windows);
+    found.margin = 0;
+    FOR_EACH_VARIABLE(v) {
+        found.margin = greater(found.margin,
+                               found.counts.reach[OUTER].in[v] - found.counts.reach[INNER].in[v]);
+    }
     counters alone[LANES];
     found.alone = alone;
     for (int lane = 0; LEAF_VECTORS && lane < LANES; lane++)

@@ -14,6 +14,10 @@ typedef struct __attribute__((aligned(ROW_ALIGNMENT))) {
     real at[PITCH];
 } point;
 
+typedef struct __attribute__((aligned(ROW_ALIGNMENT))) {
+    exact at[PITCH];
+} exact_point;
+
 typedef struct {
     point low, high;
 } box;
@@ -63,7 +67,7 @@ INLINE distances distances_to(const position *from, global const point *to) {
 }
 
 /* Points are met several at a time, so that their loads and distances overlap. */
-#define STRIDE (!IS_WIDE ? 4 : FILTERS && VARIABLES == 1 ? WIDE_STRIDE : 8)
+#define STRIDE (!IS_WIDE ? 4 : VARIABLES == 1 ? WIDE_STRIDE : 8)
 
 INLINE void add_columns(distances each[STRIDE], int count, const position *from,
                         global const point *to, int v, int first, int columns) {

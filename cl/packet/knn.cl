@@ -39,9 +39,28 @@ INLINE uint meet(collector *found, const packet *p, const tree *t, int slot, int
 
 INLINE void settle(collector *found, const packet *p, const tree *t, int slot) {
     int row = row_in(t, slot);
-    exact distance = exact_distances_to(p, exact_point(t, slot)).in[0];
+    exact distance = exact_distances_at(p, t, slot).in[0];
     keep_if_nearer(&found->best, in_window(p, row) ? EXACT_INFINITY : distance, row);
-    found->bound = bounds_of(reach_of(kth_distance(&found->best), ROWS), found->size).outer;
+    bounds near = bounds_of(reach_of(kth_distance(&found->best), ROWS), found->size);
+    found->bound = lesser(found->bound, near.outer);
+}
+
+/* Gets a first bound from the points beside the query, so that not all of those are settled. */
+INLINE void scout(collector *found, const packet *p, const tree *t) {
+#if K > 0 && K <= 8 && (REFINES || !EUCLIDEAN)
+    enum { POINTS = 32 };
+    real nearest[K];
+    UNROLL for (int i = 0; i < K; i++) nearest[i] = INFINITY;
+    const int first = p->slot / POINTS * POINTS;
+    _Pragma("unroll 2") for (int slot = first; slot < min(first + POINTS, t->rows.length); slot++) {
+        real distance = distances_to(&p->at, t->points + slot).in[0];
+        distance = in_window(p, row_in(t, slot)) ? INFINITY : distance;
+        UNROLL for (int i = K - 1; i > 0; i--) nearest[i] =
+            lesser(nearest[i], greater(nearest[i - 1], distance));
+        nearest[0] = lesser(nearest[0], distance);
+    }
+    found->bound = bounds_of(at_most(nearest[K - 1], found->size), found->size).outer;
+#endif
 }
 
 INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, int leaf) {
@@ -135,6 +154,14 @@ kernel void find_nearest(QUERY_PARAMETERS, POINT_PARAMETERS, int k, global exact
         fetch_rows_early(&p, row_lists, k * sizeof *row_lists);
     if (kth_distances)
         fetch_rows_early(&p, kth_distances, sizeof *kth_distances);
+#if FILTERS
+    if (among_points)
+        scout(&found, &p, &t);
+#endif
+#if LOCAL_HEAPS
+    local neighbour heaps[K + 1][LOCAL_HEAPS];
+    found.best.heap = heaps[0] + get_local_id(0);
+#endif
     open_nearest(&found.best, &p, k, lists, row_lists);
     traverse_outwards(&found, &p, &t, among_points);
     if (kth_distances)

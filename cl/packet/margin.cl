@@ -87,17 +87,17 @@ INLINE bounds bounds_of(exacts reach, reals size) {
 
 /* A program that refines reads the query again, to spare its registers for the search. */
 #if REFINES
-#define FOR_EACH_EXACT_COLUMN(c) _Pragma("unroll 8") for (int c = 0; c < COLUMNS; c++)
-#define EXACT_QUERY(p, c) ((p)->exact_query[c])
+#define FOR_EACH_EXACT_COLUMN(c) _Pragma("unroll 6") for (int c = 0; c < COLUMNS; c++)
+#define EXACT_QUERY(p, c) ((p)->exact_query->at[c])
 #else
 #define FOR_EACH_EXACT_COLUMN FOR_EACH_COLUMN
 #define EXACT_QUERY(p, c) ((p)->at.at[c])
 #endif
 
-INLINE exact_distances exact_distances_to(const packet *p, global const exact *to) {
+INLINE exact_distances exact_distances_to(const packet *p, global const exact_point *to) {
     exact_distances sum = {0};
     FOR_EACH_EXACT_COLUMN(c) {
-        exacts difference = exact_difference(EXACT_QUERY(p, c), to[c]);
+        exacts difference = exact_difference(EXACT_QUERY(p, c), to->at[c]);
         FOR_EACH_VARIABLE(v) {
             if (VARIABLE_OF(c) == v)
                 sum.in[v] = EUCLIDEAN ? exact_sum(sum.in[v], exact_square(difference))

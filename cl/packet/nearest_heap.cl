@@ -1,7 +1,13 @@
-/* Each lane's k nearest so far, for any k: a max-heap in the very place of its results. It stands
- * in for nearest_chain.cl.
+/* Each lane's k nearest so far, for any k: a max-heap. It stands in for nearest_chain.cl, and lies
+ * in the very place of its results.
  *
- * Settings: ROWS. */
+ * Settings: ROWS. With LOCAL_HEAPS, the most work-items of a group, their heaps lie side by side in
+ * local memory instead, with K places and a spare one; LANES is then 1. */
+
+typedef struct __attribute__((aligned(8))) {
+    exact distance;
+    int row;
+} neighbour;
 
 typedef struct {
     exact_lanes kth;
@@ -11,45 +17,54 @@ typedef struct {
     int_lanes index;
     global exact *lists;
     global int *row_lists;
+    local neighbour *heap;
 } nearest;
 
-typedef struct {
-    exact distance;
-    int row;
-} neighbour;
-
 INLINE bool is_farther(neighbour a, neighbour b) {
-    return a.distance > b.distance || (ROWS && a.distance == b.distance && a.row > b.row);
+    return (a.distance > b.distance) | (ROWS & (a.distance == b.distance) & (a.row > b.row));
 }
 
-INLINE neighbour neighbour_at(const nearest *best, size_t place) {
-    neighbour stored = {best->lists[place], ROWS ? best->row_lists[place] : 0};
-    return stored;
-}
-
-INLINE void put_neighbour(const nearest *best, size_t place, neighbour stored) {
-    best->lists[place] = stored.distance;
+INLINE void store_neighbour(const nearest *best, size_t place, neighbour stored) {
+    if (!LOCAL_HEAPS || best->lists)
+        best->lists[place] = stored.distance;
     if (ROWS)
         best->row_lists[place] = stored.row;
 }
 
-INLINE size_t heap_of(const nearest *best, int lane) {
+INLINE size_t list_of(const nearest *best, int lane) {
     return (size_t)best->index.lane[lane] * best->k;
 }
 
+INLINE neighbour neighbour_at(const nearest *best, int lane, uint place) {
+    if (LOCAL_HEAPS)
+        return best->heap[place * LOCAL_HEAPS];
+    size_t index = list_of(best, lane) + place;
+    neighbour stored = {best->lists[index], ROWS ? best->row_lists[index] : 0};
+    return stored;
+}
+
+INLINE void put_neighbour(const nearest *best, int lane, uint place, neighbour stored) {
+    if (LOCAL_HEAPS)
+        best->heap[place * LOCAL_HEAPS] = stored;
+    else
+        store_neighbour(best, list_of(best, lane) + place, stored);
+}
+
 /* Puts a neighbour in place of the farthest of the first `size`. */
-INLINE void replace_farthest(const nearest *best, size_t heap, uint size, neighbour newcomer) {
+INLINE void replace_farthest(const nearest *best, int lane, uint size, neighbour newcomer) {
     uint place = 0;
     for (uint child = 1; child < size; child = 2 * place + 1) {
-        child += child + 1 < size &&
-                 is_farther(neighbour_at(best, heap + child + 1), neighbour_at(best, heap + child));
-        neighbour rising = neighbour_at(best, heap + child);
+        neighbour rising = neighbour_at(best, lane, child);
+        const neighbour sibling = neighbour_at(best, lane, min(child + 1, size - 1));
+        const bool is_sibling = is_farther(sibling, rising);
+        rising.distance = is_sibling ? sibling.distance : rising.distance;
+        rising.row = is_sibling ? sibling.row : rising.row;
         if (!is_farther(rising, newcomer))
             break;
-        put_neighbour(best, heap + place, rising);
-        place = child;
+        put_neighbour(best, lane, place, rising);
+        place = child + is_sibling;
     }
-    put_neighbour(best, heap + place, newcomer);
+    put_neighbour(best, lane, place, newcomer);
 }
 
 INLINE void open_nearest(nearest *best, const packet *p, int k, global exact *lists,
@@ -64,8 +79,8 @@ INLINE void open_nearest(nearest *best, const packet *p, int k, global exact *li
     FOR_EACH_LANE(lane) {
         best->kth.lane[lane] =
             lane < p->lanes ? EXACT_INFINITY : -1; /* an idle lane wants nothing */
-        for (int i = 0; lane < p->lanes && i < k; i++)
-            put_neighbour(best, heap_of(best, lane) + i, nobody);
+        VC_ROLLED for (int i = 0; lane < p->lanes && i < k; i++)
+            put_neighbour(best, lane, i, nobody);
     }
 }
 
@@ -87,22 +102,38 @@ INLINE void keep_if_nearer(nearest *best, exacts distance, int row) {
         if (!wanted.lane[lane])
             continue;
         neighbour newcomer = {offered.lane[lane], row};
-        replace_farthest(best, heap_of(best, lane), best->k, newcomer);
-        neighbour farthest = neighbour_at(best, heap_of(best, lane));
+        replace_farthest(best, lane, best->k, newcomer);
+        neighbour farthest = neighbour_at(best, lane, 0);
         best->kth.lane[lane] = farthest.distance;
         best->kth_row.lane[lane] = farthest.row;
+    }
+}
+
+/* The lists of a tree's queries lie all over the memory. So a warp stores one list at a time, in a
+ * few wide writes. */
+INLINE void store_local_heaps(const nearest *best) {
+    const int own = get_local_id(0) % WARP;
+    best->heap[K * LOCAL_HEAPS].row = best->lanes > 0 ? best->index.lane[0] : -1;
+    await_packet();
+    NO_UNROLL for (int item = 0; item < WARP; item++) {
+        local const neighbour *heap = best->heap - own + item;
+        const int query = heap[K * LOCAL_HEAPS].row;
+        NO_UNROLL for (int place = own; query >= 0 && place < best->k; place += WARP)
+            store_neighbour(best, (size_t)query * best->k + place, heap[place * LOCAL_HEAPS]);
     }
 }
 
 /* Heapsort. */
 INLINE void close_nearest(nearest *best, const packet *p, int k, global exact *lists,
                           global int *row_lists) {
-    for (int lane = 0; lane < best->lanes; lane++) {
-        size_t heap = heap_of(best, lane);
-        for (int size = best->k - 1; size > 0; size--) {
-            neighbour last = neighbour_at(best, heap + size);
-            put_neighbour(best, heap + size, neighbour_at(best, heap));
-            replace_farthest(best, heap, size, last);
+    if (!ROWS && !lists)
+        return;
+    for (int lane = 0; lane < best->lanes; lane++)
+        VC_ROLLED for (int size = best->k - 1; size > 0; size--) {
+            neighbour last = neighbour_at(best, lane, size);
+            put_neighbour(best, lane, size, neighbour_at(best, lane, 0));
+            replace_farthest(best, lane, size, last);
         }
-    }
+    if (LOCAL_HEAPS)
+        store_local_heaps(best);
 }

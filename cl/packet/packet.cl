@@ -1,8 +1,9 @@
 /* A work-item's queries: consecutive ones of `queries`. For a tree those are sorted, and so near
- * one another; `query_order` then has their rows. `exact_queries` are never sorted. */
+ * one another; `query_order` then has their rows. `exact_queries` are sorted only if they are the
+ * points. */
 
 #define QUERY_PARAMETERS                                                                           \
-    int first, int end, global const point *queries, global const exact *exact_queries,            \
+    int first, int end, global const point *queries, global const exact_point *exact_queries,      \
         global const int *query_starts, int query_longest, global const ulong *query_order,        \
         global const vc_window *windows, int among_points
 #define QUERY_ARGUMENTS                                                                            \
@@ -11,8 +12,8 @@
 
 typedef struct {
     position at;
-    global const point *queries;     /* the same, a lane each */
-    global const exact *exact_query; /* of the first lane */
+    global const point *queries;           /* the same, a lane each */
+    global const exact_point *exact_query; /* of the first lane */
     int chunk;
     int slot;        /* of the packet's first query */
     int lanes;       /* how many have a query; the others repeat the last, and store nothing */
@@ -45,7 +46,7 @@ INLINE bool take_packet(packet *p, QUERY_PARAMETERS) {
         window_last.lane[lane] = window.last;
     }
     p->queries = queries + place.lane[0];
-    p->exact_query = exact_queries + (size_t)p->index.lane[0] * PITCH;
+    p->exact_query = exact_queries + (among_points ? place.lane[0] : p->index.lane[0]);
     p->window_first = window_first.all;
     p->window_last = window_last.all;
     load_position(&p->at, queries, &place);

@@ -43,7 +43,7 @@ INLINE uint meet(collector *found, const packet *p, const tree *t, int slot, int
 }
 
 INLINE void settle(collector *found, const packet *p, const tree *t, int slot) {
-    exacts distance = exact_distances_to(p, exact_point(t, slot)).in[0];
+    exacts distance = exact_distances_at(p, t, slot).in[0];
     if (found->has_windows)
         distance = in_window(p, row_in(t, slot)) ? (exacts)EXACT_INFINITY : distance;
     flags within = distance <= found->radius;

@@ -5,7 +5,7 @@
  * take the way of sieve/traverse.cl. */
 
 #define POINT_PARAMETERS                                                                           \
-    global const point *points, global const exact *exact_points, global const int *starts,        \
+    global const point *points, global const exact_point *exact_points, global const int *starts,  \
         int longest, global const ulong *order, global const box *boxes,                           \
         global const int *lowest_rows, global const transposed_leaf *transposed, int width,        \
         global const void *levels, global const void *sieves
@@ -16,7 +16,7 @@
 /* One chunk's. */
 typedef struct {
     global const point *points;
-    global const exact *exact_points; /* by row, not by slot */
+    global const exact_point *exact_points;
     global const ulong *order;
     span rows;
     global const box *boxes;
@@ -31,7 +31,7 @@ INLINE tree tree_of(int chunk, POINT_PARAMETERS) {
     span rows = chunk_span(starts, longest, chunk);
     size_t first_node = (size_t)chunk * 2 * width;
     tree t = {points + rows.start,
-              exact_points + (size_t)rows.start * PITCH,
+              exact_points + rows.start,
               order,
               rows,
               boxes + first_node,
@@ -48,12 +48,9 @@ INLINE int row_in(const tree *t, int slot) {
     return LEAF ? (int)(uint)t->order[t->rows.start + slot] : slot;
 }
 
-INLINE global const exact *exact_point(const tree *t, int slot) {
-#if REFINES
-    return t->exact_points + (size_t)row_in(t, slot) * PITCH;
-#else
-    return t->points[slot].at;
-#endif
+INLINE exact_distances exact_distances_at(const packet *p, const tree *t, int slot) {
+    return exact_distances_to(p, REFINES ? t->exact_points + slot
+                                         : (global const exact_point *)t->points + slot);
 }
 
 typedef struct collector collector;

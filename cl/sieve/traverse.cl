@@ -5,12 +5,36 @@
 /* No point beyond it matters any more. */
 INLINE distances reach_so_far(const collector *found);
 
+/* In each column, the offsets in a sieve of the two bitmaps that bound a query's reach. They take a
+ * byte each, since registers limit how many warps can hide one another's waiting. */
+typedef struct {
+    uint pair[(COLUMNS + 1) / 2];
+} mesh;
+
+INLINE mesh mesh_for(global const levels *chosen, const position *at, distances reach) {
+    mesh open = {0};
+    FOR_EACH_COLUMN(c) {
+        if (!IS_SIFTED(c))
+            continue;
+        int2 touched = levels_touched(chosen + c, at->at[c], reach.in[VARIABLE_OF(c)]);
+        open.pair[c / 2] |= (uint)(touched.x | touched.y << 8) * (uint)sizeof(bitmap) << c % 2 * 16;
+    }
+    return open;
+}
+
+INLINE word bitmap_at(global const sieve *of, uint offset) {
+    return *(global const word *)((global const uchar *)of + (offset & 0xff));
+}
+
 INLINE void sift_block(collector *found, const packet *p, const tree *t, global const sieve *sieves,
-                       int block, const int2 *touched) {
+                       int block, mesh *open) {
     word passed = ~(word)0;
     FOR_EACH_COLUMN(c) {
-        if (IS_SIFTED(c))
-            passed &= sieves[c].from[touched[c].x].all & ~sieves[c].from[touched[c].y].all;
+        if (!IS_SIFTED(c))
+            continue;
+        KEEP_INT(open->pair[c / 2]);
+        const uint offsets = open->pair[c / 2] >> c % 2 * 16;
+        passed &= bitmap_at(sieves + c, offsets) & ~bitmap_at(sieves + c, offsets >> 8);
     }
     word unsettled = 0;
     NO_UNROLL for (; passed; passed &= passed - 1) {
@@ -29,15 +53,10 @@ INLINE void sift_from(collector *found, const packet *p, const tree *t, int bloc
     sieves += (size_t)p->chunk * divide_up(t->longest, SIEVE_ROWS) * COLUMNS;
     const int blocks = divide_up(t->rows.length, SIEVE_ROWS);
     NO_UNROLL for (int step = 0; step < blocks;) {
-        const distances reach = reach_so_far(found);
-        int2 touched[COLUMNS];
-        FOR_EACH_COLUMN(c) {
-            if (IS_SIFTED(c))
-                touched[c] = levels_touched(chosen + c, p->at.at[c], reach.in[VARIABLE_OF(c)]);
-        }
+        mesh open = mesh_for(chosen, &p->at, reach_so_far(found));
         NO_UNROLL for (int stop = shrinks ? clamp(2 * step, 1, blocks) : blocks; step < stop;
                        step++) {
-            sift_block(found, p, t, sieves + (size_t)block * COLUMNS, block, touched);
+            sift_block(found, p, t, sieves + (size_t)block * COLUMNS, block, &open);
             block = block + 1 < blocks ? block + 1 : 0;
         }
     }

@@ -17,6 +17,20 @@ kernel void gather_points(int first, int end, global const int *starts, int long
         sorted[c] = points[c];
 }
 
+#if REFINES
+kernel void gather_exact_points(int first, int end, global const int *starts, int longest,
+                                global const exact *points, int columns, int pitch,
+                                global const ulong *order, global exact *sorted) {
+    task t;
+    if (!take_row(&t, first, end, starts, longest))
+        return;
+    points += (size_t)(t.rows.start + row_at(order, t.rows, t.index)) * pitch;
+    sorted += (size_t)(t.rows.start + t.index) * pitch;
+    for (int c = 0; c < columns; c++)
+        sorted[c] = points[c];
+}
+#endif
+
 /* In both kernels a task is one column of one node. The first column's task also finds the node's
  * lowest row, if those are wanted. */
 

@@ -12,10 +12,42 @@ static const char *const BY_HEAP[] = {TRAVERSAL, vc_cl_packet_nearest_heap, vc_c
 static const char *const BY_BISECTION[] = {TRAVERSAL, vc_cl_packet_select, NULL};
 static const char *const COUNTING[] = {TRAVERSAL, vc_cl_packet_counters, vc_cl_packet_count, NULL};
 
+static int64_t chain_steps(const vc_plan *plan) {
+    return plan->chain * (vc_needs_rows(plan->job) ? 3 : 1) * plan->exact_bytes / 4;
+}
+
+/* A filter first rules most points out, and then takes the rest one by one. It needs a work-item
+ * for each query. Without refining, that pays on a GPU where taking a point is dear. */
+static bool wants_filter(const vc_plan *plan, const vc_pass *pass, int64_t steps) {
+    return plan->refines || (pass->finds_neighbours && plan->selection != VC_BY_BISECTION &&
+                             plan->tuning.filter_steps > 0 && steps >= plan->tuning.filter_steps);
+}
+
+/* A GPU has no instruction for the greater of two doubles, and a filter needs none. */
+static int64_t measuring_steps(const vc_plan *plan) {
+    return plan->real_bytes == sizeof(double) && !plan->job->euclidean ? 3 * plan->width : 0;
+}
+
+static bool filters(const vc_plan *plan, const vc_pass *pass, vc_packets form) {
+    return form.lanes == 1 &&
+           wants_filter(plan, pass, vc_max(chain_steps(plan), measuring_steps(plan)));
+}
+
+/* Among a tree's few points many are newcomers, and a heap takes them in fewer steps than a long
+ * chain. A group's heaps must leave local memory for some more groups. */
+static bool has_local_heaps(const vc_plan *plan, const vc_pass *pass, vc_packets form) {
+    const int64_t bytes = (plan->chain + 1) * plan->tuning.search_group * 2 * plan->exact_bytes;
+    return pass->finds_neighbours && plan->selection == VC_BY_CHAIN && form.descend_tree &&
+           form.lanes == 1 && plan->tuning.heap_steps > 0 &&
+           chain_steps(plan) >= plan->tuning.heap_steps &&
+           bytes <= plan->limits->local_memory / 4 * 3;
+}
+
 vc_packets vc_tiled_form(const vc_plan *plan, const vc_pass *pass) {
     const vc_tuning *tuning = &plan->tuning;
-    return (vc_packets){vc_filters(plan, pass) ? 1 : vc_lanes(plan, tuning->tile_lanes), .warp = 1,
-                        .pair_cost = tuning->tile_cost, .chain_sharers = tuning->tile_sharers};
+    return (vc_packets){
+        wants_filter(plan, pass, measuring_steps(plan)) ? 1 : vc_lanes(plan, tuning->tile_lanes),
+        .warp = 1, .pair_cost = tuning->tile_cost, .chain_sharers = tuning->tile_sharers};
 }
 
 #define SIFTING TRAVERSAL, vc_cl_sieve_levels, vc_cl_sieve_traverse
@@ -73,7 +105,11 @@ static void make_program(vc_program *program, const vc_plan *plan, const vc_pass
         [VC_BY_CHAIN] = BY_CHAIN, [VC_BY_HEAP] = BY_HEAP, [VC_BY_BISECTION] = BY_BISECTION};
     vc_begin_program(program, pass->finds_neighbours ? selecting[plan->selection] : COUNTING, plan,
                      form.lanes, form.warp);
-    vc_define_search(program, plan, pass);
+    vc_define_search(program, plan, pass, filters(plan, pass, form));
+    const bool local_heaps = has_local_heaps(plan, pass, form);
+    vc_define(program, "LOCAL_HEAPS", local_heaps ? plan->tuning.search_group : 0);
+    if (local_heaps)
+        program->sources = BY_HEAP;
     vc_define(program, "SIFTS", form.sieves != NULL);
     if (form.sieves) {
         program->sources = pass->finds_neighbours ? SIFTING_BY_CHAIN : SIFTING_COUNTS;
@@ -94,8 +130,8 @@ static void launch_packets(const vc_active_batch *active, const vc_pass *pass, v
         vc_searching(active, &program, pass->finds_neighbours ? selecting : "count_in_range", pass,
                      form.lanes * form.warp);
     launch.tasks *= form.warp;
-    if (form.sieves)
-        launch.work_group = plan->tuning.sieve_group;
+    if (vc_is_wide(plan) && !form.descend_tree && !form.sieves) /* more share the cache */
+        launch.work_group = plan->tuning.wide_group;
     /* Some data leaves a tree nothing to prune, or a filter all to settle, and a watchdog must not
      * end that. */
     if ((form.descend_tree || form.sieves || plan->refines) && !discounts && plan->limits->is_gpu)
@@ -106,11 +142,13 @@ static void launch_packets(const vc_active_batch *active, const vc_pass *pass, v
     const bool among_points = !vc_has_queries(active->job);
     const int order = form.descend_tree ? active->order : VC_NO_REGION;
     const int query_order = form.descend_tree && !among_points ? active->query_order : order;
+    const int exact = form.descend_tree && plan->refines ? VC_SORTED_EXACT : points.exact;
 /* The arguments for QUERY_PARAMETERS and POINT_PARAMETERS. */
 #define PACKET_ARGUMENTS                                                                           \
-    VC_REGION(form.descend_tree ? queries.sorted : queries.points), VC_REGION(queries.exact),      \
-        VC_CHUNKS(queries), VC_REGION(query_order), VC_REGION(VC_WINDOWS), VC_INT(among_points),   \
-        VC_REGION(form.descend_tree ? points.sorted : points.points), VC_REGION(points.exact),     \
+    VC_REGION(form.descend_tree ? queries.sorted : queries.points),                                \
+        VC_REGION(among_points ? exact : queries.exact), VC_CHUNKS(queries),                       \
+        VC_REGION(query_order), VC_REGION(VC_WINDOWS), VC_INT(among_points),                       \
+        VC_REGION(form.descend_tree ? points.sorted : points.points), VC_REGION(exact),            \
         VC_CHUNKS(points), VC_REGION(order), VC_REGION(VC_BOXES), VC_REGION(VC_LOWEST_ROWS),       \
         VC_REGION(VC_TRANSPOSED), VC_INT(vc_tree_width(plan, points.extent)),                      \
         VC_REGION(form.sieves ? form.sieves->levels : VC_NO_REGION),                               \

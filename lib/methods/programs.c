@@ -64,9 +64,9 @@ static void define_counts(vc_program *program, const vc_job *job, const vc_pass 
     APPEND(program, "0)\n");
 }
 
-void vc_define_search(vc_program *program, const vc_plan *plan, const vc_pass *pass) {
+void vc_define_search(vc_program *program, const vc_plan *plan, const vc_pass *pass, bool filters) {
     define_columns(program, plan, !pass->finds_neighbours && !plan->job->euclidean);
-    vc_define(program, "FILTERS", vc_filters(plan, pass));
+    vc_define(program, "FILTERS", filters);
     if (!pass->finds_neighbours) {
         define_counts(program, plan->job, pass);
         return;

@@ -22,6 +22,6 @@ void vc_begin_program(vc_program *program, const char *const *sources, const vc_
 void vc_define(vc_program *program, const char *name, int64_t value);
 
 /* The settings of cl/packet/distances.cl, and those of the pass's chain or counters. */
-void vc_define_search(vc_program *program, const vc_plan *plan, const vc_pass *pass);
+void vc_define_search(vc_program *program, const vc_plan *plan, const vc_pass *pass, bool filters);
 
 #endif

@@ -23,7 +23,7 @@ static int64_t levels_of(const vc_plan *plan) {
 
 static const char *applies(const vc_plan *plan, vc_pass *pass) {
     if (plan->tuning.sieve_cost == 0 ||
-        (!plan->tuning.in_teams && (plan->limits->most_rounds || vc_filters(plan, pass))))
+        (!plan->tuning.in_teams && (plan->limits->most_rounds || plan->refines)))
         return "a CPU on which a work-item may take many queries";
     if (plan->job->euclidean || plan->job->points.columns > MOST_COLUMNS)
         return "the max-norm and at most 64 columns";
@@ -104,7 +104,7 @@ static void run(vc_active_batch *active, const vc_pass *pass) {
 
     vc_program program;
     vc_begin_program(&program, pass->finds_neighbours ? SELECTING : COUNTING, active->plan, 1, 1);
-    vc_define_search(&program, active->plan, pass);
+    vc_define_search(&program, active->plan, pass, false);
     define_sieves(&program, active->plan, pass);
     vc_define(&program, "QUERIES_EACH", QUERIES_EACH);
     vc_launch launch =

@@ -4,11 +4,11 @@
 #include "methods/tree_build.h"
 #include "plan/costs.h"
 
-static vc_packets form_of(const vc_plan *plan, const vc_pass *pass) {
+static vc_packets form_of(const vc_plan *plan) {
     const vc_tuning *tuning = &plan->tuning;
     /* A query that meets a transposed leaf alone runs the chain for fewer others. */
-    return (vc_packets){vc_filters(plan, pass) ? 1 : vc_lanes(plan, tuning->tree_lanes),
-                        tuning->warp, .descend_tree = true, .pair_cost = tuning->tree_cost,
+    return (vc_packets){vc_lanes(plan, tuning->tree_lanes), tuning->warp, .descend_tree = true,
+                        .pair_cost = tuning->tree_cost,
                         .chain_sharers = tuning->tree_sharers / (plan->transposes_leaves ? 2 : 1)};
 }
 
@@ -20,7 +20,7 @@ static const char *applies(const vc_plan *plan, vc_pass *pass) {
 /* The points of the leaves that a packet's cell touches when it is widened by the radius. With
  * transposed leaves, each query meets only the leaves that it touches itself. */
 static double points_met(const vc_plan *plan, const vc_pass *pass) {
-    const vc_packets form = form_of(plan, pass);
+    const vc_packets form = form_of(plan);
     double rows = vc_typical_rows(plan->job);
     double columns = vc_columns_in(&plan->job->points, pass->lead);
     double packet = (double)vc_max(form.lanes * form.warp, 16);
@@ -33,7 +33,7 @@ static double points_met(const vc_plan *plan, const vc_pass *pass) {
 
 static double cost(const vc_plan *plan, const vc_pass *pass) {
     return vc_tree_build_cost(plan, pass->lead, 1) +
-           vc_packet_cost(plan, pass, form_of(plan, pass), points_met(plan, pass));
+           vc_packet_cost(plan, pass, form_of(plan), points_met(plan, pass));
 }
 
 static void reserve(vc_batch *batch, const vc_plan *plan, const vc_pass *pass) {
@@ -43,7 +43,7 @@ static void reserve(vc_batch *batch, const vc_plan *plan, const vc_pass *pass) {
 
 static void run(vc_active_batch *active, const vc_pass *pass) {
     vc_build_tree(active, pass->lead);
-    vc_run_packets(active, pass, form_of(active->plan, pass));
+    vc_run_packets(active, pass, form_of(active->plan));
 }
 
 const vc_method vc_tree_method = {.name = "tree",

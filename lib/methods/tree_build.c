@@ -49,6 +49,8 @@ void vc_reserve_tree(vc_batch *batch, const vc_plan *plan) {
         vc_give(batch, VC_KEYS_C, keys, sizeof(uint64_t));
         vc_give(batch, VC_SORTED_QUERIES, batch->queries.rows, plan->pitch * plan->real_bytes);
     }
+    vc_give(batch, VC_SORTED_EXACT, plan->refines ? batch->points.rows : 0,
+            plan->pitch * plan->exact_bytes);
     int64_t nodes = vc_multiply(batch->points.count, 2 * vc_tree_width(plan, &batch->points));
     vc_give(batch, VC_BOXES, nodes, 2 * plan->pitch * plan->real_bytes);
     vc_give(batch, VC_LOWEST_ROWS, vc_needs_rows(job) ? nodes : 0, sizeof(int32_t));
@@ -143,6 +145,13 @@ void vc_build_tree(vc_active_batch *active, uint32_t lead) {
     vc_side side = vc_point_side(active);
     order_rows(active, &program, side, lead, &active->order, active->plan->tuning.few_rounds);
     measure_boxes(active, &program);
+    if (active->plan->refines) {
+        vc_launch launch = vc_streaming(active, &program, "gather_exact_points", VC_PHASE_BUILD,
+                                        side.extent->longest);
+        VC_LAUNCH(active->stream, &launch, VC_CHUNKS(side), VC_REGION(side.exact),
+                  VC_INT(active->job->points.columns), VC_INT(active->plan->pitch),
+                  VC_REGION(active->order), VC_REGION(VC_SORTED_EXACT));
+    }
     if (vc_has_queries(active->job))
         order_rows(active, &program, vc_query_side(active), lead, &active->query_order,
                    active->plan->tuning.few_rounds);

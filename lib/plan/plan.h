@@ -96,15 +96,6 @@ static inline bool vc_is_wide(const vc_plan *plan) {
     return plan->width > plan->tuning.narrow_columns;
 }
 
-/* Whether a pass first rules most points out, and then takes the rest one by one. That pays on a
- * GPU wherever taking a point is dear. */
-static inline bool vc_filters(const vc_plan *plan, const vc_pass *pass) {
-    const int64_t steps = plan->chain * (vc_needs_rows(plan->job) ? 3 : 1) * plan->real_bytes / 4;
-    return plan->refines || (pass->finds_neighbours && plan->selection != VC_BY_BISECTION &&
-                             plan->tuning.filter_steps > 0 &&
-                             (steps >= plan->tuning.filter_steps || vc_is_wide(plan)));
-}
-
 static inline double vc_seconds_per_query(const vc_plan *plan) {
     double seconds = 0;
     for (int i = 0; i < plan->pass_count; i++)

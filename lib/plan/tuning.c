@@ -22,11 +22,11 @@ typedef struct row {
 #define GPU_SETTINGS                                                                               \
     .tree_lanes = 1, .tile_lanes = 2, .walk_lanes = 1, .column_lanes = 1, .in_teams = 1,           \
     .lockstep_items = 32, .busy_items = 512, .resident_items = 2048, .group = 256,                 \
-    .search_group = 64, .team = 256, .by_column = 1, .narrow_columns = 32, .wide_stride = 32,      \
-    .wide_columns = 8, .sieve_rows = 64, .sieve_group = 256, .sieve_cost = 60, .refines = 1,       \
-    .filter_steps = 12, .leaf = 32, .row_alignment = 16, .sort_tile = 2048, .list_factor = 5,      \
-    .most_scanned = 50, .long_stride_rows = 1 << 18, .walk_stride = 8, .few_rounds = 1,            \
-    .walk_slab = 16, .walk_abreast = 128, .walk_group = 64, .walk_steps = 2,                       \
+    .search_group = 64, .team = 256, .by_column = 1, .narrow_columns = 32, .wide_stride = 16,      \
+    .wide_columns = 8, .sieve_rows = 64, .wide_group = 256, .heap_steps = 48, .sieve_cost = 60,    \
+    .refines = 1, .filter_steps = 12, .leaf = 32, .row_alignment = 16, .sort_tile = 2048,          \
+    .list_factor = 5, .most_scanned = 50, .long_stride_rows = 1 << 18, .walk_stride = 8,           \
+    .few_rounds = 1, .walk_slab = 16, .walk_abreast = 128, .walk_group = 64, .walk_steps = 2,      \
     .unordered_rows = 4096, .list_megabytes = 8192, .list_team = 256, .list_teams = 10,            \
     .full_team_rows = 1 << 15, .scan_team = 128, .scan_teams = 64, .streams = 2, .copiers = 8,     \
     .block_bytes = 2 << 20, .batch_rows = 3000000, .fused_batch_rows = 1 << 28, .patience = 20000, \
@@ -36,17 +36,18 @@ typedef struct row {
 
 /* Measured with PoCL 3.1 on AMD EPYC cores. */
 #define CPU_SETTINGS                                                                               \
-    .column_lanes = 16, .narrow_columns = 32, .wide_stride = 8, .wide_columns = 4,                 \
-    .sieve_rows = 512, .narrows = 1, .lockstep_items = 1, .warp = 1, .busy_items = 1, .group = 64, \
-    .search_group = 1, .team = 1, .leaf = 32, .transposed_leaf = 64, .sort_tile = 2048,            \
-    .subtree_bytes = 1 << 19, .list_factor = 5, .most_scanned = 14, .long_stride_rows = INT32_MAX, \
-    .walk_stride = 8, .walk_slab = 1, .walk_abreast = 1, .walk_group = 1, .walk_steps = 1024,      \
-    .unordered_rows = 2048, .list_megabytes = 16, .list_team = 1, .list_teams = 1, .scan_team = 1, \
-    .scan_teams = 8, .streams = 1, .batch_rows = 1 << 20, .fused_batch_rows = 1 << 25,             \
-    .patience = 100000, .workers = 1, .job_points = 1 << 22, .filling_points = 1 << 17,            \
-    .tile_cost = 330, .tree_cost = 380, .scalar_cost = 700, .walk_cost = 140, .scan_cost = 500,    \
-    .sieve_cost = 2000, .list_cost = 15000, .sort_cost = 3000, .launch_cost = 15000000,            \
-    .tile_sharers = 16, .level_steps = 8000, FITTED_TO_DATA
+    .column_lanes = 16, .narrow_columns = 32, .wide_stride = 8, .wide_group = 1,                   \
+    .wide_columns = 4, .sieve_rows = 512, .narrows = 1, .lockstep_items = 1, .warp = 1,            \
+    .busy_items = 1, .group = 64, .search_group = 1, .team = 1, .leaf = 32, .transposed_leaf = 64, \
+    .sort_tile = 2048, .subtree_bytes = 1 << 19, .list_factor = 5, .most_scanned = 14,             \
+    .long_stride_rows = INT32_MAX, .walk_stride = 8, .walk_slab = 1, .walk_abreast = 1,            \
+    .walk_group = 1, .walk_steps = 1024, .unordered_rows = 2048, .list_megabytes = 16,             \
+    .list_team = 1, .list_teams = 1, .scan_team = 1, .scan_teams = 8, .streams = 1,                \
+    .batch_rows = 1 << 20, .fused_batch_rows = 1 << 25, .patience = 100000, .workers = 1,          \
+    .job_points = 1 << 22, .filling_points = 1 << 17, .tile_cost = 330, .tree_cost = 380,          \
+    .scalar_cost = 700, .walk_cost = 140, .scan_cost = 500, .sieve_cost = 2000,                    \
+    .list_cost = 15000, .sort_cost = 3000, .launch_cost = 15000000, .tile_sharers = 16,            \
+    .level_steps = 8000, FITTED_TO_DATA
 
 /* The first row that fits a device is its own. */
 static const row TABLE[] = {
