@@ -9,6 +9,11 @@ struct collector {
     reals bound;   /* a filter's: no point that is measured beyond it matters */
 };
 
+INLINE distances reach_so_far(const collector *found) {
+    distances reach = {{FILTERS ? found->bound : (reals)kth_distance(&found->best)}};
+    return reach;
+}
+
 #if FILTERS
 
 INLINE bool enters(collector *found, const packet *p, const tree *t, int node, int size) {
@@ -19,12 +24,14 @@ INLINE bool enters(collector *found, const packet *p, const tree *t, int node, i
 }
 
 INLINE uint meet(collector *found, const packet *p, const tree *t, int slot, int count) {
-    const distances reach = {{found->bound}};
+    const distances reach = reach_so_far(found);
+    distances each[STRIDE];
+    distances_to_each(each, count, &p->at, t->points + slot);
     uint near = 0;
     UNROLL for (int i = 0; i < count; i++) {
-        global const point *to = t->points + slot + i;
-        bool is_near = LACKS_MINIMUM && !EUCLIDEAN ? reaches_point(&p->at, to, &reach, 1)
-                                                   : distances_to(&p->at, to).in[0] <= found->bound;
+        bool is_near = LACKS_MINIMUM && !EUCLIDEAN && !IS_WIDE
+                           ? reaches_point(&p->at, t->points + slot + i, &reach, 1)
+                           : each[i].in[0] <= found->bound;
         near |= is_near ? 1U << i : 0;
     }
     return near;
@@ -32,9 +39,28 @@ INLINE uint meet(collector *found, const packet *p, const tree *t, int slot, int
 
 INLINE void settle(collector *found, const packet *p, const tree *t, int slot) {
     int row = row_in(t, slot);
-    exact distance = exact_distances_to(p, exact_point(t, slot)).in[0];
+    exact distance = exact_distances_at(p, t, slot).in[0];
     keep_if_nearer(&found->best, in_window(p, row) ? EXACT_INFINITY : distance, row);
-    found->bound = bounds_of(reach_of(kth_distance(&found->best), ROWS), found->size).outer;
+    bounds near = bounds_of(reach_of(kth_distance(&found->best), ROWS), found->size);
+    found->bound = lesser(found->bound, near.outer);
+}
+
+/* Gets a first bound from the points beside the query, so that not all of those are settled. */
+INLINE void scout(collector *found, const packet *p, const tree *t) {
+#if K > 0 && K <= 8 && (REFINES || !EUCLIDEAN)
+    enum { POINTS = 32 };
+    real nearest[K];
+    UNROLL for (int i = 0; i < K; i++) nearest[i] = INFINITY;
+    const int first = p->slot / POINTS * POINTS;
+    _Pragma("unroll 2") for (int slot = first; slot < min(first + POINTS, t->rows.length); slot++) {
+        real distance = distances_to(&p->at, t->points + slot).in[0];
+        distance = in_window(p, row_in(t, slot)) ? INFINITY : distance;
+        UNROLL for (int i = K - 1; i > 0; i--) nearest[i] =
+            lesser(nearest[i], greater(nearest[i - 1], distance));
+        nearest[0] = lesser(nearest[0], distance);
+    }
+    found->bound = bounds_of(at_most(nearest[K - 1], found->size), found->size).outer;
+#endif
 }
 
 INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, int leaf) {
@@ -51,11 +77,11 @@ INLINE bool enters(collector *found, const packet *p, const tree *t, int node, i
 }
 
 INLINE uint meet(collector *found, const packet *p, const tree *t, int slot, int count) {
-    reals distance[STRIDE];
+    distances each[STRIDE];
+    distances_to_each(each, count, &p->at, t->points + slot);
     reals least = INFINITY;
     UNROLL for (int i = 0; i < count; i++) {
-        distance[i] = distances_to(&p->at, t->points + slot + i).in[0];
-        least = i == 0 ? distance[i] : lesser(least, distance[i]);
+        least = i == 0 ? each[i].in[0] : lesser(least, each[i].in[0]);
     }
     if (!any_lane(may_matter(kth_distance(&found->best), least)))
         return 0;
@@ -63,10 +89,10 @@ INLINE uint meet(collector *found, const packet *p, const tree *t, int slot, int
     /* A short chain costs less than a mispredicted branch around it. */
     const bool is_cheap = K > 0 && CHAIN_STEPS <= 8;
     UNROLL for (int i = 0; i < count; i++) {
-        if (!is_cheap && !any_lane(may_matter(kth_distance(&found->best), distance[i])))
+        if (!is_cheap && !any_lane(may_matter(kth_distance(&found->best), each[i].in[0])))
             continue;
         int row = row_in(t, slot + i);
-        keep_if_nearer(&found->best, in_window(p, row) ? (reals)INFINITY : distance[i], row);
+        keep_if_nearer(&found->best, in_window(p, row) ? (reals)INFINITY : each[i].in[0], row);
     }
     return 0;
 }
@@ -128,6 +154,14 @@ kernel void find_nearest(QUERY_PARAMETERS, POINT_PARAMETERS, int k, global exact
         fetch_rows_early(&p, row_lists, k * sizeof *row_lists);
     if (kth_distances)
         fetch_rows_early(&p, kth_distances, sizeof *kth_distances);
+#if FILTERS
+    if (among_points)
+        scout(&found, &p, &t);
+#endif
+#if LOCAL_HEAPS
+    local neighbour heaps[K + 1][LOCAL_HEAPS];
+    found.best.heap = heaps[0] + get_local_id(0);
+#endif
     open_nearest(&found.best, &p, k, lists, row_lists);
     traverse_outwards(&found, &p, &t, among_points);
     if (kth_distances)

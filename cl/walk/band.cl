@@ -28,12 +28,13 @@ INLINE real size_in(vc_walk_shape shape, global const real *columns, int count, 
     return size;
 }
 
-/* The lowest bit of a joint list's distance says whether it is surely the distance in the lead. */
-INLINE real tagged_distance(real lead, real other, real size) {
+/* The lowest bit of a joint list's distance, its lead bit, says whether it is surely the distance
+ * in the lead. */
+INLINE real with_lead_bit(real lead, real other, real size) {
     return as_real((as_whole(fmax(lead, other)) & ~1) | (other <= band_around(lead, size).inner));
 }
 
-INLINE bool is_tagged(real distance) {
+INLINE bool has_lead_bit(real distance) {
     return as_whole(distance) & 1;
 }
 

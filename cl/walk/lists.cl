@@ -168,7 +168,7 @@ INLINE void put_entry(global stride *list, uint place, real distance, entry e) {
 
 INLINE real listed_distance(entry e, vc_lists lists) {
 #if REFINES
-    return tagged_distance(e.lead, e.other, lists.size);
+    return with_lead_bit(e.lead, e.other, lists.size);
 #else
     return e.joint;
 #endif

@@ -30,7 +30,7 @@ INLINE findings search_for(straggler late, vc_lists lists, const scan *s, const 
     const real listed = listed_reach(s->points->shape, lists.bound);
     nearest best;
 #if REFINES
-    /* The tag may have taken one step off the limit. */
+    /* The lead bit may have taken one step off the limit. */
     const real limit = late.limit < INFINITY ? next_above(late.limit) : INFINITY;
     if (late.limit > listed)
         search_outwards(&best, s, out->k, listed, limit);

@@ -51,7 +51,7 @@ INLINE outcome count_around(const nearest *best, const walker *w, const point_se
 
     int in_band[VC_WALK_COUNTS];
     UNROLL for (int i = 0; i < VC_WALK_COUNTS; i++) in_band[i] = c.within[i] - c.within_inner[i];
-    const int is_by_lead = in_band[VC_WITH_MOVING] == 0 && (!has_other || is_tagged(kth));
+    const int is_by_lead = in_band[VC_WITH_MOVING] == 0 && (!has_other || has_lead_bit(kth));
     const bool is_alone =
         in_band[VC_WITH_MOVING] + (has_other ? in_band[VC_WITH_OTHER] : in_band[VC_IN_LEAD]) == 1 &&
         in_band[VC_IN_LEAD] == is_by_lead;
