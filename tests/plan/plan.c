@@ -268,7 +268,9 @@ static void whole_tests_take_the_walk(UNUSED void **state) {
     static const shape tests[] = {{1001, 10000, {1, 1, 1}, .k = 4, .is_shared = true},
                                   {1001, 10000, {1, 1, 3}, .k = 4, .is_shared = true},
                                   {201, 200000, {1, 1, 2}, .k = 4, .is_shared = true},
-                                  {101, MILLION, {1, 1, 2}, .k = 4, .is_shared = true}};
+                                  {101, MILLION, {1, 1, 2}, .k = 4, .is_shared = true},
+                                  {501, 1000, {1, 1, 2}, .k = 100, .is_shared = true},
+                                  {501, 5000, {1, 1, 2}, .k = 500, .is_shared = true}};
     for (int i = 0; i < COUNT_OF(tests); i++) {
         describe_case("test %d", i);
         vc_plan plan;
