@@ -63,7 +63,7 @@ INLINE void settle(collector *found, const packet *p, const tree *t, int slot) {
 
 INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, int leaf) {
     FOR_EACH_BIT(lane, queries_in(p, found->touched)) {
-        const point query = p->queries[lane];
+        const point query = p->queries[p->place.lane[lane]];
         counters counts = found->alone[lane];
         FOR_EACH_PART(part) {
             count_if_within(&counts, distances_to_transposed(&query, t->transposed + leaf, part),

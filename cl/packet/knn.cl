@@ -117,7 +117,7 @@ INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, i
         return false;
     const real_lanes kth = {kth_distance(&found->best)};
     FOR_EACH_BIT(lane, lanes) {
-        const point query = p->queries[lane];
+        const point query = p->queries[p->place.lane[lane]];
         union {
             reals of_part[LEAF_VECTORS + 1];
             real of_slot[LEAF + 1];

@@ -5,8 +5,8 @@
  * local memory instead, with K places and a spare one; LANES is then 1. */
 
 typedef struct __attribute__((aligned(8))) {
-    exact distance;
     int row;
+    exact distance;
 } neighbour;
 
 typedef struct {
@@ -20,7 +20,13 @@ typedef struct {
     local neighbour *heap;
 } nearest;
 
+/* From one place of a heap to the next. */
+enum { STEP = LOCAL_HEAPS ? LOCAL_HEAPS : 1 };
+
 INLINE bool is_farther(neighbour a, neighbour b) {
+    if (ROWS && sizeof(exact) == sizeof(int)) /* one comparison does for both */
+        return upsample((int)exact_bits(a.distance), (uint)a.row) >
+               upsample((int)exact_bits(b.distance), (uint)b.row);
     return (a.distance > b.distance) | (ROWS & (a.distance == b.distance) & (a.row > b.row));
 }
 
@@ -37,39 +43,40 @@ INLINE size_t list_of(const nearest *best, int lane) {
 
 INLINE neighbour neighbour_at(const nearest *best, int lane, uint place) {
     if (LOCAL_HEAPS)
-        return best->heap[place * LOCAL_HEAPS];
+        return best->heap[place];
     size_t index = list_of(best, lane) + place;
-    neighbour stored = {best->lists[index], ROWS ? best->row_lists[index] : 0};
+    neighbour stored = {ROWS ? best->row_lists[index] : 0, best->lists[index]};
     return stored;
 }
 
 INLINE void put_neighbour(const nearest *best, int lane, uint place, neighbour stored) {
     if (LOCAL_HEAPS)
-        best->heap[place * LOCAL_HEAPS] = stored;
+        best->heap[place] = stored;
     else
         store_neighbour(best, list_of(best, lane) + place, stored);
 }
 
-/* Puts a neighbour in place of the farthest of the first `size`. */
-INLINE void replace_farthest(const nearest *best, int lane, uint size, neighbour newcomer) {
+/* Puts a neighbour in place of the farthest of those before `end`. */
+INLINE void replace_farthest(const nearest *best, int lane, uint end, neighbour newcomer) {
     uint place = 0;
-    for (uint child = 1; child < size; child = 2 * place + 1) {
+    for (uint child = STEP; child < end; child = 2 * place + STEP) {
+        const uint next = min(child + STEP, end - STEP);
         neighbour rising = neighbour_at(best, lane, child);
-        const neighbour sibling = neighbour_at(best, lane, min(child + 1, size - 1));
+        const neighbour sibling = neighbour_at(best, lane, next);
         const bool is_sibling = is_farther(sibling, rising);
         rising.distance = is_sibling ? sibling.distance : rising.distance;
         rising.row = is_sibling ? sibling.row : rising.row;
         if (!is_farther(rising, newcomer))
             break;
         put_neighbour(best, lane, place, rising);
-        place = child + is_sibling;
+        place = is_sibling ? next : child;
     }
     put_neighbour(best, lane, place, newcomer);
 }
 
 INLINE void open_nearest(nearest *best, const packet *p, int k, global exact *lists,
                          global int *row_lists) {
-    const neighbour nobody = {EXACT_INFINITY, INT_MAX};
+    const neighbour nobody = {INT_MAX, EXACT_INFINITY};
     best->k = k;
     best->lanes = p->lanes;
     best->index = p->index;
@@ -80,7 +87,7 @@ INLINE void open_nearest(nearest *best, const packet *p, int k, global exact *li
         best->kth.lane[lane] =
             lane < p->lanes ? EXACT_INFINITY : -1; /* an idle lane wants nothing */
         VC_ROLLED for (int i = 0; lane < p->lanes && i < k; i++)
-            put_neighbour(best, lane, i, nobody);
+            put_neighbour(best, lane, i * STEP, nobody);
     }
 }
 
@@ -101,8 +108,8 @@ INLINE void keep_if_nearer(nearest *best, exacts distance, int row) {
     NO_UNROLL FOR_EACH_LANE(lane) {
         if (!wanted.lane[lane])
             continue;
-        neighbour newcomer = {offered.lane[lane], row};
-        replace_farthest(best, lane, best->k, newcomer);
+        neighbour newcomer = {row, offered.lane[lane]};
+        replace_farthest(best, lane, best->k * STEP, newcomer);
         neighbour farthest = neighbour_at(best, lane, 0);
         best->kth.lane[lane] = farthest.distance;
         best->kth_row.lane[lane] = farthest.row;
@@ -129,10 +136,10 @@ INLINE void close_nearest(nearest *best, const packet *p, int k, global exact *l
     if (!ROWS && !lists)
         return;
     for (int lane = 0; lane < best->lanes; lane++)
-        VC_ROLLED for (int size = best->k - 1; size > 0; size--) {
-            neighbour last = neighbour_at(best, lane, size);
-            put_neighbour(best, lane, size, neighbour_at(best, lane, 0));
-            replace_farthest(best, lane, size, last);
+        VC_ROLLED for (int end = (best->k - 1) * STEP; end > 0; end -= STEP) {
+            neighbour last = neighbour_at(best, lane, end);
+            put_neighbour(best, lane, end, neighbour_at(best, lane, 0));
+            replace_farthest(best, lane, end, last);
         }
     if (LOCAL_HEAPS)
         store_local_heaps(best);

@@ -1,22 +1,23 @@
-/* A work-item's queries: consecutive ones of `queries`. For a tree those are sorted, and so near
- * one another; `query_order` then has their rows. `exact_queries` are sorted only if they are the
- * points. */
+/* A work-item's queries: consecutive ones of `queries`, or of the slots that `regrouped` lists. For
+ * a tree those are sorted, and so near one another; `query_order` then has their rows.
+ * `exact_queries` are sorted only if they are the points. */
 
 #define QUERY_PARAMETERS                                                                           \
     int first, int end, global const point *queries, global const exact_point *exact_queries,      \
         global const int *query_starts, int query_longest, global const ulong *query_order,        \
-        global const vc_window *windows, int among_points
+        global const ulong *regrouped, global const vc_window *windows, int among_points
 #define QUERY_ARGUMENTS                                                                            \
-    first, end, queries, exact_queries, query_starts, query_longest, query_order, windows,         \
-        among_points
+    first, end, queries, exact_queries, query_starts, query_longest, query_order, regrouped,       \
+        windows, among_points
 
 typedef struct {
     position at;
-    global const point *queries;           /* the same, a lane each */
+    global const point *queries;
     global const exact_point *exact_query; /* of the first lane */
     int chunk;
     int slot;        /* of the packet's first query */
     int lanes;       /* how many have a query; the others repeat the last, and store nothing */
+    int_lanes place; /* in `queries` */
     int_lanes index; /* among the queries of all chunks */
     ints window_first, window_last;
 } packet;
@@ -35,21 +36,20 @@ INLINE bool take_packet(packet *p, QUERY_PARAMETERS) {
 
     int_lanes window_first;
     int_lanes window_last;
-    int_lanes place;
     FOR_EACH_LANE(lane) {
-        int slot = min(t.index * LANES + lane, t.rows.length - 1);
+        int slot = row_at(regrouped, t.rows, min(t.index * LANES + lane, t.rows.length - 1));
         int row = row_at(query_order, t.rows, slot);
-        place.lane[lane] = t.rows.start + slot;
+        p->place.lane[lane] = t.rows.start + slot;
         vc_window window = window_at(windows, among_points, t.rows, row);
         p->index.lane[lane] = t.rows.start + row;
         window_first.lane[lane] = window.first;
         window_last.lane[lane] = window.last;
     }
-    p->queries = queries + place.lane[0];
-    p->exact_query = exact_queries + (among_points ? place.lane[0] : p->index.lane[0]);
+    p->queries = queries;
+    p->exact_query = exact_queries + (among_points ? p->place.lane[0] : p->index.lane[0]);
     p->window_first = window_first.all;
     p->window_last = window_last.all;
-    load_position(&p->at, queries, &place);
+    load_position(&p->at, queries, &p->place);
     return true;
 }
 

@@ -20,6 +20,20 @@ kernel void column_values(int first, int end, global const ulong *keys, global e
         values[row] = exact_of_bits(float64_order(keys[row] ^ LONG_MIN) >> SPARE_BITS(exact));
 }
 
+/* Orders the slots of `order` by their queries' largest radius. */
+kernel void radius_keys(int first, int end, global const int *starts, int longest,
+                        global const ulong *order, global const exact *radii, int radii_per_query,
+                        global ulong *keys) {
+    task t;
+    if (!take_row(&t, first, end, starts, longest))
+        return;
+    radii += (size_t)(t.rows.start + row_at(order, t.rows, t.index)) * radii_per_query;
+    long largest = 0;
+    VC_ROLLED for (int i = 0; i < radii_per_query; i++) largest =
+        max(largest, exact_bits(radii[i]) << SPARE_BITS(exact));
+    keys[t.rows.start + t.index] = (largest & ~0xffffffffL) | t.index;
+}
+
 /* How a node is cut. Keys hold only the top half of a float64, so they are taken from an origin
  * inside the node. A coarse key costs speed alone: boxes are measured from the points they hold. */
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "methods/programs.h"
 #include "methods/reference.h"
+#include "methods/sort.h"
 #include "plan/costs.h"
 
 #define TRAVERSAL VC_PACKET_SOURCES, vc_cl_packet_transposed_leaf, vc_cl_packet_traverse
@@ -34,11 +35,12 @@ static bool filters(const vc_plan *plan, const vc_pass *pass, vc_packets form) {
 }
 
 /* Among a tree's few points many are newcomers, and a heap takes them in fewer steps than a long
- * chain. A group's heaps must leave local memory for some more groups. */
+ * chain, unless that has bare float32 distances. A group's heaps must leave local memory for some
+ * more groups. */
 static bool has_local_heaps(const vc_plan *plan, const vc_pass *pass, vc_packets form) {
     const int64_t bytes = (plan->chain + 1) * plan->tuning.search_group * 2 * plan->exact_bytes;
     return pass->finds_neighbours && plan->selection == VC_BY_CHAIN && form.descend_tree &&
-           form.lanes == 1 && plan->tuning.heap_steps > 0 &&
+           form.lanes == 1 && plan->tuning.heap_steps > 0 && chain_steps(plan) > plan->chain &&
            chain_steps(plan) >= plan->tuning.heap_steps &&
            bytes <= plan->limits->local_memory / 4 * 3;
 }
@@ -121,7 +123,7 @@ static void make_program(vc_program *program, const vc_plan *plan, const vc_pass
 }
 
 static void launch_packets(const vc_active_batch *active, const vc_pass *pass, vc_packets form,
-                           bool discounts) {
+                           int regrouped, bool discounts) {
     const vc_plan *plan = active->plan;
     vc_program program;
     make_program(&program, plan, pass, form);
@@ -134,7 +136,8 @@ static void launch_packets(const vc_active_batch *active, const vc_pass *pass, v
         launch.work_group = plan->tuning.wide_group;
     /* Some data leaves a tree nothing to prune, or a filter all to settle, and a watchdog must not
      * end that. */
-    if ((form.descend_tree || form.sieves || plan->refines) && !discounts && plan->limits->is_gpu)
+    if ((form.descend_tree || form.sieves || plan->refines) && !discounts &&
+        plan->limits->has_watchdog)
         launch.longest_seconds = vc_full_scan_cost(plan) * (double)active->batch.queries.rows;
 
     const vc_side points = vc_point_side(active);
@@ -147,7 +150,7 @@ static void launch_packets(const vc_active_batch *active, const vc_pass *pass, v
 #define PACKET_ARGUMENTS                                                                           \
     VC_REGION(form.descend_tree ? queries.sorted : queries.points),                                \
         VC_REGION(among_points ? exact : queries.exact), VC_CHUNKS(queries),                       \
-        VC_REGION(query_order), VC_REGION(VC_WINDOWS), VC_INT(among_points),                       \
+        VC_REGION(query_order), VC_REGION(regrouped), VC_REGION(VC_WINDOWS), VC_INT(among_points), \
         VC_REGION(form.descend_tree ? points.sorted : points.points), VC_REGION(exact),            \
         VC_CHUNKS(points), VC_REGION(order), VC_REGION(VC_BOXES), VC_REGION(VC_LOWEST_ROWS),       \
         VC_REGION(VC_TRANSPOSED), VC_INT(vc_tree_width(plan, points.extent)),                      \
@@ -161,8 +164,31 @@ static void launch_packets(const vc_active_batch *active, const vc_pass *pass, v
 #undef PACKET_ARGUMENTS
 }
 
-void vc_run_packets(const vc_active_batch *active, const vc_pass *pass, vc_packets form) {
-    launch_packets(active, pass, form, false);
+/* A packet meets all that its widest radius reaches. So within stretches of near queries, those of
+ * like radius are put together. Returns the region that has their slots. */
+static int regroup_by_radius(vc_active_batch *active, const vc_pass *pass, vc_packets form) {
+    const vc_count *count = &active->job->counts[vc_first_count(pass)];
+    const vc_side queries = vc_query_side(active);
+    vc_program program;
+    vc_sorting_program(&program, active->plan);
+    vc_launch launch =
+        vc_streaming(active, &program, "radius_keys", VC_PHASE_BUILD, queries.extent->longest);
+    int keys = active->spare_keys;
+    VC_LAUNCH(active->stream, &launch, VC_CHUNKS(queries),
+              VC_REGION(vc_has_queries(active->job) ? active->query_order : active->order),
+              VC_REGION(vc_radii_region(count)), VC_INT(vc_radii_per_query(active->job, count)),
+              VC_REGION(keys));
+    vc_sort_keys(active, queries, &keys, active->plan->tuning.regrouped_rows,
+                 form.lanes * active->plan->tuning.lockstep_items);
+    return keys;
+}
+
+void vc_run_packets(vc_active_batch *active, const vc_pass *pass, vc_packets form) {
+    const bool has_own_radii =
+        !pass->finds_neighbours && (active->job->k > 0 || active->job->radii.rows > 1);
+    const bool regroups = form.descend_tree && has_own_radii && active->plan->tuning.regrouped_rows;
+    launch_packets(active, pass, form,
+                   regroups ? regroup_by_radius(active, pass, form) : VC_NO_REGION, false);
     vc_finish_pass(active, pass);
 }
 
@@ -175,6 +201,6 @@ void vc_finish_pass(const vc_active_batch *active, const vc_pass *pass) {
         vc_pass windows = *pass;
         windows.seconds = vc_packet_cost(active->plan, pass, form,
                                          fmin(2 * (double)job->theiler + 1, vc_typical_rows(job)));
-        launch_packets(active, &windows, form, true);
+        launch_packets(active, &windows, form, VC_NO_REGION, true);
     }
 }

@@ -26,7 +26,7 @@ double vc_packet_cost(const vc_plan *plan, const vc_pass *pass, vc_packets form,
 /* The regions in which the plan's selection works. */
 void vc_reserve_selection(vc_batch *batch, const vc_plan *plan, const vc_pass *pass);
 
-void vc_run_packets(const vc_active_batch *active, const vc_pass *pass, vc_packets form);
+void vc_run_packets(vc_active_batch *active, const vc_pass *pass, vc_packets form);
 
 /* After any method's kNN search, finds each variable's radius if the job needs those. After counts
  * that were made without regard to windows, takes off the neighbours inside them. */

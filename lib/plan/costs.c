@@ -55,8 +55,8 @@ double vc_sort_cost(const vc_plan *plan, double levels) {
 
 double vc_full_scan_cost(const vc_plan *plan) {
     const vc_job *job = plan->job;
-    /* At worst every point is settled: at a slow rate of float64, or in integers. */
-    const double settling = !plan->refines ? 1 : plan->limits->has_float64 ? 16 : 64;
+    /* At worst every point is settled: in float64, or in integers. */
+    const double settling = !plan->refines ? 1 : plan->limits->has_float64 ? 3 : 64;
     return settling * (double)job->points.chunks.longest *
            (job->points.columns + 2 * job->count_count + 2) *
            vc_pair_seconds(plan, plan->tuning.tree_cost, vc_lanes(plan, plan->tuning.tree_lanes));

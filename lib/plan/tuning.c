@@ -23,16 +23,17 @@ typedef struct row {
     .tree_lanes = 1, .tile_lanes = 2, .walk_lanes = 1, .column_lanes = 1, .in_teams = 1,           \
     .lockstep_items = 32, .busy_items = 512, .resident_items = 2048, .group = 256,                 \
     .search_group = 64, .team = 256, .by_column = 1, .narrow_columns = 32, .wide_stride = 16,      \
-    .wide_columns = 8, .sieve_rows = 64, .wide_group = 256, .heap_steps = 48, .sieve_cost = 60,    \
-    .refines = 1, .filter_steps = 12, .leaf = 32, .row_alignment = 16, .sort_tile = 2048,          \
-    .list_factor = 5, .most_scanned = 50, .long_stride_rows = 1 << 18, .walk_stride = 8,           \
-    .few_rounds = 1, .walk_slab = 16, .walk_abreast = 128, .walk_group = 64, .walk_steps = 2,      \
-    .unordered_rows = 4096, .list_megabytes = 8192, .list_team = 256, .list_teams = 10,            \
-    .full_team_rows = 1 << 15, .scan_team = 128, .scan_teams = 64, .streams = 2, .copiers = 8,     \
-    .block_bytes = 2 << 20, .batch_rows = 3000000, .fused_batch_rows = 1 << 28, .patience = 20000, \
-    .workers = 4, .job_points = 1 << 25, .filling_points = 1 << 21, .tile_cost = 24,               \
-    .tree_cost = 16, .scalar_cost = 60, .walk_cost = 6, .scan_cost = 40, .list_cost = 4000,        \
-    .sort_cost = 1000, .launch_cost = 6000000, .tile_sharers = 64, FITTED_TO_DATA
+    .wide_columns = 8, .sieve_rows = 64, .regrouped_rows = 128, .wide_group = 128,                 \
+    .heap_steps = 30, .sieve_cost = 160, .refines = 1, .filter_steps = 12, .leaf = 32,             \
+    .row_alignment = 16, .sort_tile = 2048, .list_factor = 5, .most_scanned = 50,                  \
+    .long_stride_rows = 1 << 18, .walk_stride = 8, .few_rounds = 1, .walk_slab = 16,               \
+    .walk_abreast = 128, .walk_group = 64, .walk_steps = 2, .unordered_rows = 4096,                \
+    .list_megabytes = 8192, .list_team = 256, .list_teams = 10, .full_team_rows = 1 << 15,         \
+    .scan_team = 128, .scan_teams = 64, .streams = 2, .copiers = 8, .block_bytes = 2 << 20,        \
+    .batch_rows = 3000000, .fused_batch_rows = 1 << 28, .patience = 20000, .workers = 4,           \
+    .job_points = 1 << 25, .filling_points = 1 << 21, .tile_cost = 24, .tree_cost = 16,            \
+    .scalar_cost = 60, .walk_cost = 6, .scan_cost = 40, .list_cost = 4000, .sort_cost = 1000,      \
+    .launch_cost = 6000000, .tile_sharers = 64, FITTED_TO_DATA
 
 /* Measured with PoCL 3.1 on AMD EPYC cores. */
 #define CPU_SETTINGS                                                                               \
@@ -129,6 +130,10 @@ static void fit(vc_tuning *tuning, const vc_limits *limits) {
     tuning->team =
         power_within(tuning->team, 1, vc_min(limits->work_group, limits->local_memory / 48));
     tuning->sort_tile = power_within(tuning->sort_tile, 64, limits->local_memory / 12);
+    if (tuning->regrouped_rows)
+        tuning->regrouped_rows = power_within(tuning->regrouped_rows, 16, tuning->sort_tile);
+    tuning->wide_group = power_within(tuning->wide_group, 1, limits->work_group);
+    tuning->sieve_rows = tuning->in_teams ? 64 : 512;
     tuning->walk_stride = power_within(tuning->walk_stride, 4, 32);
     tuning->walk_slab = power_within(tuning->walk_slab, 1, 64);
     tuning->walk_abreast = power_within(tuning->walk_abreast, 1, 1024);
