@@ -76,13 +76,18 @@ INLINE totals count_measured(const scan *s, int leaves, real kth, band b, global
     totals sum = {0};
     FOR_TEAM(step, steps_for(leaves)) {
         const separate_samples taken = measure_separately(s, leaves, step);
-        int bits = 0;
+        real offset = INFINITY;
         FOR_EACH_MEASURED(i) {
-            const triple to = distances_of(&taken, i);
-            count_within_inner(&sum, to, b, 1);
-            add_where(&bits, (to.lead <= b.outer) & (offset_from(kth, to) <= b.outer - b.inner),
-                      1 << i);
+            count_within_inner(&sum, distances_of(&taken, i), b, 1);
+            offset = fmin(offset, offset_from(kth, distances_of(&taken, i)));
         }
+        uint bits = 0;
+        if (offset <= b.outer - b.inner)
+            FOR_EACH_MEASURED(i) {
+                const triple to = distances_of(&taken, i);
+                bits |= (uint)((to.lead <= b.outer) & (offset_from(kth, to) <= b.outer - b.inner))
+                        << i;
+            }
         unsettled[step] = bits;
         for (; bits; bits &= bits - 1) {
             const int slot = slot_at(s, step, lowest_bit(bits));

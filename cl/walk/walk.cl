@@ -33,6 +33,26 @@ INLINE int find_slot(const walker *w, global const stride *list, real kth) {
     return max(slot, 0);
 }
 
+/* Measures a lead list's entries in the band exactly. So far they count as within reach where the
+ * lead goes with the moving variable. */
+INLINE void settle_lead(findings *found, const counter *c, const point_set *points, int own,
+                        int version, global const stride *list, int bound, exact reach) {
+    const band b = {c->inner, c->reach.lead};
+    uint first = c->within_inner[VC_IN_LEAD] / STRIDE;
+    while (first > 0 && list[first].distances.at[0] >= bucket_floor(b.inner, bound))
+        first--;
+    found->counts[VC_IN_LEAD] = c->within_inner[VC_IN_LEAD];
+    int left = c->within[VC_IN_LEAD] - c->within_inner[VC_IN_LEAD];
+    for (uint i = first * STRIDE; left > 0; i++, left--) {
+        while (!is_in_band(b, list[i / STRIDE].distances.at[i % STRIDE]))
+            i++;
+        const exact_distances to =
+            measure_exactly(points, version, own, list[i / STRIDE].slots.at[i % STRIDE]);
+        found->counts[VC_IN_LEAD] += to.lead <= reach;
+        found->counts[VC_WITH_MOVING] -= to.lead > reach && to.moving <= reach;
+    }
+}
+
 /* The k-th neighbour is always in the band, in one variable at least. If nothing else is, that
  * variable's distance is the radius, and the counts are known without it. */
 INLINE outcome count_around(const nearest *best, const walker *w, const point_set *points,
@@ -52,17 +72,25 @@ INLINE outcome count_around(const nearest *best, const walker *w, const point_se
     int in_band[VC_WALK_COUNTS];
     UNROLL for (int i = 0; i < VC_WALK_COUNTS; i++) in_band[i] = c.within[i] - c.within_inner[i];
     const int is_by_lead = in_band[VC_WITH_MOVING] == 0 && (!has_other || has_lead_bit(kth));
-    const bool is_alone =
-        in_band[VC_WITH_MOVING] + (has_other ? in_band[VC_WITH_OTHER] : in_band[VC_IN_LEAD]) == 1 &&
-        in_band[VC_IN_LEAD] == is_by_lead;
-    outcome made = {{float64_widened(kth)}, !is_alone, kth};
-    c.within_inner[VC_WITH_MOVING] -= is_by_lead;
-    UNROLL for (int i = 0; i < VC_WALK_COUNTS; i++) made.found.counts[i] =
-        out->wanted.inclusive ? c.within[i] : c.within_inner[i];
+    const bool is_kth_clear =
+        in_band[VC_WITH_MOVING] + (has_other ? in_band[VC_WITH_OTHER] : in_band[VC_IN_LEAD]) == 1;
+    const bool is_alone = is_kth_clear && in_band[VC_IN_LEAD] == is_by_lead;
+    /* Most others that get into a band do so in the lead alone, and are easily found there. */
+    const bool settles_lead = is_kth_clear && !is_alone && points->shape.has_lead_lists;
+
     /* The tally only asks whether the radius is 0. */
-    if (is_alone && out->kth_distances)
+    outcome made = {{float64_widened(kth)}, !is_alone && !settles_lead, kth};
+    if (settles_lead || (is_alone && out->kth_distances))
         made.found.kth =
             measure_exactly(points, version, own, find_slot(w, pool + lists.joint, kth)).joint;
+    const int inclusive = out->wanted.inclusive;
+    UNROLL for (int i = 0; i < VC_WALK_COUNTS; i++) made.found.counts[i] =
+        inclusive ? c.within[i] : c.within_inner[i];
+    if (settles_lead)
+        settle_lead(&made.found, &c, points, own, version, pool + lists.lead, lists.bound,
+                    reach_of(made.found.kth, inclusive));
+    else if (!inclusive)
+        made.found.counts[VC_WITH_MOVING] -= is_by_lead;
     return made;
 }
 

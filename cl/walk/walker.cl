@@ -29,9 +29,10 @@ INLINE reals moving_distance(const walker *w, uint slot) {
 }
 
 /* Never true of a sum of distances. Left to itself, NVIDIA's compiler spares registers by putting
- * loads off until their use, so that few overlap. A branch on this needs them all first. */
+ * loads off until their use, so that few overlap. A branch on this needs them all first, which pays
+ * in the long strides of chunks that miss the cache. */
 INLINE bool is_negative_sum(reals sum) {
-#if HAS_PTX && REFINES
+#if HAS_PTX && REFINES && STRIDE > 8
     __asm__ volatile("" : "+f"(sum));
     return sum < 0;
 #else

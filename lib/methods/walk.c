@@ -63,6 +63,15 @@ static int64_t stragglers_at_once(const vc_walk *walk) {
     return vc_max((int64_t)fmin(most, 1 << 30), walk->plan.scan_teams);
 }
 
+/* A long chunk without boxes is scanned whole, which keeps a whole team busy. */
+static int64_t scan_team_for(const vc_walk *walk) {
+    const vc_tuning *tuning = &walk->active->plan->tuning;
+    const bool is_scanned_whole = !walk->plan.has_tree_order && !walk->plan.shape.is_sorted;
+    return is_scanned_whole && walk->plan.shape.rows > tuning->unordered_rows
+               ? tuning->scan_team
+               : vc_team_for(walk, tuning->scan_team);
+}
+
 static void scan_stragglers(const vc_walk *walk, const vc_program *program, int64_t points) {
     vc_stream *stream = walk->active->stream;
     const int64_t at_once = stragglers_at_once(walk);
@@ -78,8 +87,7 @@ static void scan_stragglers(const vc_walk *walk, const vc_program *program, int6
                                   .kernel = "scan_stragglers",
                                   .phase = VC_PHASE_COUNT,
                                   .tasks = vc_min(walk->plan.scan_teams, slice.length),
-                                  .work_group =
-                                      vc_team_for(walk, walk->active->plan->tuning.scan_team),
+                                  .work_group = scan_team_for(walk),
                                   .group_per_task = true};
         if (first > 0)
             vc_pause_for_progress(stream);

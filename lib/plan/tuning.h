@@ -30,6 +30,7 @@
     SETTING(narrow_columns) /* up to which a query stays in the registers */                       \
     SETTING(wide_stride)                                                                           \
     SETTING(wide_columns)                                                                          \
+    SETTING(regrouped_rows)                                                                        \
     SETTING(wide_group)                                                                            \
     SETTING(heap_steps)                                                                            \
     SETTING(sieve_rows) /* points in a block of the sieve: 512 on a core, 32 or 64 in teams */     \
@@ -43,9 +44,9 @@
                                                                  */                                \
     SETTING(list_factor)      /* the least; see choose_list_factor in methods/walk_plan.c */       \
     SETTING(most_scanned)     /* per listed point, that choose_list_factor allows for */           \
+    SETTING(listing_lanes)    /* the least points whose neighbours a work-item marks at once */    \
     SETTING(walk_chain)       /* the longest; for a larger k, counts bracket the k-th distance */  \
     SETTING(bracket_chain)    /* the chain that then finds it */                                   \
-    SETTING(listing_lanes)    /* the least points that a work-item finds neighbours for at once */ \
     SETTING(walk_stride)      /* entries of a list that are read at once */                        \
     SETTING(long_stride_rows) /* beyond which twice as many are, since more miss the cache */      \
     SETTING(walk_slab)        /* work-items whose versions lie side by side */                     \
