@@ -51,7 +51,7 @@ typedef struct vc_walk_progress {
     int32_t drawn;    /* points, whose lists have been begun */
     int32_t used;     /* strides of the pool */
     int32_t left_out; /* the points from the first whose lists did not fit, to the slice's end */
-    int32_t stragglers;
+    int32_t stragglers, unfinished;
 } vc_walk_progress;
 
 /* The counts that a walk can make: in the lead alone, and with either other variable. */

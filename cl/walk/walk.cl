@@ -1,10 +1,12 @@
 /* The walk's kernel. */
 
-/* What the walk makes of a point. Its findings hold only in the lanes that do not straggle. */
+/* What the walk makes of a point. Its findings are final in the lanes that are not left over. */
 typedef struct {
     findings found;
-    flags straggles;
-    reals kth; /* as measured among the listed points */
+    flags is_left_over;
+    reals kth;       /* as measured among the listed points */
+    bool can_finish; /* from the lists; see `unfinished` */
+    int unsettled;
 } outcome;
 
 INLINE void count_listed(counter *c, const walker *w, const point_set *points, int own,
@@ -19,50 +21,13 @@ INLINE void count_listed(counter *c, const walker *w, const point_set *points, i
 
 #if REFINES
 
-/* The slot of the one entry that was measured at `kth`. */
-INLINE int find_slot(const walker *w, global const stride *list, real kth) {
-    int slot = -1;
-    cursor place = cursor_at(list);
-    for (real last = 0; slot < 0 && last < INFINITY;) {
-        const stride_slots slots = place.slots;
-        real moving[STRIDE];
-        const stride_distances shared = take_stride(&place, w, moving);
-        FOR_STRIDE(j) slot = farther(shared.at[j], moving[j]) == kth ? slots.at[j] : slot;
-        last = shared.at[STRIDE - 1];
-    }
-    return max(slot, 0);
-}
-
-/* Measures a lead list's entries in the band exactly. So far they count as within reach where the
- * lead goes with the moving variable. */
-INLINE void settle_lead(findings *found, const counter *c, const point_set *points, int own,
-                        int version, global const stride *list, int bound, exact reach) {
-    const band b = {c->inner, c->reach.lead};
-    uint first = c->within_inner[VC_IN_LEAD] / STRIDE;
-    while (first > 0 && list[first].distances.at[0] >= bucket_floor(b.inner, bound))
-        first--;
-    found->counts[VC_IN_LEAD] = c->within_inner[VC_IN_LEAD];
-    int left = c->within[VC_IN_LEAD] - c->within_inner[VC_IN_LEAD];
-    for (uint i = first * STRIDE; left > 0; i++, left--) {
-        while (!is_in_band(b, list[i / STRIDE].distances.at[i % STRIDE]))
-            i++;
-        const exact_distances to =
-            measure_exactly(points, version, own, list[i / STRIDE].slots.at[i % STRIDE]);
-        found->counts[VC_IN_LEAD] += to.lead <= reach;
-        found->counts[VC_WITH_MOVING] -= to.lead > reach && to.moving <= reach;
-    }
-}
-
 /* The k-th neighbour is always in the band, in one variable at least. If nothing else is, that
  * variable's distance is the radius, and the counts are known without it. */
 INLINE outcome count_around(const nearest *best, const walker *w, const point_set *points,
                             const results *out, int own, vc_lists lists, global const stride *pool,
                             int version, int lanes) {
     const real kth = kth_distance(best);
-    real size = lists.size;
-    for (int column = 0; column < MOVING_COLUMNS; column++)
-        size = fmax(size, fabs(w->own.at[column]));
-    const band b = band_around(kth, size);
+    const band b = band_of_walker(w, lists, kth);
     const bool is_listed = b.outer <= listed_reach(points->shape, lists.bound);
     const real reach = is_listed && b.inner > 0 ? b.outer : -1;
     counter c = {{reach, reach, reach}, fmin(b.inner, reach)};
@@ -75,23 +40,28 @@ INLINE outcome count_around(const nearest *best, const walker *w, const point_se
     const bool is_kth_clear =
         in_band[VC_WITH_MOVING] + (has_other ? in_band[VC_WITH_OTHER] : in_band[VC_IN_LEAD]) == 1;
     const bool is_alone = is_kth_clear && in_band[VC_IN_LEAD] == is_by_lead;
-    /* Most others that get into a band do so in the lead alone, and are easily found there. */
-    const bool settles_lead = is_kth_clear && !is_alone && points->shape.has_lead_lists;
 
-    /* The tally only asks whether the radius is 0. */
-    outcome made = {{float64_widened(kth)}, !is_alone && !settles_lead, kth};
-    if (settles_lead || (is_alone && out->kth_distances))
-        made.found.kth =
-            measure_exactly(points, version, own, find_slot(w, pool + lists.joint, kth)).joint;
-    const int inclusive = out->wanted.inclusive;
+    /* Of the radius, the tally only asks whether it is 0. */
+    outcome made = {{float64_widened(kth)}, !is_alone || out->kth_distances, kth};
     UNROLL for (int i = 0; i < VC_WALK_COUNTS; i++) made.found.counts[i] =
-        inclusive ? c.within[i] : c.within_inner[i];
-    if (settles_lead)
-        settle_lead(&made.found, &c, points, own, version, pool + lists.lead, lists.bound,
-                    reach_of(made.found.kth, inclusive));
-    else if (!inclusive)
+        out->wanted.inclusive ? c.within[i] : c.within_inner[i];
+    if (is_alone && !out->wanted.inclusive)
         made.found.counts[VC_WITH_MOVING] -= is_by_lead;
+    if (!is_alone)
+        made.found.counts[VC_IN_LEAD] = c.within_inner[VC_IN_LEAD];
+    made.can_finish = is_alone || (is_kth_clear && points->shape.has_lead_lists);
+    made.unsettled = is_alone ? 0 : in_band[VC_IN_LEAD];
     return made;
+}
+
+/* Whether finish_listed will take a point that the walk could not finish. */
+INLINE bool hand_on(const outcome *made, straggler point, int room, global unfinished *all,
+                    global vc_walk_progress *progress) {
+    const int place = made->can_finish && room > 0 ? atomic_inc(&progress->unfinished) : room;
+    const lane_counts *counts = made->found.counts;
+    if (place < room)
+        all[place] = (unfinished){point, {counts[0], counts[1], counts[2]}, made->unsettled};
+    return place < room;
 }
 
 #else
@@ -104,12 +74,14 @@ INLINE outcome count_around(const nearest *best, const walker *w, const point_se
                     kth > listed_reach(points->shape, lists.bound), kth};
     /* A straggler counts nothing here, so that the other lanes need not wait for it. */
     counter c = {reaches_for(made.found.radii, out)};
-    c.reach.lead = made.straggles ? (reals)-1 : c.reach.lead;
-    c.reach.other = made.straggles ? (reals)-1 : c.reach.other;
+    c.reach.lead = made.is_left_over ? (reals)-1 : c.reach.lead;
+    c.reach.other = made.is_left_over ? (reals)-1 : c.reach.other;
     count_listed(&c, w, points, own, lists, pool, out->wanted.index[VC_WITH_OTHER] >= 0);
     UNROLL for (int i = 0; i < VC_WALK_COUNTS; i++) made.found.counts[i] = c.within[i];
     return made;
 }
+
+#define hand_on(made, point, room, all, progress) false
 
 #endif
 
@@ -119,7 +91,7 @@ INLINE outcome count_around(const nearest *best, const walker *w, const point_se
 kernel void walk(int first, int end, POINT_PARAMETERS, RESULT_PARAMETERS, span slice, int abreast,
                  int steps, global const real *slabs, global const vc_lists *all_lists,
                  global const stride *pool, global vc_walk_progress *progress,
-                 global straggler *stragglers) {
+                 global straggler *stragglers, int room, global unfinished *all_unfinished) {
     task t;
     if (!take_task(&t, first, end, abreast * SLAB, 0, 0))
         return;
@@ -144,13 +116,13 @@ kernel void walk(int first, int end, POINT_PARAMETERS, RESULT_PARAMETERS, span s
         search_list(&best, &w, &points, pool + lists.joint, lists, k);
         const outcome made =
             count_around(&best, &w, &points, &out, own, lists, pool, first_version, lanes);
-        const int_lanes straggles = {made.straggles};
+        const int_lanes is_left_over = {made.is_left_over};
         NO_UNROLL for (int lane = 0; lane < LANES && lane < lanes; lane++) {
             const straggler late = {lane_of(made.kth, lane), own, first_version + lane};
-            if (straggles.lane[lane])
-                stragglers[atomic_inc(&progress->stragglers)] = late;
-            else
+            if (!is_left_over.lane[lane])
                 keep_findings(&made.found, lane, &points, &out, own, late.version, sums + lane);
+            else if (!hand_on(&made, late, room, all_unfinished, progress))
+                stragglers[atomic_inc(&progress->stragglers)] = late;
         }
     }
     NO_UNROLL for (int lane = 0; lane < LANES && lane < lanes; lane++)

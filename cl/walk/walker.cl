@@ -159,6 +159,7 @@ INLINE void count_along_lead(counter *c, const walker *w, global const stride *l
         reals moving[STRIDE];
         const stride_distances lead = take_stride(&place, w, moving);
         reals sum = 0;
+        UNROLL for (int j = 0; j < STRIDE; j += 4) sum += lead.at[j]; /* a load takes four */
         FOR_STRIDE(j) sum += moving[j];
         if (is_negative_sum(sum))
             break;

@@ -5,16 +5,16 @@
 #include "methods/walk_lists.h"
 #include "plan/costs.h"
 
-static const char *const SOURCES[] = {VC_COMMON_SOURCES,  vc_cl_common_teams,    vc_cl_common_chain,
-                                      vc_cl_shared_walk,  vc_cl_walk_layout,     vc_cl_walk_band,
-                                      vc_cl_walk_bracket, vc_cl_walk_results,    vc_cl_walk_walker,
-                                      vc_cl_walk_ranges,  vc_cl_walk_walk,       vc_cl_walk_scan,
-                                      vc_cl_walk_settle,  vc_cl_walk_stragglers, NULL};
+static const char *const SOURCES[] = {
+    VC_COMMON_SOURCES, vc_cl_common_teams, vc_cl_common_chain,    vc_cl_shared_walk,
+    vc_cl_walk_layout, vc_cl_walk_band,    vc_cl_walk_bracket,    vc_cl_walk_results,
+    vc_cl_walk_walker, vc_cl_walk_ranges,  vc_cl_walk_finish,     vc_cl_walk_walk,
+    vc_cl_walk_scan,   vc_cl_walk_settle,  vc_cl_walk_stragglers, NULL};
 
 static void make_program(vc_program *program, const vc_walk *walk) {
     const vc_plan *plan = walk->active->plan;
     vc_begin_walk_program(program, SOURCES, walk, walk->plan.lanes, plan->tuning.scan_team);
-    vc_define(program, "AT_ONCE", plan->tuning.narrows ? 4 : 32 / plan->real_bytes);
+    vc_define(program, "AT_ONCE", plan->tuning.narrows ? 4 : 32 / plan->exact_bytes);
     vc_define(program, "K", walk->plan.chain);
     vc_define(program, "COARSE_CHAIN", 1);
     vc_define(program, "BRACKETS", walk->plan.brackets);
@@ -51,7 +51,23 @@ static void walk_lists(const vc_walk *walk, const vc_program *program, vc_slice 
     VC_LAUNCH(walk->active->stream, &launch, VC_WALK_ARGUMENTS(walk), RESULT_ARGUMENTS(walk),
               VC_VALUE(slice), VC_INT(tuning->walk_abreast), VC_INT(steps),
               VC_REGION(VC_WALK_SLABS), VC_REGION(VC_WALK_LISTS), VC_REGION(VC_WALK_POOL),
-              VC_REGION(VC_WALK_PROGRESS), VC_REGION(VC_WALK_STRAGGLERS));
+              VC_REGION(VC_WALK_PROGRESS), VC_REGION(VC_WALK_STRAGGLERS),
+              VC_INT(walk->plan.unfinished_room), VC_REGION(VC_WALK_UNFINISHED));
+}
+
+static void finish_listed(const vc_walk *walk, const vc_program *program, int64_t points) {
+    const vc_plan *plan = walk->active->plan;
+    vc_launch launch = {.program = program,
+                        .kernel = "finish_listed",
+                        .phase = VC_PHASE_COUNT,
+                        .tasks =
+                            vc_min(walk->plan.unfinished_room, points * walk->plan.shape.versions),
+                        .work_group = plan->tuning.search_group};
+    if (plan->limits->has_watchdog)
+        launch.longest_seconds = vc_full_scan_cost(plan) * (double)launch.tasks;
+    VC_LAUNCH(walk->active->stream, &launch, VC_WALK_ARGUMENTS(walk), RESULT_ARGUMENTS(walk),
+              VC_REGION(VC_WALK_SLABS), VC_REGION(VC_WALK_LISTS), VC_REGION(VC_WALK_POOL),
+              VC_REGION(VC_WALK_PROGRESS), VC_REGION(VC_WALK_UNFINISHED));
 }
 
 /* The most stragglers that one launch may take, if each must scan its whole chunk. */
@@ -98,8 +114,8 @@ static void scan_stragglers(const vc_walk *walk, const vc_program *program, int6
     }
 }
 
-/* Searches all versions of some points that have their lists. The stragglers' counter in
- * VC_WALK_PROGRESS must be 0. */
+/* Searches all versions of some points that have their lists. The counters of stragglers and of
+ * unfinished points in VC_WALK_PROGRESS must be 0. */
 static void search_slice(const vc_walk *walk, const vc_program *program, vc_slice listed) {
     vc_stream *stream = walk->active->stream;
     const int64_t at_once = vc_even_share(listed.length, walk->plan.walked_at_once);
@@ -109,6 +125,8 @@ static void search_slice(const vc_walk *walk, const vc_program *program, vc_slic
         if (done > 0)
             vc_fill(stream, VC_WALK_PROGRESS, 0);
         walk_lists(walk, program, slice);
+        if (walk->plan.unfinished_room > 0)
+            finish_listed(walk, program, slice.length);
         if (!walk->plan.shape.lists_all || walk->active->plan->refines)
             scan_stragglers(walk, program, slice.length);
         if (slice.start + slice.length < walk->plan.shape.rows)

@@ -257,6 +257,20 @@ static int64_t straggler_bytes(const vc_plan *plan) {
     return plan->real_bytes + 2 * (int64_t)sizeof(int32_t);
 }
 
+static int64_t unfinished_bytes(const vc_plan *plan) {
+    return straggler_bytes(plan) + (VC_WALK_COUNTS + 1) * (int64_t)sizeof(int32_t);
+}
+
+/* Of every eight points, those that a walk may leave unfinished. Unless the radii are wanted, a
+ * short chunk has too few of them to be worth a launch. */
+static int64_t unfinished_of_eight(const vc_plan *plan, vc_walk_shape shape) {
+    if (!plan->refines)
+        return 0;
+    if (plan->job->outputs[VC_KTH_DISTANCES].data || !vc_is_single_pass(plan))
+        return 8;
+    return shape.has_lead_lists && shape.rows > plan->tuning.full_team_rows;
+}
+
 static int64_t nominee_bytes(const vc_plan *plan, const vc_walk_plan *walk) {
     return plan->tuning.scan_team * walk->lanes * walk->chain * 2 * plan->real_bytes;
 }
@@ -299,7 +313,12 @@ vc_walk_plan vc_plan_walk(const vc_plan *plan, const vc_pass *pass, const vc_ext
     /* Where loops are limited, a team may take only one point in a launch. */
     const int64_t most_points = plan->limits->most_rounds ? 1 : shape.rows;
     walk.longest_slice = fitting(plan, 16, marks_bytes(shape), most_points);
-    walk.walked_at_once = fitting(plan, 16, chunks->count * straggler_bytes(plan), most_points);
+    const int64_t eighths = unfinished_of_eight(plan, shape);
+    walk.walked_at_once = fitting(
+        plan, 16,
+        chunks->count * (straggler_bytes(plan) + vc_divide_up(eighths * unfinished_bytes(plan), 8)),
+        most_points);
+    walk.unfinished_room = vc_divide_up(eighths * walk.walked_at_once * chunks->count, 8);
     walk.measured_room = vc_min(shape.rows, MOST_MEASURED);
     walk.list_teams = vc_max(
         vc_min(plan->budget / 4 / (marked_bytes(shape) + 2 * walk.measured_room * plan->real_bytes),
@@ -344,6 +363,7 @@ void vc_reserve_walk(vc_batch *batch, const vc_plan *plan, const vc_pass *pass) 
     vc_give(batch, VC_WALK_SLABS, vc_multiply(padded_versions, shape.rows), moving_bytes);
     vc_give(batch, VC_WALK_BY_VERSION, vc_multiply(versions, slots), moving_bytes);
     vc_give(batch, VC_WALK_STRAGGLERS, walk.walked_at_once * versions, straggler_bytes(plan));
+    vc_give(batch, VC_WALK_UNFINISHED, walk.unfinished_room, unfinished_bytes(plan));
     vc_give(batch, VC_WALK_NEAR, walk.scan_teams, near_bytes(shape));
     vc_give(batch, VC_WALK_NOMINEES, walk.scan_teams, nominee_bytes(plan, &walk));
     batch->most_tasks =

@@ -24,6 +24,7 @@ enum {
     VC_WALK_MEASURED,
     VC_WALK_PROGRESS,
     VC_WALK_STRAGGLERS,
+    VC_WALK_UNFINISHED,
     VC_WALK_NEAR,
     VC_WALK_NOMINEES
 };
@@ -52,6 +53,7 @@ typedef struct vc_walk_plan {
     bool pool_holds_worst_case; /* in which every list names every point */
     int64_t longest_slice;      /* of the points whose lists are made at once */
     int64_t walked_at_once;     /* points, since all their versions might straggle */
+    int64_t unfinished_room;    /* see cl/walk/finish.cl; any further points straggle */
     int64_t measured_room;      /* the entries whose distances a team keeps while it sorts them */
     int64_t list_teams, scan_teams;
 } vc_walk_plan;

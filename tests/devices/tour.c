@@ -112,6 +112,8 @@ static const stop stops[] = {
               .data = DATA_HEAVY_TAILS,
               .options = {FLOAT32, .chunks = 2, .k = 2, .algorithm = 2, .memory_limit = 40 << 10}}},
 
+    /* The radii are wanted for the count in X, so a GPU works them out in float64. */
+    {WALK, .plan = {{1, 1}, .rows = 31, .shared = Y, .options = {FLOAT64, .chunks = 2, .k = 25}}},
     /* Brackets, with stragglers. Ties crowd the band around a radius. */
     {WALK,
      .plan = {{1, 1, 2},
@@ -120,7 +122,6 @@ static const stop stops[] = {
               .data = DATA_TIES,
               .options = {FLOAT64, .chunks = 2, .k = 9}},
      .tuning = "refines=2,walk_chain=4,list_factor=0"},
-    {WALK, .plan = {{1, 1}, .rows = 31, .shared = Y, .options = {FLOAT64, .chunks = 2, .k = 25}}},
 
     /* General programs: padded rows, and a chain that is longer than k. */
     {GENERAL, {{3}, .rows = 13, .options = {FLOAT32}}, .asked = {.k = 5, .outputs = ROWS}},

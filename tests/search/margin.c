@@ -80,7 +80,7 @@ static void check_walk(inputs given, const question *asked) {
 
 /* Without a k, the radii are the distances of neighbours. */
 static void check_traps(scenario plan, question asked) {
-    tune("profile=gpu,refines=2");
+    tune("profile=gpu,refines=2,full_team_rows=0");
     for (trap kind = 0; kind < TRAPS; kind++) {
         if (kind == SUBNORMAL_64 && plan.options.metric == VICINAL_EUCLIDEAN)
             continue; /* which is refused */
