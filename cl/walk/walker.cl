@@ -32,7 +32,7 @@ INLINE reals moving_distance(const walker *w, uint slot) {
  * loads off until their use, so that few overlap. A branch on this needs them all first, which pays
  * in the long strides of chunks that miss the cache. */
 INLINE bool is_negative_sum(reals sum) {
-#if HAS_PTX && REFINES && STRIDE > 8
+#if HAS_PTX && PRECISION == 32 && LANES == 1 && STRIDE > 8
     __asm__ volatile("" : "+f"(sum));
     return sum < 0;
 #else
