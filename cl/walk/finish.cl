@@ -1,23 +1,6 @@
 /* A walk that refines leaves all float64 to other kernels, since its own loops would slow down
  * beside it. This one takes the points whose k-th neighbour is known, and finishes them from their
- * lists. */
-
-/* A point whose radius is wanted, or whose lead list has `unsettled` entries in the band. So far
- * those count as within reach in the lead with the moving variable, but not in the lead alone. */
-typedef struct {
-    straggler point;
-    int counts[VC_WALK_COUNTS];
-    int unsettled;
-} unfinished;
-
-#if REFINES
-
-INLINE band band_of_walker(const walker *w, vc_lists lists, real kth) {
-    real size = lists.size;
-    for (int c = 0; c < MOVING_COLUMNS; c++)
-        size = fmax(size, fabs(w->own.at[c]));
-    return band_around(kth, size);
-}
+ * lists. Few jobs need it, so it is a program of its own. */
 
 /* The slot of the one entry that was measured at `kth`. */
 INLINE int find_slot(const walker *w, global const stride *list, real kth) {
@@ -76,5 +59,3 @@ kernel void finish_listed(int first, int end, POINT_PARAMETERS, RESULT_PARAMETER
     keep_findings(&found, 0, &points, &out, point.slot, point.version, &tally);
     hand_in(tally, &out, point.version);
 }
-
-#endif

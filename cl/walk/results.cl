@@ -47,6 +47,14 @@ typedef struct {
     int slot, version;
 } straggler;
 
+/* A point whose radius is wanted, or whose lead list has `unsettled` entries in the band. So far
+ * those count as within reach in the lead with the moving variable, but not in the lead alone. */
+typedef struct {
+    straggler point;
+    int counts[VC_WALK_COUNTS];
+    int unsettled;
+} unfinished;
+
 #if !REFINES
 
 /* Each variable's largest distance to the k nearest, for the first `lanes` lanes. */

@@ -28,6 +28,15 @@ INLINE reals moving_distance(const walker *w, uint slot) {
     return distance;
 }
 
+#if REFINES
+INLINE band band_of_walker(const walker *w, vc_lists lists, real kth) {
+    real size = lists.size;
+    for (int c = 0; c < MOVING_COLUMNS; c++)
+        size = fmax(size, fabs(w->own.at[c]));
+    return band_around(kth, size);
+}
+#endif
+
 /* Never true of a sum of distances. Left to itself, NVIDIA's compiler spares registers by putting
  * loads off until their use, so that few overlap. A branch on this needs them all first, which pays
  * in the long strides of chunks that miss the cache. */

@@ -5,19 +5,28 @@
 #include "methods/walk_lists.h"
 #include "plan/costs.h"
 
-static const char *const SOURCES[] = {
-    VC_COMMON_SOURCES, vc_cl_common_teams, vc_cl_common_chain,    vc_cl_shared_walk,
-    vc_cl_walk_layout, vc_cl_walk_band,    vc_cl_walk_bracket,    vc_cl_walk_results,
-    vc_cl_walk_walker, vc_cl_walk_ranges,  vc_cl_walk_finish,     vc_cl_walk_walk,
-    vc_cl_walk_scan,   vc_cl_walk_settle,  vc_cl_walk_stragglers, NULL};
+#define WALKER_SOURCES                                                                             \
+    VC_COMMON_SOURCES, vc_cl_common_teams, vc_cl_common_chain, vc_cl_shared_walk,                  \
+        vc_cl_walk_layout, vc_cl_walk_band, vc_cl_walk_bracket, vc_cl_walk_results,                \
+        vc_cl_walk_walker
 
-static void make_program(vc_program *program, const vc_walk *walk) {
+static const char *const SOURCES[] = {WALKER_SOURCES,
+                                      vc_cl_walk_ranges,
+                                      vc_cl_walk_walk,
+                                      vc_cl_walk_scan,
+                                      vc_cl_walk_settle,
+                                      vc_cl_walk_stragglers,
+                                      NULL};
+static const char *const FINISHING_SOURCES[] = {WALKER_SOURCES, vc_cl_walk_finish, NULL};
+
+static void make_program(vc_program *program, const char *const *sources, const vc_walk *walk,
+                         int64_t chain, bool brackets) {
     const vc_plan *plan = walk->active->plan;
-    vc_begin_walk_program(program, SOURCES, walk, walk->plan.lanes, plan->tuning.scan_team);
+    vc_begin_walk_program(program, sources, walk, walk->plan.lanes, plan->tuning.scan_team);
     vc_define(program, "AT_ONCE", plan->tuning.narrows ? 4 : 32 / plan->exact_bytes);
-    vc_define(program, "K", walk->plan.chain);
+    vc_define(program, "K", chain);
     vc_define(program, "COARSE_CHAIN", 1);
-    vc_define(program, "BRACKETS", walk->plan.brackets);
+    vc_define(program, "BRACKETS", brackets);
     vc_define(program, "ROWS", vc_needs_variable_radii(plan->job));
     vc_define(program, "MOVING_COLUMNS", walk->plan.shape.moving.columns);
 }
@@ -55,9 +64,11 @@ static void walk_lists(const vc_walk *walk, const vc_program *program, vc_slice 
               VC_INT(walk->plan.unfinished_room), VC_REGION(VC_WALK_UNFINISHED));
 }
 
-static void finish_listed(const vc_walk *walk, const vc_program *program, int64_t points) {
+static void finish_listed(const vc_walk *walk, int64_t points) {
     const vc_plan *plan = walk->active->plan;
-    vc_launch launch = {.program = program,
+    vc_program program;
+    make_program(&program, FINISHING_SOURCES, walk, 1, false); /* for any k */
+    vc_launch launch = {.program = &program,
                         .kernel = "finish_listed",
                         .phase = VC_PHASE_COUNT,
                         .tasks =
@@ -126,7 +137,7 @@ static void search_slice(const vc_walk *walk, const vc_program *program, vc_slic
             vc_fill(stream, VC_WALK_PROGRESS, 0);
         walk_lists(walk, program, slice);
         if (walk->plan.unfinished_room > 0)
-            finish_listed(walk, program, slice.length);
+            finish_listed(walk, slice.length);
         if (!walk->plan.shape.lists_all || walk->active->plan->refines)
             scan_stragglers(walk, program, slice.length);
         if (slice.start + slice.length < walk->plan.shape.rows)
@@ -167,7 +178,7 @@ static void run(vc_active_batch *active, const vc_pass *pass) {
     vc_walk walk;
     vc_program program;
     vc_start_walk(&walk, active, pass);
-    make_program(&program, &walk);
+    make_program(&program, SOURCES, &walk, walk.plan.chain, walk.plan.brackets);
     if (!has_kept(&walk, VC_WALK_BOXES))
         vc_arrange_shared(&walk);
     vc_arrange_moving(&walk);
