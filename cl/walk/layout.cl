@@ -2,12 +2,12 @@
  * are mostly close together; `order` gives a slot's row. Slots are grouped into leaves, and leaves
  * into branches.
  *
- * Settings: SLAB_VERSIONS, the versions that lie side by side; STRIDE, the entries of a list that
+ * Settings: SLAB, the work-items whose lanes lie side by side; STRIDE, the entries of a list that
  * are read at once; AT_ONCE, the slots that a work-item measures together, so that their loads
  * overlap; PER_VARIABLE if each variable has a radius of its own. */
 
 #define LEAF VC_WALK_LEAF
-#define SLAB (SLAB_VERSIONS / LANES) /* work-items */
+#define SLAB_VERSIONS (SLAB * LANES)
 
 #define FOR_EACH_MEASURED(i) UNROLL for (int i = 0; i < AT_ONCE; i++)
 

@@ -22,7 +22,7 @@ static const char *const FINISHING_SOURCES[] = {WALKER_SOURCES, vc_cl_walk_finis
 static void make_program(vc_program *program, const char *const *sources, const vc_walk *walk,
                          int64_t chain, bool brackets) {
     const vc_plan *plan = walk->active->plan;
-    vc_begin_walk_program(program, sources, walk, walk->plan.lanes, plan->tuning.scan_team);
+    vc_begin_walk_program(program, sources, walk, plan->tuning.scan_team);
     vc_define(program, "AT_ONCE", plan->tuning.narrows ? 4 : 32 / plan->exact_bytes);
     vc_define(program, "K", chain);
     vc_define(program, "COARSE_CHAIN", 1);

@@ -11,11 +11,11 @@ static const char *const SOURCES[] = {VC_COMMON_SOURCES, vc_cl_common_teams, vc_
                                       vc_cl_walk_marks,  vc_cl_walk_lists,   NULL};
 
 void vc_begin_walk_program(vc_program *program, const char *const *sources, const vc_walk *walk,
-                           int64_t lanes, int64_t team) {
+                           int64_t team) {
     const vc_plan *plan = walk->active->plan;
-    vc_begin_program(program, sources, plan, lanes, 1);
+    vc_begin_program(program, sources, plan, walk->plan.lanes, 1);
     vc_define(program, "TEAM", team);
-    vc_define(program, "SLAB_VERSIONS", plan->tuning.walk_slab * walk->plan.lanes);
+    vc_define(program, "SLAB", plan->tuning.walk_slab);
     vc_define(program, "STRIDE", walk->plan.stride);
     vc_define(program, "PER_VARIABLE", vc_needs_variable_radii(plan->job));
 }
@@ -24,8 +24,7 @@ void vc_start_walk(vc_walk *walk, vc_active_batch *active, const vc_pass *pass) 
     walk->active = active;
     walk->pass = pass;
     walk->plan = vc_plan_walk(active->plan, pass, &active->batch.points);
-    vc_begin_walk_program(&walk->listing_program, SOURCES, walk, walk->plan.listing_lanes,
-                          active->plan->tuning.list_team);
+    vc_begin_walk_program(&walk->listing_program, SOURCES, walk, active->plan->tuning.list_team);
     vc_define(&walk->listing_program, "AT_ONCE", AT_ONCE);
     active->scratch_owner = pass->method;
 }
@@ -52,9 +51,8 @@ static int order_rows(const vc_walk *walk) {
         return vc_order_first_chunk(walk->active, walk->pass->lead);
     if (!shape->is_sorted)
         return VC_NO_REGION;
-    vc_launch launch =
-        searching(walk, "rank_rows", vc_divide_up(shape->rows, walk->plan.listing_lanes),
-                  walk->plan.costs.ordering * shape->rows);
+    vc_launch launch = searching(walk, "rank_rows", vc_divide_up(shape->rows, walk->plan.lanes),
+                                 walk->plan.costs.ordering * shape->rows);
     VC_LAUNCH(walk->active->stream, &launch, VC_VALUE(*shape), VC_REGION(VC_POINTS),
               VC_REGION(VC_KEYS_A));
     return VC_KEYS_A;
@@ -90,10 +88,10 @@ void vc_arrange_moving(const vc_walk *walk) {
 
 void vc_guess_bounds(const vc_walk *walk) {
     const int64_t rows = walk->plan.shape.rows;
-    vc_launch launch = searching(walk, "guess_bounds",
-                                 walk->plan.shape.leaves *
-                                     (VC_WALK_LEAF / walk->plan.listing_lanes) * VC_WALK_GUESSES,
-                                 walk->plan.costs.guessing * (double)rows);
+    vc_launch launch =
+        searching(walk, "guess_bounds",
+                  walk->plan.shape.leaves * (VC_WALK_LEAF / walk->plan.lanes) * VC_WALK_GUESSES,
+                  walk->plan.costs.guessing * (double)rows);
     VC_LAUNCH(walk->active->stream, &launch, VC_WALK_ARGUMENTS(walk), VC_INT(walk->plan.spacing),
               VC_REGION(VC_WALK_GUESSED));
 }
@@ -104,7 +102,7 @@ void vc_guess_bounds(const vc_walk *walk) {
 
 static void mark_neighbours(const vc_walk *walk, vc_slice slice) {
     const vc_plan *plan = walk->active->plan;
-    const int64_t lanes = walk->plan.listing_lanes;
+    const int64_t lanes = walk->plan.lanes;
     const int64_t vectors = vc_divide_up(slice.start % lanes + slice.length, lanes);
     vc_launch launch = searching(walk, "mark_neighbours", vectors * walk->plan.shape.branches,
                                  walk->plan.costs.listing * slice.length);

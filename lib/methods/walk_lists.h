@@ -42,7 +42,7 @@ void vc_start_walk(vc_walk *walk, vc_active_batch *active, const vc_pass *pass);
 
 /* With the settings of cl/walk/layout.cl. */
 void vc_begin_walk_program(vc_program *program, const char *const *sources, const vc_walk *walk,
-                           int64_t lanes, int64_t team);
+                           int64_t team);
 
 void vc_arrange_shared(const vc_walk *walk);
 void vc_arrange_moving(const vc_walk *walk);

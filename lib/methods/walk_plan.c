@@ -205,7 +205,6 @@ static vc_walk_plan outline_walk(const vc_plan *plan, const vc_pass *pass, int64
     const vc_tuning *tuning = &plan->tuning;
     vc_walk_plan walk = {.counts = counts_along(plan->job, pass->counts, pass->lead),
                          .lanes = vc_lanes(plan, tuning->walk_lanes)};
-    walk.listing_lanes = vc_max(walk.lanes, tuning->listing_lanes);
     walk.shape = walk_shape_of(plan, pass, walk.counts, vc_min(versions, INT32_MAX));
     walk.slabs = vc_divide_up(versions, walk.lanes * tuning->walk_slab);
     /* A tree that cannot cut each of the lead's columns once brings few neighbours together. */

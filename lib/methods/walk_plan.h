@@ -45,7 +45,7 @@ typedef struct vc_walk_plan {
     vc_walk_costs costs;
     bool has_tree_order;
     bool brackets; /* the k-th distance, because k is more than the chain holds */
-    int64_t chain, lanes, listing_lanes, slabs, stride;
+    int64_t chain, lanes, slabs, stride;
     double list_factor; /* a list is to go as far as this many times k neighbours */
     int64_t spacing;    /* of the slots that a guess at a bound samples */
 

@@ -34,7 +34,7 @@ typedef struct row {
     .batch_rows = 3000000, .fused_batch_rows = 1 << 28, .patience = 20000, .workers = 4,           \
     .job_points = 1 << 25, .filling_points = 1 << 21, .tile_cost = 24, .tree_cost = 16,            \
     .scalar_cost = 60, .walk_cost = 6, .scan_cost = 40, .list_cost = 4000, .sort_cost = 1000,      \
-    .launch_cost = 6000000, .tile_sharers = 64, .listing_lanes = 2, FITTED_TO_DATA
+    .launch_cost = 6000000, .tile_sharers = 64, FITTED_TO_DATA
 
 /* Measured with PoCL 3.1 on AMD EPYC cores. */
 #define CPU_SETTINGS                                                                               \
@@ -137,7 +137,6 @@ static void fit(vc_tuning *tuning, const vc_limits *limits) {
     tuning->sieve_rows = tuning->in_teams ? 64 : 512;
     tuning->walk_stride = power_within(tuning->walk_stride, 4, 32);
     tuning->bracket_chain = vc_max(vc_min(tuning->bracket_chain, tuning->walk_chain), 1);
-    tuning->listing_lanes = power_within(tuning->listing_lanes, 1, 16);
     tuning->walk_slab = power_within(tuning->walk_slab, 1, 64);
     tuning->walk_abreast = power_within(tuning->walk_abreast, 1, 1024);
     int64_t *groups[] = {&tuning->walk_group, &tuning->list_team, &tuning->scan_team};

@@ -44,7 +44,6 @@
                                                                  */                                \
     SETTING(list_factor)      /* the least; see choose_list_factor in methods/walk_plan.c */       \
     SETTING(most_scanned)     /* per listed point, that choose_list_factor allows for */           \
-    SETTING(listing_lanes)    /* the least points whose neighbours a work-item marks at once */    \
     SETTING(walk_chain)       /* the longest; for a larger k, counts bracket the k-th distance */  \
     SETTING(bracket_chain)    /* the chain that then finds it */                                   \
     SETTING(walk_stride)      /* entries of a list that are read at once */                        \
