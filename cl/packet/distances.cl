@@ -6,7 +6,7 @@
  * A program that FILTERS only rules points in or out by these, and settles the rest exactly. It
  * leaves Euclidean distances squared.
  *
- * Settings: FILTERS, IS_WIDE if a query is too long for the registers, COLUMNS, PITCH,
+ * Settings: FILTERS, IS_WIDE if a query is too long for the registers, WIDE_STRIDE, COLUMNS, PITCH,
  * ROW_ALIGNMENT, VARIABLES, VARIABLE_OF(column), COLUMNS_BEFORE(variable), EUCLIDEAN; BY_COLUMN if
  * comparing each column with a radius is cheaper than taking their greatest. */
 
@@ -82,7 +82,7 @@ INLINE void add_columns(distances each[STRIDE], int count, const position *from,
  * a time, and serve all of the points. */
 INLINE void distances_to_each(distances each[STRIDE], int count, const position *from,
                               global const point *to) {
-    enum { AT_ONCE = WIDE_COLUMNS };
+    enum { AT_ONCE = 4 };
     UNROLL for (int i = 0; i < count; i++) {
         each[i] = IS_WIDE ? (distances){0} : distances_to(from, to + i);
     }

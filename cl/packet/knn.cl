@@ -76,6 +76,15 @@ INLINE bool enters(collector *found, const packet *p, const tree *t, int node, i
     return any_in_packet(found->touched);
 }
 
+INLINE void offer(collector *found, const packet *p, const tree *t, int slot, reals distance) {
+    /* A short chain costs less than a mispredicted branch around it. */
+    const bool is_cheap = K > 0 && CHAIN_STEPS <= 8;
+    if (!is_cheap && !any_lane(may_matter(kth_distance(&found->best), distance)))
+        return;
+    int row = row_in(t, slot);
+    keep_if_nearer(&found->best, in_window(p, row) ? (reals)INFINITY : distance, row);
+}
+
 INLINE uint meet(collector *found, const packet *p, const tree *t, int slot, int count) {
     distances each[STRIDE];
     distances_to_each(each, count, &p->at, t->points + slot);
@@ -86,14 +95,13 @@ INLINE uint meet(collector *found, const packet *p, const tree *t, int slot, int
     if (!any_lane(may_matter(kth_distance(&found->best), least)))
         return 0;
 
-    /* A short chain costs less than a mispredicted branch around it. */
-    const bool is_cheap = K > 0 && CHAIN_STEPS <= 8;
-    UNROLL for (int i = 0; i < count; i++) {
-        if (!is_cheap && !any_lane(may_matter(kth_distance(&found->best), each[i].in[0])))
-            continue;
-        int row = row_in(t, slot + i);
-        keep_if_nearer(&found->best, in_window(p, row) ? (reals)INFINITY : each[i].in[0], row);
+    if (!IS_WIDE) {
+        UNROLL for (int i = 0; i < count; i++) offer(found, p, t, slot + i, each[i].in[0]);
+        return 0;
     }
+    reals in_memory[STRIDE]; /* so that the chain is compiled once */
+    UNROLL for (int i = 0; i < count; i++) in_memory[i] = each[i].in[0];
+    NO_UNROLL for (int i = 0; i < count; i++) offer(found, p, t, slot + i, in_memory[i]);
     return 0;
 }
 

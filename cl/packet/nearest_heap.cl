@@ -24,9 +24,6 @@ typedef struct {
 enum { STEP = LOCAL_HEAPS ? LOCAL_HEAPS : 1 };
 
 INLINE bool is_farther(neighbour a, neighbour b) {
-    if (ROWS && sizeof(exact) == sizeof(int)) /* one comparison does for both */
-        return upsample((int)exact_bits(a.distance), (uint)a.row) >
-               upsample((int)exact_bits(b.distance), (uint)b.row);
     return (a.distance > b.distance) | (ROWS & (a.distance == b.distance) & (a.row > b.row));
 }
 
@@ -59,17 +56,21 @@ INLINE void put_neighbour(const nearest *best, int lane, uint place, neighbour s
 /* Puts a neighbour in place of the farthest of those before `end`. */
 INLINE void replace_farthest(const nearest *best, int lane, uint end, neighbour newcomer) {
     uint place = 0;
-    for (uint child = STEP; child < end; child = 2 * place + STEP) {
-        const uint next = min(child + STEP, end - STEP);
+    for (uint child = STEP; child < end; child = ARITY * place + STEP) {
         neighbour rising = neighbour_at(best, lane, child);
-        const neighbour sibling = neighbour_at(best, lane, next);
-        const bool is_sibling = is_farther(sibling, rising);
-        rising.distance = is_sibling ? sibling.distance : rising.distance;
-        rising.row = is_sibling ? sibling.row : rising.row;
+        uint from = child;
+        UNROLL for (int i = 1; i < ARITY; i++) {
+            const uint next = min(child + i * STEP, end - STEP);
+            const neighbour sibling = neighbour_at(best, lane, next);
+            const bool wins = is_farther(sibling, rising);
+            rising.distance = wins ? sibling.distance : rising.distance;
+            rising.row = wins ? sibling.row : rising.row;
+            from = wins ? next : from;
+        }
         if (!is_farther(rising, newcomer))
             break;
         put_neighbour(best, lane, place, rising);
-        place = is_sibling ? next : child;
+        place = from;
     }
     put_neighbour(best, lane, place, newcomer);
 }

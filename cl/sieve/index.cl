@@ -40,7 +40,7 @@ kernel void fill_sieves(int first, int end, global const int *starts, int longes
         UNROLL for (int step = (LEVELS + 1) / 2; step > 0; step /= 2) {
             level += level + step < LEVELS && floors[level + step] <= value ? step : 0;
         }
-        from[level].part[i / WORD_ROWS] |= (word)1 << i % WORD_ROWS;
+        from[level].word[i / 64] |= 1UL << i % 64;
     }
     VC_ROLLED for (int level = LEVELS - 1; level > 0; level--) from[level - 1].all |=
         from[level].all;

@@ -6,21 +6,13 @@
 
 #define IS_SIFTED(column) (SIFTED_MASK >> VARIABLE_OF(column) & 1)
 
-#if SIEVE_ROWS == 32
-typedef uint word;
-#else
-typedef ulong word;
-#endif
-
-enum { WORD_ROWS = 8 * sizeof(word) };
-
 typedef union {
 #if SIEVE_ROWS == 512
     ulong8 all;
 #else
-    word all;
+    ulong all;
 #endif
-    word part[SIEVE_ROWS / WORD_ROWS];
+    ulong word[SIEVE_ROWS / 64];
 } bitmap;
 
 /* Ascending. A value's level is the last whose floor it reaches; below all it is 0. */

@@ -97,13 +97,13 @@ INLINE int sift(const sifter *s, int block, const mesh *open, int passed[PASSED_
 
     /* A few rows at a time, whether they exist or not, so that the loop is seldom mispredicted. */
     int count = 0;
-    NO_UNROLL for (int part = 0; part < SIEVE_ROWS / WORD_ROWS; part++) {
-        word bits = left.part[part];
+    NO_UNROLL for (int word = 0; word < SIEVE_ROWS / 64; word++) {
+        ulong bits = left.word[word];
         int *next = passed + count;
         count += popcount(bits);
         do {
             UNROLL for (int i = 0; i < ROWS_AT_ONCE; i++, bits &= bits - 1) {
-                *next++ = block * SIEVE_ROWS + part * WORD_ROWS + (int)popcount(~bits & (bits - 1));
+                *next++ = block * SIEVE_ROWS + word * 64 + (int)popcount(~bits & (bits - 1));
             }
         } while (bits);
     }

@@ -22,13 +22,13 @@ INLINE mesh mesh_for(global const levels *chosen, const position *at, distances 
     return open;
 }
 
-INLINE word bitmap_at(global const sieve *of, uint offset) {
-    return *(global const word *)((global const uchar *)of + (offset & 0xff));
+INLINE ulong bitmap_at(global const sieve *of, uint offset) {
+    return *(global const ulong *)((global const uchar *)of + (offset & 0xff));
 }
 
 INLINE void sift_block(collector *found, const packet *p, const tree *t, global const sieve *sieves,
                        int block, mesh *open) {
-    word passed = ~(word)0;
+    ulong passed = ULONG_MAX;
     FOR_EACH_COLUMN(c) {
         if (!IS_SIFTED(c))
             continue;
@@ -36,10 +36,10 @@ INLINE void sift_block(collector *found, const packet *p, const tree *t, global 
         const uint offsets = open->pair[c / 2] >> c % 2 * 16;
         passed &= bitmap_at(sieves + c, offsets) & ~bitmap_at(sieves + c, offsets >> 8);
     }
-    word unsettled = 0;
+    ulong unsettled = 0;
     NO_UNROLL for (; passed; passed &= passed - 1) {
         int i = popcount(~passed & (passed - 1));
-        unsettled |= (word)meet(found, p, t, block * SIEVE_ROWS + i, 1) << i;
+        unsettled |= (ulong)meet(found, p, t, block * SIEVE_ROWS + i, 1) << i;
     }
     NO_UNROLL for (; FILTERS && unsettled; unsettled &= unsettled - 1) {
         settle(found, p, t, block * SIEVE_ROWS + popcount(~unsettled & (unsettled - 1)));

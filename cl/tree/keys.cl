@@ -20,18 +20,34 @@ kernel void column_values(int first, int end, global const ulong *keys, global e
         values[row] = exact_of_bits(float64_order(keys[row] ^ LONG_MIN) >> SPARE_BITS(exact));
 }
 
-/* Orders the slots of `order` by their queries' largest radius. */
+/* A query's largest radius, as a float32's bits. */
+INLINE long radius_at(global const exact *radii, int radii_per_query, size_t query) {
+    exact largest = 0;
+    VC_ROLLED for (int i = 0; i < radii_per_query; i++) largest =
+        exact_greater(largest, radii[query * radii_per_query + i]);
+    return sizeof(exact) == sizeof(float) ? exact_bits(largest)
+                                          : as_int(float64_narrowed(exact_bits(largest)));
+}
+
+/* Orders the slots of `order` by their queries' radius. With `octaves`, only radii that are so many
+ * above a usual one in their stretch are moved, to its end. */
 kernel void radius_keys(int first, int end, global const int *starts, int longest,
                         global const ulong *order, global const exact *radii, int radii_per_query,
-                        global ulong *keys) {
+                        int stretch, int octaves, global ulong *keys) {
+    enum { SAMPLES = 3, OCTAVE = 1 << 23 };
     task t;
     if (!take_row(&t, first, end, starts, longest))
         return;
-    radii += (size_t)(t.rows.start + row_at(order, t.rows, t.index)) * radii_per_query;
-    long largest = 0;
-    VC_ROLLED for (int i = 0; i < radii_per_query; i++) largest =
-        max(largest, exact_bits(radii[i]) << SPARE_BITS(exact));
-    keys[t.rows.start + t.index] = (largest & ~0xffffffffL) | t.index;
+    const int start = t.index & -stretch;
+    const int length = min(stretch, t.rows.length - start);
+    long radius[SAMPLES + 1];
+    UNROLL for (int i = 0; i <= SAMPLES; i++) {
+        int slot = i < SAMPLES ? start + (2 * i + 1) * length / (2 * SAMPLES) : t.index;
+        radius[i] = radius_at(radii, radii_per_query, t.rows.start + row_at(order, t.rows, slot));
+    }
+    long usual = clamp(radius[0], min(radius[1], radius[2]), max(radius[1], radius[2]));
+    bool moves = octaves == 0 || radius[SAMPLES] > usual + (long)octaves * OCTAVE;
+    keys[t.rows.start + t.index] = (moves ? radius[SAMPLES] << 32 : 0) | t.index;
 }
 
 /* How a node is cut. Keys hold only the top half of a float64, so they are taken from an origin

@@ -12,7 +12,9 @@ enum {
     GROUP_ROWS = 8,
     PREFETCHED_CHUNKS = 4,
     MOST_SAMPLED_ROWS = 256,
-    MOST_STEPS = 32
+    MOST_STEPS = 32,
+    SURVEYED_CHUNKS = 128,
+    VALUES_WORTH_SHARING = 100000
 };
 
 /* A column is squeezed if outliers make it this many times narrower than another. */
@@ -159,6 +161,7 @@ typedef struct finding {
     double widest;      /* the greatest width of any */
     squeezed narrowest; /* of infinite width if none has outliers */
     bool has_changed_scalings;
+    int64_t values_read; /* in the columns that were read in full */
 } finding;
 
 static void examine_column(finding *found, const vc_preparation *preparation,
@@ -178,6 +181,7 @@ static void examine_column(finding *found, const vc_preparation *preparation,
     double centre = median_of(taken.values, taken.count);
     double reach = fmin(whole.deviation, FAR_STEPS * median_of(taken.steps, taken.count));
     trimmed rest = trim(chunk, column, whole, centre, reach);
+    found->values_read += chunk->rows;
     double inflation = whole.deviation / rest.scaling.deviation;
     bool is_drowned =
         inflation > DROWNING_INFLATION && inflation * preparation->noise > DROWNING_NOISE;
@@ -253,20 +257,49 @@ static void repeat_shared_scalings(const vc_variables *points, const vc_scaling 
             memcpy(own + column, first + column, (size_t)points->arrays[i].columns * sizeof *own);
 }
 
-bool vc_allow_for_outliers(vc_call *call, const vc_job *job, vc_scaling *scalings) {
-    const vc_variables *points = &job->points;
-    finding of_shared = {.narrowest.width = INFINITY};
-    examine_variables(&of_shared, job, 0, true, scalings);
-    bool has_changed = false;
-    for (int64_t chunk = 0; chunk < points->chunks.count; chunk++) {
-        vc_scaling *own = scalings + chunk * points->columns;
+/* Some chunks, for several threads to share. */
+typedef struct survey {
+    const vc_job *job;
+    vc_scaling *scalings;
+    finding of_shared;
+    int64_t first, end;
+    _Atomic int64_t next;
+    finding found[SURVEYED_CHUNKS];
+} survey;
+
+static void examine_chunks(void *argument) {
+    survey *work = argument;
+    const vc_variables *points = &work->job->points;
+    for (int64_t chunk; (chunk = work->next++) < work->end;) {
+        vc_scaling *own = work->scalings + chunk * points->columns;
         if (chunk > 0)
-            repeat_shared_scalings(points, scalings, own);
-        finding found = of_shared;
-        examine_variables(&found, job, chunk, false, own);
-        if (found.narrowest.width * SQUEEZE <= found.widest)
-            warn_of_outlier(call, job, chunk, &found.narrowest);
-        has_changed |= found.has_changed_scalings;
+            repeat_shared_scalings(points, work->scalings, own);
+        finding found = work->of_shared;
+        found.values_read = 0;
+        examine_variables(&found, work->job, chunk, false, own);
+        work->found[chunk - work->first] = found;
+    }
+}
+
+/* With heavy tails every column is read in full, which takes one thread longer than a GPU's search.
+ * The first chunk shows whether that is so. */
+bool vc_allow_for_outliers(vc_call *call, const vc_job *job, vc_scaling *scalings) {
+    survey work = {job, scalings, .of_shared.narrowest.width = INFINITY};
+    examine_variables(&work.of_shared, job, 0, true, scalings);
+    bool has_changed = false;
+    for (; work.first < job->points.chunks.count; work.next = work.first = work.end) {
+        work.end =
+            vc_min(work.first + (work.first ? SURVEYED_CHUNKS : 1), job->points.chunks.count);
+        if (work.found[0].values_read * (work.end - work.first) > VALUES_WORTH_SHARING)
+            vc_share_host_work(call, examine_chunks, &work);
+        else
+            examine_chunks(&work);
+        for (int64_t chunk = work.first; chunk < work.end; chunk++) {
+            const finding *found = &work.found[chunk - work.first];
+            if (found->narrowest.width * SQUEEZE <= found->widest)
+                warn_of_outlier(call, job, chunk, &found->narrowest);
+            has_changed |= found->has_changed_scalings;
+        }
     }
     return has_changed;
 }

@@ -110,6 +110,7 @@ static void make_program(vc_program *program, const vc_plan *plan, const vc_pass
     vc_define_search(program, plan, pass, filters(plan, pass, form));
     const bool local_heaps = has_local_heaps(plan, pass, form);
     vc_define(program, "LOCAL_HEAPS", local_heaps ? plan->tuning.search_group : 0);
+    vc_define(program, "ARITY", plan->tuning.arity);
     if (local_heaps)
         program->sources = BY_HEAP;
     vc_define(program, "SIFTS", form.sieves != NULL);
@@ -164,8 +165,10 @@ static void launch_packets(const vc_active_batch *active, const vc_pass *pass, v
 #undef PACKET_ARGUMENTS
 }
 
-/* A packet meets all that its widest radius reaches. So within stretches of near queries, those of
- * like radius are put together. Returns the region that has their slots. */
+/* A packet meets all that its widest radius reaches, and a warp waits for its widest. So within
+ * stretches of queries, those of like radius are put together. A tree's queries gain more by being
+ * near one another, so there only outlying radii are moved. Returns the region that has the slots.
+ */
 static int regroup_by_radius(vc_active_batch *active, const vc_pass *pass, vc_packets form) {
     const vc_count *count = &active->job->counts[vc_first_count(pass)];
     const vc_side queries = vc_query_side(active);
@@ -173,20 +176,24 @@ static int regroup_by_radius(vc_active_batch *active, const vc_pass *pass, vc_pa
     vc_sorting_program(&program, active->plan);
     vc_launch launch =
         vc_streaming(active, &program, "radius_keys", VC_PHASE_BUILD, queries.extent->longest);
+    const vc_tuning *tuning = &active->plan->tuning;
+    const int order = vc_has_queries(active->job) ? active->query_order : active->order;
+    const int64_t stretch = form.descend_tree ? tuning->regrouped_rows : tuning->sort_tile;
     int keys = active->spare_keys;
     VC_LAUNCH(active->stream, &launch, VC_CHUNKS(queries),
-              VC_REGION(vc_has_queries(active->job) ? active->query_order : active->order),
+              VC_REGION(form.descend_tree ? order : VC_NO_REGION),
               VC_REGION(vc_radii_region(count)), VC_INT(vc_radii_per_query(active->job, count)),
+              VC_INT(stretch), VC_INT(form.descend_tree ? tuning->outlying_octaves : 0),
               VC_REGION(keys));
-    vc_sort_keys(active, queries, &keys, active->plan->tuning.regrouped_rows,
-                 form.lanes * active->plan->tuning.lockstep_items);
+    vc_sort_keys(active, queries, &keys, stretch, form.lanes * tuning->lockstep_items);
     return keys;
 }
 
 void vc_run_packets(vc_active_batch *active, const vc_pass *pass, vc_packets form) {
     const bool has_own_radii =
         !pass->finds_neighbours && (active->job->k > 0 || active->job->radii.rows > 1);
-    const bool regroups = form.descend_tree && has_own_radii && active->plan->tuning.regrouped_rows;
+    const bool regroups =
+        (form.descend_tree || form.sieves) && has_own_radii && active->plan->tuning.regrouped_rows;
     launch_packets(active, pass, form,
                    regroups ? regroup_by_radius(active, pass, form) : VC_NO_REGION, false);
     vc_finish_pass(active, pass);

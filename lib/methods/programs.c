@@ -33,8 +33,7 @@ static void define_columns(vc_program *program, const vc_plan *plan, bool by_var
     vc_define(program, "BY_COLUMN", plan->tuning.by_column);
     vc_define(program, "COLUMNS", plan->width);
     vc_define(program, "IS_WIDE", vc_is_wide(plan));
-    vc_define(program, "WIDE_STRIDE", plan->tuning.wide_stride);
-    vc_define(program, "WIDE_COLUMNS", plan->tuning.wide_columns);
+    vc_define(program, "WIDE_STRIDE", vc_is_wide(plan) ? plan->tuning.wide_stride : 0);
     vc_define(program, "PITCH", plan->pitch);
     vc_define(program, "ROW_ALIGNMENT",
               vc_max(vc_min(row_bytes & -row_bytes, plan->tuning.row_alignment), plan->real_bytes));

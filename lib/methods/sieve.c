@@ -21,6 +21,11 @@ static int64_t levels_of(const vc_plan *plan) {
     return plan->tuning.in_teams ? 31 : 64;
 }
 
+/* The bits of the widest word that a work-item combines at once. */
+static int64_t block_rows(const vc_plan *plan) {
+    return plan->tuning.in_teams ? 64 : 512;
+}
+
 static const char *applies(const vc_plan *plan, vc_pass *pass) {
     if (plan->tuning.sieve_cost == 0 ||
         (!plan->tuning.in_teams && (plan->limits->most_rounds || plan->refines)))
@@ -40,10 +45,9 @@ static double sifting_cost(const vc_plan *plan, uint32_t lead, double passing, d
     double columns = job->points.columns;
     double indexing =
         (double)job->points.chunks.count * columns * (4 * rows + (double)plan->tuning.level_steps);
-    double steps =
-        ceil(rows / (double)plan->tuning.sieve_rows) * (vc_columns_in(&job->points, lead) + 8) +
-        fmin(passing, rows) * (2 + columns / 8) * (double)plan->real_bytes / 4 +
-        searches * 6 * columns + indexing / vc_query_count(job);
+    double steps = ceil(rows / (double)block_rows(plan)) * (vc_columns_in(&job->points, lead) + 8) +
+                   fmin(passing, rows) * (2 + columns / 8) * (double)plan->real_bytes / 4 +
+                   searches * 6 * columns + indexing / vc_query_count(job);
     double items = ceil(vc_query_count(job) / (plan->tuning.in_teams ? 1 : QUERIES_EACH));
     return steps * vc_step_seconds(plan, plan->tuning.sieve_cost, items) + vc_launch_cost(plan, 3);
 }
@@ -53,9 +57,9 @@ static double cost(const vc_plan *plan, const vc_pass *pass) {
     if (!pass->finds_neighbours)
         return sifting_cost(plan, pass->lead, 2 * vc_expected_count(plan, pass->lead), 1);
     double k = vc_typical_k(plan);
-    double doublings = log2(ceil(vc_typical_rows(plan->job) / (double)plan->tuning.sieve_rows));
+    double doublings = log2(ceil(vc_typical_rows(plan->job) / (double)block_rows(plan)));
     return sifting_cost(plan, pass->lead,
-                        fmin(32 * k, (double)plan->tuning.sieve_rows) + k * (5 * doublings + k),
+                        fmin(32 * k, (double)block_rows(plan)) + k * (5 * doublings + k),
                         doublings / 2 + 2);
 }
 
@@ -63,15 +67,18 @@ static void reserve(vc_batch *batch, const vc_plan *plan, const vc_pass *pass) {
     int64_t columns = vc_multiply(batch->points.count, plan->job->points.columns);
     vc_give(batch, CHOSEN_LEVELS, columns, levels_of(plan) * plan->real_bytes);
     vc_give(batch, BITMAPS,
-            vc_multiply(columns, vc_divide_up(batch->points.longest, plan->tuning.sieve_rows)),
-            (levels_of(plan) + 1) * plan->tuning.sieve_rows / 8);
+            vc_multiply(columns, vc_divide_up(batch->points.longest, block_rows(plan))),
+            (levels_of(plan) + 1) * block_rows(plan) / 8);
+    /* For regrouping the queries. A tree's passes swap the roles of these regions. */
+    for (int keys = VC_KEYS_A; keys <= VC_KEYS_B && plan->tuning.regrouped_rows; keys++)
+        vc_give(batch, keys, pass->finds_neighbours ? 0 : batch->queries.rows, sizeof(uint64_t));
     vc_reserve_selection(batch, plan, pass);
 }
 
 /* Without a pass, for the index. */
 static void define_sieves(vc_program *program, const vc_plan *plan, const vc_pass *pass) {
     vc_define(program, "LEVELS", levels_of(plan));
-    vc_define(program, "SIEVE_ROWS", plan->tuning.sieve_rows);
+    vc_define(program, "SIEVE_ROWS", block_rows(plan));
     if (pass)
         vc_define(program, "SIFTED_MASK", pass->finds_neighbours ? 1 : pass->lead);
 }
@@ -87,7 +94,7 @@ static void build_index(const vc_active_batch *active) {
     launch.work_group = active->plan->tuning.search_group;
     VC_LAUNCH(active->stream, &launch, POINTS, VC_REGION(CHOSEN_LEVELS));
     launch.kernel = "fill_sieves";
-    launch.tasks *= vc_divide_up(side.extent->longest, active->plan->tuning.sieve_rows);
+    launch.tasks *= vc_divide_up(side.extent->longest, block_rows(active->plan));
     VC_LAUNCH(active->stream, &launch, POINTS, VC_REGION(CHOSEN_LEVELS), VC_REGION(BITMAPS));
 #undef POINTS
 }

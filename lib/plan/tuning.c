@@ -22,8 +22,8 @@ typedef struct row {
 #define GPU_SETTINGS                                                                               \
     .tree_lanes = 1, .tile_lanes = 2, .walk_lanes = 1, .column_lanes = 1, .in_teams = 1,           \
     .lockstep_items = 32, .busy_items = 512, .resident_items = 2048, .group = 256,                 \
-    .search_group = 64, .team = 256, .by_column = 1, .narrow_columns = 32, .wide_stride = 16,      \
-    .wide_columns = 8, .sieve_rows = 64, .regrouped_rows = 128, .wide_group = 128,                 \
+    .search_group = 64, .team = 256, .by_column = 1, .narrow_columns = 32, .arity = 2,             \
+    .wide_stride = 32, .regrouped_rows = 512, .outlying_octaves = 2, .wide_group = 128,            \
     .heap_steps = 30, .sieve_cost = 160, .refines = 1, .filter_steps = 12, .leaf = 32,             \
     .row_alignment = 16, .sort_tile = 2048, .list_factor = 5, .most_scanned = 50,                  \
     .long_stride_rows = 1 << 18, .walk_stride = 8, .few_rounds = 1, .walk_slab = 16,               \
@@ -37,18 +37,17 @@ typedef struct row {
 
 /* Measured with PoCL 3.1 on AMD EPYC cores. */
 #define CPU_SETTINGS                                                                               \
-    .column_lanes = 16, .narrow_columns = 32, .wide_stride = 8, .wide_group = 1,                   \
-    .wide_columns = 4, .sieve_rows = 512, .narrows = 1, .lockstep_items = 1, .warp = 1,            \
-    .busy_items = 1, .group = 64, .search_group = 1, .team = 1, .leaf = 32, .transposed_leaf = 64, \
-    .sort_tile = 2048, .subtree_bytes = 1 << 19, .list_factor = 5, .most_scanned = 14,             \
-    .long_stride_rows = INT32_MAX, .walk_stride = 8, .walk_slab = 1, .walk_abreast = 1,            \
-    .walk_group = 1, .walk_steps = 1024, .unordered_rows = 2048, .list_megabytes = 16,             \
-    .list_team = 1, .list_teams = 1, .scan_team = 1, .scan_teams = 8, .streams = 1,                \
-    .batch_rows = 1 << 20, .fused_batch_rows = 1 << 25, .patience = 100000, .workers = 1,          \
-    .job_points = 1 << 22, .filling_points = 1 << 17, .tile_cost = 330, .tree_cost = 380,          \
-    .scalar_cost = 700, .walk_cost = 140, .scan_cost = 500, .sieve_cost = 2000,                    \
-    .list_cost = 15000, .sort_cost = 3000, .launch_cost = 15000000, .tile_sharers = 16,            \
-    .level_steps = 8000, FITTED_TO_DATA
+    .column_lanes = 16, .narrow_columns = 32, .arity = 2, .wide_stride = 8, .wide_group = 1,       \
+    .narrows = 1, .lockstep_items = 1, .warp = 1, .busy_items = 1, .group = 64, .search_group = 1, \
+    .team = 1, .leaf = 32, .transposed_leaf = 64, .sort_tile = 2048, .subtree_bytes = 1 << 19,     \
+    .list_factor = 5, .most_scanned = 14, .long_stride_rows = INT32_MAX, .walk_stride = 8,         \
+    .walk_slab = 1, .walk_abreast = 1, .walk_group = 1, .walk_steps = 1024,                        \
+    .unordered_rows = 2048, .list_megabytes = 16, .list_team = 1, .list_teams = 1, .scan_team = 1, \
+    .scan_teams = 8, .streams = 1, .batch_rows = 1 << 20, .fused_batch_rows = 1 << 25,             \
+    .patience = 100000, .workers = 1, .job_points = 1 << 22, .filling_points = 1 << 17,            \
+    .tile_cost = 330, .tree_cost = 380, .scalar_cost = 700, .walk_cost = 140, .scan_cost = 500,    \
+    .sieve_cost = 2000, .list_cost = 15000, .sort_cost = 3000, .launch_cost = 15000000,            \
+    .tile_sharers = 16, .level_steps = 8000, FITTED_TO_DATA
 
 /* The first row that fits a device is its own. */
 static const row TABLE[] = {
@@ -133,7 +132,7 @@ static void fit(vc_tuning *tuning, const vc_limits *limits) {
     if (tuning->regrouped_rows)
         tuning->regrouped_rows = power_within(tuning->regrouped_rows, 16, tuning->sort_tile);
     tuning->wide_group = power_within(tuning->wide_group, 1, limits->work_group);
-    tuning->sieve_rows = tuning->in_teams ? 64 : 512;
+    tuning->wide_stride = power_within(tuning->wide_stride, 1, 32);
     tuning->walk_stride = power_within(tuning->walk_stride, 4, 32);
     tuning->walk_slab = power_within(tuning->walk_slab, 1, 64);
     tuning->walk_abreast = power_within(tuning->walk_abreast, 1, 1024);

@@ -42,6 +42,17 @@ bool vc_keeps_points_on_host(vc_call *call, vicinal_type precision) {
            (device && !device->description->limits.has_float64);
 }
 
+void vc_share_host_work(vc_call *call, void (*work)(void *), void *argument) {
+    vc_device *device = call->report->device_name && call->report->device >= 0
+                            ? &call->engine->devices[call->report->device]
+                            : NULL;
+    if (device)
+        vc_share_work(&device->pinned.copiers,
+                      vc_tuning_for(&device->description->limits)->copiers - 1, work, argument);
+    else
+        work(argument);
+}
+
 static vc_runner runner_on(const vc_call *call, vc_device *device, vicinal_method method) {
     return (vc_runner){.device = device,
                        .harmonics = &call->engine->harmonics,

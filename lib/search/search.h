@@ -50,6 +50,9 @@ vc_device *vc_choose_for_call(vc_call *call, vicinal_type precision);
  * table's. */
 bool vc_keeps_points_on_host(vc_call *call, vicinal_type precision);
 
+/* vc_share_work, on the host threads that serve the call's device. A CPU has none. */
+void vc_share_host_work(vc_call *call, void (*work)(void *), void *argument);
+
 /* Of the options it reads the device, method, memory limit, seed, and the flags to validate and
  * profile. It adds to the report, but for `points` and the estimators' fields. */
 bool vc_search(vc_call *call, const vc_job *job, vc_progress progress);
