@@ -56,21 +56,17 @@ INLINE void put_neighbour(const nearest *best, int lane, uint place, neighbour s
 /* Puts a neighbour in place of the farthest of those before `end`. */
 INLINE void replace_farthest(const nearest *best, int lane, uint end, neighbour newcomer) {
     uint place = 0;
-    for (uint child = STEP; child < end; child = ARITY * place + STEP) {
+    for (uint child = STEP; child < end; child = 2 * place + STEP) {
+        const uint next = min(child + STEP, end - STEP);
+        const neighbour sibling = neighbour_at(best, lane, next);
         neighbour rising = neighbour_at(best, lane, child);
-        uint from = child;
-        UNROLL for (int i = 1; i < ARITY; i++) {
-            const uint next = min(child + i * STEP, end - STEP);
-            const neighbour sibling = neighbour_at(best, lane, next);
-            const bool wins = is_farther(sibling, rising);
-            rising.distance = wins ? sibling.distance : rising.distance;
-            rising.row = wins ? sibling.row : rising.row;
-            from = wins ? next : from;
-        }
+        const bool is_sibling = is_farther(sibling, rising);
+        rising.distance = is_sibling ? sibling.distance : rising.distance;
+        rising.row = is_sibling ? sibling.row : rising.row;
         if (!is_farther(rising, newcomer))
             break;
         put_neighbour(best, lane, place, rising);
-        place = from;
+        place = is_sibling ? next : child;
     }
     put_neighbour(best, lane, place, newcomer);
 }

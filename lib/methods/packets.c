@@ -110,7 +110,6 @@ static void make_program(vc_program *program, const vc_plan *plan, const vc_pass
     vc_define_search(program, plan, pass, filters(plan, pass, form));
     const bool local_heaps = has_local_heaps(plan, pass, form);
     vc_define(program, "LOCAL_HEAPS", local_heaps ? plan->tuning.search_group : 0);
-    vc_define(program, "ARITY", plan->tuning.arity);
     if (local_heaps)
         program->sources = BY_HEAP;
     vc_define(program, "SIFTS", form.sieves != NULL);

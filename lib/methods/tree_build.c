@@ -9,6 +9,10 @@ enum { SMALLEST_PART = 8 };
 /* Levels of boxes that one launch makes. */
 enum { BRANCH_LEVELS = 5 };
 
+static bool is_hurried(const vc_plan *plan) {
+    return plan->tuning.few_rounds && plan->job->k <= plan->tuning.hurried_k;
+}
+
 double vc_tree_build_cost(const vc_plan *plan, uint32_t lead, double share) {
     const vc_job *job = plan->job;
     int columns = vc_columns_in(&job->points, lead);
@@ -16,7 +20,7 @@ double vc_tree_build_cost(const vc_plan *plan, uint32_t lead, double share) {
     int rounds = 0;
     for (int left = height; left > 0; rounds++)
         left -= vc_levels_in_round(left, columns);
-    if (plan->tuning.few_rounds)
+    if (is_hurried(plan))
         rounds = (int)vc_min(rounds, columns + 1);
     /* A quicksort stops at the levels that a round needs; a sorting network cannot. */
     double levels = plan->tuning.in_teams ? rounds * (height / 2.0 + 5) : height + 3.0 * rounds;
@@ -143,7 +147,7 @@ void vc_build_tree(vc_active_batch *active, uint32_t lead) {
     vc_program program;
     vc_sorting_program(&program, active->plan);
     vc_side side = vc_point_side(active);
-    order_rows(active, &program, side, lead, &active->order, active->plan->tuning.few_rounds);
+    order_rows(active, &program, side, lead, &active->order, is_hurried(active->plan));
     measure_boxes(active, &program);
     if (active->plan->refines) {
         vc_launch launch = vc_streaming(active, &program, "gather_exact_points", VC_PHASE_BUILD,
@@ -154,7 +158,7 @@ void vc_build_tree(vc_active_batch *active, uint32_t lead) {
     }
     if (vc_has_queries(active->job))
         order_rows(active, &program, vc_query_side(active), lead, &active->query_order,
-                   active->plan->tuning.few_rounds);
+                   is_hurried(active->plan));
     active->tree_lead = lead;
 }
 

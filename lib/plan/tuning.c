@@ -22,24 +22,24 @@ typedef struct row {
 #define GPU_SETTINGS                                                                               \
     .tree_lanes = 1, .tile_lanes = 2, .walk_lanes = 1, .column_lanes = 1, .in_teams = 1,           \
     .lockstep_items = 32, .busy_items = 512, .resident_items = 2048, .group = 256,                 \
-    .search_group = 64, .team = 256, .by_column = 1, .narrow_columns = 32, .arity = 2,             \
-    .wide_stride = 32, .regrouped_rows = 512, .outlying_octaves = 2, .wide_group = 128,            \
-    .heap_steps = 30, .sieve_cost = 160, .refines = 1, .filter_steps = 12, .leaf = 32,             \
-    .row_alignment = 16, .sort_tile = 2048, .list_factor = 5, .most_scanned = 50,                  \
-    .long_stride_rows = 1 << 18, .walk_stride = 8, .few_rounds = 1, .walk_slab = 16,               \
-    .walk_abreast = 128, .walk_group = 64, .walk_steps = 2, .unordered_rows = 4096,                \
-    .list_megabytes = 8192, .list_team = 256, .list_teams = 10, .full_team_rows = 1 << 15,         \
-    .scan_team = 128, .scan_teams = 64, .streams = 2, .copiers = 8, .block_bytes = 2 << 20,        \
-    .batch_rows = 3000000, .fused_batch_rows = 1 << 28, .patience = 20000, .workers = 4,           \
-    .job_points = 1 << 25, .filling_points = 1 << 21, .tile_cost = 24, .tree_cost = 16,            \
-    .scalar_cost = 60, .walk_cost = 6, .scan_cost = 40, .list_cost = 4000, .sort_cost = 1000,      \
-    .launch_cost = 6000000, .tile_sharers = 64, FITTED_TO_DATA
+    .search_group = 64, .team = 256, .by_column = 1, .narrow_columns = 32, .wide_stride = 32,      \
+    .regrouped_rows = 1024, .outlying_octaves = 3, .wide_group = 128, .heap_steps = 30,            \
+    .sieve_cost = 160, .refines = 1, .filter_steps = 12, .leaf = 32, .row_alignment = 16,          \
+    .sort_tile = 2048, .list_factor = 5, .most_scanned = 50, .long_stride_rows = 1 << 18,          \
+    .walk_stride = 8, .few_rounds = 1, .hurried_k = 12, .walk_slab = 16, .walk_abreast = 128,      \
+    .walk_group = 64, .walk_steps = 2, .unordered_rows = 4096, .list_megabytes = 8192,             \
+    .list_team = 256, .list_teams = 10, .full_team_rows = 1 << 15, .scan_team = 128,               \
+    .scan_teams = 64, .streams = 2, .copiers = 8, .block_bytes = 2 << 20, .batch_rows = 3000000,   \
+    .fused_batch_rows = 1 << 28, .patience = 20000, .workers = 4, .job_points = 1 << 25,           \
+    .filling_points = 1 << 21, .tile_cost = 24, .tree_cost = 16, .scalar_cost = 60,                \
+    .walk_cost = 6, .scan_cost = 40, .list_cost = 4000, .sort_cost = 1000, .launch_cost = 6000000, \
+    .tile_sharers = 64, FITTED_TO_DATA
 
 /* Measured with PoCL 3.1 on AMD EPYC cores. */
 #define CPU_SETTINGS                                                                               \
-    .column_lanes = 16, .narrow_columns = 32, .arity = 2, .wide_stride = 8, .wide_group = 1,       \
-    .narrows = 1, .lockstep_items = 1, .warp = 1, .busy_items = 1, .group = 64, .search_group = 1, \
-    .team = 1, .leaf = 32, .transposed_leaf = 64, .sort_tile = 2048, .subtree_bytes = 1 << 19,     \
+    .column_lanes = 16, .narrow_columns = 32, .wide_stride = 8, .wide_group = 1, .narrows = 1,     \
+    .lockstep_items = 1, .warp = 1, .busy_items = 1, .group = 64, .search_group = 1, .team = 1,    \
+    .leaf = 32, .transposed_leaf = 64, .sort_tile = 2048, .subtree_bytes = 1 << 19,                \
     .list_factor = 5, .most_scanned = 14, .long_stride_rows = INT32_MAX, .walk_stride = 8,         \
     .walk_slab = 1, .walk_abreast = 1, .walk_group = 1, .walk_steps = 1024,                        \
     .unordered_rows = 2048, .list_megabytes = 16, .list_team = 1, .list_teams = 1, .scan_team = 1, \

@@ -33,12 +33,12 @@
     SETTING(wide_group)       /* work-items in a group of those */                                 \
     SETTING(regrouped_rows)   /* among which queries go by radius; 0 never to do that */           \
     SETTING(outlying_octaves) /* by which a radius must stand out for that, in a tree */           \
-    SETTING(arity)                                                                                 \
-    SETTING(leaf)            /* points in a leaf */                                                \
-    SETTING(transposed_leaf) /* the same where leaves are transposed; 0 never to do that */        \
-    SETTING(row_alignment)   /* bytes; rows are padded so that loads can be this wide */           \
-    SETTING(few_rounds)      /* 1 to build a rougher tree in fewer rounds of sorting */            \
-    SETTING(sort_tile)       /* keys that a team sorts in local memory */                          \
+    SETTING(leaf)             /* points in a leaf */                                               \
+    SETTING(transposed_leaf)  /* the same where leaves are transposed; 0 never to do that */       \
+    SETTING(row_alignment)    /* bytes; rows are padded so that loads can be this wide */          \
+    SETTING(few_rounds)       /* 1 to build a rougher tree in fewer rounds of sorting */           \
+    SETTING(hurried_k)        /* beyond which the search repays a finer tree all the same */       \
+    SETTING(sort_tile)        /* keys that a team sorts in local memory */                         \
     SETTING(subtree_bytes)                                                                         \
     /* without teams, of a node that one core finishes alone */ /* The walk                        \
                                                                  */                                \

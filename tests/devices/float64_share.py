@@ -21,7 +21,7 @@ JOBS = {
     "kNN, 2 columns": ("-p 4000 -d 2 -k 2", "tree"),
     "MI, 1 and 1": ("-p 4000 -d 1,1", "column,tile_cost=1000"),
     "conditional MI, 1, 1 and 3": ("-p 3000 -d 1,1,3", "tree"),
-    "conditional MI, 8, 1 and 8": ("-p 3000 -d 8,1,8", "sieve"),
+    "conditional MI, 8, 1 and 8": ("-p 1500 -d 8,1,8", "sieve"),
 }
 
 FLOATING = re.compile(r"f(add|sub|mul|div|cmp)|.*(fmin|fmax|fma|sqrt).*")

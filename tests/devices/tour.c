@@ -21,7 +21,6 @@ typedef struct stop {
     question asked;  /* without a k, the stop is an estimate */
     measure measure; /* of an estimate that has surrogates */
     const char *tuning;
-    bool needs_cpu;
 } stop;
 
 static const int64_t lengths[] = {11, 67, 9};
@@ -36,7 +35,7 @@ static const int64_t unequal_trials[] = {3, 1, 4, 2, 3};
 #define UNEQUAL_TRIALS .trials = 5, .trial_lengths = unequal_trials
 #define SURROGATES_BY(name) .surrogates = 2, .scheme = VICINAL_SCHEME_##name
 
-#define SIFTED .tuning = "prefer=sieve", .needs_cpu = true
+#define SIFTED .tuning = "prefer=sieve"
 #define IN_TREE_ORDER "unordered_rows=0"
 
 static const stop stops[] = {
@@ -141,6 +140,23 @@ static const stop stops[] = {
      .asked = {.k = 2, .outputs = DISTANCES | ROWS},
      SIFTED},
     {TILES, .plan = {{1, 1, 2}, .options = {FLOAT64, UNEVEN, WINDOWS}}, SIFTED},
+    {TILES,
+     {{5}, .rows = 67, .options = {FLOAT32}},
+     .asked = {.k = 2, .outputs = DISTANCES | ROWS},
+     SIFTED},
+
+    /* On a GPU, heaps in local memory. */
+    {TREE,
+     {{3}, .rows = 37, .options = {FLOAT32, .metric = VICINAL_EUCLIDEAN}},
+     .asked = {.k = 13, .outputs = DISTANCES | ROWS}},
+    /* Rows that are measured a few columns at a time. */
+    {TILES,
+     {{37}, .rows = 35, .query_rows = 3, .options = {FLOAT32, .metric = VICINAL_EUCLIDEAN}},
+     .asked = {.k = 4, .outputs = DISTANCES}},
+    /* Bisection that settles, and a root in float64. */
+    {TREE,
+     {{3}, .rows = 66, .query_rows = 3, .options = {FLOAT64, .metric = VICINAL_EUCLIDEAN}},
+     .asked = {.k = 65, .outputs = KTH_DISTANCES}},
 };
 
 static vicinal_device device_of(const tour *route) {
@@ -234,8 +250,7 @@ static void test_at(const tour *route, const stop *at, vicinal_method method) {
 static bool is_on_route(const tour *route, const stop *at) {
     const scenario *plan = &at->plan;
     int64_t pairs = plan->rows * (plan->query_rows ? plan->query_rows : plan->rows);
-    return (!route->most_rows || pairs <= route->most_rows * route->most_rows) &&
-           (!at->needs_cpu || device_of(route).flags & VICINAL_DEVICE_CPU);
+    return (!route->most_rows || pairs <= route->most_rows * route->most_rows);
 }
 
 void take_tour(const tour *route) {

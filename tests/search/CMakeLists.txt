@@ -8,3 +8,5 @@ set_property(TEST fused_search_gpu_form knn_gpu_form range_count_gpu_form
 # At these sizes the sieve is not worth its while, so it is asked for by name.
 vicinal_add_run(fused_search_sieve COMMAND test_fused_search LABELS unsanitized
                 ENVIRONMENT VICINAL_TUNING=prefer=sieve)
+vicinal_add_run(fused_search_sieve_gpu_form COMMAND test_fused_search LABELS unsanitized gpu_form
+                ENVIRONMENT VICINAL_TUNING=profile=gpu,prefer=sieve)

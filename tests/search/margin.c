@@ -68,8 +68,8 @@ static inputs inputs_with(trap kind, scenario plan) {
 }
 
 /* Without a k, the radii are the distances of neighbours. */
-static void check_traps(scenario plan, question asked) {
-    tune("profile=gpu,refines=2");
+static void check_tuned(const char *tuning, scenario plan, question asked) {
+    tune(tuning);
     for (trap kind = 0; kind < TRAPS; kind++) {
         if (kind == SUBNORMAL_64 && plan.options.metric == VICINAL_EUCLIDEAN)
             continue; /* which is refused */
@@ -89,6 +89,12 @@ static void check_traps(scenario plan, question asked) {
     tune(NULL);
 }
 
+#define REFINING "profile=gpu,refines=2"
+
+static void check_traps(scenario plan, question asked) {
+    check_tuned(REFINING, plan, asked);
+}
+
 #define EUCLIDEAN .options.metric = VICINAL_EUCLIDEAN
 
 static void nearest_by_a_chain(UNUSED void **state) {
@@ -99,6 +105,7 @@ static void nearest_by_a_chain(UNUSED void **state) {
 }
 
 static void nearest_by_a_heap(UNUSED void **state) {
+    check_traps((scenario){{2}, .rows = 150}, (question){.k = 7, .outputs = DISTANCES | ROWS});
     check_traps((scenario){{2}, .rows = 150}, (question){.k = 33, .outputs = DISTANCES | ROWS});
 }
 
@@ -121,6 +128,17 @@ static void counts_at_the_kth_distance(UNUSED void **state) {
         check_traps((scenario){{3}, .rows = 200, EUCLIDEAN},
                     (question){.count_count = 1, .counts = {{0, flags}}});
     }
+}
+
+static const question CONDITIONAL = {
+    .k = 4, .outputs = KTH_DISTANCES, .count_count = 3, .counts = {{X | Z}, {Y | Z}, {Z}}};
+
+static void through_the_sieve(UNUSED void **state) {
+    check_tuned(REFINING ",prefer=sieve", (scenario){{1, 1, 2}, .rows = 300}, CONDITIONAL);
+}
+
+static void in_wide_rows(UNUSED void **state) {
+    check_traps((scenario){{5, 2, 31}, .rows = 75}, CONDITIONAL);
 }
 
 /* Each chunk is a pair of points, so every result is one short calculation. On a device without
@@ -158,6 +176,8 @@ int main(int argc, char **argv) {
         TEST(nearest_by_a_heap),
         TEST(kth_by_bisection),
         TEST(counts_at_the_kth_distance),
+        TEST(through_the_sieve),
+        TEST(in_wide_rows),
         TEST(every_distance_is_rounded_as_in_float64),
     };
     return RUN_TESTS(tests, argc, argv);
