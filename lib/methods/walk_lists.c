@@ -6,16 +6,16 @@
 
 enum { AT_ONCE = 8 }; /* see cl/walk/layout.cl */
 
-static const char *const SOURCES[] = {
-    VC_COMMON_SOURCES,  vc_cl_common_teams, vc_cl_shared_walk, vc_cl_walk_layout,
-    vc_cl_walk_arrange, vc_cl_walk_marks,   vc_cl_walk_lists,  NULL};
+static const char *const SOURCES[] = {VC_COMMON_SOURCES, vc_cl_common_teams, vc_cl_shared_walk,
+                                      vc_cl_walk_layout, vc_cl_walk_band,    vc_cl_walk_arrange,
+                                      vc_cl_walk_marks,  vc_cl_walk_lists,   NULL};
 
 void vc_begin_walk_program(vc_program *program, const char *const *sources, const vc_walk *walk,
-                           int64_t team) {
+                           int64_t lanes, int64_t team) {
     const vc_plan *plan = walk->active->plan;
-    vc_begin_program(program, sources, plan, walk->plan.lanes, 1);
+    vc_begin_program(program, sources, plan, lanes, 1);
     vc_define(program, "TEAM", team);
-    vc_define(program, "SLAB", plan->tuning.walk_slab);
+    vc_define(program, "SLAB_VERSIONS", plan->tuning.walk_slab * walk->plan.lanes);
     vc_define(program, "STRIDE", walk->plan.stride);
     vc_define(program, "PER_VARIABLE", vc_needs_variable_radii(plan->job));
 }
@@ -24,7 +24,8 @@ void vc_start_walk(vc_walk *walk, vc_active_batch *active, const vc_pass *pass) 
     walk->active = active;
     walk->pass = pass;
     walk->plan = vc_plan_walk(active->plan, pass, &active->batch.points);
-    vc_begin_walk_program(&walk->listing_program, SOURCES, walk, active->plan->tuning.list_team);
+    vc_begin_walk_program(&walk->listing_program, SOURCES, walk, walk->plan.listing_lanes,
+                          active->plan->tuning.list_team);
     vc_define(&walk->listing_program, "AT_ONCE", AT_ONCE);
     active->scratch_owner = pass->method;
 }
@@ -51,10 +52,11 @@ static int order_rows(const vc_walk *walk) {
         return vc_order_first_chunk(walk->active, walk->pass->lead);
     if (!shape->is_sorted)
         return VC_NO_REGION;
-    vc_launch launch = searching(walk, "rank_rows", vc_divide_up(shape->rows, walk->plan.lanes),
-                                 walk->plan.costs.ordering * shape->rows);
+    vc_launch launch =
+        searching(walk, "rank_rows", vc_divide_up(shape->rows, walk->plan.listing_lanes),
+                  walk->plan.costs.ordering * shape->rows);
     VC_LAUNCH(walk->active->stream, &launch, VC_VALUE(*shape), VC_REGION(VC_POINTS),
-              VC_INT(walk->active->plan->pitch), VC_REGION(VC_KEYS_A));
+              VC_REGION(VC_KEYS_A));
     return VC_KEYS_A;
 }
 
@@ -63,9 +65,8 @@ void vc_arrange_shared(const vc_walk *walk) {
     vc_stream *stream = walk->active->stream;
     const int keys = order_rows(walk);
     vc_launch launch = streaming(walk, "arrange_shared", (int64_t)shape->leaves * VC_WALK_LEAF);
-    VC_LAUNCH(stream, &launch, VC_VALUE(*shape), VC_REGION(VC_POINTS),
-              VC_INT(walk->active->plan->pitch), VC_REGION(keys), VC_REGION(VC_WALK_ORDER),
-              VC_REGION(VC_WALK_SLOTS), VC_REGION(VC_WALK_SHARED));
+    VC_LAUNCH(stream, &launch, VC_VALUE(*shape), VC_REGION(VC_POINTS), VC_REGION(keys),
+              VC_REGION(VC_WALK_ORDER), VC_REGION(VC_WALK_SLOTS), VC_REGION(VC_WALK_SHARED));
     for (int of_branches = 0; of_branches <= 1 && keys != VC_NO_REGION; of_branches++) {
         int64_t boxes =
             of_branches ? shape->boxes - shape->first_branch_box : shape->first_branch_box;
@@ -81,18 +82,18 @@ void vc_arrange_moving(const vc_walk *walk) {
     const int64_t versions = walk->plan.slabs * walk->plan.lanes * plan->tuning.walk_slab;
     vc_launch launch = streaming(walk, "arrange_moving",
                                  versions * walk->plan.shape.leaves * (VC_WALK_LEAF / AT_ONCE));
-    VC_LAUNCH(walk->active->stream, &launch, VC_VALUE(walk->plan.shape), VC_REGION(VC_POINTS),
-              VC_INT(plan->pitch), VC_INT(vc_packed_pitch(plan)), VC_REGION(VC_WALK_ORDER),
+    VC_LAUNCH(walk->active->stream, &launch, VC_VALUE(walk->plan.shape),
+              VC_REGION(vc_point_side(walk->active).exact), VC_REGION(VC_WALK_ORDER),
               VC_REGION(VC_WALK_SLABS), VC_REGION(VC_WALK_BY_VERSION),
               VC_REGION(vc_if_single_pass(walk, VC_TALLIES)));
 }
 
 void vc_guess_bounds(const vc_walk *walk) {
     const int64_t rows = walk->plan.shape.rows;
-    vc_launch launch =
-        searching(walk, "guess_bounds",
-                  walk->plan.shape.leaves * (VC_WALK_LEAF / walk->plan.lanes) * VC_WALK_GUESSES,
-                  walk->plan.costs.guessing * (double)rows);
+    vc_launch launch = searching(walk, "guess_bounds",
+                                 walk->plan.shape.leaves *
+                                     (VC_WALK_LEAF / walk->plan.listing_lanes) * VC_WALK_GUESSES,
+                                 walk->plan.costs.guessing * (double)rows);
     VC_LAUNCH(walk->active->stream, &launch, VC_WALK_ARGUMENTS(walk), VC_INT(walk->plan.spacing),
               VC_REGION(VC_WALK_GUESSED));
 }
@@ -103,7 +104,7 @@ void vc_guess_bounds(const vc_walk *walk) {
 
 static void mark_neighbours(const vc_walk *walk, vc_slice slice) {
     const vc_plan *plan = walk->active->plan;
-    const int64_t lanes = walk->plan.lanes;
+    const int64_t lanes = walk->plan.listing_lanes;
     const int64_t vectors = vc_divide_up(slice.start % lanes + slice.length, lanes);
     vc_launch launch = searching(walk, "mark_neighbours", vectors * walk->plan.shape.branches,
                                  walk->plan.costs.listing * slice.length);

@@ -6,6 +6,10 @@
 /* A point's scans of its chunk, on the worst data: a straggler's searches and its counts. */
 enum { MOST_SCANS = 10 };
 
+/* The counts that it takes to bracket the k-th distances of all lanes; and their scans on the worst
+ * data, where every other one halves the bits of a distance. */
+enum { USUAL_TRIALS = 5, MOST_TRIALS = 140 };
+
 /* Keeps the memory of the teams that make lists small, however long the chunk. */
 enum { MOST_MEASURED = 1 << 14 };
 
@@ -58,10 +62,10 @@ const char *vc_walk_applies(const vc_plan *plan, vc_pass *pass) {
     const uint32_t moving = vc_unshared_variables(&job->points);
     if (__builtin_popcount(moving) != 1 || job->points.count < 2 || job->points.count > 3)
         return "two or three variables, all shared but one";
-    if (plan->refines)
-        return "a device with float64, or float32 precision";
-    if (job->k < 1 || job->k > VC_LONGEST_CHAIN)
-        return "a k from 1 to 64";
+    if (job->k < 1 || (job->k > VC_LONGEST_CHAIN && vc_needs_variable_radii(job)))
+        return "a k, of at most 64 if each variable has a radius of its own";
+    if (plan->refines && vc_needs_variable_radii(job))
+        return "one radius for all variables, float32 precision, or a device with float64";
     if (job->theiler > 0 && !vc_spans_repeat(&job->trials, job->points.chunks.longest))
         return "the same trials in every chunk";
     if (vc_has_queries(job) || job->euclidean || job->outputs[VC_DISTANCES].data ||
@@ -86,7 +90,9 @@ static vc_walk_shape walk_shape_of(const vc_plan *plan, const vc_pass *pass, vc_
     vc_walk_shape shape = {role_of(points, vc_unshared_variables(points)),
                            role_of(points, pass->lead),
                            role_of(points, other_than(points, pass->lead)),
-                           .rows = (int32_t)points->chunks.longest, .versions = (int32_t)versions};
+                           .rows = (int32_t)points->chunks.longest,
+                           .versions = (int32_t)versions,
+                           .pitch = (int32_t)plan->pitch};
     shape.leaves = (int32_t)vc_divide_up(shape.rows, VC_WALK_LEAF);
     /* So that there are about as many branches as each has leaves. */
     const int64_t lanes = vc_lanes(plan, plan->tuning.walk_lanes);
@@ -94,7 +100,9 @@ static vc_walk_shape walk_shape_of(const vc_plan *plan, const vc_pass *pass, vc_
     shape.branches = (int32_t)vc_divide_up(shape.leaves, shape.branch_leaves);
     shape.first_branch_box = shape.branches * shape.branch_leaves;
     shape.boxes = shape.first_branch_box + (int32_t)vc_round_up(shape.branches, lanes);
-    bool counts_along_lead = counts.index[VC_IN_LEAD] >= 0 || counts.index[VC_WITH_MOVING] >= 0;
+    /* A walk that refines needs all three counts, to know that a band holds one point alone. */
+    bool counts_along_lead =
+        plan->refines || counts.index[VC_IN_LEAD] >= 0 || counts.index[VC_WITH_MOVING] >= 0;
     shape.is_sorted = counts_along_lead && shape.lead.columns == 1 && !vc_has_windows(plan->job);
     shape.has_lead_lists = counts_along_lead && !shape.is_sorted && shape.other.columns > 0;
     return shape;
@@ -159,7 +167,8 @@ static double walking_cost(const vc_plan *plan, const vc_pass *pass, const vc_wa
     /* In instructions: two for a column of X, two for a place of the chain, and those that count.
      */
     double measuring = 2.0 * shape.moving.columns;
-    double steps = searched * (measuring + 2.0 * (double)plan->chain) +
+    double bracketing = walk->brackets ? USUAL_TRIALS * (measuring + 5) : 0;
+    double steps = searched * (bracketing + measuring + 2.0 * (double)walk->chain) +
                    counted * (measuring + (shape.is_sorted ? 2 : 6)) + (double)tuning->point_steps;
     /* Fetching the lists from memory takes about as long as walking one slab more. */
     double vectors = (double)((walk->slabs + 1) * tuning->walk_slab);
@@ -183,8 +192,10 @@ static vc_walk_costs costs_of(const vc_plan *plan, const vc_pass *pass, const vc
     if (walk->has_tree_order)
         costs.ordering = vc_tree_build_cost(plan, pass->lead, rows / vc_query_count(plan->job)) *
                          vc_query_count(plan->job) / rows;
-    double stragglers = shape.versions * (double)tuning->straggling / 100 / walk->list_factor;
-    costs.scanning = stragglers * fmin(3 * touched, rows) * (columns + 8) *
+    double stragglers =
+        shape.lists_all ? 0 : shape.versions * (double)tuning->straggling / 100 / walk->list_factor;
+    double scans = 3 + (walk->brackets ? USUAL_TRIALS : 0);
+    costs.scanning = stragglers * fmin(touched, rows / 3) * scans * (columns + 8) *
                      vc_step_seconds(plan, tuning->scan_cost, rows * 256) / (double)walk->lanes;
     return costs;
 }
@@ -194,13 +205,22 @@ static vc_walk_plan outline_walk(const vc_plan *plan, const vc_pass *pass, int64
     const vc_tuning *tuning = &plan->tuning;
     vc_walk_plan walk = {.counts = counts_along(plan->job, pass->counts, pass->lead),
                          .lanes = vc_lanes(plan, tuning->walk_lanes)};
+    walk.listing_lanes = vc_max(walk.lanes, tuning->listing_lanes);
     walk.shape = walk_shape_of(plan, pass, walk.counts, vc_min(versions, INT32_MAX));
     walk.slabs = vc_divide_up(versions, walk.lanes * tuning->walk_slab);
     /* A tree that cannot cut each of the lead's columns once brings few neighbours together. */
     walk.has_tree_order = !walk.shape.is_sorted && walk.shape.rows > tuning->unordered_rows &&
                           walk.shape.lead.columns < vc_log2_up(walk.shape.leaves);
     walk.stride = tuning->walk_stride * (walk.shape.rows > tuning->long_stride_rows ? 2 : 1);
+    walk.brackets = plan->chain > tuning->walk_chain && !vc_needs_variable_radii(plan->job);
+    walk.chain = walk.brackets ? tuning->bracket_chain : plan->chain;
     walk.list_factor = choose_list_factor(plan, pass, &walk);
+    /* Lists that would hold a good part of the points may as well leave no straggler. */
+    walk.shape.lists_all = 2 * walk.list_factor * (double)plan->job->k >= walk.shape.rows;
+    if (walk.shape.lists_all)
+        walk.list_factor = (double)walk.shape.rows / (double)plan->job->k;
+    walk.shape.usual_place =
+        (int32_t)vc_expected_count(plan, pass->lead | other_than(&plan->job->points, pass->lead));
     walk.spacing = vc_max(
         vc_min((int64_t)(2 * walk.list_factor * (double)(plan->job->k + 1)), walk.shape.rows), 1);
     walk.costs = costs_of(plan, pass, &walk);
@@ -211,8 +231,8 @@ double vc_walk_cost(const vc_plan *plan, const vc_pass *pass) {
     const vc_variables *points = &plan->job->points;
     const vc_spans *chunks = &points->chunks;
     /* A version's X lies in the batch three times, and half of the memory goes to the lists. */
-    const int64_t row_bytes =
-        3 * plan->real_bytes * vc_columns_in(points, vc_unshared_variables(points));
+    const int64_t row_bytes = (2 * plan->real_bytes + plan->exact_bytes) *
+                              vc_columns_in(points, vc_unshared_variables(points));
     const int64_t batch_rows = vc_min(plan->tuning.fused_batch_rows, plan->budget / 2 / row_bytes);
     const int64_t versions =
         vc_max(vc_min(chunks->count, vc_divide_up(batch_rows, chunks->longest)), 1);
@@ -237,8 +257,22 @@ static int64_t straggler_bytes(const vc_plan *plan) {
     return plan->real_bytes + 2 * (int64_t)sizeof(int32_t);
 }
 
+static int64_t unfinished_bytes(const vc_plan *plan) {
+    return straggler_bytes(plan) + (VC_WALK_COUNTS + 1) * (int64_t)sizeof(int32_t);
+}
+
+/* Of every eight points, those that a walk may leave unfinished. Unless the radii are wanted, a
+ * short chunk has too few of them to be worth a launch. */
+static int64_t unfinished_of_eight(const vc_plan *plan, vc_walk_shape shape) {
+    if (!plan->refines)
+        return 0;
+    if (plan->job->outputs[VC_KTH_DISTANCES].data || !vc_is_single_pass(plan))
+        return 8;
+    return shape.has_lead_lists && shape.rows > plan->tuning.full_team_rows;
+}
+
 static int64_t nominee_bytes(const vc_plan *plan, const vc_walk_plan *walk) {
-    return plan->tuning.scan_team * walk->lanes * plan->job->k * 2 * plan->real_bytes;
+    return plan->tuning.scan_team * walk->lanes * walk->chain * 2 * plan->real_bytes;
 }
 
 static int64_t marks_bytes(vc_walk_shape shape) {
@@ -246,7 +280,7 @@ static int64_t marks_bytes(vc_walk_shape shape) {
 }
 
 static int64_t near_bytes(vc_walk_shape shape) {
-    return (shape.leaves + shape.branches) * (int64_t)sizeof(int32_t);
+    return vc_near_words(shape) * (int64_t)sizeof(int32_t);
 }
 
 /* How many things of a size fit into a share of the budget: at least one, at most `most`. */
@@ -272,13 +306,19 @@ static void size_pool(vc_walk_plan *walk, const vc_plan *plan, const vc_pass *pa
 vc_walk_plan vc_plan_walk(const vc_plan *plan, const vc_pass *pass, const vc_extent *chunks) {
     const vc_tuning *tuning = &plan->tuning;
     vc_walk_plan walk = outline_walk(plan, pass, chunks->count);
+    walk.shape.packed_pitch = (int32_t)vc_packed_pitch(plan);
     const vc_walk_shape shape = walk.shape;
     const int64_t units = plan->limits->compute_units;
     size_pool(&walk, plan, pass);
     /* Where loops are limited, a team may take only one point in a launch. */
     const int64_t most_points = plan->limits->most_rounds ? 1 : shape.rows;
     walk.longest_slice = fitting(plan, 16, marks_bytes(shape), most_points);
-    walk.walked_at_once = fitting(plan, 16, chunks->count * straggler_bytes(plan), most_points);
+    const int64_t eighths = unfinished_of_eight(plan, shape);
+    walk.walked_at_once = fitting(
+        plan, 16,
+        chunks->count * (straggler_bytes(plan) + vc_divide_up(eighths * unfinished_bytes(plan), 8)),
+        most_points);
+    walk.unfinished_room = vc_divide_up(eighths * walk.walked_at_once * chunks->count, 8);
     walk.measured_room = vc_min(shape.rows, MOST_MEASURED);
     walk.list_teams = vc_max(
         vc_min(plan->budget / 4 / (marked_bytes(shape) + 2 * walk.measured_room * plan->real_bytes),
@@ -323,10 +363,11 @@ void vc_reserve_walk(vc_batch *batch, const vc_plan *plan, const vc_pass *pass) 
     vc_give(batch, VC_WALK_SLABS, vc_multiply(padded_versions, shape.rows), moving_bytes);
     vc_give(batch, VC_WALK_BY_VERSION, vc_multiply(versions, slots), moving_bytes);
     vc_give(batch, VC_WALK_STRAGGLERS, walk.walked_at_once * versions, straggler_bytes(plan));
+    vc_give(batch, VC_WALK_UNFINISHED, walk.unfinished_room, unfinished_bytes(plan));
     vc_give(batch, VC_WALK_NEAR, walk.scan_teams, near_bytes(shape));
     vc_give(batch, VC_WALK_NOMINEES, walk.scan_teams, nominee_bytes(plan, &walk));
     batch->most_tasks =
         vc_max(batch->most_tasks, vc_multiply(vc_max(padded_versions, VC_WALK_GUESSES),
                                               slots + plan->tuning.walk_abreast));
-    batch->most_scans = vc_max(batch->most_scans, MOST_SCANS);
+    batch->most_scans = vc_max(batch->most_scans, MOST_SCANS + (walk.brackets ? MOST_TRIALS : 0));
 }

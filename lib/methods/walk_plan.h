@@ -24,6 +24,7 @@ enum {
     VC_WALK_MEASURED,
     VC_WALK_PROGRESS,
     VC_WALK_STRAGGLERS,
+    VC_WALK_UNFINISHED,
     VC_WALK_NEAR,
     VC_WALK_NOMINEES
 };
@@ -43,7 +44,8 @@ typedef struct vc_walk_plan {
     vc_walk_counts counts;
     vc_walk_costs costs;
     bool has_tree_order;
-    int64_t lanes, slabs, stride;
+    bool brackets; /* the k-th distance, because k is more than the chain holds */
+    int64_t chain, lanes, listing_lanes, slabs, stride;
     double list_factor; /* a list is to go as far as this many times k neighbours */
     int64_t spacing;    /* of the slots that a guess at a bound samples */
 
@@ -51,6 +53,7 @@ typedef struct vc_walk_plan {
     bool pool_holds_worst_case; /* in which every list names every point */
     int64_t longest_slice;      /* of the points whose lists are made at once */
     int64_t walked_at_once;     /* points, since all their versions might straggle */
+    int64_t unfinished_room;    /* see cl/walk/finish.cl; any further points straggle */
     int64_t measured_room;      /* the entries whose distances a team keeps while it sorts them */
     int64_t list_teams, scan_teams;
 } vc_walk_plan;

@@ -39,11 +39,13 @@
     SETTING(few_rounds)       /* 1 to build a rougher tree in fewer rounds of sorting */           \
     SETTING(hurried_k)        /* beyond which the search repays a finer tree all the same */       \
     SETTING(sort_tile)        /* keys that a team sorts in local memory */                         \
-    SETTING(subtree_bytes)                                                                         \
-    /* without teams, of a node that one core finishes alone */ /* The walk                        \
-                                                                 */                                \
+    SETTING(subtree_bytes)    /* without teams, of a node that one core finishes alone */          \
+    /* The walk */                                                                                 \
     SETTING(list_factor)      /* the least; see choose_list_factor in methods/walk_plan.c */       \
     SETTING(most_scanned)     /* per listed point, that choose_list_factor allows for */           \
+    SETTING(listing_lanes)    /* the least points whose neighbours a work-item marks at once */    \
+    SETTING(walk_chain)       /* the longest; for a larger k, counts bracket the k-th distance */  \
+    SETTING(bracket_chain)    /* the chain that then finds it */                                   \
     SETTING(walk_stride)      /* entries of a list that are read at once */                        \
     SETTING(long_stride_rows) /* beyond which twice as many are, since more miss the cache */      \
     SETTING(walk_slab)        /* work-items whose versions lie side by side */                     \
