@@ -24,24 +24,23 @@
     SETTING(search_group)   /* the same in kernels that search */                                  \
     SETTING(team)           /* the same in kernels whose groups share a task */                    \
     /* Trees and scans */                                                                          \
-    SETTING(by_column) /* 1 to compare each column with a radius, not their greatest */            \
-    SETTING(refines)   /* 1 to search in float32 for float64 results; 2 for crowded points too */  \
-    SETTING(filter_steps)   /* the shortest chain that gets a filter; 0 for none */                \
-    SETTING(narrow_columns) /* up to which a query stays in the registers */                       \
-    SETTING(wide_stride)                                                                           \
-    SETTING(wide_columns)                                                                          \
-    SETTING(regrouped_rows)                                                                        \
-    SETTING(wide_group)                                                                            \
-    SETTING(heap_steps)                                                                            \
-    SETTING(sieve_rows) /* points in a block of the sieve: 512 on a core, 32 or 64 in teams */     \
-    SETTING(leaf)       /* points in a leaf */                                                     \
-    SETTING(transposed_leaf) /* the same where leaves are transposed; 0 never to do that */        \
-    SETTING(row_alignment)   /* bytes; rows are padded so that loads can be this wide */           \
-    SETTING(few_rounds)      /* 1 to build a rougher tree in fewer rounds of sorting */            \
-    SETTING(sort_tile)       /* keys that a team sorts in local memory */                          \
-    SETTING(subtree_bytes)                                                                         \
-    /* without teams, of a node that one core finishes alone */ /* The walk                        \
-                                                                 */                                \
+    SETTING(by_column)        /* 1 to compare each column with a radius, not their greatest */     \
+    SETTING(refines)          /* 1 to search in float32 for float64; 2 if crowded too */           \
+    SETTING(filter_steps)     /* of the shortest chain that gets a filter; 0 for none */           \
+    SETTING(heap_steps)       /* of the shortest that a local heap replaces; 0 for none */         \
+    SETTING(narrow_columns)   /* up to which a query stays in the registers */                     \
+    SETTING(wide_stride)      /* points that a wider one meets at once */                          \
+    SETTING(wide_group)       /* work-items in a group of those */                                 \
+    SETTING(regrouped_rows)   /* among which queries go by radius; 0 never to do that */           \
+    SETTING(outlying_octaves) /* by which a radius must stand out for that, in a tree */           \
+    SETTING(leaf)             /* points in a leaf */                                               \
+    SETTING(transposed_leaf)  /* the same where leaves are transposed; 0 never to do that */       \
+    SETTING(row_alignment)    /* bytes; rows are padded so that loads can be this wide */          \
+    SETTING(few_rounds)       /* 1 to build a rougher tree in fewer rounds of sorting */           \
+    SETTING(hurried_k)        /* beyond which the search repays a finer tree all the same */       \
+    SETTING(sort_tile)        /* keys that a team sorts in local memory */                         \
+    SETTING(subtree_bytes)    /* without teams, of a node that one core finishes alone */          \
+    /* The walk */                                                                                 \
     SETTING(list_factor)      /* the least; see choose_list_factor in methods/walk_plan.c */       \
     SETTING(most_scanned)     /* per listed point, that choose_list_factor allows for */           \
     SETTING(walk_chain)       /* the longest; for a larger k, counts bracket the k-th distance */  \
