@@ -10,7 +10,8 @@ struct collector {
 };
 
 INLINE distances reach_so_far(const collector *found) {
-    distances reach = {{FILTERS ? found->bound : (reals)kth_distance(&found->best)}};
+    distances reach = {
+        {FILTERS ? found->bound : (reals)reaches_of(kth_distance(&found->best), ROWS)}};
     return reach;
 }
 

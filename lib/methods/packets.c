@@ -122,6 +122,15 @@ static void make_program(vc_program *program, const vc_plan *plan, const vc_pass
               form.descend_tree && plan->transposes_leaves ? plan->leaf / form.lanes : 0);
 }
 
+/* In a larger group, more wide queries share the cache. But the shortest launch has a group on each
+ * compute unit, and must end in time even if it settles every point in integers. */
+static int64_t scan_group(const vc_plan *plan) {
+    const vc_tuning *tuning = &plan->tuning;
+    if (plan->refines && !plan->limits->has_float64)
+        return vc_min(tuning->search_group, tuning->lockstep_items);
+    return vc_is_wide(plan) ? tuning->wide_group : tuning->search_group;
+}
+
 static void launch_packets(const vc_active_batch *active, const vc_pass *pass, vc_packets form,
                            int regrouped, bool discounts) {
     const vc_plan *plan = active->plan;
@@ -132,8 +141,8 @@ static void launch_packets(const vc_active_batch *active, const vc_pass *pass, v
         vc_searching(active, &program, pass->finds_neighbours ? selecting : "count_in_range", pass,
                      form.lanes * form.warp);
     launch.tasks *= form.warp;
-    if (vc_is_wide(plan) && !form.descend_tree && !form.sieves) /* more share the cache */
-        launch.work_group = plan->tuning.wide_group;
+    if (!form.descend_tree && !form.sieves)
+        launch.work_group = scan_group(plan);
     /* Some data leaves a tree nothing to prune, or a filter all to settle, and a watchdog must not
      * end that. */
     if ((form.descend_tree || form.sieves || plan->refines) && !discounts &&

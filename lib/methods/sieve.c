@@ -54,8 +54,11 @@ static double sifting_cost(const vc_plan *plan, uint32_t lead, double passing, d
 
 /* A kNN search narrows its radius after 1, 4, 16 ... blocks. */
 static double cost(const vc_plan *plan, const vc_pass *pass) {
+    /* Where many points pass, each takes less: they lie side by side, and no branch surprises. */
+    const double covered = plan->coverage * vc_typical_rows(plan->job) / 3;
     if (!pass->finds_neighbours)
-        return sifting_cost(plan, pass->lead, 2 * vc_expected_count(plan, pass->lead), 1);
+        return sifting_cost(plan, pass->lead,
+                            fmax(2 * vc_expected_count(plan, pass->lead), covered), 1);
     double k = vc_typical_k(plan);
     double doublings = log2(ceil(vc_typical_rows(plan->job) / (double)block_rows(plan)));
     return sifting_cost(plan, pass->lead,

@@ -1,4 +1,5 @@
-/* How a job is to be done on a device. Planning touches neither the data nor the device. */
+/* How a job is to be done on a device. Planning touches neither the data nor the device: what it
+ * needs of the data is among the demands. */
 #ifndef VC_PLAN_PLAN_H
 #define VC_PLAN_PLAN_H
 
@@ -56,12 +57,14 @@ typedef struct vc_demands {
      * a round length. They run slower, but seldom need compiling. */
     bool is_general;
     bool is_crowded; /* see points/crowding.h */
+    double coverage; /* see points/coverage.h */
 } vc_demands;
 
 struct vc_plan {
     const vc_job *job;
     const vc_limits *limits;
     vc_tuning tuning;
+    double coverage; /* as demanded */
 
     int pass_count;
     vc_pass passes[1 + VICINAL_MAX_COUNTS]; /* with a k, the first is the kNN search */

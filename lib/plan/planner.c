@@ -103,7 +103,10 @@ static bool should_refine(const vc_plan *plan, vc_demands demands) {
 
 bool vc_make_plan(vc_plan *plan, const vc_job *job, const vc_limits *limits,
                   const vc_method *const *methods, vc_demands demands, vc_error *error) {
-    *plan = (vc_plan){.job = job, .limits = limits, .exact_bytes = vc_type_bytes(job->precision)};
+    *plan = (vc_plan){.job = job,
+                      .limits = limits,
+                      .coverage = demands.coverage,
+                      .exact_bytes = vc_type_bytes(job->precision)};
     if (!vc_tune(&plan->tuning, limits, demands.overrides, error))
         return false;
     const bool is_float64 = job->precision == VICINAL_FLOAT64;

@@ -1,6 +1,7 @@
 #include "search/recovery.h"
 
 #include "base/size.h"
+#include "points/coverage.h"
 #include "points/crowding.h"
 #include "points/output.h"
 #include "search/outputs.h"
@@ -104,6 +105,7 @@ static bool needs_conversion(const vc_variables *variables, vicinal_type precisi
 
 bool vc_run_job(vc_runner *runner, const vc_job *job, vc_progress progress) {
     const vc_limits *limits = vc_limits_of(runner);
+    runner->demands.coverage = vc_coverage_of(job);
     runner->demands.is_crowded = limits->is_gpu && limits->has_float64 &&
                                  job->precision == VICINAL_FLOAT64 && vc_is_crowded(job);
     if (limits->has_float64 ||
