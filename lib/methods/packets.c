@@ -1,63 +1,8 @@
 #include "methods/packets.h"
 
-#include "methods/programs.h"
 #include "methods/reference.h"
-#include "methods/sort.h"
+#include "methods/regroup.h"
 #include "plan/costs.h"
-
-#define TRAVERSAL VC_PACKET_SOURCES, vc_cl_packet_transposed_leaf, vc_cl_packet_traverse
-
-static const char *const BY_CHAIN[] = {TRAVERSAL, vc_cl_common_chain, vc_cl_packet_nearest_chain,
-                                       vc_cl_packet_knn, NULL};
-static const char *const BY_HEAP[] = {TRAVERSAL, vc_cl_packet_nearest_heap, vc_cl_packet_knn, NULL};
-static const char *const BY_BISECTION[] = {TRAVERSAL, vc_cl_packet_select, NULL};
-static const char *const COUNTING[] = {TRAVERSAL, vc_cl_packet_counters, vc_cl_packet_count, NULL};
-
-static int64_t chain_steps(const vc_plan *plan) {
-    return plan->chain * (vc_needs_rows(plan->job) ? 3 : 1) * plan->exact_bytes / 4;
-}
-
-/* A filter first rules most points out, and then takes the rest one by one. It needs a work-item
- * for each query. Without refining, that pays on a GPU where taking a point is dear. */
-static bool wants_filter(const vc_plan *plan, const vc_pass *pass, int64_t steps) {
-    return plan->refines || (pass->finds_neighbours && plan->selection != VC_BY_BISECTION &&
-                             plan->tuning.filter_steps > 0 && steps >= plan->tuning.filter_steps);
-}
-
-/* A GPU has no instruction for the greater of two doubles, and a filter needs none. */
-static int64_t measuring_steps(const vc_plan *plan) {
-    return plan->real_bytes == sizeof(double) && !plan->job->euclidean ? 3 * plan->width : 0;
-}
-
-static bool filters(const vc_plan *plan, const vc_pass *pass, vc_packets form) {
-    return form.lanes == 1 &&
-           wants_filter(plan, pass, vc_max(chain_steps(plan), measuring_steps(plan)));
-}
-
-/* Among a tree's few points many are newcomers, and a heap takes them in fewer steps than a long
- * chain, unless that has bare float32 distances. A group's heaps must leave local memory for some
- * more groups. */
-static bool has_local_heaps(const vc_plan *plan, const vc_pass *pass, vc_packets form) {
-    const int64_t bytes = (plan->chain + 1) * plan->tuning.search_group * 2 * plan->exact_bytes;
-    return pass->finds_neighbours && plan->selection == VC_BY_CHAIN && form.descend_tree &&
-           form.lanes == 1 && plan->tuning.heap_steps > 0 && chain_steps(plan) > plan->chain &&
-           chain_steps(plan) >= plan->tuning.heap_steps &&
-           bytes <= plan->limits->local_memory / 4 * 3;
-}
-
-vc_packets vc_tiled_form(const vc_plan *plan, const vc_pass *pass) {
-    const vc_tuning *tuning = &plan->tuning;
-    return (vc_packets){
-        wants_filter(plan, pass, measuring_steps(plan)) ? 1 : vc_lanes(plan, tuning->tile_lanes),
-        .warp = 1, .pair_cost = tuning->tile_cost, .chain_sharers = tuning->tile_sharers};
-}
-
-#define SIFTING TRAVERSAL, vc_cl_sieve_levels, vc_cl_sieve_traverse
-
-static const char *const SIFTING_BY_CHAIN[] = {SIFTING, vc_cl_common_chain,
-                                               vc_cl_packet_nearest_chain, vc_cl_packet_knn, NULL};
-static const char *const SIFTING_COUNTS[] = {SIFTING, vc_cl_packet_counters, vc_cl_packet_count,
-                                             NULL};
 
 static double selection_cost(const vc_plan *plan, vc_packets form, double points, double scan) {
     const vc_tuning *tuning = &plan->tuning;
@@ -101,27 +46,6 @@ void vc_reserve_selection(vc_batch *batch, const vc_plan *plan, const vc_pass *p
         batch->most_scans = vc_max(batch->most_scans, 8 * plan->exact_bytes);
 }
 
-static void make_program(vc_program *program, const vc_plan *plan, const vc_pass *pass,
-                         vc_packets form) {
-    static const char *const *const selecting[] = {
-        [VC_BY_CHAIN] = BY_CHAIN, [VC_BY_HEAP] = BY_HEAP, [VC_BY_BISECTION] = BY_BISECTION};
-    vc_begin_program(program, pass->finds_neighbours ? selecting[plan->selection] : COUNTING, plan,
-                     form.lanes, form.warp);
-    vc_define_search(program, plan, pass, filters(plan, pass, form));
-    const bool local_heaps = has_local_heaps(plan, pass, form);
-    vc_define(program, "LOCAL_HEAPS", local_heaps ? plan->tuning.search_group : 0);
-    if (local_heaps)
-        program->sources = BY_HEAP;
-    vc_define(program, "SIFTS", form.sieves != NULL);
-    if (form.sieves) {
-        program->sources = pass->finds_neighbours ? SIFTING_BY_CHAIN : SIFTING_COUNTS;
-        form.sieves->define(program, plan, pass);
-    }
-    vc_define(program, "LEAF", form.descend_tree ? plan->leaf : 0);
-    vc_define(program, "LEAF_VECTORS",
-              form.descend_tree && plan->transposes_leaves ? plan->leaf / form.lanes : 0);
-}
-
 /* In a larger group, more wide queries share the cache. But the shortest launch has a group on each
  * compute unit, and must end in time even if it settles every point in integers. */
 static int64_t scan_group(const vc_plan *plan) {
@@ -135,7 +59,7 @@ static void launch_packets(const vc_active_batch *active, const vc_pass *pass, v
                            int regrouped, bool discounts) {
     const vc_plan *plan = active->plan;
     vc_program program;
-    make_program(&program, plan, pass, form);
+    vc_packet_program(&program, plan, pass, form);
     const char *selecting = plan->selection == VC_BY_BISECTION ? "select_kth" : "find_nearest";
     vc_launch launch =
         vc_searching(active, &program, pass->finds_neighbours ? selecting : "count_in_range", pass,
@@ -173,37 +97,8 @@ static void launch_packets(const vc_active_batch *active, const vc_pass *pass, v
 #undef PACKET_ARGUMENTS
 }
 
-/* A packet meets all that its widest radius reaches, and a warp waits for its widest. So within
- * stretches of queries, those of like radius are put together. A tree's queries gain more by being
- * near one another, so there only outlying radii are moved. Returns the region that has the slots.
- */
-static int regroup_by_radius(vc_active_batch *active, const vc_pass *pass, vc_packets form) {
-    const vc_count *count = &active->job->counts[vc_first_count(pass)];
-    const vc_side queries = vc_query_side(active);
-    vc_program program;
-    vc_sorting_program(&program, active->plan);
-    vc_launch launch =
-        vc_streaming(active, &program, "radius_keys", VC_PHASE_BUILD, queries.extent->longest);
-    const vc_tuning *tuning = &active->plan->tuning;
-    const int order = vc_has_queries(active->job) ? active->query_order : active->order;
-    const int64_t stretch = form.descend_tree ? tuning->regrouped_rows : tuning->sort_tile;
-    int keys = active->spare_keys;
-    VC_LAUNCH(active->stream, &launch, VC_CHUNKS(queries),
-              VC_REGION(form.descend_tree ? order : VC_NO_REGION),
-              VC_REGION(vc_radii_region(count)), VC_INT(vc_radii_per_query(active->job, count)),
-              VC_INT(stretch), VC_INT(form.descend_tree ? tuning->outlying_octaves : 0),
-              VC_REGION(keys));
-    vc_sort_keys(active, queries, &keys, stretch, form.lanes * tuning->lockstep_items);
-    return keys;
-}
-
 void vc_run_packets(vc_active_batch *active, const vc_pass *pass, vc_packets form) {
-    const bool has_own_radii =
-        !pass->finds_neighbours && (active->job->k > 0 || active->job->radii.rows > 1);
-    const bool regroups =
-        (form.descend_tree || form.sieves) && has_own_radii && active->plan->tuning.regrouped_rows;
-    launch_packets(active, pass, form,
-                   regroups ? regroup_by_radius(active, pass, form) : VC_NO_REGION, false);
+    launch_packets(active, pass, form, vc_regroup_by_radius(active, pass, form), false);
     vc_finish_pass(active, pass);
 }
 

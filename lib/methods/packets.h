@@ -1,5 +1,5 @@
-/* What the tiles and the tree share (cl/packet): packets of queries meet points, and select the
- * nearest or count them. */
+/* What the tiles, the tree and a GPU's sieve share (cl/packet): packets of queries meet points, and
+ * select the nearest or count them. */
 #ifndef VC_METHODS_PACKETS_H
 #define VC_METHODS_PACKETS_H
 
@@ -18,7 +18,10 @@ typedef struct vc_packets {
     int64_t pair_cost, chain_sharers; /* the method's own settings in the tuning */
 } vc_packets;
 
+/* packet_forms.c */
 vc_packets vc_tiled_form(const vc_plan *plan, const vc_pass *pass);
+void vc_packet_program(vc_program *program, const vc_plan *plan, const vc_pass *pass,
+                       vc_packets form);
 
 /* Where each packet meets so many points. */
 double vc_packet_cost(const vc_plan *plan, const vc_pass *pass, vc_packets form, double points);
