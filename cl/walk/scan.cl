@@ -133,9 +133,12 @@ INLINE separate_samples measure_separately(const scan *s, int leaves, int step) 
     const sample taken = sample_at(s, leaves, step);
     separate_samples each;
     each.lead = taken;
-    if (s->points->windows)
-        FOR_EACH_MEASURED(i)
-    each.lead.distances[i] = unless_in_window(taken.distances[i], s, rows_at(s, taken.slots[i]));
+    if (s->points->windows) {
+        FOR_EACH_MEASURED(i) {
+            each.lead.distances[i] =
+                unless_in_window(taken.distances[i], s, rows_at(s, taken.slots[i]));
+        }
+    }
     each.lead = measured(each.lead, s, s->points->shared, shape.lead.columns);
     each.other = measured(taken, s, s->points->shared + column_start(shape, shape.lead.columns),
                           shape.other.columns);

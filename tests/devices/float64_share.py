@@ -22,6 +22,7 @@ JOBS = {
     "MI, 1 and 1": ("-p 4000 -d 1,1", "column,tile_cost=1000"),
     "conditional MI, 1, 1 and 3": ("-p 3000 -d 1,1,3", "tree"),
     "conditional MI, 8, 1 and 8": ("-p 1500 -d 8,1,8", "sieve"),
+    "conditional MI, 1, 1 and 3, in 32 versions": ("-p 600 -d 1,1,3 -c 32 --shared", "walk"),
 }
 
 FLOATING = re.compile(r"f(add|sub|mul|div|cmp)|.*(fmin|fmax|fma|sqrt).*")
