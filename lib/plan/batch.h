@@ -14,6 +14,7 @@ enum {
     /* A table's input, which is uploaded once */
     VC_RECORDING,
     VC_TIMES,
+    VC_PART,
     VC_COLUMNS,
     VC_SHUFFLED_TRIALS,
     VC_SHUFFLE_INDICES,

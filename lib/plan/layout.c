@@ -47,6 +47,7 @@ static void size_table(vc_batch *batch, const vc_plan *plan) {
     const int64_t row_bytes = shuffle.rows * (int64_t)sizeof(int32_t);
     vc_give(batch, VC_RECORDING, table->samples, sizeof(double));
     vc_give(batch, VC_TIMES, table->times != NULL, row_bytes);
+    vc_give(batch, VC_PART, table->part_rows, sizeof(int32_t));
     vc_give(batch, VC_COLUMNS, table->candidates * plan->job->points.columns, sizeof(vc_column));
     vc_give(batch, VC_SHUFFLED_TRIALS, shuffle.trials + INT64_C(1), sizeof(int32_t));
     vc_give(batch, VC_SHUFFLE_INDICES, vc_shuffle_indices(shuffle), sizeof(int32_t));

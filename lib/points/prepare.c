@@ -174,8 +174,9 @@ static void prepare_version(vc_prepared *prepared, const vc_job *job, int64_t ve
         vicinal_output destination = {.type = job->precision, .data = (void *)room.data};
         for (int64_t column = 0; column < room.columns; column++, columns++)
             for (int32_t row = 0; row < room.rows && vc_ok(error); row++) {
+                const int32_t among_all = table->part ? table->part[row] : row;
                 double value = vc_gather(table->recording, table->times, *columns,
-                                         i == 0 ? map[row] : row, row);
+                                         i == 0 ? map[row] : among_all, among_all);
                 if (fabs(value) <= largest)
                     vc_put(&destination, row * room.columns + column, value);
                 else

@@ -14,6 +14,8 @@ int32_t *vc_map_of_version(const vc_table *table, int64_t version, vc_error *err
     else if (map)
         vc_draw_map(shuffle, table->first_surrogate + order - 1, table->trial_starts,
                     table->indices, map + rows, map);
+    for (int64_t row = 0; map && row < table->part_rows; row++)
+        map[row] = map[table->part[row]];
     return map;
 }
 

@@ -29,6 +29,11 @@ typedef struct vc_table {
     /* Whether each candidate draws maps of its own, with its number added to the shuffle's key. */
     bool has_own_maps;
     const int32_t *trial_starts, *indices; /* see vc_draw_map */
+
+    /* If not NULL, a version has only these of the shuffle's rows, which are ascending. Their
+     * values are the ones that they have among all rows. */
+    const int32_t *part;
+    int64_t part_rows;
 } vc_table;
 
 static inline int64_t vc_version_count(const vc_table *table) {
@@ -49,7 +54,7 @@ static inline int64_t vc_original_of(const vc_table *table, int64_t version) {
     return table->first_chunk + version % table->candidates;
 }
 
-/* The row map of a version. Release it with free. */
+/* The row map of a version, for its part if it has one. Release it with free. */
 int32_t *vc_map_of_version(const vc_table *table, int64_t version, vc_error *error);
 
 /* For a table whose rows divide into `trials`. Release both lists with free. */

@@ -19,6 +19,7 @@ void vc_upload_table(const vc_active_batch *active) {
     const vc_table *table = active->job->table;
     send_whole(active, VC_RECORDING, table->recording, table->recording_tag);
     send_whole(active, VC_TIMES, table->times, table->tag);
+    send_whole(active, VC_PART, table->part, table->tag);
     send_whole(active, VC_COLUMNS, table->columns, table->tag);
     send_whole(active, VC_SHUFFLED_TRIALS, table->trial_starts, table->tag);
     send_whole(active, VC_SHUFFLE_INDICES, table->indices, table->tag);
@@ -73,13 +74,13 @@ void vc_make_versions(const vc_active_batch *active, const vc_program *program,
     const vc_table *table = job->table;
     const int64_t first_version = job->first_version + active->batch.points.first;
     draw_maps(active, program, first_version);
-    vc_launch launch =
-        vc_streaming(active, program, "gather_versions", VC_PHASE_PREPARE, table->shuffle.rows);
-    VC_LAUNCH(active->stream, &launch, VC_INT(table->shuffle.rows), VC_REGION(VC_RECORDING),
-              VC_REGION(VC_TIMES), VC_REGION(VC_COLUMNS), VC_INT(job->points.columns),
-              VC_INT(job->points.arrays[0].columns), VC_INT(table->candidates),
-              VC_INT(first_version % table->candidates), VC_INT(table->has_own_maps),
-              VC_REGION(VC_MAPS), VC_INT(active->plan->pitch),
-              VC_INT(vc_packed_pitch(active->plan)), largest, VC_REGION(VC_POINTS),
-              VC_REGION(VC_FAULT));
+    const int64_t rows = job->points.chunks.longest;
+    vc_launch launch = vc_streaming(active, program, "gather_versions", VC_PHASE_PREPARE, rows);
+    VC_LAUNCH(
+        active->stream, &launch, VC_INT(rows), VC_REGION(VC_PART), VC_INT(table->shuffle.rows),
+        VC_REGION(VC_RECORDING), VC_REGION(VC_TIMES), VC_REGION(VC_COLUMNS),
+        VC_INT(job->points.columns), VC_INT(job->points.arrays[0].columns),
+        VC_INT(table->candidates), VC_INT(first_version % table->candidates),
+        VC_INT(table->has_own_maps), VC_REGION(VC_MAPS), VC_INT(active->plan->pitch),
+        VC_INT(vc_packed_pitch(active->plan)), largest, VC_REGION(VC_POINTS), VC_REGION(VC_FAULT));
 }
