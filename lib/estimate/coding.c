@@ -1,30 +1,85 @@
 #include "estimate/coding.h"
 
 #include "base/memory.h"
+#include "base/size.h"
 #include "estimate/moments.h"
 #include "estimate/series.h"
 
 typedef struct entry {
-    double value;
+    uint64_t key; /* in the order of the values */
     uint64_t lot; /* its low half is the place, so that no two are equal */
 } entry;
 
-static int compare_entries(const void *a, const void *b) {
-    const entry *first = a;
-    const entry *second = b;
-    if (first->value != second->value)
-        return first->value < second->value ? -1 : 1;
-    return first->lot < second->lot ? -1 : 1;
+static uint64_t key_of(double value) {
+    const uint64_t sign = UINT64_C(1) << 63;
+    const double without_negative_zero = value + 0.0;
+    uint64_t bits;
+    memcpy(&bits, &without_negative_zero, sizeof bits);
+    return bits & sign ? ~bits : bits | sign;
+}
+
+static bool precedes(entry a, entry b) {
+    return a.key != b.key ? a.key < b.key : a.lot < b.lot;
+}
+
+static void sort_by_insertion(entry *entries, int64_t count) {
+    for (int64_t i = 1; i < count; i++) {
+        const entry own = entries[i];
+        int64_t place = i;
+        for (; place > 0 && precedes(own, entries[place - 1]); place--)
+            entries[place] = entries[place - 1];
+        entries[place] = own;
+    }
+}
+
+/* A radix sort from the top, by the keys or, if those are all equal, by the lots. qsort would take
+ * longer than a GPU's whole test. Each level spreads the entries' own range over the buckets, and
+ * so uses up at least 4 of the 128 bits. */
+static void sort_entries(entry *entries, entry *spare, int64_t count) { // NOLINT(misc-no-recursion)
+    enum { FEWEST = 32, MOST_BITS = 10 };
+    if (count < FEWEST) {
+        sort_by_insertion(entries, count);
+        return;
+    }
+    uint64_t least = UINT64_MAX;
+    uint64_t most = 0;
+    for (int64_t i = 0; i < count; i++) {
+        least = entries[i].key < least ? entries[i].key : least;
+        most = entries[i].key > most ? entries[i].key : most;
+    }
+    if (least == most) {
+        for (int64_t i = 0; i < count; i++)
+            entries[i].key = entries[i].lot;
+        sort_entries(entries, spare, count);
+        for (int64_t i = 0; i < count; i++)
+            entries[i].key = least;
+        return;
+    }
+    const int64_t bits = vc_min(vc_log2_up(count), MOST_BITS);
+    const int64_t shift = vc_max(64 - __builtin_clzll(most - least) - bits, 0);
+    const int64_t buckets = (int64_t)((most - least) >> shift) + 1;
+    int32_t ends[(1 << MOST_BITS) + 1];
+    memset(ends, 0, (size_t)(buckets + 1) * sizeof *ends);
+    for (int64_t i = 0; i < count; i++)
+        ends[((entries[i].key - least) >> shift) + 1]++;
+    for (int64_t i = 1; i < buckets; i++)
+        ends[i] += ends[i - 1];
+    for (int64_t i = 0; i < count; i++)
+        spare[ends[(entries[i].key - least) >> shift]++] = entries[i];
+    memcpy(entries, spare, (size_t)count * sizeof *entries);
+    for (int64_t i = 0, start = 0; i < buckets; start = ends[i++])
+        if (ends[i] - start > 1)
+            sort_entries(entries + start, spare, ends[i] - start);
 }
 
 /* Release them with free. */
 static entry *sorted_entries(const double *values, int64_t count, uint64_t key, vc_error *error) {
-    entry *entries = vc_allocate(count, sizeof *entries, error);
+    entry *entries = vc_allocate(2 * count, sizeof *entries, error);
     if (!entries)
         return NULL;
     for (uint64_t i = 0; i < (uint64_t)count; i++)
-        entries[i] = (entry){values[i], vc_random(key, i) << 32 | i};
-    qsort(entries, (size_t)count, sizeof *entries, compare_entries);
+        entries[i] = (entry){key_of(values[i]), vc_random(key, i) << 32 | i};
+    sort_entries(entries, entries + count, count);
     return entries;
 }
 
@@ -61,7 +116,7 @@ int64_t vc_number_values(double *values, int64_t count, vc_error *error) {
     int64_t classes = number_small_values(values, count);
     entry *entries = classes ? NULL : sorted_entries(values, count, 0, error);
     for (int64_t i = 0; entries && i < count; i++) {
-        classes += i == 0 || entries[i].value != entries[i - 1].value;
+        classes += i == 0 || entries[i].key != entries[i - 1].key;
         values[(uint32_t)entries[i].lot] = (double)(classes - 1);
     }
     free(entries);
