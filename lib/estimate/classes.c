@@ -11,6 +11,14 @@ bool vc_begin_classes(vc_classes *classes, int64_t rows, vc_error *error) {
     return classes->numbers != NULL;
 }
 
+bool vc_copy_classes(vc_classes *copy, const vc_classes *classes, vc_error *error) {
+    if (!vc_begin_classes(copy, classes->rows, error))
+        return false;
+    copy->count = classes->count;
+    memcpy(copy->numbers, classes->numbers, (size_t)classes->rows * sizeof *copy->numbers);
+    return true;
+}
+
 bool vc_refine_classes(vc_classes *classes, const double *column, double gap, const int32_t *times,
                        const int32_t *map, vc_error *error) {
     if (!vc_ok(error))
@@ -63,7 +71,7 @@ static int32_t count_below(const int32_t *rows, int64_t count, int64_t row) {
 }
 
 int32_t vc_count_mates(const vc_classes *classes, int64_t row, vc_window window) {
-    const int32_t *members = classes->members + classes->starts[(int64_t)classes->numbers[row]];
+    const int32_t *members = vc_own_class(classes, row);
     const int32_t size = vc_size_of_own_class(classes, row);
     if (window.first == window.last)
         return size - 1;
@@ -81,11 +89,22 @@ void vc_report_lone_points(vc_call *call, int64_t lone, int64_t points) {
                 lone, points);
 }
 
+vc_window *vc_windows_among(const vc_job *job, const int32_t *rows, int64_t count,
+                            vc_error *error) {
+    vc_window *windows = job->theiler ? vc_allocate(count, sizeof *windows, error) : NULL;
+    for (int64_t row = 0; windows && row < count; row++) {
+        const vc_window window = vc_own_window(job, 0, rows[row]);
+        windows[row] = (vc_window){count_below(rows, count, window.first),
+                                   count_below(rows, count, window.last + INT64_C(1)) - 1};
+    }
+    return windows;
+}
+
 bool vc_take_subset(vc_subset *subset, const vc_job *job, const int32_t *rows, int64_t count,
                     vc_error *error) {
     *subset =
         (vc_subset){*job, vc_allocate(count, job->points.columns * (int64_t)sizeof(double), error),
-                    job->theiler ? vc_allocate(count, sizeof(vc_window), error) : NULL};
+                    vc_windows_among(job, rows, count, error)};
     if (!vc_ok(error))
         return false;
     subset->job.points.chunks = subset->job.trials = vc_equal_spans(1, count);
@@ -97,11 +116,6 @@ bool vc_take_subset(vc_subset *subset, const vc_job *job, const int32_t *rows, i
         for (int64_t row = 0; row < count; row++)
             for (int64_t column = 0; column < array->columns; column++)
                 *next++ = vc_value_at(array, rows[row], column);
-    }
-    for (int64_t row = 0; subset->windows && row < count; row++) {
-        const vc_window window = vc_own_window(job, 0, rows[row]);
-        subset->windows[row] = (vc_window){count_below(rows, count, window.first),
-                                           count_below(rows, count, window.last + INT64_C(1)) - 1};
     }
     return true;
 }

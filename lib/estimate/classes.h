@@ -15,6 +15,9 @@ typedef struct vc_classes {
 /* One class of all rows. Release it, even after a failure. */
 bool vc_begin_classes(vc_classes *classes, int64_t rows, vc_error *error);
 
+/* Without the members. Release the copy, even after a failure. */
+bool vc_copy_classes(vc_classes *copy, const vc_classes *classes, vc_error *error);
+
 /* Divides the classes further, by a column of multiples of `gap`. A row has the value at its
  * time, after the map. `times` and `map` may be NULL. */
 bool vc_refine_classes(vc_classes *classes, const double *column, double gap, const int32_t *times,
@@ -28,6 +31,10 @@ static inline int32_t vc_class_size(const vc_classes *classes, int64_t number) {
     return classes->starts[number + 1] - classes->starts[number];
 }
 
+static inline const int32_t *vc_own_class(const vc_classes *classes, int64_t row) {
+    return classes->members + classes->starts[(int64_t)classes->numbers[row]];
+}
+
 static inline int32_t vc_size_of_own_class(const vc_classes *classes, int64_t row) {
     return vc_class_size(classes, (int64_t)classes->numbers[row]);
 }
@@ -37,6 +44,10 @@ int32_t vc_count_mates(const vc_classes *classes, int64_t row, vc_window window)
 
 /* Raises the report's count to `lone`, and warns if they are many of the points. */
 void vc_report_lone_points(vc_call *call, int64_t lone, int64_t points);
+
+/* The windows of some ascending rows of a job's first chunk, in terms of those rows alone. NULL,
+ * without an error, if the job has no window. Release them with free. */
+vc_window *vc_windows_among(const vc_job *job, const int32_t *rows, int64_t count, vc_error *error);
 
 /* Some rows of a job's first chunk, as a job of their own. */
 typedef struct vc_subset {

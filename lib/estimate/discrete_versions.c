@@ -1,174 +1,257 @@
 /* Classes lie so far apart that a point's k nearest are of its own, if that has enough. Such a
- * version is estimated like any other. One with a small class is done by itself, and one without a
- * continuous column needs no search. */
+ * version can be estimated like any other. What else is done here gives the same bits sooner, or
+ * allows for small classes. */
 #include "estimate/discrete_versions.h"
 
 #include "base/size.h"
-#include "estimate/logarithm.h"
+#include "estimate/contingency.h"
+#include "estimate/parts.h"
 #include "estimate/small_classes.h"
 
-enum { ALL_VARIABLES = 1 << VC_X | 1 << VC_Y | 1 << VC_Z };
+#include <math.h>
 
-typedef struct version {
-    vc_call *call;
-    const vc_versions *among;
-    const bool *is_discrete;
-    int64_t number;
-} version;
+enum { SHARED = 1 << VC_Y | 1 << VC_Z, ALL_VARIABLES = 1 << VC_X | SHARED };
 
-/* How many of the columns of some variables are discrete. */
-static int count_discrete(const version *own, uint32_t variables) {
-    const vc_variables *points = &own->among->model->points;
-    int count = 0;
-    for (int i = 0, column = 0; i < points->count; i++)
-        for (int64_t left = points->arrays[i].columns; left > 0; left--, column++)
-            count += (variables >> i & 1) && own->is_discrete[column];
-    return count;
-}
+typedef struct estimation {
+    vc_classified all;
+    vc_shortfall *shortfalls; /* [version] */
+    bool has_shortfall;
+    bool *holds_small_class; /* [class of Z], in any version */
+    vc_term_sum *sums;       /* [version] */
+} estimation;
 
-/* By the discrete columns of some variables. Release them, even after a failure. */
-static bool find_classes(vc_classes *classes, const version *own, uint32_t variables,
-                         const int32_t *map) {
-    const vc_table *table = own->among->table;
-    const vc_job *model = own->among->model;
-    const vc_column *columns =
-        table->columns + own->number % table->candidates * model->points.columns;
-    vc_begin_classes(classes, own->among->trials->rows, own->call->error);
-    for (int i = 0, column = 0; i < model->points.count; i++)
-        for (int64_t left = model->points.arrays[i].columns; left > 0; left--, column++)
-            if ((variables >> i & 1) && own->is_discrete[column])
-                vc_refine_classes(classes, table->recording + columns[column].first_sample,
-                                  model->class_gap, table->times, i == VC_X ? map : NULL,
-                                  own->call->error);
-    return vc_list_members(classes, own->call->error);
-}
+/* ---- Small classes ---- */
 
-static bool find_joint_classes(vc_classes *classes, const version *own) {
-    int32_t *map = count_discrete(own, 1 << VC_X)
-                       ? vc_map_of_version(own->among->table, own->number, own->call->error)
-                       : NULL;
-    find_classes(classes, own, ALL_VARIABLES, map);
-    free(map);
-    return vc_ok(own->call->error);
-}
-
-/* ---- Without a continuous column ---- */
-
-static int64_t fixed_logarithm(int64_t count) {
-    return (int64_t)(vc_log((double)count) * (double)(INT64_C(1) << VC_FRACTION_BITS) + 0.5);
-}
-
-static void add_logarithms(int64_t *terms, int sign, const vc_classes *classes) {
-    for (int64_t i = 0; i < classes->count; i++) {
-        const int64_t term =
-            vc_class_size(classes, i) ? sign * fixed_logarithm(vc_class_size(classes, i)) : 0;
-        for (int32_t place = classes->starts[i]; place < classes->starts[i + 1]; place++)
-            terms[classes->members[place]] += term;
+static vc_shortfall find_shortfall(estimation *own, int64_t version) {
+    const vc_classes *of_z = &own->all.of_z;
+    vc_shortfall shortfall = {0};
+    vc_classes joint;
+    const bool found = vc_divide_by_x(&joint, &own->all.of_y_and_z, 1, &own->all, version);
+    for (int64_t i = 0; found && i < joint.count; i++) {
+        const int64_t size = vc_class_size(&joint, i);
+        if (size == 0 || !vc_is_small_class(own->all.versions.model, size))
+            continue;
+        const int64_t in_z = (int64_t)of_z->numbers[joint.members[joint.starts[i]]];
+        own->has_shortfall = own->holds_small_class[in_z] = true;
+        shortfall.points += size;
+        shortfall.pairs += size * vc_class_size(of_z, in_z);
     }
+    vc_free_classes(&joint);
+    return shortfall;
 }
 
-/* The terms are integers, so that equal tables have equal estimates whatever the rows' order. */
-static void count_contingencies(const version *own, double *estimate, double *local_values) {
-    static const struct {
-        uint32_t variables;
-        int sign;
-    } spaces[] = {{ALL_VARIABLES, 1},
-                  {1 << VC_X | 1 << VC_Z, -1},
-                  {1 << VC_Y | 1 << VC_Z, -1},
-                  {1 << VC_Z, 1}};
-    const int64_t rows = own->among->trials->rows;
-    vc_error *error = own->call->error;
-    int32_t *map = vc_map_of_version(own->among->table, own->number, error);
-    int64_t *terms = vc_allocate(rows, sizeof *terms, error);
-    for (int i = 0; i < VC_LENGTH(spaces) && vc_ok(error); i++) {
-        vc_classes classes;
-        if (find_classes(&classes, own, spaces[i].variables, map))
-            add_logarithms(terms, spaces[i].sign, &classes);
-        vc_free_classes(&classes);
-    }
-    vc_tally tally = {0};
-    for (int64_t row = 0; row < rows && vc_ok(error); row++) {
-        vc_add_term(&tally, terms[row]);
-        if (local_values)
-            local_values[row] = vc_nats(terms[row]);
-    }
-    *estimate = vc_nats(vc_mean_term(tally, rows));
-    free(terms);
-    free(map);
-}
-
-/* ---- With one ---- */
-
-/* Whether a class might leave one of its points fewer than k others outside its window. */
-static bool has_small_class(const version *own) {
-    const vc_job *model = own->among->model;
-    vc_classes classes;
-    bool is_small = !find_joint_classes(&classes, own);
-    for (int64_t i = 0; !is_small && i < classes.count; i++)
-        is_small = vc_class_size(&classes, i) > 0 &&
-                   vc_class_size(&classes, i) <= model->k + 2 * model->theiler;
-    vc_free_classes(&classes);
-    return is_small;
-}
-
-/* Whether all surrogates of a candidate have classes of the sizes that it has. */
-static bool keeps_class_sizes(const version *own) {
-    const int32_t kind = own->among->table->shuffle.kind;
+/* After how many versions the sizes of the joint classes repeat. */
+static int64_t period_of_class_sizes(const vc_classified *all) {
+    const int32_t kind = all->versions.table->shuffle.kind;
     const bool repeats_rows = kind == VC_SHUFFLE_LOCAL || kind == VC_SHUFFLE_MATCHED_SHIFT;
-    return count_discrete(own, 1 << VC_X) == 0 ||
-           (!repeats_rows && count_discrete(own, 1 << VC_Y | 1 << VC_Z) == 0);
+    if (vc_count_discrete(all, 1 << VC_X) == 0)
+        return 1;
+    return repeats_rows || vc_count_discrete(all, SHARED) > 0 ? all->versions.count
+                                                              : all->versions.table->candidates;
 }
 
-static void estimate_alone(const version *own, double *estimate, double *local_values,
-                           vc_progress progress) {
-    vc_versions alone = *own->among;
-    alone.first = own->number;
-    alone.count = 1;
-    vc_classes classes;
-    vc_job job = {0};
-    if (find_joint_classes(&classes, own) && vc_job_of_versions(&job, alone, own->call->error))
-        vc_estimate_with_small_classes(
-            own->call, &job, &classes,
-            (vc_results){.estimates = estimate, .local_values = local_values},
-            own->number < alone.table->candidates, progress);
+static bool find_shortfalls(estimation *own, vc_progress progress) {
+    const int64_t count = own->all.versions.count;
+    const int64_t period = period_of_class_sizes(&own->all);
+    vc_error *error = own->all.call->error;
+    own->shortfalls = vc_allocate(count, sizeof *own->shortfalls, error);
+    own->holds_small_class = vc_allocate(own->all.of_z.count, sizeof(bool), error);
+    for (int64_t i = 0; i < count && vc_ok(error) && vc_report_progress(progress, 0, error); i++)
+        own->shortfalls[i] = i < period ? find_shortfall(own, i) : own->shortfalls[i - period];
+    return vc_ok(error);
+}
+
+/* ---- Searches ---- */
+
+/* The planner takes every column for continuous. But if Y and Z are all discrete, the walk's list
+ * of a point is its whole class, and a tree of few columns is faster unless the classes are small.
+ */
+static vc_call call_for(const vc_classified *own) {
+    enum { LONGEST_LIST = 512, MOST_TREE_COLUMNS = 4 };
+    const vc_classes *classes = &own->of_y_and_z;
+    int64_t listed = 0;
+    for (int64_t i = 0; i < classes->count; i++)
+        listed += (int64_t)vc_class_size(classes, i) * vc_class_size(classes, i);
+    vc_call call = *own->call;
+    if (call.options.method == VICINAL_METHOD_AUTO && vc_is_all_discrete(own, SHARED) &&
+        own->versions.model->points.arrays[VC_X].columns <= MOST_TREE_COLUMNS &&
+        listed > LONGEST_LIST * classes->rows)
+        call.options.method = VICINAL_METHOD_TREE;
+    return call;
+}
+
+/* Adds the terms of versions without a small class. `rest` is the sum of those that are the same in
+ * all versions, but for that of k. */
+static void add_searched_terms(const vc_classified *own, vc_tally rest, vc_term_sum *sums,
+                               vc_progress progress) {
+    const int64_t rows = own->of_z.rows;
+    vc_call call = call_for(own);
+    const int64_t *harmonics = vc_harmonic_numbers(&call.engine->harmonics, rows, call.error);
+    if (harmonics)
+        vc_add_terms(&rest, harmonics[own->versions.model->k - 1], rows);
+    vc_job job;
+    vc_job_of_versions(&job, own->versions, call.error);
+    job.tallies = vc_allocate(own->versions.count, sizeof *job.tallies, call.error);
+    if (vc_ok(call.error) && vc_search_for_ksg(&call, &job, progress))
+        for (int64_t i = 0; i < own->versions.count; i++) {
+            vc_add_tally(&sums[i].tally, job.tallies[i]);
+            vc_add_tally(&sums[i].tally, rest);
+            sums[i].points += rows;
+        }
+    free(job.tallies);
     vc_free_spans(&job.trials);
-    vc_free_classes(&classes);
 }
 
-/* Returns how many it has marked. */
-static int64_t mark_small_classes(bool *is_marked, version own, vc_progress progress) {
-    const int64_t period =
-        keeps_class_sizes(&own) ? own.among->table->candidates : own.among->count;
-    int64_t marked = 0;
-    for (int64_t i = 0; i < own.among->count && vc_report_progress(progress, 0, own.call->error);
-         i++, own.number++)
-        marked += is_marked[i] = i < period ? has_small_class(&own) : is_marked[i - period];
-    return marked;
+static void add_terms_with_small_classes(const estimation *own, vc_classified some,
+                                         double *local_values, vc_progress progress) {
+    vc_call call = call_for(&some);
+    some.call = &call;
+    vc_sum_with_small_classes(&some, own->shortfalls, own->sums, local_values, progress);
+}
+
+/* ---- Strata ---- */
+
+/* If Z is all discrete, a point's neighbours in it are its whole class. A stratum is such a class
+ * that is searched alone and without Z, which spares counting those. That pays if they are more
+ * than a continuous Z would give, and the job is worth its launches. */
+static bool is_stratum(const estimation *own, int64_t number) {
+    enum { FEWEST_VERSIONS = 16, FEWEST_POINTS = 1 << 15 };
+    const vc_versions *versions = &own->all.versions;
+    const int64_t size = vc_class_size(&own->all.of_z, number);
+    return versions->count >= FEWEST_VERSIONS && versions->count * size >= FEWEST_POINTS &&
+           !own->holds_small_class[number] &&
+           (double)size >= 2 * pow((double)versions->trials->rows, 2.0 / 3);
+}
+
+static bool has_strata(const estimation *own) {
+    bool found = false;
+    for (int64_t i = 0; i < own->all.of_z.count; i++)
+        found |= is_stratum(own, i);
+    return found && vc_is_conditional(own->all.versions.model) &&
+           vc_is_all_discrete(&own->all, 1 << VC_Z);
+}
+
+/* Of a stratum: the terms of its counts in Z, provided that no radius is 0. */
+static vc_tally terms_of_z(const vc_classified *stratum) {
+    const int64_t rows = stratum->of_z.rows;
+    vc_call *call = stratum->call;
+    const int64_t *harmonics = vc_harmonic_numbers(&call->engine->harmonics, rows, call->error);
+    vc_tally tally = {0};
+    for (int64_t row = 0; harmonics && row < rows; row++) {
+        const vc_window window = vc_own_window(stratum->versions.model, 0, row);
+        vc_add_term(&tally, harmonics[vc_count_mates(&stratum->of_z, row, window)]);
+    }
+    return tally;
+}
+
+/* The rows are a stratum, or else all classes of Z that are none. */
+static void add_part(const estimation *own, const int32_t *rows, int64_t count, bool are_stratum,
+                     vc_progress progress) {
+    const vc_classified *all = &own->all;
+    vc_part part;
+    vc_classified some = {0};
+    if (vc_take_part(&part, all->call, all->versions, rows, count, are_stratum ? VC_Z : VC_Z + 1) &&
+        vc_classify(&some, all->call, part.versions, all->is_discrete)) {
+        if (!are_stratum && own->has_shortfall)
+            add_terms_with_small_classes(own, some, NULL, progress);
+        else
+            add_searched_terms(&some, are_stratum ? terms_of_z(&some) : (vc_tally){0}, own->sums,
+                               progress);
+    }
+    vc_free_classified(&some);
+    vc_free_part(&part);
+}
+
+/* Returns false if that went wrong or a radius is 0, within which a point's class does not lie. */
+static bool add_strata_and_rest(const estimation *own, vc_progress progress) {
+    const vc_classes *of_z = &own->all.of_z;
+    vc_error *error = own->all.call->error;
+    int64_t done = 0;
+    for (int64_t i = 0; i < of_z->count && vc_ok(error); i++)
+        if (is_stratum(own, i)) {
+            const int64_t size = vc_class_size(of_z, i);
+            add_part(own, of_z->members + of_z->starts[i], size, true,
+                     vc_progress_part(progress, done, size, of_z->rows));
+            done += size;
+        }
+    for (int64_t i = 0; i < own->all.versions.count; i++)
+        if (own->sums[i].tally.zero_radii > 0)
+            return false;
+
+    int32_t *rest = vc_allocate(of_z->rows, sizeof *rest, error);
+    int64_t count = 0;
+    for (int32_t row = 0; rest && done < of_z->rows && row < of_z->rows; row++)
+        if (!is_stratum(own, (int64_t)of_z->numbers[row]))
+            rest[count++] = row;
+    if (count > 0 && vc_ok(error))
+        add_part(own, rest, count, false, vc_progress_part(progress, done, count, of_z->rows));
+    free(rest);
+    return vc_ok(error);
+}
+
+/* ---- The estimates ---- */
+
+/* Without any points left, an estimate is 0. */
+static void take_means(const estimation *own, double *estimates) {
+    const vc_versions *versions = &own->all.versions;
+    const int64_t rows = versions->trials->rows;
+    for (int64_t i = 0; i < versions->count; i++) {
+        const vc_term_sum sum = own->sums[i];
+        estimates[i] = sum.points ? vc_nats(vc_mean_term(sum.tally, sum.points)) : 0;
+        if (versions->first + i >= versions->table->candidates)
+            continue;
+        vc_report_lone_points(own->all.call, rows - sum.points, rows);
+        if (sum.tally.zero_radii)
+            vc_report_zero_radii(own->all.call, sum.tally.zero_radii, sum.points, 0);
+    }
+}
+
+static void estimate_by_search(estimation *own, vc_results results, vc_progress progress) {
+    const int64_t count = own->all.versions.count;
+    vc_call call = call_for(&own->all);
+    own->sums = vc_allocate(count, sizeof *own->sums, call.error);
+    if (!own->sums)
+        return;
+    const bool is_summed =
+        !results.local_values && has_strata(own) && add_strata_and_rest(own, progress);
+    if (!is_summed && !own->has_shortfall && vc_ok(call.error)) {
+        vc_estimate_versions(&call, own->all.versions, results, progress);
+        return;
+    }
+    if (!is_summed && vc_ok(call.error)) {
+        memset(own->sums, 0, (size_t)count * sizeof *own->sums);
+        add_terms_with_small_classes(own, own->all, results.local_values, progress);
+    }
+    if (vc_ok(call.error))
+        take_means(own, results.estimates);
+}
+
+static void release(estimation *own) {
+    free(own->sums);
+    free(own->holds_small_class);
+    free(own->shortfalls);
+    vc_free_classified(&own->all);
 }
 
 bool vc_estimate_discrete_versions(vc_call *call, vc_versions versions, const bool *is_discrete,
                                    vc_results results, vc_progress progress) {
-    version own = {call, &versions, is_discrete, versions.first};
-    const bool needs_search = count_discrete(&own, ALL_VARIABLES) < versions.model->points.columns;
-    bool *is_alone = vc_allocate(versions.count, sizeof *is_alone, call->error);
-    if (!is_alone)
-        return false;
-    const int64_t alone =
-        needs_search ? mark_small_classes(is_alone, own, progress) : versions.count;
-    int64_t done = versions.count - alone;
-    if (done > 0 && vc_ok(call->error))
-        vc_estimate_versions(call, versions, results,
-                             vc_progress_part(progress, 0, done, versions.count));
-    for (int64_t i = 0; i < versions.count && vc_ok(call->error); i++, own.number++) {
-        double *local_values =
-            results.local_values ? results.local_values + i * versions.trials->rows : NULL;
-        if (is_alone[i])
-            estimate_alone(&own, results.estimates + i, local_values,
-                           vc_progress_part(progress, done++, 1, versions.count));
-        else if (!needs_search &&
-                 vc_report_progress(progress, (double)i / (double)versions.count, call->error))
-            count_contingencies(&own, results.estimates + i, local_values);
+    estimation own = {0};
+    if (vc_classify(&own.all, call, versions, is_discrete)) {
+        if (vc_is_all_discrete(&own.all, ALL_VARIABLES))
+            vc_count_contingencies(&own.all, results, progress);
+        else if (find_shortfalls(&own, progress))
+            estimate_by_search(&own, results, progress);
     }
-    free(is_alone);
+    release(&own);
     return vc_ok(call->error);
+}
+
+bool vc_pass_for_continuous(vc_call *call, vc_versions versions, const bool *is_discrete,
+                            vc_progress progress) {
+    estimation own = {0};
+    const bool passes = vc_classify(&own.all, call, versions, is_discrete) &&
+                        !vc_is_all_discrete(&own.all, ALL_VARIABLES) &&
+                        find_shortfalls(&own, progress) && !own.has_shortfall;
+    release(&own);
+    return passes;
 }

@@ -4,9 +4,13 @@
 
 #include "estimate/versions.h"
 
-/* As vc_estimate_versions. `is_discrete` is [column], for every candidate. The report gets the most
- * lone points of any original. */
+/* As vc_estimate_versions. `is_discrete` is [column], for every candidate. The model is one chunk
+ * with its trials. The report gets the most lone points of any original. */
 bool vc_estimate_discrete_versions(vc_call *call, vc_versions versions, const bool *is_discrete,
                                    vc_results results, vc_progress progress);
+
+/* Whether vc_estimate_versions would give the same results. */
+bool vc_pass_for_continuous(vc_call *call, vc_versions versions, const bool *is_discrete,
+                            vc_progress progress);
 
 #endif

@@ -51,6 +51,25 @@ int64_t vc_mean_term(vc_tally tally, int64_t rows) {
     return tally.high / rows * unit + rest / rows - (rest % rows < 0);
 }
 
+void vc_add_tally(vc_tally *tally, vc_tally more) {
+    const int64_t unit = INT64_C(1) << VC_TALLY_SPLIT;
+    tally->high += more.high + more.low / unit; /* carried, or the low part could overflow */
+    tally->low += more.low % unit;
+    tally->zero_radii += more.zero_radii;
+}
+
+void vc_add_terms(vc_tally *tally, int64_t term, int64_t count) {
+    vc_tally one = {0};
+    vc_add_term(&one, term);
+    vc_add_tally(tally, (vc_tally){.high = one.high * count, .low = one.low * count});
+}
+
+bool vc_search_for_ksg(vc_call *call, const vc_job *job, vc_progress progress) {
+    vc_job search = *job;
+    add_counts(call, &search);
+    return vc_measure_and_search(call, &search, progress);
+}
+
 /* The name of X or Y if all of it is constant, else NULL. A constant column gets no noise, so its
  * ties would pass for information. */
 static const char *constant_variable(const vc_job *job, int64_t chunk) {
@@ -120,11 +139,10 @@ static bool finish_chunks(vc_call *call, const vc_job *job, vc_results results, 
 bool vc_estimate_ksg(vc_call *call, const vc_job *job, vc_results results, int64_t reported,
                      vc_progress progress) {
     vc_job search = *job;
-    add_counts(call, &search);
     memcpy(&search.outputs[VC_COUNTS], results.counts, sizeof results.counts);
     search.terms = results.local_values;
     search.tallies = vc_allocate(job->points.chunks.count, sizeof *search.tallies, call->error);
-    bool ok = search.tallies && vc_measure_and_search(call, &search, progress) &&
+    bool ok = search.tallies && vc_search_for_ksg(call, &search, progress) &&
               finish_chunks(call, &search, results, reported);
     free(search.tallies);
     return ok;

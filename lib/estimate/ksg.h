@@ -16,6 +16,15 @@ static inline bool vc_is_conditional(const vc_job *job) {
  * the tally splits that into a high and a low part. */
 int64_t vc_mean_term(vc_tally tally, int64_t rows);
 
+/* Adds the same term for `count` points. */
+void vc_add_terms(vc_tally *tally, int64_t term, int64_t count);
+
+void vc_add_tally(vc_tally *tally, vc_tally more);
+
+/* The search of an estimate, into the job's own outputs and tallies. A tally has only the terms of
+ * the counts, and not those of k and N. */
+bool vc_search_for_ksg(vc_call *call, const vc_job *job, vc_progress progress);
+
 /* Counts them in the report, and warns. */
 void vc_report_constant(vc_call *call, const char *variable, int64_t chunk);
 void vc_report_zero_radii(vc_call *call, int64_t count, int64_t points, int64_t chunk);

@@ -3,12 +3,16 @@
 #ifndef VC_ESTIMATE_SMALL_CLASSES_H
 #define VC_ESTIMATE_SMALL_CLASSES_H
 
-#include "estimate/classes.h"
-#include "estimate/ksg.h"
+#include "estimate/version_classes.h"
 
-/* The job has one chunk, and `classes` are its joint ones. Without any points left, the estimate is
- * 0. Only an original reports its lone points and zero radii. */
-bool vc_estimate_with_small_classes(vc_call *call, const vc_job *job, const vc_classes *classes,
-                                    vc_results results, bool is_original, vc_progress progress);
+/* The points of a version that lie in small joint classes. */
+typedef struct vc_shortfall {
+    int64_t points;
+    int64_t pairs; /* of one of those and any point of the same class in Z */
+} vc_shortfall;
+
+/* Adds the terms of each version to its sum. `local_values` may be NULL. */
+bool vc_sum_with_small_classes(const vc_classified *own, const vc_shortfall *shortfalls,
+                               vc_term_sum *sums, double *local_values, vc_progress progress);
 
 #endif

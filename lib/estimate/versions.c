@@ -30,6 +30,15 @@ bool vc_job_of_versions(vc_job *job, vc_versions versions, vc_error *error) {
            vc_repeat_spans(&job->trials, versions.trials, versions.count, error);
 }
 
+bool vc_prepare_versions(vc_prepared *prepared, vc_versions versions, vc_error *error) {
+    vc_job job;
+    *prepared = (vc_prepared){0};
+    if (vc_job_of_versions(&job, versions, error))
+        vc_prepare(prepared, &job, &job.points, VC_ALL_CHUNKS, error);
+    vc_free_spans(&job.trials);
+    return vc_ok(error);
+}
+
 bool vc_estimate_versions(vc_call *call, vc_versions versions, vc_results results,
                           vc_progress progress) {
     const int64_t originals = vc_max(versions.table->candidates - versions.first, 0);

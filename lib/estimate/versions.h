@@ -3,6 +3,7 @@
 #define VC_ESTIMATE_VERSIONS_H
 
 #include "estimate/ksg.h"
+#include "points/prepare.h"
 
 typedef struct vc_versions {
     const vc_table *table;
@@ -16,6 +17,9 @@ int64_t vc_most_versions(vc_call *call, vicinal_type precision, int64_t rows);
 
 /* Release the job's trials, even after a failure. */
 bool vc_job_of_versions(vc_job *job, vc_versions versions, vc_error *error);
+
+/* Makes their points on the host. Release those, even after a failure. */
+bool vc_prepare_versions(vc_prepared *prepared, vc_versions versions, vc_error *error);
 
 /* The results begin with those of the first of the versions. */
 bool vc_estimate_versions(vc_call *call, vc_versions versions, vc_results results,
