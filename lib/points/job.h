@@ -35,8 +35,8 @@ typedef struct vc_job {
     vc_variables queries; /* none if the points are the queries */
     vc_spans trials;      /* needed only with a Theiler window */
     int64_t theiler;
-    /* [row], the same in every chunk: in place of those that `theiler` and the trials give, where
-     * rows are missing between others. May be NULL. */
+    /* [row], or for a table [row of any version]: in place of those that `theiler` and the trials
+     * give, where rows are missing between others. May be NULL. */
     const vc_window *own_windows;
     const vc_window *windows; /* for each separate query; NULL if nothing is left out */
 

@@ -183,9 +183,13 @@ static void send_harmonics(const vc_active_batch *active, vc_harmonics *harmonic
 }
 
 static void send_own_windows(const vc_active_batch *active) {
-    const int64_t bytes = active->batch.points.longest * (int64_t)sizeof(vc_window);
-    for (int64_t sent = 0; sent < active->batch.regions[VC_WINDOWS].bytes; sent += bytes)
-        vc_write(active->stream, VC_WINDOWS, sent, active->job->own_windows, bytes);
+    const vc_job *job = active->job;
+    const vc_extent *points = &active->batch.points;
+    const int64_t all = active->batch.regions[VC_WINDOWS].bytes;
+    const int64_t bytes = job->table ? points->longest * (int64_t)sizeof(vc_window) : all;
+    for (int64_t sent = 0; sent < all; sent += bytes)
+        vc_write(active->stream, VC_WINDOWS, sent,
+                 job->own_windows + (job->table ? 0 : points->first_row), bytes);
 }
 
 static int64_t packed_bytes(vc_side side) {
