@@ -2,6 +2,7 @@
 
 #include "analysis/class_entropy.h"
 #include "analysis/round.h"
+#include "analysis/waiting_chunks.h"
 #include "base/size.h"
 #include "estimate/coding.h"
 #include "estimate/moments.h"
@@ -21,6 +22,9 @@ typedef struct chunk_estimate {
     vc_columns variables[VC_Z + 1];
     vc_channels channels;
     vc_rows rows;
+
+    vc_waiting_chunks waiting;
+    bool waits; /* this chunk has joined those */
 } chunk_estimate;
 
 static bool has_nan(const vc_variables *points) {
@@ -185,9 +189,43 @@ static void report_scheme(const chunk_estimate *own, const vc_scheme *scheme) {
     report->scheme_size = same_kind && same_size ? scheme->size : 0;
 }
 
-/* `values` gets the estimate, and then the null values. */
-static void ask_round(chunk_estimate *own, vc_measure measure, double *values,
-                      double *local_values) {
+static double *local_values_of(const chunk_estimate *own, vc_results results) {
+    const int64_t first = vc_span_start(&own->outline->job.points.chunks, own->chunk);
+    return results.local_values ? results.local_values + first : NULL;
+}
+
+/* A short chunk cannot fill a device alone, unless it has surrogates. A long one is made faster by
+ * the device than by the host. */
+static bool wait_for_others(chunk_estimate *own, const vc_round *round, vc_results results) {
+    enum { MOST_ROWS = 1 << 15 };
+    vc_versions original;
+    own->waits =
+        own->input->points.chunks.count > 1 && round->question.surrogates == 0 &&
+        own->rows.trials.rows <= MOST_ROWS &&
+        vc_get_plain_original(&original, round, vc_progress_part(own->progress, 0, 0, 1)) &&
+        vc_add_waiting_chunk(&own->waiting, original, own->chunk, local_values_of(own, results),
+                             own->call->error);
+    return own->waits;
+}
+
+/* A job gives the local values of all its versions, so for them the original goes alone. */
+static void estimate_round(vc_round *round, double *values, double *local_values,
+                           vc_progress progress) {
+    const int64_t orders = 1 + round->question.surrogates;
+    const int64_t alone = local_values ? 1 : 0;
+    if (alone &&
+        !vc_estimate_locally(round, (vc_results){.estimates = values, .local_values = local_values},
+                             vc_progress_part(progress, 0, 1, orders)))
+        return;
+    if (alone < orders)
+        vc_estimate_orders(round, alone, orders - alone, values + alone,
+                           vc_progress_part(progress, alone, orders - alone, orders));
+}
+
+/* `values` gets the estimate, and then the null values. If the chunk waits, it and `local_values`
+ * stay as they are, and the results are filled in later. */
+static void ask_round(chunk_estimate *own, vc_measure measure, double *values, double *local_values,
+                      vc_results results) {
     vc_call *call = own->call;
     const vicinal_options *options = &call->options;
     const vc_question question = {own->variables[VC_X],
@@ -213,13 +251,8 @@ static void ask_round(chunk_estimate *own, vc_measure measure, double *values,
     }
     if (constant)
         vc_report_constant(call, constant, 0);
-    else if (vc_ok(call->error) &&
-             vc_estimate_orders(&round, 0, 1 + options->surrogates, values, own->progress) &&
-             local_values) {
-        const int64_t zero_radii = call->report->zero_radii;
-        vc_estimate_locally(&round, local_values, vc_progress_part(own->progress, 1, 0, 1));
-        call->report->zero_radii = zero_radii;
-    }
+    else if (vc_ok(call->error) && !wait_for_others(own, &round, results) && vc_ok(call->error))
+        estimate_round(&round, values, local_values, own->progress);
     vc_close_round(&round);
 }
 
@@ -246,7 +279,7 @@ static void estimate_rows(chunk_estimate *own, vc_measure measure, vc_results re
                                   (vc_results){.estimates = values, .local_values = local_values},
                                   own->progress);
     else if (vc_ok(error))
-        ask_round(own, measure, values, results.local_values ? local_values : NULL);
+        ask_round(own, measure, values, results.local_values ? local_values : NULL, results);
     if (own->call->report->lone_points == rows)
         vc_record_error_at(error, VICINAL_BAD_DATA, vc_at_chunk(0),
                            "each of the %" PRId64 " points of " VC_HERE " is alone in its class; "
@@ -260,9 +293,7 @@ static void estimate_rows(chunk_estimate *own, vc_measure measure, vc_results re
             memcpy(results.null_values + own->chunk * surrogates, values + 1,
                    (size_t)surrogates * sizeof *values);
         if (results.local_values)
-            spread_local_values(results.local_values +
-                                    vc_span_start(&own->outline->job.points.chunks, own->chunk),
-                                local_values, own);
+            spread_local_values(local_values_of(own, results), local_values, own);
     }
     free(local_values);
     free(values);
@@ -277,6 +308,7 @@ static void estimate_chunk(chunk_estimate *own, vc_measure measure, vc_results r
         naming.first_chunk + own->chunk;
     call->report->dropped_points = call->report->lone_points = 0;
     own->rows = (vc_rows){0};
+    own->waits = false;
     if (make_channels(own) && vc_make_rows(&own->rows, &own->channels, own->outline->skipped_rows,
                                            vc_columns_of(&own->columns), call->error)) {
         vc_report_rows(call->report, &own->rows);
@@ -302,16 +334,33 @@ static bool check_series(chunk_estimate *own) {
     return vc_ok(error);
 }
 
+/* Progress counts the rows of the chunks that are done, which those that wait are not. */
+static void estimate_chunks(chunk_estimate *own, vc_measure measure, vc_results results) {
+    const vc_spans *chunks = &own->outline->job.points.chunks;
+    const vc_progress whole = vc_whole_call(own->call);
+    int64_t done = 0;
+    for (own->chunk = 0; own->chunk < chunks->count && vc_ok(own->call->error); own->chunk++) {
+        const int64_t rows = vc_span_length(chunks, own->chunk);
+        own->progress = vc_progress_part(whole, done, rows, chunks->rows);
+        if (vc_report_progress(own->progress, 0, own->call->error))
+            estimate_chunk(own, measure, results);
+        done += own->waits ? 0 : rows;
+        if (own->chunk + 1 == chunks->count || vc_are_enough_waiting(&own->waiting) ||
+            !vc_ok(own->call->error)) {
+            const int64_t waiting = vc_span_start(chunks, own->chunk + 1) - done;
+            vc_estimate_waiting_chunks(&own->waiting, own->call, results.estimates,
+                                       vc_progress_part(whole, done, waiting, chunks->rows));
+            done += waiting;
+        }
+    }
+}
+
 bool vc_estimate_irregularly(vc_call *call, const vc_embedded *outline, vc_measure measure,
                              vc_results results) {
     chunk_estimate own = {call, outline, outline->series, .chunk = 0};
-    const int64_t chunks = outline->job.points.chunks.count;
-    call->has_many_jobs = chunks > 1;
+    call->has_many_jobs = outline->job.points.chunks.count > 1;
     if (list_columns(&own) && check_series(&own))
-        for (own.chunk = 0; own.chunk < chunks && vc_ok(call->error); own.chunk++) {
-            own.progress = vc_progress_of_chunks(&outline->job, vc_whole_call(call), own.chunk, 1);
-            estimate_chunk(&own, measure, results);
-        }
+        estimate_chunks(&own, measure, results);
     free(own.columns.each);
     return vc_ok(call->error);
 }

@@ -314,11 +314,15 @@ static void estimate_group(vc_round *round, const vc_group *group, int64_t first
     round->analyst->estimates += count;
 }
 
-bool vc_estimate_locally(vc_round *round, double *local_values, vc_progress progress) {
-    double estimate;
-    return estimate_versions(round, &round->groups[round->members->group], 0, 1,
-                             (vc_results){.estimates = &estimate, .local_values = local_values},
-                             progress);
+bool vc_estimate_locally(vc_round *round, vc_results results, vc_progress progress) {
+    return estimate_versions(round, &round->groups[round->members->group], 0, 1, results, progress);
+}
+
+bool vc_get_plain_original(vc_versions *original, const vc_round *round, vc_progress progress) {
+    const vc_group *group = &round->groups[round->members->group];
+    *original = (vc_versions){&group->table, &round->model, &round->question.rows->trials, 0, 1};
+    return !group->is_discrete ||
+           vc_pass_for_continuous(round->analyst->call, *original, group->is_discrete, progress);
 }
 
 bool vc_estimate_orders(vc_round *round, int64_t first, int64_t count, double *estimates,

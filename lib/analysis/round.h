@@ -6,6 +6,7 @@
 #include "analysis/analyst.h"
 #include "analysis/lagged_points.h"
 #include "estimate/scheme_choice.h"
+#include "estimate/versions.h"
 
 typedef struct vc_question {
     vc_columns x; /* of all candidates, one after the other */
@@ -52,7 +53,11 @@ bool vc_estimate_orders(vc_round *round, int64_t first, int64_t count, double *e
                         vc_progress progress);
 
 /* Of the first candidate's original. */
-bool vc_estimate_locally(vc_round *round, double *local_values, vc_progress progress);
+bool vc_estimate_locally(vc_round *round, vc_results results, vc_progress progress);
+
+/* Gives the first candidate's original, and returns whether it needs no more than the search of
+ * continuous points. */
+bool vc_get_plain_original(vc_versions *original, const vc_round *round, vc_progress progress);
 
 const vc_scheme *vc_scheme_of(const vc_round *round, int64_t candidate);
 

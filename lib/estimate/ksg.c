@@ -127,11 +127,12 @@ static bool finish_chunks(vc_call *call, const vc_job *job, vc_results results, 
         if (results.local_values)
             finish_local_values(results.local_values + vc_span_start(chunks, chunk), rows, offset,
                                 is_constant);
+        const int64_t number =
+            results.chunk_numbers ? results.chunk_numbers[chunk] : results.first_chunk + chunk;
         if (chunk < reported && constant)
-            vc_report_constant(call, constant, results.first_chunk + chunk);
+            vc_report_constant(call, constant, number);
         else if (chunk < reported && job->tallies[chunk].zero_radii)
-            vc_report_zero_radii(call, job->tallies[chunk].zero_radii, rows,
-                                 results.first_chunk + chunk);
+            vc_report_zero_radii(call, job->tallies[chunk].zero_radii, rows, number);
     }
     return true;
 }

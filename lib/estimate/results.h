@@ -12,6 +12,7 @@ typedef struct vc_results {
     double *p_values;                    /* [chunk] */
     double *null_values;                 /* [chunk][surrogate] */
     int64_t first_chunk;                 /* the chunk of the call that these begin with */
+    const int64_t *chunk_numbers;        /* [chunk]: in the call, if they are not consecutive */
     vicinal_output counts[VC_MAX_TERMS]; /* [point], of X, Y and Z */
 } vc_results;
 

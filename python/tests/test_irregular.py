@@ -111,6 +111,87 @@ def test_a_chunk_does_not_depend_on_the_gaps_of_others():
         assert_same(run_test(np.stack([holed(X, 0.1, 1), X]), Y, executor=pool, **options), both)
 
 
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"theiler": 2, "trials": 2, "lag": 1}, {"k": 0.04, "precision": "float32"}],
+    ids=["plain", "window", "fraction"],
+)
+@pytest.mark.parametrize("memory_limit", [None, 100_000])
+def test_short_chunks_share_a_search_and_keep_their_bits(options, memory_limit):
+    x = np.stack([holed(X, share, seed) for seed, share in enumerate([0.2, 0, 0.05] * 20)])
+    y = np.stack([np.sign(Y)] * len(x))
+    y[7, 100], y[11] = 5, 1  # a lone point and a constant, which the others must not notice
+    options = {"missing": "drop", "discrete": "y", **options}
+    with pytest.warns(vicinal.ConstantDataWarning, match="chunk 11"):
+        together = mi(x, y, Z, local=True, memory_limit=memory_limit, validate=True, **options)
+    assert memory_limit or vicinal.last_report().batches <= 6
+    with pytest.warns(vicinal.ConstantDataWarning):
+        alone = [mi(*pair, Z, local=True, **options) for pair in zip(x, y, strict=True)]
+    assert_same(together, np.stack(alone))
+
+
+def test_a_warning_names_its_chunk_among_those_that_share_a_search():
+    x = np.stack([holed(X, 0.1, 1), np.full_like(X, 1), X.round()])
+    with pytest.warns(vicinal.MisleadingResultWarning) as caught:
+        mi(x, Y.round(), discrete="y", missing="drop", noise=0)
+    assert any("in chunk 2 coincide" in str(each.message) for each in caught)
+
+
+@pytest.mark.parametrize("discrete", [[2], [1, 2], [0, 2]], ids=str)
+@pytest.mark.parametrize(
+    "case", ["large classes", "window", "rare labels", "many rare labels", "ties"]
+)
+@pytest.mark.filterwarnings("ignore::vicinal.MisleadingResultWarning")
+def test_surrogates_with_a_discrete_z_agree_with_brute_force(discrete, case):
+    """So many rows and surrogates that a large class of Z is searched alone."""
+    random, rows = np.random.default_rng(3), 800
+    table = random.standard_normal((rows, 3))
+    table[:, discrete] = table[:, discrete] > 0.2
+    if case == "ties":
+        table = table.round()
+    if "rare" in case:
+        rare = np.flatnonzero(table[:, 2] == 1)[: 5 if case == "rare labels" else 150]
+        table[rare, discrete[0]] = 2 + np.arange(len(rare)) ** 0.8 // 2
+    x, y, z = np.split(table, 3, axis=1)
+    theiler = 3 if case == "window" else 0
+    options = {"discrete": pairs_for(discrete), "theiler": theiler, "validate": True}
+    shifts = {"surrogates": 99, "scheme": "shift", "scheme_size": rows // 2 - 1}
+    found = run_test(x, y, z, **shifts, **options, **PLAIN)
+    expected = [
+        np.nanmean(brute_force([np.roll(x, shift), y, z], discrete, 4, theiler, [rows]))
+        for shift in (0, 399, 400, 401)
+    ]
+    assert found.estimate == pytest.approx(expected[0], abs=1e-9)
+    np.testing.assert_allclose(np.unique(found.null_values), np.unique(expected[1:]), atol=1e-9)
+
+    # With noise and any scheme, a few surrogates have the bits that they have among many.
+    many, few = (
+        run_test(x, y, z, surrogates=count, scheme="local", **options) for count in (99, 3)
+    )
+    assert many.estimate == few.estimate
+    assert_same(many.null_values[:3], few.null_values)
+
+
+@pytest.mark.parametrize("kind", ["signs", "scales", "few values", "last bits"])
+def test_ranks_of_hard_values(kind):
+    random = np.random.default_rng(0)
+    values = {
+        "signs": random.standard_normal(5000),
+        "scales": random.choice([-1, 1], 5000) * 10 ** random.uniform(-320, 100, 5000),
+        "few values": random.choice([-2, -0.0, 0.0, 1e-300, 7], 5000),
+        "last bits": 1 + random.permutation(5000) * 2.0**-52,
+    }[kind]
+    other = random.standard_normal(5000)
+    dense = stats.rankdata(values, "dense") * 1.0
+    assert_same(*(mi(each, other, transform="ranks", local=True) for each in (values, dense)))
+    if len(np.unique(values)) == len(values):
+        expected = mi(dense, stats.rankdata(other), local=True, **PLAIN)
+        assert_same(mi(values, other, transform="ranks", local=True, **PLAIN), expected)
+    assert vicinal.entropy(np.tile(values, 2), discrete="x") == pytest.approx(
+        stats.entropy(np.unique(values, return_counts=True)[1])
+    )
+
+
 def test_a_trial_without_points_is_skipped():
     x = np.vstack([X[:40], np.full((40, 1), np.nan), X[80:]])
     kept = np.r_[:40, 80:120]

@@ -62,6 +62,77 @@ static void method_memory_and_validation_change_nothing(UNUSED void **state) {
         }
 }
 
+/* Channel 2 is a discrete Z, of two large classes and a few lone points. */
+static vicinal_output test_given_classes(vicinal_options options) {
+    enum { ROWS = 900 };
+    const vicinal_array recording = known_network(ROWS, 1);
+    vicinal_array variables[] = {recording, recording, recording};
+    for (int i = 0; i < COUNT_OF(variables); i++) {
+        variables[i].columns = 1;
+        variables[i].data = (const double *)recording.data + i;
+    }
+    for (int64_t row = 0; row < ROWS; row++)
+        set_array_value(&recording, 1, row, 2, (double)(row % 300 == 2 ? row : row / 7 % 2));
+    options.size = sizeof options;
+    options.theiler = 1;
+    options.scheme = VICINAL_SCHEME_BLOCKS;
+    options.discrete = (int64_t[]){2};
+    options.discrete_count = 1;
+    const vicinal_details details = {
+        .size = sizeof details, .null_values = new_output(VICINAL_FLOAT64, options.surrogates)};
+    double estimate;
+    assert_ok(vicinal_mutual_information(context, &variables[0], &variables[1], &variables[2],
+                                         &options, &estimate, &details));
+    assert_int_equal(last_report().lone_points, 3);
+    return details.null_values;
+}
+
+/* That is done only for many surrogates. */
+static void searching_each_class_of_z_alone_changes_nothing(UNUSED void **state) {
+    static const vicinal_options routes[] = {
+        {.surrogates = 79, .flags = VICINAL_VALIDATE},
+        {.surrogates = 79, .method = VICINAL_METHOD_WALK},
+        {.surrogates = 79, .method = VICINAL_METHOD_TILES, .memory_limit = 200 << 10}};
+    const vicinal_output expected = test_given_classes((vicinal_options){.surrogates = SURROGATES});
+    for (int i = 0; i < COUNT_OF(routes); i++) {
+        describe_case("route %d", i);
+        assert_memory_equal(test_given_classes(routes[i]).data, expected.data,
+                            SURROGATES * sizeof(double));
+    }
+}
+
+static void chunks_that_share_a_search_keep_their_bits(UNUSED void **state) {
+    enum { CHUNKS = 4, ROWS = SAMPLES / CHUNKS };
+    const vicinal_array recording = awkward_network();
+    vicinal_array x = recording;
+    x.columns = 1;
+    vicinal_array y = x;
+    y.data = (const double *)x.data + 1;
+    vicinal_options options = {.size = sizeof options,
+                               .flags = VICINAL_DROP_MISSING,
+                               .chunks = CHUNKS,
+                               .theiler = 1,
+                               .discrete = (int64_t[]){0},
+                               .discrete_count = 1};
+    const vicinal_details details = {.size = sizeof details,
+                                     .local_values = new_output(VICINAL_FLOAT64, SAMPLES)};
+    double together[CHUNKS];
+    assert_ok(vicinal_mutual_information(context, &x, &y, NULL, &options, together, &details));
+    options.chunks = 1;
+    x.rows = y.rows = ROWS;
+    for (int64_t i = 0; i < CHUNKS; i++) {
+        x.data = (const char *)recording.data + i * ROWS * recording.row_stride;
+        y.data = (const double *)x.data + 1;
+        const vicinal_details own = {.size = sizeof own,
+                                     .local_values = new_output(VICINAL_FLOAT64, ROWS)};
+        double alone;
+        assert_ok(vicinal_mutual_information(context, &x, &y, NULL, &options, &alone, &own));
+        assert_true(alone == together[i]);
+        assert_memory_equal(own.local_values.data, (double *)details.local_values.data + i * ROWS,
+                            ROWS * sizeof(double));
+    }
+}
+
 static void workers_change_nothing_in_a_network(UNUSED void **state) {
     inference asked = small_inference(SAMPLES, 1);
     asked.recording = awkward_network();
@@ -130,6 +201,8 @@ static void bad_options_are_refused(UNUSED void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST(method_memory_and_validation_change_nothing),
+        TEST(searching_each_class_of_z_alone_changes_nothing),
+        TEST(chunks_that_share_a_search_keep_their_bits),
         TEST(workers_change_nothing_in_a_network),
         TEST(shuffled_trials_keep_each_row_at_its_time),
         TEST(bad_options_are_refused),
