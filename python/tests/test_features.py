@@ -87,7 +87,11 @@ def test_the_transformer_passes_scikit_learns_checks(estimator, check):
     check(estimator)
 
 
-@pytest.mark.parametrize("options", [{}, {"mode": "connectivity", "p": np.inf}], ids=str)
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"mode": "connectivity", "p": np.inf}, {"metric": "sqeuclidean", "algorithm": "brute"}],
+    ids=str,
+)
 def test_the_transformer_gives_scikit_learns_graph(options):
     ours, theirs = (
         each(n_neighbors=3, **options).fit(FEATURES[:300]).transform(FEATURES[250:])

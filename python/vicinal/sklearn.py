@@ -20,9 +20,10 @@ class KNeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
 
     mode       "distance" or "connectivity". As in scikit-learn, a graph of distances has one more
                neighbour in each row, since a fitted point is its own nearest.
-    metric, p  "euclidean", "chebyshev", or "minkowski" with a `p` of 2 or infinity
-    n_jobs     changes nothing: the device uses all its cores
+    metric, p  "euclidean", "sqeuclidean", "chebyshev", or "minkowski" with a `p` of 2 or infinity
     device     as in `vicinal.knn`
+
+    `algorithm`, `leaf_size` and `n_jobs` change nothing: the library plans the search itself.
     """
 
     def __init__(
@@ -30,6 +31,8 @@ class KNeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         *,
         mode: str = "distance",
         n_neighbors: int = 5,
+        algorithm: str = "auto",
+        leaf_size: int = 30,
         metric: str = "minkowski",
         p: float = 2,
         n_jobs: int | None = None,
@@ -37,6 +40,8 @@ class KNeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
     ) -> None:
         self.mode = mode
         self.n_neighbors = n_neighbors
+        self.algorithm = algorithm
+        self.leaf_size = leaf_size
         self.metric = metric
         self.p = p
         self.n_jobs = n_jobs
@@ -46,10 +51,10 @@ class KNeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         integer("n_neighbors", self.n_neighbors, 1)
         choice("mode", self.mode, dict.fromkeys(["distance", "connectivity"], 0))
         metric = _MINKOWSKI.get(self.p) if self.metric == "minkowski" else self.metric
-        if metric not in _MINKOWSKI.values():
+        if metric not in ("sqeuclidean", *_MINKOWSKI.values()):
             raise ValueError(
                 f"metric is {self.metric!r} and p is {self.p}; the metric must be euclidean, "
-                "chebyshev, or minkowski with a p of 2 or infinity"
+                "sqeuclidean, chebyshev, or minkowski with a p of 2 or infinity"
             )
         self.effective_metric_ = str(metric)
         self._points = validate_data(self, X, dtype=[np.float64, np.float32])
@@ -66,9 +71,10 @@ class KNeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
             X = validate_data(self, X, dtype=[np.float64, np.float32], reset=False)
         if k + (X is None) > self.n_samples_fit_:
             raise ValueError(f"{k} neighbours are too many for n_samples = {self.n_samples_fit_}")
-        distances, indices = knn(
-            self._points, k, queries=X, metric=self.effective_metric_, device=self.device
-        )
+        metric = self.effective_metric_.removeprefix("sq")
+        distances, indices = knn(self._points, k, queries=X, metric=metric, device=self.device)
+        if self.effective_metric_ == "sqeuclidean":
+            distances **= 2
         return (distances, indices) if return_distance else indices
 
     def transform(self, X: Any) -> Any:
