@@ -1,6 +1,7 @@
 #include "analysis/embedding_choice.h"
 
 #include "analysis/round.h"
+#include "estimate/logarithm.h"
 #include "points/output.h"
 
 bool vc_add_lags(vc_findings *findings, int64_t channel, vc_lag_steps lags, vc_error *error) {
@@ -53,12 +54,34 @@ static double prediction_error_of(vc_analyst *analyst, const vc_question *questi
     return score;
 }
 
-static double score_of(vc_analyst *analyst, int64_t channel, vc_lag_steps lags, int64_t criterion,
-                       vc_progress progress) {
+/* The storage of classes is that of their contingency table, which grows with every further lag
+ * even in noise. So a history must earn the parameters of its Markov chain, by Schwarz's criterion.
+ */
+static double penalty_of(const vc_channels *channels, int64_t channel, int64_t history,
+                         int64_t points) {
+    const double *values = channels->values + channel * channels->samples;
+    double largest = 0;
+    for (int64_t i = 0; i < channels->samples; i++)
+        largest = values[i] > largest ? values[i] : largest;
+    const double classes = largest / channels->model.class_gap + 1;
+    double parameters = classes - 1;
+    for (int64_t i = 0; i < history; i++)
+        parameters *= classes;
+    return parameters * vc_log((double)points) / (double)(2 * points);
+}
+
+typedef struct rating {
+    double score;
+    double merit; /* the largest wins */
+} rating;
+
+static rating rate(vc_analyst *analyst, int64_t channel, vc_lag_steps lags, int64_t criterion,
+                   vc_progress progress) {
     vc_error *error = analyst->call->error;
     vc_rows rows = {0};
     vc_findings samples = {0}; /* the present, and then the past */
     double score = 0;
+    double penalty = 0;
     if (vc_varies(analyst->channels, channel) &&
         vc_add_finding(&samples, vc_variable(channel, 0), error) &&
         vc_add_lags(&samples, channel, lags, error) &&
@@ -69,28 +92,29 @@ static double score_of(vc_analyst *analyst, int64_t channel, vc_lag_steps lags, 
         score = criterion == VICINAL_CRITERION_RAGWITZ
                     ? prediction_error_of(analyst, &question, progress)
                     : storage_of(analyst, &question, progress);
+        if (analyst->channels->each[channel].is_discrete)
+            penalty = penalty_of(analyst->channels, channel, lags.count, rows.trials.rows);
     }
     vc_free_rows(&rows);
     free(samples.each);
-    return score;
+    return (rating){score, criterion == VICINAL_CRITERION_RAGWITZ ? -score : score - penalty};
 }
 
 bool vc_choose_embedding(vc_lag_steps *best, vc_analyst *analyst, int64_t channel,
                          const vicinal_embedding_request *request, vc_progress progress) {
-    const double sign = request->criterion == VICINAL_CRITERION_RAGWITZ ? -1 : 1;
     const int64_t count = request->max_history * request->max_step;
-    double best_score = 0;
-    double score = 0;
+    double best_merit = 0;
+    rating own = {0};
     for (int64_t i = 0; i < count && vc_ok(analyst->call->error); i++) {
         const vc_lag_steps lags = {1, 1 + i / request->max_step, 1 + i % request->max_step};
         if (lags.count > 1 || lags.step == 1) /* a history of 1 is the same at every step */
-            score = score_of(analyst, channel, lags, request->criterion,
-                             vc_progress_part(progress, i, 1, count));
+            own = rate(analyst, channel, lags, request->criterion,
+                       vc_progress_part(progress, i, 1, count));
         if (request->scores.data)
-            vc_put(&request->scores, i, score);
-        if (i == 0 || sign * score > sign * best_score) {
+            vc_put(&request->scores, i, own.score);
+        if (i == 0 || own.merit > best_merit) {
             *best = lags;
-            best_score = score;
+            best_merit = own.merit;
         }
     }
     return vc_ok(analyst->call->error);

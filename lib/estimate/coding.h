@@ -17,9 +17,11 @@ int64_t vc_number_values(double *values, int64_t count, vc_error *error);
  * free. */
 double *vc_rank_points(vc_job *job, vc_error *error);
 
-/* That part of the points, rounded down; at least 1. */
+/* That part of the points, rounded down; at least 1. The product alone would make 0.29 of 100
+ * points 28, as 0.29 is not exact in binary. */
 static inline int64_t vc_k_of_fraction(double fraction, int64_t points) {
-    const int64_t k = (int64_t)(fraction * (double)points);
+    int64_t k = (int64_t)(fraction * (double)points);
+    k += (double)(k + 1) / (double)points <= fraction;
     return k > 1 ? k : 1;
 }
 
