@@ -74,6 +74,19 @@ def test_classes_and_discrete_features_score_as_in_scikit_learn(monkeypatch):
     assert vicinal.mutual_info_classif(counts, classes) == pytest.approx(expected, abs=1e-9)
 
 
+def test_a_sparse_matrix_is_made_dense_in_parts(monkeypatch):
+    counts, classes = sparse.csr_array(FEATURES.round().clip(0)), TARGET > 1
+    expected = vicinal.mutual_info_classif(counts, classes)
+    monkeypatch.setattr("vicinal._features._DENSE_VALUES", 800)
+    assert_same(vicinal.mutual_info_classif(counts, classes), expected)
+    assert vicinal.last_report().points == 800
+
+
+def test_an_error_says_which_features_its_chunks_are():
+    with pytest.raises(ValueError, match=r"y, chunk 0.*values differ.*y has X's columns \[2, 5\]"):
+        vicinal.mutual_info_classif(FEATURES, TARGET > 1, discrete_features=[2, 5])
+
+
 def test_it_selects_features_for_named_classes():
     frame = pd.DataFrame(FEATURES, columns=list("abcdef"))
     frame["g"] = np.where(TARGET > 0.8, "up", "down")

@@ -243,6 +243,7 @@ def test_a_fraction_is_of_each_chunks_points():
     assert te(X, Y, k=0.1) == te(X, Y, k=11)
     assert vicinal.last_report().k == 11
     assert mi([X, X[:45]], [Y, Y[:45]], k=0.1).tolist() == [mi(X, Y, k=12), mi(X[:45], Y[:45], k=4)]
+    assert mi(X[:100], Y[:100], k=0.29) == mi(X[:100], Y[:100], k=29)
     assert mi(X, Y, k=0.001) == mi(X, Y, k=1)
 
 
@@ -261,6 +262,60 @@ def test_named_axes():
     assert vicinal.pairwise(epochs, axes=("trials", "channels", "samples")) == vicinal.pairwise(
         recording, trials=4
     )
+
+
+@pytest.mark.parametrize("form", [pd.Series, pd.Categorical, list, tuple])
+def test_unequal_trials_of_labels_as_pandas_and_python_hold_them(form):
+    """The first trial's labels would all pass for numbers."""
+    numbers = np.r_[np.arange(50) % 2, np.arange(70) % 3]
+    words = np.array(["2", "1", "none"], object)[numbers]
+    values = tuple(map(pd.Series, np.split(X[:, 0], [50])))
+    expected = te(X, numbers, discrete="target", trials=[50, 70])
+    trials = [form(each) for each in np.split(words, [50])]
+    assert te(values, trials, axes=("trials", "samples")) == expected
+
+
+def test_labels_beside_numbers_with_the_channels_first():
+    frame = pd.DataFrame({"value": X[:, 0], "state": np.where(Y[:, 0] > 0, "up", "down")})
+    expected = vicinal.pairwise(frame)
+    assert vicinal.pairwise(frame.T, axes=("channels", "samples")) == expected
+    epochs = frame.to_numpy().reshape(4, 30, 2).transpose(0, 2, 1)
+    found = vicinal.pairwise(epochs, axes=("trials", "channels", "samples"), names=frame.columns)
+    assert found == vicinal.pairwise(frame, trials=4)
+    states = vicinal.choose_embedding(epochs[:, 1], axes=("trials", "samples"), max_history=2)
+    assert_same(
+        states.scores, vicinal.choose_embedding(frame.state, trials=4, max_history=2).scores
+    )
+
+
+def test_pandas_own_missing_values():
+    is_up, is_gap = Y[:, 0] > 0, X[:, 0] > 1
+    frame = pd.DataFrame({"x": X[:, 0], "up": pd.Series(is_up, dtype="boolean").mask(is_gap)})
+    options = {"missing": "drop", "discrete": "up"}
+    assert mi(X, frame.up, **options) == mi(X[~is_gap], is_up[~is_gap], discrete="y")
+    expected = vicinal.pairwise(frame.assign(up=np.where(is_gap, np.nan, is_up)), **options)
+    assert vicinal.pairwise(frame, **options) == expected
+    with pytest.raises(ValueError, match='set missing to "drop"'):
+        mi(X, [pd.NA, *"ab" * 59, "a"])
+
+
+def test_a_test_of_any_measure_knows_its_arguments_by_their_names():
+    options = {"measure": "te", "surrogates": 3}
+    assert_same(
+        run_test(X, np.sign(Y), np.sign(Z), discrete=["y", ("z", 1)], **options),
+        run_test(X, np.sign(Y), np.sign(Z), discrete=["target", ("conditional", 1)], **options),
+    )
+
+
+@pytest.mark.parametrize("order", [1, 3])
+def test_a_discrete_history_must_earn_its_length(order):
+    random = np.random.default_rng(0)
+    states = random.integers(2, size=3000)
+    for time in np.flatnonzero(random.random(3000) < 0.7):
+        states[time] = states[time - 1] ^ (states[time - 2] ^ states[time - 3] if order == 3 else 0)
+    found = vicinal.choose_embedding(states, discrete=0)
+    assert (found.history, found.step) == (order, 1)
+    assert found.scores[-1, 0] > found.scores[order - 1, 0]
 
 
 @pytest.mark.parametrize(

@@ -11,15 +11,26 @@ from ._options import Fields
 _ORDER = "chunks", "trials", "samples", "channels"
 
 
-def arranged(name: str, data: Any, axes: Sequence[str]) -> tuple[Chunks, Lengths | None]:
-    """The chunks, and the lengths of their trials if there is an axis of those."""
-    is_known = not isinstance(axes, str) and all(each in _ORDER for each in axes)
+def checked_axes(axes: Any) -> tuple[str, ...] | None:
+    if axes is None:
+        return None
+    is_known = isinstance(axes, (list, tuple)) and all(each in _ORDER for each in axes)
     if not is_known or "samples" not in axes or len(set(axes)) != len(axes):
         raise ValueError(
             f"axes is {axes!r}; it must name samples, and may name chunks, trials and channels, "
             "each once"
         )
-    listed = next((each for each in ("chunks", "trials") if each in axes), None)
+    return tuple(axes)
+
+
+def listed_axis(axes: Sequence[str]) -> str | None:
+    """The axis that a list of arrays runs along."""
+    return next((each for each in ("chunks", "trials") if each in axes), None)
+
+
+def arranged(name: str, data: Any, axes: Sequence[str]) -> tuple[Chunks, Lengths | None]:
+    """The chunks, and the lengths of their trials if there is an axis of those."""
+    listed = listed_axis(axes)
     if listed and is_chunk_list(data):
         inner = [each for each in axes if each != listed]
         parts = [_four_axes(f"{name}[{i}]", each, inner)[0] for i, each in enumerate(data)]

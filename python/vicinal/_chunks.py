@@ -102,9 +102,22 @@ def as_floats(name: str, data: ArrayLike) -> Array:
             return array
         if array.dtype.kind not in "biufO":
             raise TypeError(f"its type is {array.dtype}")
+        if array.dtype.kind == "O":
+            array = np.where(find_missing(array), np.nan, array)
         return array.astype(np.float32 if array.dtype.char == "f" else np.float64)
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} is not a dense array of real numbers: {error}") from None
+
+
+def find_missing(objects: Array) -> Array:
+    """Where an array of objects holds None, NaN or pandas' NA."""
+    found = [
+        each is None
+        or type(each).__name__ == "NAType"
+        or (isinstance(each, float) and each != each)
+        for each in objects.flat
+    ]
+    return np.array(found, bool).reshape(objects.shape)
 
 
 def is_chunk_list(data: object) -> bool:

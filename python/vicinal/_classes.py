@@ -1,12 +1,13 @@
 """Labels, such as strings and pandas categoricals, as the numbers of their classes."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from ._chunks import Array, as_floats
+from ._axes import listed_axis
+from ._chunks import Array, as_floats, find_missing
 
 
 @dataclass
@@ -14,23 +15,50 @@ class Encoder:
     """For one variable, so that a label has the same number in all of its chunks and trials."""
 
     name: str
+    axes: Sequence[str] | None = None  # checked
     numbers: dict[Hashable, int] = field(default_factory=dict)
     columns: set[int] = field(default_factory=set)  # of a table, that held labels
     is_all_labels: bool = False
 
     def encode(self, data: Any) -> Any:
-        """Data without labels keeps its form, but for data frames, which become arrays."""
-        if isinstance(data, list) and data and all(getattr(each, "ndim", 0) for each in data):
-            if all(isinstance(each, np.ndarray) or hasattr(each, "columns") for each in data):
-                return [self.encode(each) for each in data]
-            return data
-        if hasattr(data, "columns") and hasattr(data, "items"):
+        """Data without labels keeps its form, but data frames and named parts become arrays."""
+        if not self._has_parts(data):
+            return self._encode_part(data, self.axes)
+        axes = self.axes and [each for each in self.axes if each != listed_axis(self.axes)]
+        parts = [self._encode_part(each, axes) for each in data]
+        if self.numbers:  # a label such as "1" may have passed for a number in an earlier part
+            parts = [self._encode_part(each, axes) for each in data]
+        return parts if axes is None else [as_floats(self.name, each) for each in parts]
+
+    def _has_parts(self, data: Any) -> bool:
+        """Whether it is a list of chunks or trials, and not the rows of one array."""
+        if not isinstance(data, (list, tuple)) or not data:
+            return False
+        listed = self.axes and listed_axis(self.axes)
+        if listed and self.axes and self.axes[0] == listed:
+            return all(getattr(each, "ndim", isinstance(each, (list, tuple))) for each in data)
+        return (
+            (self.axes is None or bool(listed))
+            and isinstance(data, list)
+            and all(isinstance(each, np.ndarray) or hasattr(each, "columns") for each in data)
+            and all(each.ndim for each in data)
+        )
+
+    def _encode_part(self, data: Any, axes: Sequence[str] | None) -> Any:
+        is_frame = hasattr(data, "columns") and hasattr(data, "items")
+        if is_frame and (axes is None or axes[-1] == "channels"):
             return self._encode_table(data, [(repr(name), each) for name, each in data.items()])
-        if isinstance(data, (list, tuple)):
+        if is_frame or isinstance(data, (list, tuple)):
             data = _with_own_types(data)
-        if getattr(data, "ndim", 0) == 2 and getattr(data, "dtype", None) == np.dtype(object):
-            return self._encode_table(data, list(enumerate(data.T)))
-        if not _holds_labels(data):
+        dimensions = getattr(data, "ndim", 0)
+        axes = axes or ["samples", "channels"]
+        are_objects = getattr(data, "dtype", None) == np.dtype(object)
+        if are_objects and "channels" in axes and dimensions == len(axes):
+            moved = np.moveaxis(data, axes.index("channels"), -1)
+            table = moved.reshape(-1, moved.shape[-1] or 1)
+            encoded = self._encode_table(table, list(enumerate(table.T)))
+            return np.moveaxis(encoded.reshape(moved.shape), -1, axes.index("channels"))
+        if not (self.is_all_labels or _holds_labels(data)):
             return data
         self.is_all_labels = True
         return self._numbers_of(data)
@@ -41,7 +69,7 @@ class Encoder:
     def _encode_table(self, table: Any, columns: list[tuple[Any, Any]]) -> Array:
         encoded = []
         for place, (name, column) in enumerate(columns):
-            if _holds_labels(column):
+            if place in self.columns or _holds_labels(column):
                 self.columns.add(place)
                 encoded.append(self._numbers_of(column))
             else:
@@ -70,8 +98,7 @@ def _with_own_types(items: Any) -> Any:
 def _find_missing(labels: Any, values: Array) -> Array:
     if hasattr(labels, "isna"):
         return np.asarray(labels.isna())
-    is_absent = [each is None or (isinstance(each, float) and each != each) for each in values.flat]
-    return np.asarray(np.reshape(is_absent, values.shape) | np.ma.getmaskarray(labels))
+    return np.asarray(find_missing(values) | np.ma.getmaskarray(labels))
 
 
 def _holds_labels(data: Any) -> bool:

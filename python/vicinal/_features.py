@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 RandomState = int | np.random.RandomState | None
+
+_DENSE_VALUES = 1 << 24  # of a sparse X, at a time
 
 
 def mutual_info_regression(
@@ -72,7 +75,7 @@ def _score(
     for name in common.keys() & {"axes", "discrete"}:
         raise TypeError(f"unexpected keyword argument {name!r}")
     is_sparse, encoder = hasattr(X, "toarray"), Encoder("X")
-    features = as_floats("X", X.toarray() if is_sparse else encoder.encode(X))
+    features: Any = X.tocsc() if is_sparse else as_floats("X", encoder.encode(X))
     if features.ndim != 2 or target.ndim not in (1, 2):
         raise ValueError(
             f"X has shape {features.shape} and y {target.shape}; they must be [samples, features] "
@@ -85,17 +88,33 @@ def _score(
     seed = 0 if random_state is None else integer("random_state", random_state, 0)
 
     scores = np.empty(len(is_discrete))
-    for are_discrete in np.unique(is_discrete) if is_discrete.size else [False]:
-        chosen = is_discrete == are_discrete
-        chunks = (features if chosen.all() else features[:, chosen]).T[:, :, None]
+    for columns, are_discrete in _groups(is_discrete, features.shape[0], is_sparse):
+        chosen = features if len(columns) == len(scores) else features[:, columns]
+        chunks = as_floats("X", chosen.toarray() if is_sparse else chosen).T[:, :, None]
         # The noise goes by a variable's role. With classes as Y, a pair has one score either way.
         x, y = (target, chunks) if are_discrete else (chunks, target)
         fields = estimator_fields(common, k=integer("n_neighbors", k, 1), seed=seed)
         fields["discrete"] = ["x", "y"][2 - has_classes - int(are_discrete) :] or None
         job = _measures.mutual_information(x, y, None, fields, False)
         job.unwarned = C.WARN_CONSTANT_DATA  # a constant feature is expected to score 0
-        scores[chosen] = run(job, common)[0]["estimates"]
+        try:
+            scores[columns] = run(job, common)[0]["estimates"]
+        except ValueError as error:
+            if not is_discrete.any():
+                raise
+            roles = "x is the target, and y" if are_discrete else "y is the target, and x"
+            places = np.array2string(columns, threshold=8, separator=", ")
+            raise ValueError(f"{error} (here {roles} has X's columns {places} as chunks)") from None
     return scores
+
+
+def _groups(is_discrete: Array, samples: int, is_sparse: bool) -> Iterator[tuple[Array, bool]]:
+    """The columns that one call scores, and whether they are discrete."""
+    for are_discrete in np.unique(is_discrete).tolist() or [False]:
+        columns = np.flatnonzero(is_discrete == are_discrete)
+        calls = min(len(columns), samples * len(columns) // _DENSE_VALUES) if is_sparse else 1
+        for part in np.array_split(columns, max(calls, 1)):
+            yield part, are_discrete
 
 
 def _mask_of(discrete_features: Any, count: int, is_sparse: bool) -> Array:

@@ -1,12 +1,12 @@
 """The data of an analysis: channels with their names, and trials."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ._axes import add_trials, arranged
+from ._axes import add_trials, arranged, checked_axes
 from ._chunks import Chunks, Lengths, as_chunks
 from ._classes import Encoder
 from ._options import Fields, integer
@@ -52,13 +52,14 @@ def as_recording(
     """
     if isinstance(data, tuple) and all(getattr(each, "ndim", 0) == 2 for each in data):
         data = list(data)
-    axes = fields.pop("axes", None)
-    if names is None and (axes is None or "channels" in axes[-1:]):
-        names = _names_of(data)
-    are_frames = isinstance(data, list) and all(hasattr(each, "columns") for each in data)
-    if are_frames and any(list(each.columns) != list(data[0].columns) for each in data):
+    axes = checked_axes(fields.pop("axes", None))
+    parts = data if isinstance(data, list) and data else [data]
+    labels = _labels_of(parts[0], axes)
+    are_frames = all(hasattr(each, "columns") for each in parts)
+    if are_frames and any(_labels_of(each, axes) != labels for each in parts):
         raise ValueError(f"the data frames in {argument} must all have the same columns")
-    encoder = Encoder(argument)
+    names = labels if names is None else names
+    encoder = Encoder(argument, axes)
     samples, trials = _join_trials(argument, encoder.encode(data), axes)
     if trials is not None:
         add_trials(fields, trials)
@@ -87,12 +88,14 @@ def _join_trials(argument: str, data: Any, axes: Any) -> tuple[Chunks, Lengths |
     return samples, None if chunks.form == "one" else chunks.lengths_in(chunks.number)
 
 
-def _names_of(data: Any) -> Iterable[object] | None:
-    """The columns of a data frame, or of the first in a list."""
-    first = data[0] if isinstance(data, list) and data else data
-    if hasattr(first, "to_frame"):
-        first = first.to_frame()
-    return getattr(first, "columns", None)
+def _labels_of(part: Any, axes: Sequence[str] | None) -> list[object] | None:
+    """What a pandas object calls its channels."""
+    if hasattr(part, "to_frame"):
+        return list(part.to_frame().columns)
+    if not hasattr(part, "columns") or (axes and "channels" not in axes):
+        return None
+    is_transposed = axes and axes.index("channels") < axes.index("samples")
+    return list(part.index if is_transposed else part.columns)
 
 
 def _checked(names: Iterable[object], count: int) -> list[str]:

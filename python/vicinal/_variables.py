@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ._axes import add_trials, arranged
+from ._axes import add_trials, arranged, checked_axes
 from ._chunks import Chunks, as_chunks
 from ._classes import Encoder
 from ._options import Fields, integer
@@ -13,12 +13,12 @@ from ._options import Fields, integer
 
 def read_variables(data: Mapping[str, Any], fields: Fields) -> dict[str, Chunks]:
     """Replaces `axes` and `discrete` among the fields by what the library takes."""
-    axes, named = fields.pop("axes", None), fields.pop("discrete", None)
+    axes, named = checked_axes(fields.pop("axes", None)), fields.pop("discrete", None)
     are_numbers = all(type(each) is np.ndarray and each.dtype.kind == "f" for each in data.values())
     if are_numbers and axes is None and named is None:
         return {name: as_chunks(name, each) for name, each in data.items()}
 
-    encoders = {name: Encoder(name) for name in data}
+    encoders = {name: Encoder(name, axes) for name in data}
     encoded = {name: encoders[name].encode(each) for name, each in data.items()}
     if axes is None:
         inputs = {name: as_chunks(name, each) for name, each in encoded.items()}
@@ -62,18 +62,23 @@ def _columns_named(
 ) -> list[tuple[str, int]]:
     """By a variable's name, by that and a column's place, or by a data frame's column."""
     name, *place = entry if isinstance(entry, tuple) else [entry]
-    names = [
-        each for each in data if name in (each, each.startswith("condition ") and "conditional")
-    ]
-    own = [each for each in columns if each[0] in names]
-    if own and place:
-        return [own[integer(f"the column of {name} in discrete", place[0], 0, len(own) - 1)]]
-    own = own or [
+    in_frames = [
         (variable, i)
         for variable, each in data.items()
         for i, label in enumerate(getattr(each, "columns", [getattr(each, "name", None)]))
         if label == name
     ]
+    # permutation_test calls its arguments x, y and z whatever the measure is.
+    names = [
+        each
+        for i, each in enumerate(data)
+        if name in (each, each.startswith("condition ") and "conditional")
+        or (name == "xyz"[min(i, 2)] and not in_frames)
+    ]
+    own = [each for each in columns if each[0] in names]
+    if own and place:
+        return [own[integer(f"the column of {name} in discrete", place[0], 0, len(own) - 1)]]
+    own = own or in_frames
     if not own:
         raise ValueError(
             f"discrete holds {entry!r}; give some of {', '.join(data)}, a pair of one and its "
