@@ -31,17 +31,17 @@ def main() -> None:
     )
     series = simulate("linear", 5, 1000, links=1).recording
     series[np.random.default_rng(0).random(series.shape) < given.gaps] = MISSING
-    start = time.perf_counter()
+    start, cpu_start = time.perf_counter(), time.process_time()
     found = PCMCI(DataFrame(series, missing_flag=MISSING), test).run_pcmci(
         tau_min=1, tau_max=given.tau_max, pc_alpha=0.05, alpha_level=0.01
     )
-    seconds = time.perf_counter() - start
+    seconds, cpu_seconds = time.perf_counter() - start, time.process_time() - cpu_start
 
     for source, target, lag in np.argwhere(found["graph"] == "-->"):
         print(
             f"{source} to {target} at lag {lag}: p = {found['p_matrix'][source, target, lag]:.3f}"
         )
-    print(f"{seconds:.2f} s")
+    print(f"{seconds:.2f} s, and {cpu_seconds:.2f} s of CPU time")
 
 
 if __name__ == "__main__":
