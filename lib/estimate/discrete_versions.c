@@ -7,6 +7,7 @@
 #include "estimate/contingency.h"
 #include "estimate/parts.h"
 #include "estimate/small_classes.h"
+#include "search/borrowing.h"
 
 #include <math.h>
 
@@ -14,6 +15,7 @@ enum { SHARED = 1 << VC_Y | 1 << VC_Z, ALL_VARIABLES = 1 << VC_X | SHARED };
 
 typedef struct estimation {
     vc_classified all;
+    vc_capacity capacity;
     vc_shortfall *shortfalls; /* [version] */
     bool has_shortfall;
     bool *holds_small_class; /* [class of Z], in any version */
@@ -115,10 +117,9 @@ static void add_terms_with_small_classes(const estimation *own, vc_classified so
  * that is searched alone and without Z, which spares counting those. That pays if they are more
  * than a continuous Z would give, and the job is worth its launches. */
 static bool is_stratum(const estimation *own, int64_t number) {
-    enum { FEWEST_VERSIONS = 16, FEWEST_POINTS = 1 << 15 };
     const vc_versions *versions = &own->all.versions;
     const int64_t size = vc_class_size(&own->all.of_z, number);
-    return versions->count >= FEWEST_VERSIONS && versions->count * size >= FEWEST_POINTS &&
+    return versions->count * size >= own->capacity.filling_points / 32 &&
            !own->holds_small_class[number] &&
            (double)size >= 2 * pow((double)versions->trials->rows, 2.0 / 3);
 }
@@ -210,7 +211,7 @@ static void estimate_by_search(estimation *own, vc_results results, vc_progress 
     const int64_t count = own->all.versions.count;
     vc_call call = call_for(&own->all);
     own->sums = vc_allocate(count, sizeof *own->sums, call.error);
-    if (!own->sums)
+    if (!own->sums || !vc_find_capacity(&own->capacity, &call, own->all.versions.model->precision))
         return;
     const bool is_summed =
         !results.local_values && has_strata(own) && add_strata_and_rest(own, progress);

@@ -90,9 +90,9 @@ static vicinal_output test_given_classes(vicinal_options options) {
 /* That is done only for many surrogates. */
 static void searching_each_class_of_z_alone_changes_nothing(UNUSED void **state) {
     static const vicinal_options routes[] = {
-        {.surrogates = 79, .flags = VICINAL_VALIDATE},
-        {.surrogates = 79, .method = VICINAL_METHOD_WALK},
-        {.surrogates = 79, .method = VICINAL_METHOD_TILES, .memory_limit = 200 << 10}};
+        {.surrogates = 159, .flags = VICINAL_VALIDATE},
+        {.surrogates = 159, .method = VICINAL_METHOD_WALK},
+        {.surrogates = 159, .method = VICINAL_METHOD_TILES, .memory_limit = 200 << 10}};
     const vicinal_output expected = test_given_classes((vicinal_options){.surrogates = SURROGATES});
     for (int i = 0; i < COUNT_OF(routes); i++) {
         describe_case("route %d", i);
