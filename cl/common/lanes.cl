@@ -98,6 +98,13 @@ INLINE bool any_in_packet(flags set) {
 #endif
 }
 
+/* Lets a warp's work-items read what they have written to local memory. All must get here. */
+INLINE void await_packet(void) {
+#if WARP > 1
+    __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory");
+#endif
+}
+
 /* Left to itself, NVIDIA's compiler makes two instructions of this. */
 INLINE void add_where(ints *sums, flags set, int amount) {
 #if HAS_PTX
@@ -185,11 +192,6 @@ INLINE reals farther(reals distance, reals difference) {
 #else
     return greater(distance, fabs(difference));
 #endif
-}
-
-/* reach_of in all lanes at once. */
-INLINE reals reaches_of(reals radii, int inclusive) {
-    return inclusive ? radii : radii > 0 ? as_reals(as_wholes(radii) - 1) : (reals)-1;
 }
 
 /* Whether a distance could take a place among the k nearest. With ROWS, an equal one can. */

@@ -31,12 +31,12 @@ kernel void sift_nearest(SIFT_PARAMETERS, int k, global real *lists, global int 
         clear_nearest(best + i, K);
 
     /* The queries' own block comes first: in sorted or slow data, it has their neighbours. */
-    const int home = s.first / VC_SIEVE_ROWS % s.blocks;
+    const int home = s.first / SIEVE_ROWS % s.blocks;
     for (int step = 0, block = home; step < s.blocks; step++, block = next_block(&s, block))
         for (int i = 0; i < s.count; i++) {
             vc_window window = window_at(windows, among_points, s.chunk, s.first + i);
             if (is_time_for_mesh(step, block)) {
-                int first_row = block * VC_SIEVE_ROWS;
+                int first_row = block * SIEVE_ROWS;
                 bool can_tie_win = ROWS && best[i].row[K - 1] > first_row;
                 const distances reach = {{step == 0
                                               ? scout(&s, i, first_row, window)
@@ -55,7 +55,7 @@ kernel void sift_nearest(SIFT_PARAMETERS, int k, global real *lists, global int 
     for (int i = 0; i < s.count; i++) {
         packet p = packet_of(&s, i);
         if (kth_distances)
-            store_reals(&p, kth_distance(best + i), kth_distances, 1, 0);
+            store_exacts(&p, kth_distance(best + i), kth_distances, 1, 0);
         close_nearest(best + i, &p, K, lists, row_lists);
     }
 }

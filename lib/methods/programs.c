@@ -16,6 +16,7 @@ void vc_begin_program(vc_program *program, const char *const *sources, const vc_
     program->sources = sources;
     program->defines[0] = '\0';
     vc_define(program, "PRECISION", 8 * plan->real_bytes);
+    vc_define(program, "REFINES", plan->refines);
     vc_define(program, "HAS_FLOAT64", plan->limits->has_float64);
     vc_define(program, "EXACT_SQRT", plan->limits->has_exact_sqrt);
     vc_define(program, "HAS_PTX", plan->limits->has_warp_vote);
@@ -31,6 +32,8 @@ static void define_columns(vc_program *program, const vc_plan *plan, bool by_var
     vc_define(program, "EUCLIDEAN", plan->job->euclidean);
     vc_define(program, "BY_COLUMN", plan->tuning.by_column);
     vc_define(program, "COLUMNS", plan->width);
+    vc_define(program, "IS_WIDE", vc_is_wide(plan));
+    vc_define(program, "WIDE_STRIDE", vc_is_wide(plan) ? plan->tuning.wide_stride : 0);
     vc_define(program, "PITCH", plan->pitch);
     vc_define(program, "ROW_ALIGNMENT",
               vc_max(vc_min(row_bytes & -row_bytes, plan->tuning.row_alignment), plan->real_bytes));
@@ -38,7 +41,10 @@ static void define_columns(vc_program *program, const vc_plan *plan, bool by_var
     APPEND(program, "#define VARIABLE_OF(c) (0");
     for (int i = 1; i < variables; i++)
         APPEND(program, "+((c)>=%d)", vc_columns_in(points, (UINT32_C(1) << i) - 1));
-    APPEND(program, ")\n");
+    APPEND(program, ")\n#define COLUMNS_BEFORE(v) (");
+    for (int i = 0; i < variables; i++)
+        APPEND(program, "(v)==%d?%d:", i, vc_columns_in(points, (UINT32_C(1) << i) - 1));
+    APPEND(program, "COLUMNS)\n");
 }
 
 static void define_counts(vc_program *program, const vc_job *job, const vc_pass *pass) {
@@ -57,8 +63,9 @@ static void define_counts(vc_program *program, const vc_job *job, const vc_pass 
     APPEND(program, "0)\n");
 }
 
-void vc_define_search(vc_program *program, const vc_plan *plan, const vc_pass *pass) {
+void vc_define_search(vc_program *program, const vc_plan *plan, const vc_pass *pass, bool filters) {
     define_columns(program, plan, !pass->finds_neighbours && !plan->job->euclidean);
+    vc_define(program, "FILTERS", filters);
     if (!pass->finds_neighbours) {
         define_counts(program, plan->job, pass);
         return;

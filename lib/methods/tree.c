@@ -19,10 +19,10 @@ static const char *applies(const vc_plan *plan, vc_pass *pass) {
 
 /* The points of the leaves that a packet's cell touches when it is widened by the radius. With
  * transposed leaves, each query meets only the leaves that it touches itself. */
-static double points_met(const vc_plan *plan, uint32_t lead) {
+static double points_met(const vc_plan *plan, const vc_pass *pass) {
     const vc_packets form = form_of(plan);
     double rows = vc_typical_rows(plan->job);
-    double columns = vc_columns_in(&plan->job->points, lead);
+    double columns = vc_columns_in(&plan->job->points, pass->lead);
     double packet = (double)vc_max(form.lanes * form.warp, 16);
     double cell = plan->transposes_leaves ? 0 : pow(packet / rows, 1 / columns);
     double width = cell + pow((double)plan->leaf / rows, 1 / columns) +
@@ -33,7 +33,7 @@ static double points_met(const vc_plan *plan, uint32_t lead) {
 
 static double cost(const vc_plan *plan, const vc_pass *pass) {
     return vc_tree_build_cost(plan, pass->lead, 1) +
-           vc_packet_cost(plan, pass, form_of(plan), points_met(plan, pass->lead));
+           vc_packet_cost(plan, pass, form_of(plan), points_met(plan, pass));
 }
 
 static void reserve(vc_batch *batch, const vc_plan *plan, const vc_pass *pass) {

@@ -76,11 +76,12 @@ void vc_make_versions(const vc_active_batch *active, const vc_program *program,
     draw_maps(active, program, first_version);
     const int64_t rows = job->points.chunks.longest;
     vc_launch launch = vc_streaming(active, program, "gather_versions", VC_PHASE_PREPARE, rows);
-    VC_LAUNCH(
-        active->stream, &launch, VC_INT(rows), VC_REGION(VC_PART), VC_INT(table->shuffle.rows),
-        VC_REGION(VC_RECORDING), VC_REGION(VC_TIMES), VC_REGION(VC_COLUMNS),
-        VC_INT(job->points.columns), VC_INT(job->points.arrays[0].columns),
-        VC_INT(table->candidates), VC_INT(first_version % table->candidates),
-        VC_INT(table->has_own_maps), VC_REGION(VC_MAPS), VC_INT(active->plan->pitch),
-        VC_INT(vc_packed_pitch(active->plan)), largest, VC_REGION(VC_POINTS), VC_REGION(VC_FAULT));
+    VC_LAUNCH(active->stream, &launch, VC_INT(rows), VC_REGION(VC_PART),
+              VC_INT(table->shuffle.rows), VC_REGION(VC_RECORDING), VC_REGION(VC_TIMES),
+              VC_REGION(VC_COLUMNS), VC_INT(job->points.columns),
+              VC_INT(job->points.arrays[0].columns), VC_INT(table->candidates),
+              VC_INT(first_version % table->candidates), VC_INT(table->has_own_maps),
+              VC_REGION(VC_MAPS), VC_INT(active->plan->pitch),
+              VC_INT(vc_packed_pitch(active->plan)), largest,
+              VC_REGION(vc_point_side(active).exact), VC_REGION(VC_FAULT));
 }

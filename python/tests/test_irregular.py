@@ -410,6 +410,13 @@ def null_cases(random):
             None,
             {"axes": ("trials", "samples"), **drop},
         ),
+        "slow noise, for comparison": (*slow(random, 2, 200), None, {}),
+        "a label against slow noise, with all shifts": (
+            np.sign(slow(random, 200)),
+            slow(random, 200),
+            None,
+            {"discrete": "x", "scheme": "shift", "scheme_size": 1},
+        ),
     }
 
 
@@ -430,4 +437,4 @@ def test_the_default_test_holds_its_level(name):
 
 if __name__ == "__main__":
     for case in null_cases(np.random.default_rng(0)):
-        print(f"| {case} | {rejections(case, 1000) / 10}% |")
+        print(f"| {case} | {rejections(case, 10_000) / 100:.1f}% |", flush=True)
