@@ -15,6 +15,8 @@ LINT_PACKAGES = clang-format clang-tidy git
 CTEST = ctest --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 SOURCES = $(shell git ls-files --cached --others --exclude-standard '*.c' '*.h' '*.cl')
 
+SUITE = PYTHONPATH=$(CURDIR)/tests/support python3 -B
+
 VENV = $(BUILD)/venv
 PIP = $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
 
@@ -54,11 +56,11 @@ test-sanitized:
 
 # CARDS and RUNTIMES pick some, as in CARDS='Hawaii "M1 Max"' or RUNTIMES=intel.
 test-devices: test-packages build
-	python3 tests/devices/suites.py $(BUILD) cards $(CARDS)
+	$(SUITE) tests/devices/suites.py $(BUILD) cards $(CARDS)
 	AT_LENGTH=1 $(BUILD)/tests/devices/test_oclgrind
 
 test-runtimes: test-packages build
-	python3 tests/devices/suites.py $(BUILD) runtimes $(RUNTIMES)
+	$(SUITE) tests/devices/suites.py $(BUILD) runtimes $(RUNTIMES)
 
 $(VENV)/ready: pyproject.toml
 	@scripts/install-packages python3 python3-venv

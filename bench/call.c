@@ -1,6 +1,6 @@
 #include "call.h"
 
-#include "base/clock.h"
+#include "system/clock.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -66,7 +66,7 @@ void free_call(call *prepared) {
 }
 
 static int is_overdue(double done, void *deadline) {
-    return done < 1 && seconds_now() > *(const double *)deadline;
+    return done < 1 && vc_seconds() > *(const double *)deadline;
 }
 
 static vicinal_status estimate(vicinal_context *context, const call *prepared,
@@ -101,7 +101,7 @@ vicinal_status make_call(vicinal_context *context, const call *prepared, uint32_
                          double time_limit) {
     vicinal_options options = prepared->options;
     options.flags |= extra_flags;
-    double deadline = seconds_now() + time_limit;
+    double deadline = vc_seconds() + time_limit;
     if (time_limit > 0) {
         options.progress = is_overdue;
         options.progress_data = &deadline;

@@ -1,11 +1,12 @@
 /* vicinal-bench: docs/benchmark.md says how to use it. */
 #include "base/message.h"
 #include "print.h"
+#include "system/program.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXIT_USAGE = 2, MAX_WORDS = 128 };
+enum { EXIT_USAGE = 2, MAX_WORDS = 128, MAX_LINE_BYTES = 1 << 16 };
 
 /* What outlives a workload: compiled kernels, and arrays that the next may need again. */
 typedef struct kept_state {
@@ -56,6 +57,10 @@ static int usage_error(void) {
 
 /* Tabs separate the words if there are any, so that a word can hold spaces. */
 static int run_line(kept_state *kept, char *line) {
+    if (strlen(line) == MAX_LINE_BYTES - 1) {
+        say_error("a line is longer than %d bytes", MAX_LINE_BYTES - 2);
+        return usage_error();
+    }
     const char *separators = strchr(line, '\t') ? "\t\r\n" : " \r\n";
     char *words[MAX_WORDS];
     int count = 0;
@@ -73,20 +78,19 @@ static int run_line(kept_state *kept, char *line) {
 }
 
 static int run_input(kept_state *kept) {
-    char *line = NULL;
-    size_t room = 0;
+    static char line[MAX_LINE_BYTES];
     int worst = EXIT_SUCCESS;
     kept->context = vicinal_create();
-    while (worst != EXIT_USAGE && getline(&line, &room, stdin) > 0) {
+    while (worst != EXIT_USAGE && fgets(line, sizeof line, stdin)) {
         int status = run_line(kept, line);
         worst = status > worst ? status : worst;
     }
     vicinal_destroy(kept->context);
-    free(line);
     return worst;
 }
 
 int main(int argc, char **argv) {
+    argv = vc_begin_program(&argc, argv);
     set_program_name("vicinal-bench");
     settings chosen;
     if (!parse_settings(&chosen, argv + 1, argc - 1))

@@ -1,10 +1,10 @@
 #include "save.h"
 
 #include "base/memory.h"
+#include "system/files.h"
 #include "write/npy.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
 
 static bool write_array(FILE *file, const vicinal_array *dense) {
@@ -15,10 +15,10 @@ static bool write_array(FILE *file, const vicinal_array *dense) {
 }
 
 static const char *save_array(const vicinal_array *dense, const char *folder, const char *name) {
-    static char error[PATH_MAX + 128];
-    char path[PATH_MAX];
+    static char error[VC_PATH_BYTES + 128];
+    char path[VC_PATH_BYTES];
     snprintf(path, sizeof path, "%s/%s.npy", folder, name);
-    FILE *file = fopen(path, "wb");
+    FILE *file = vc_open_file(path, "wb");
     bool written = file && write_array(file, dense);
     if (file && fclose(file) == 0 && written)
         return NULL;

@@ -1,8 +1,8 @@
 #include "timing.h"
 
-#include "base/clock.h"
 #include "call.h"
 #include "save.h"
+#include "system/clock.h"
 
 #include <stdlib.h>
 
@@ -19,9 +19,9 @@ typedef struct outcome {
 static outcome time_call(vicinal_context *context, const call *prepared, uint32_t flags,
                          double time_limit, measurement *result) {
     outcome made = {.report = {.size = sizeof made.report}};
-    double start = seconds_now();
+    double start = vc_seconds();
     made.status = make_call(context, prepared, flags, time_limit);
-    made.seconds = seconds_now() - start;
+    made.seconds = vc_seconds() - start;
     if (made.status == VICINAL_OK || made.status == VICINAL_CANCELLED)
         vicinal_last_report(context, &made.report);
     else
@@ -67,14 +67,13 @@ static bool repeat_call(vicinal_context *context, const call *prepared, const se
         result->error = out_of_memory;
         return false;
     }
-    double deadline =
-        seconds_now() + (chosen->budget > 0 ? chosen->budget : default_budget_seconds);
+    double deadline = vc_seconds() + (chosen->budget > 0 ? chosen->budget : default_budget_seconds);
     int64_t count = 0;
     do {
         outcome made = time_call(context, prepared, 0, 0, result);
         seconds[count++] = made.seconds;
         result->report = made.report;
-    } while (!result->error && count < most && (count < least || seconds_now() < deadline));
+    } while (!result->error && count < most && (count < least || vc_seconds() < deadline));
     summarise(seconds, count, result);
     free(seconds);
     result->mean_result = mean_result(prepared);

@@ -1,8 +1,8 @@
 /* The locale is never set, so numbers are read and written alike everywhere. */
 #include "arguments/help.h"
 #include "arguments/parse.h"
-#include "base/interrupt.h"
 #include "command/commands.h"
+#include "system/program.h"
 #include "write/output.h"
 
 #include <stdlib.h>
@@ -34,7 +34,10 @@ static bool inform(const struct settings *settings) {
 }
 
 int main(int argc, char **argv) {
-    catch_interrupts();
+    argv = vc_begin_program(&argc, argv);
+    /* Cancelling through the progress callback would have to wait for a read or for the driver's
+     * compiler, which can take seconds. */
+    vc_on_interrupt(remove_unfinished_output);
     struct settings settings;
     int status = EXIT_USAGE;
     if (parse_arguments(&settings, argv + 1, argc - 1)) {

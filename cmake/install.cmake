@@ -19,5 +19,7 @@ install(FILES cmake/vicinal-config.cmake ${PROJECT_BINARY_DIR}/vicinal-config-ve
 # Relative paths stay right under `cmake --install --prefix`.
 file(RELATIVE_PATH pkgconfig_to_headers
      ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+list(TRANSFORM system_libraries PREPEND -l OUTPUT_VARIABLE pkgconfig_libraries)
+list(JOIN pkgconfig_libraries " " pkgconfig_libraries)
 configure_file(cmake/vicinal.pc.in vicinal.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/vicinal.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

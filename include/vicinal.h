@@ -38,7 +38,9 @@
 extern "C" {
 #endif
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(VICINAL_BUILDING)
+#define VICINAL_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define VICINAL_API __attribute__((visibility("default")))
 #else
 #define VICINAL_API

@@ -21,10 +21,12 @@ set_target_properties(vicinal_objects PROPERTIES
 target_include_directories(vicinal_objects
   PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR} ${kernel_root}
   PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_link_libraries(vicinal_objects PUBLIC OpenCL::OpenCL m pthread ${CMAKE_DL_LIBS})
+target_compile_definitions(vicinal_objects PRIVATE VICINAL_BUILDING)
+target_link_libraries(vicinal_objects PUBLIC vicinal_system)
 
-add_library(vicinal SHARED $<TARGET_OBJECTS:vicinal_objects>)
-add_library(vicinal_static STATIC $<TARGET_OBJECTS:vicinal_objects>)
+set(objects $<TARGET_OBJECTS:vicinal_objects> $<TARGET_OBJECTS:vicinal_system>)
+add_library(vicinal SHARED ${objects})
+add_library(vicinal_static STATIC ${objects})
 # The interface only grows, so the shared object's number never changes.
 set_target_properties(vicinal PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 set_target_properties(vicinal_static PROPERTIES OUTPUT_NAME vicinal)
@@ -32,5 +34,5 @@ foreach(library vicinal vicinal_static)
   target_include_directories(${library} INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_link_libraries(${library} PRIVATE OpenCL::OpenCL m pthread ${CMAKE_DL_LIBS})
+  target_link_libraries(${library} PRIVATE ${system_libraries})
 endforeach()

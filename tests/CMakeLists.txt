@@ -1,22 +1,40 @@
 # Every folder here that has a CMakeLists.txt is added. A test that cannot run under the
 # sanitizers, or gains nothing by it, takes the label "unsanitized".
-find_package(PkgConfig QUIET)
-if(PkgConfig_FOUND)
-  pkg_check_modules(cmocka QUIET IMPORTED_TARGET cmocka)
-endif()
 find_package(Python3 QUIET COMPONENTS Interpreter)
-if(NOT cmocka_FOUND OR NOT Python3_FOUND)
-  message(STATUS "The tests are not built: they need CMocka, pkg-config and Python 3")
-  return()
+if(CMAKE_CROSSCOMPILING)
+  set(cmocka test_cmocka)
+else()
+  find_package(OpenCL QUIET)
+  find_package(PkgConfig QUIET)
+  if(PkgConfig_FOUND)
+    pkg_check_modules(cmocka QUIET IMPORTED_TARGET cmocka)
+  endif()
+  if(NOT cmocka_FOUND OR NOT OpenCL_FOUND OR NOT Python3_FOUND)
+    message(STATUS "The tests are not built: they need CMocka, pkg-config, OpenCL's headers and "
+                   "Python 3")
+    return()
+  endif()
+  set(cmocka PkgConfig::cmocka)
 endif()
 
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+# Whether to add the tests that need Linux's own tools: fake drivers, layers, signals, ELF.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)
+  set(on_linux ON)
+endif()
+
+# Windows finds a library only beside its program.
+if(NOT WIN32)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endif()
 
 # vicinal_add_run(NAME COMMAND word... [ENVIRONMENT name=value...] [LABELS label...])
 # Adds a test that runs any command. Exit status 77 means skipped.
 function(vicinal_add_run name)
   cmake_parse_arguments(PARSE_ARGV 1 run "" "" "COMMAND;ENVIRONMENT;LABELS")
   add_test(NAME ${name} COMMAND ${run_COMMAND})
+  if(CMAKE_CROSSCOMPILING)
+    list(APPEND run_ENVIRONMENT EMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR})
+  endif()
   list(PREPEND run_ENVIRONMENT
        LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/leaks.supp:print_suppressions=0)
   set_tests_properties(${name} PROPERTIES
@@ -32,7 +50,7 @@ function(vicinal_add_test name)
     set(test_LIBRARIES test_support)
   endif()
   add_executable(test_${name} ${test_UNPARSED_ARGUMENTS})
-  target_link_libraries(test_${name} PRIVATE ${test_LIBRARIES} PkgConfig::cmocka)
+  target_link_libraries(test_${name} PRIVATE ${test_LIBRARIES} ${cmocka})
   vicinal_add_run(${name} COMMAND test_${name}
                   ENVIRONMENT ${test_ENVIRONMENT} LABELS ${test_LABELS})
   if(test_BOTH_FORMS)

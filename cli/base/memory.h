@@ -2,6 +2,8 @@
 #ifndef CLI_MEMORY_H
 #define CLI_MEMORY_H
 
+#include "system/printf.h"
+
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
@@ -15,6 +17,6 @@ void *reallocate(void *memory, size_t count, size_t size) __attribute__((returns
 void *reserve(void *memory, size_t *capacity, size_t needed, size_t size)
     __attribute__((returns_nonnull));
 
-char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+char *format_text(const char *format, ...) VC_PRINTF(1, 2) __attribute__((returns_nonnull));
 
 #endif

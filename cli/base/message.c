@@ -20,8 +20,7 @@ void redirect_messages(FILE *stream) {
     redirected = stream;
 }
 
-__attribute__((format(printf, 2, 0))) static void print(const char *kind, const char *format,
-                                                        va_list values) {
+VC_PRINTF(2, 0) static void print(const char *kind, const char *format, va_list values) {
     FILE *stream = redirected ? redirected : stderr;
     fprintf(stream, "%s: %s", program, kind);
     vfprintf(stream, format, values);

@@ -2,12 +2,12 @@
 #ifndef CLI_MESSAGE_H
 #define CLI_MESSAGE_H
 
-#include <limits.h>
+#include "system/files.h"
+#include "system/printf.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
-
-#define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
 
 /* Each message begins with this name, which is "vicinal" unless it is set. */
 void set_program_name(const char *name);
@@ -15,17 +15,17 @@ void set_program_name(const char *name);
 /* Messages go to standard error unless a stream is set here. */
 void redirect_messages(FILE *stream);
 
-void say_error(const char *format, ...) PRINTF_LIKE(1);
-void say_warning(const char *format, ...) PRINTF_LIKE(1);
-void say_note(const char *format, ...) PRINTF_LIKE(1);
+void say_error(const char *format, ...) VC_PRINTF(1, 2);
+void say_warning(const char *format, ...) VC_PRINTF(1, 2);
+void say_note(const char *format, ...) VC_PRINTF(1, 2);
 
 struct input_warning {
     const char *name;
-    char message[PATH_MAX + 256];
+    char message[VC_PATH_BYTES + 256];
 };
 
 /* Says a warning about an input file, and keeps it for the JSON, beside the library's warnings. */
-void warn_of_input(const char *name, const char *format, ...) PRINTF_LIKE(2);
+void warn_of_input(const char *name, const char *format, ...) VC_PRINTF(2, 3);
 
 /* The warnings about input files so far. The list ends with a NULL name. */
 const struct input_warning *input_warnings(void);

@@ -1,8 +1,8 @@
 #include "command/call.h"
 
 #include "arguments/grammar.h"
-#include "base/clock.h"
 #include "base/memory.h"
+#include "system/clock.h"
 #include "write/output.h"
 
 #include <inttypes.h>
@@ -59,7 +59,7 @@ bool call_read(struct call *call) {
 }
 
 void call_begin(struct call *call) {
-    call->start_seconds = seconds_now();
+    call->start_seconds = vc_seconds();
     progress_begin(&call->bar, &call->options);
 }
 
@@ -71,7 +71,7 @@ static void tell_what_ran(const struct call *call) {
     if (call->settings->verbose)
         say_note("%" PRId64 " rows took %.3f s, of which %.3f s compiling, and %.1f MiB of "
                  "device memory in %" PRId64 " batch%s",
-                 call->table.rows, seconds_now() - call->start_seconds, report->compile_seconds,
+                 call->table.rows, vc_seconds() - call->start_seconds, report->compile_seconds,
                  (double)report->peak_device_bytes / (1 << 20), report->batches,
                  report->batches == 1 ? "" : "es");
     if (call->settings->validate)

@@ -1,7 +1,7 @@
 #include "base/memory.h"
 #include "command/commands.h"
 #include "command/describe.h"
-#include "command/diagnose_pocl.h"
+#include "diagnose/problems.h"
 #include "write/output.h"
 
 #include <inttypes.h>
@@ -84,7 +84,9 @@ bool run_devices(vicinal_context *context, const struct settings *settings) {
     struct inventory inventory = {.context = context};
     if (vicinal_count_devices(context, &inventory.count) != VICINAL_OK)
         return FAIL("%s", vicinal_error(context));
-    inventory.problems = diagnose_install(vicinal_device_notes(context), inventory.count > 0);
+    const char *notes = vicinal_device_notes(context);
+    diagnose_drivers(&inventory.problems, inventory.count == 0 && !*notes);
+    texts_append_lines(&inventory.problems, notes);
     inventory.validator = find_validator(context);
     if (inventory.validator >= 0)
         diagnose_pocl(&inventory.problems, device_at(context, inventory.validator).cache_folder);

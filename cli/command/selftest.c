@@ -1,14 +1,14 @@
 #include "arguments/names.h"
-#include "base/clock.h"
 #include "base/memory.h"
 #include "command/checks.h"
 #include "command/commands.h"
 #include "command/describe.h"
+#include "system/clock.h"
+#include "system/program.h"
 #include "write/output.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/utsname.h>
 
 static const char *const VERDICTS[] = {
     [PASSED] = "passed", [FAILED] = "failed", [SKIPPED] = "skipped"};
@@ -38,9 +38,8 @@ static bool choose_devices(struct selftest *test) {
 }
 
 static void write_head(struct selftest *test) {
-    struct utsname host = {0};
-    uname(&host);
-    char *system = format_text("%s %s %s", host.sysname, host.release, host.machine);
+    char system[256];
+    vc_describe_system(system, sizeof system);
     struct json *json = &test->json;
     if (test->as_json) {
         json_begin_object(json, NULL);
@@ -63,7 +62,6 @@ static void write_head(struct selftest *test) {
         fputs("check           precision  method     calls  queries  seconds  verdict\n",
               json->stream);
     }
-    free(system);
 }
 
 /* Flushed before the check runs, so that a driver's crash leaves its place in the report. */
@@ -125,9 +123,9 @@ static void run_if_wanted(struct selftest *test, struct check check) {
         (wanted->method && wanted->method != check.method))
         return;
     write_check(test, check);
-    const double start = seconds_now();
+    const double start = vc_seconds();
     const struct outcome outcome = outcome_of(test, check);
-    write_outcome(test, outcome, seconds_now() - start);
+    write_outcome(test, outcome, vc_seconds() - start);
     test->tally[outcome.verdict]++;
     free(outcome.reason);
 }
@@ -138,14 +136,14 @@ bool run_selftest(vicinal_context *context, const struct settings *settings) {
     if (!choose_devices(&test) || !output_open(&output, settings->output))
         return false;
     test.json.stream = output.stream;
-    const double start = seconds_now();
+    const double start = vc_seconds();
     write_head(&test);
     for (const struct choice *precision = PRECISIONS; precision->name; precision++)
         for (enum check_kind kind = 0; kind < CHECK_KINDS; kind++)
             for (const struct choice *method = METHODS + 1; method->name; method++) /* not auto */
                 run_if_wanted(&test, (struct check){kind, (vicinal_type)precision->value,
                                                     (vicinal_method)method->value});
-    write_tally(&test, seconds_now() - start);
+    write_tally(&test, vc_seconds() - start);
     return output_close(&output) &&
            (test.tally[FAILED] == 0 ||
             FAIL("the device failed the selftest; please file a bug with the whole report"));

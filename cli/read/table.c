@@ -4,6 +4,7 @@
 #include "read/encoding.h"
 #include "read/npy.h"
 #include "read/text.h"
+#include "system/files.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -30,7 +31,7 @@ bool table_read(struct table *table, const struct table_request *request) {
     if (is_standard_stream(request->path))
         return table_read_stream(table, request, stdin);
     *table = (struct table){0};
-    FILE *stream = fopen(request->path, "rb");
+    FILE *stream = vc_open_file(request->path, "rb");
     if (!stream)
         return FAIL("cannot open %s: %s", request->path, strerror(errno));
     const bool ok = table_read_stream(table, request, stream);

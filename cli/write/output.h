@@ -22,4 +22,7 @@ bool output_close(struct output *output);
 
 bool flush_standard_output(void);
 
+/* For a signal handler: removes the temporary file that is being written, if there is one. */
+void remove_unfinished_output(void);
+
 #endif

@@ -1,10 +1,10 @@
 #include "write/progress.h"
 
-#include "base/clock.h"
+#include "system/clock.h"
+#include "system/program.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <unistd.h>
 
 static const double QUIET_SECONDS = 0.5;
 static const double SECONDS_BETWEEN_DRAWINGS = 0.1;
@@ -24,7 +24,7 @@ static void draw(struct progress_bar *bar, double done, double now) {
 
 static int on_progress(double done, void *data) {
     struct progress_bar *bar = data;
-    const double now = seconds_now();
+    const double now = vc_seconds();
     if (bar->first_done == 0) {
         bar->first_done = done;
         bar->first_seconds = now;
@@ -37,8 +37,8 @@ static int on_progress(double done, void *data) {
 }
 
 void progress_begin(struct progress_bar *bar, vicinal_options *options) {
-    *bar = (struct progress_bar){.next_drawing = seconds_now() + QUIET_SECONDS};
-    if (isatty(STDERR_FILENO)) {
+    *bar = (struct progress_bar){.next_drawing = vc_seconds() + QUIET_SECONDS};
+    if (vc_is_terminal(stderr)) {
         options->progress = on_progress;
         options->progress_data = bar;
     }

@@ -1,10 +1,10 @@
 #include "analysis/checkpoint.h"
 
 #include "base/text.h"
+#include "system/files.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <unistd.h>
 
 enum { NAME_BYTES = 4200 };
 
@@ -23,7 +23,7 @@ static bool read_whole(vc_bytes *bytes, FILE *file, const char *path, vc_error *
 }
 
 bool vc_load_checkpoint(vc_record *record, const char *path, vc_error *error) {
-    FILE *file = fopen(path, "rb");
+    FILE *file = vc_open_file(path, "rb");
     if (!file)
         return errno == ENOENT || refuse("read", path, "name another file", error);
     vc_bytes bytes = {0};
@@ -37,21 +37,21 @@ bool vc_load_checkpoint(vc_record *record, const char *path, vc_error *error) {
 }
 
 static bool write_whole(const vc_bytes *state, const char *path) {
-    FILE *file = fopen(path, "wb");
+    FILE *file = vc_open_file(path, "wb");
     if (!file)
         return false;
-    const bool written = fwrite(state->data, (size_t)state->count, 1, file) == 1 &&
-                         fflush(file) == 0 && fsync(fileno(file)) == 0;
+    const bool written =
+        fwrite(state->data, (size_t)state->count, 1, file) == 1 && vc_sync_file(file);
     return fclose(file) == 0 && written;
 }
 
 bool vc_save_checkpoint(const vc_bytes *state, const char *path, vc_error *error) {
     char draft[NAME_BYTES] = "";
     vc_append(draft, sizeof draft, "%s.part", path);
-    if (write_whole(state, draft) && rename(draft, path) == 0)
+    if (write_whole(state, draft) && vc_replace_file(draft, path))
         return true;
     refuse("written", path, "name a file in a folder that exists, can be written and has room",
            error);
-    (void)remove(draft);
+    vc_remove_file(draft);
     return false;
 }

@@ -3,11 +3,12 @@
 #include "analysis/checkpoint.h"
 #include "base/size.h"
 #include "base/text.h"
+#include "system/clock.h"
+#include "system/threads.h"
 
 #include <stdatomic.h>
-#include <time.h>
 
-enum { MOST_WORKERS = 16, REPORT_NANOSECONDS = 50000000 };
+enum { MOST_WORKERS = 16, REPORT_MILLISECONDS = 50 };
 
 /* The least time between checkpoints, in seconds and in multiples of the time that one takes. */
 static const double SAVING_SECONDS = 1;
@@ -15,7 +16,7 @@ static const double SAVING_FACTOR = 50;
 
 typedef struct worker {
     struct workers *all;
-    pthread_t thread;
+    vc_thread thread;
     vc_analyst analyst;
     vc_call call;
     vc_error error;
@@ -33,9 +34,9 @@ typedef struct workers {
     double next_saving;
     atomic_bool must_stop;
 
-    pthread_mutex_t compiler_lock;
-    pthread_mutex_t lock; /* for the record's snapshots, and all below */
-    pthread_cond_t has_ended;
+    vc_lock compiler_lock;
+    vc_lock lock; /* for the record's snapshots, and all below */
+    vc_condition has_ended;
     int64_t next, finished, threads;
     bool has_news;
 } workers;
@@ -47,10 +48,10 @@ static void save_if_due(workers *all) {
     const double start = vc_seconds();
     if (!schedule->checkpoint || start < all->next_saving)
         return;
-    pthread_mutex_lock(&all->lock);
+    vc_acquire(&all->lock);
     const bool has_state = all->has_news && vc_make_state(schedule->record, all->call->error);
     all->has_news = false;
-    pthread_mutex_unlock(&all->lock);
+    vc_release(&all->lock);
     if (has_state &&
         vc_save_checkpoint(&schedule->record->state, schedule->checkpoint, all->call->error))
         all->next_saving = start + fmax(SAVING_SECONDS, SAVING_FACTOR * (vc_seconds() - start));
@@ -59,11 +60,11 @@ static void save_if_due(workers *all) {
 static void supervise(workers *all) {
     if (vc_ok(all->call->error))
         save_if_due(all);
-    pthread_mutex_lock(&all->lock);
+    vc_acquire(&all->lock);
     double done = (double)all->finished;
     for (int64_t i = 0; i < all->count; i++)
         done += all->each[i].position;
-    pthread_mutex_unlock(&all->lock);
+    vc_release(&all->lock);
     if (!vc_ok(all->call->error) ||
         !vc_report_progress(vc_whole_call(all->call), fmin(done / (double)all->targets, 0.999),
                             all->call->error))
@@ -71,16 +72,11 @@ static void supervise(workers *all) {
 }
 
 static bool await_threads_briefly(workers *all) {
-    struct timespec until = {0};
-    (void)timespec_get(&until, TIME_UTC);
-    until.tv_nsec += REPORT_NANOSECONDS;
-    until =
-        (struct timespec){until.tv_sec + until.tv_nsec / 1000000000, until.tv_nsec % 1000000000};
-    pthread_mutex_lock(&all->lock);
+    vc_acquire(&all->lock);
     if (all->threads > 0)
-        pthread_cond_timedwait(&all->has_ended, &all->lock, &until);
+        vc_wait_at_most(&all->has_ended, &all->lock, REPORT_MILLISECONDS);
     const bool have_ended = all->threads == 0;
-    pthread_mutex_unlock(&all->lock);
+    vc_release(&all->lock);
     return have_ended;
 }
 
@@ -90,10 +86,10 @@ static bool await_threads_briefly(workers *all) {
 static int note_position(double position, void *data) {
     worker *own = data;
     workers *all = own->all;
-    pthread_mutex_lock(&all->lock);
+    vc_acquire(&all->lock);
     own->position = position;
     const bool is_alone = all->threads == 0;
-    pthread_mutex_unlock(&all->lock);
+    vc_release(&all->lock);
     if (is_alone)
         supervise(all);
     return all->must_stop;
@@ -106,13 +102,13 @@ static void keep_step(worker *own, vc_outcome *outcome, int64_t index) {
         vc_add_remark(outcome, warning.flag, warning.message, &own->error);
     }
     outcome->steps++;
-    pthread_mutex_lock(&all->lock);
+    vc_acquire(&all->lock);
     all->has_news |= vc_take_snapshot(all->schedule->record, index, &own->error);
     if (outcome->stage == VC_FINISHED) {
         all->finished++;
         own->position = 0;
     }
-    pthread_mutex_unlock(&all->lock);
+    vc_release(&all->lock);
 }
 
 static void analyse_target(worker *own, int64_t index) {
@@ -135,9 +131,9 @@ static void analyse_target(worker *own, int64_t index) {
 static void analyse_targets(worker *own) {
     workers *all = own->all;
     while (vc_ok(&own->error)) {
-        pthread_mutex_lock(&all->lock);
+        vc_acquire(&all->lock);
         const int64_t place = all->next++;
-        pthread_mutex_unlock(&all->lock);
+        vc_release(&all->lock);
         if (place >= all->targets)
             return;
         analyse_target(own, all->schedule->part + place * all->schedule->parts);
@@ -145,14 +141,13 @@ static void analyse_targets(worker *own) {
     all->must_stop = true;
 }
 
-static void *run_thread(void *argument) {
+static void run_thread(void *argument) {
     worker *own = argument;
     analyse_targets(own);
-    pthread_mutex_lock(&own->all->lock);
+    vc_acquire(&own->all->lock);
     own->all->threads--;
-    pthread_cond_signal(&own->all->has_ended);
-    pthread_mutex_unlock(&own->all->lock);
-    return NULL;
+    vc_wake_all(&own->all->has_ended);
+    vc_release(&own->all->lock);
 }
 
 /* ---- Beginning and end ---- */
@@ -179,17 +174,17 @@ static void prepare_worker(worker *own, workers *all, vc_capacity capacity) {
 /* A thread that cannot be started is done without. */
 static void run_workers(workers *all) {
     int64_t started = 0;
-    pthread_mutex_lock(&all->lock);
+    vc_acquire(&all->lock);
     while (all->count > 1 && started < all->count &&
-           pthread_create(&all->each[started].thread, NULL, run_thread, &all->each[started]) == 0)
+           vc_start_thread(&all->each[started].thread, run_thread, &all->each[started]))
         all->threads = ++started;
-    pthread_mutex_unlock(&all->lock);
+    vc_release(&all->lock);
     if (started == 0)
         analyse_targets(all->each);
     while (!await_threads_briefly(all))
         supervise(all);
     while (started > 0)
-        pthread_join(all->each[--started].thread, NULL);
+        vc_join_thread(&all->each[--started].thread);
 }
 
 /* A worker is cancelled only because the call or another worker has failed. */
@@ -217,9 +212,9 @@ bool vc_analyse_targets(vc_call *call, const vc_schedule *schedule, int64_t *est
     workers all = {.call = call,
                    .schedule = schedule,
                    .next_saving = vc_seconds() + SAVING_SECONDS,
-                   .compiler_lock = PTHREAD_MUTEX_INITIALIZER,
-                   .lock = PTHREAD_MUTEX_INITIALIZER,
-                   .has_ended = PTHREAD_COND_INITIALIZER};
+                   .compiler_lock = VC_LOCK_INITIALISER,
+                   .lock = VC_LOCK_INITIALISER,
+                   .has_ended = VC_CONDITION_INITIALISER};
     const vc_record *record = schedule->record;
     for (int64_t i = schedule->part; i < record->count; i += schedule->parts, all.targets++)
         all.finished += record->outcomes[i].stage == VC_FINISHED;

@@ -3,6 +3,7 @@
 #define VC_BASE_ERROR_H
 
 #include "base/place.h"
+#include "system/printf.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -17,10 +18,9 @@ typedef struct vc_error {
 void vc_clear_error(vc_error *error);
 
 /* Does nothing if a failure is already recorded: later ones are its consequences. */
-__attribute__((format(printf, 4, 5))) void vc_record_error_at(vc_error *error,
-                                                              vicinal_status status,
-                                                              vicinal_place place,
-                                                              const char *format, ...);
+VC_PRINTF(4, 5)
+void vc_record_error_at(vc_error *error, vicinal_status status, vicinal_place place,
+                        const char *format, ...);
 
 #define vc_record_error(error, status, ...)                                                        \
     vc_record_error_at(error, status, vc_nowhere(), __VA_ARGS__)

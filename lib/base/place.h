@@ -2,6 +2,7 @@
 #ifndef VC_BASE_PLACE_H
 #define VC_BASE_PLACE_H
 
+#include "system/printf.h"
 #include "vicinal.h"
 
 #include <stdarg.h>
@@ -63,8 +64,8 @@ vc_kept_place vc_keep_place(vicinal_place place, vc_naming naming);
 vicinal_place vc_place_of(const vc_kept_place *kept);
 
 /* vsnprintf that also fills in VC_HERE. */
-__attribute__((format(printf, 4, 0))) void vc_write_sentence(char *sentence, size_t capacity,
-                                                             const vc_kept_place *kept,
-                                                             const char *format, va_list arguments);
+VC_PRINTF(4, 0)
+void vc_write_sentence(char *sentence, size_t capacity, const vc_kept_place *kept,
+                       const char *format, va_list arguments);
 
 #endif

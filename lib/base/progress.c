@@ -1,7 +1,6 @@
 #include "base/progress.h"
 
 #include <math.h>
-#include <time.h>
 
 static double position(vc_progress progress, double done) {
     return done >= 1 ? progress.to : progress.from + (progress.to - progress.from) * done;
@@ -18,10 +17,4 @@ bool vc_report_progress(vc_progress progress, double done, vc_error *error) {
     if (listener->callback && listener->callback(listener->reported, listener->data) != 0)
         return VC_FAIL(error, VICINAL_CANCELLED, "the progress callback cancelled the call");
     return true;
-}
-
-double vc_seconds(void) {
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }

@@ -21,7 +21,4 @@ vc_progress vc_progress_part(vc_progress whole, int64_t first, int64_t count, in
 /* False if the caller cancels. */
 bool vc_report_progress(vc_progress progress, double done, vc_error *error);
 
-/* A monotonic clock. */
-double vc_seconds(void);
-
 #endif

@@ -1,9 +1,7 @@
 #include "base/thread_pool.h"
 
-#include "base/progress.h"
 #include "base/size.h"
-
-#include <sched.h>
+#include "system/clock.h"
 
 static const double AWAKE_SECONDS = 2e-4;
 
@@ -17,34 +15,32 @@ static bool claim_work(vc_thread_pool *pool) {
 
 /* False if the pool is stopped instead. */
 static bool sleep_until_wanted(vc_thread_pool *pool) {
-    pthread_mutex_lock(&pool->lock);
+    vc_acquire(&pool->lock);
     if (!pool->is_stopping && atomic_load(&pool->unclaimed) == 0)
-        pthread_cond_wait(&pool->has_work, &pool->lock);
+        vc_wait(&pool->has_work, &pool->lock);
     bool goes_on = !pool->is_stopping;
-    pthread_mutex_unlock(&pool->lock);
+    vc_release(&pool->lock);
     return goes_on;
 }
 
-static void *serve(void *argument) {
+static void serve(void *argument) {
     vc_thread_pool *pool = argument;
     do {
-        for (double deadline = vc_seconds() + AWAKE_SECONDS; vc_seconds() < deadline; sched_yield())
+        for (double deadline = vc_seconds() + AWAKE_SECONDS; vc_seconds() < deadline; vc_yield())
             if (claim_work(pool)) {
                 pool->work(pool->argument);
                 atomic_fetch_sub(&pool->unfinished, 1);
                 deadline = vc_seconds() + AWAKE_SECONDS;
             }
     } while (sleep_until_wanted(pool));
-    return NULL;
 }
 
 /* A thread that cannot be started is done without. */
 static void start_workers(vc_thread_pool *pool, int64_t workers) {
     if (pool->started == 0)
-        *pool = (vc_thread_pool){.lock = PTHREAD_MUTEX_INITIALIZER,
-                                 .has_work = PTHREAD_COND_INITIALIZER};
+        *pool = (vc_thread_pool){.lock = VC_LOCK_INITIALISER, .has_work = VC_CONDITION_INITIALISER};
     while (pool->started < vc_min(workers, VC_MOST_WORKERS) &&
-           pthread_create(&pool->threads[pool->started], NULL, serve, pool) == 0)
+           vc_start_thread(&pool->threads[pool->started], serve, pool))
         pool->started++;
 }
 
@@ -54,26 +50,26 @@ void vc_share_work(vc_thread_pool *pool, int64_t workers, void (*work)(void *), 
     pool->work = work;
     pool->argument = argument;
     atomic_store(&pool->unfinished, calls);
-    pthread_mutex_lock(&pool->lock);
+    vc_acquire(&pool->lock);
     atomic_store(&pool->unclaimed, calls);
-    pthread_mutex_unlock(&pool->lock);
+    vc_release(&pool->lock);
     if (calls > 0)
-        pthread_cond_broadcast(&pool->has_work);
+        vc_wake_all(&pool->has_work);
 
     work(argument);
 
     atomic_fetch_sub(&pool->unfinished, atomic_exchange(&pool->unclaimed, 0));
     while (atomic_load(&pool->unfinished) > 0)
-        sched_yield();
+        vc_yield();
 }
 
 void vc_stop_thread_pool(vc_thread_pool *pool) {
     if (pool->started == 0)
         return;
-    pthread_mutex_lock(&pool->lock);
+    vc_acquire(&pool->lock);
     pool->is_stopping = true;
-    pthread_cond_broadcast(&pool->has_work);
-    pthread_mutex_unlock(&pool->lock);
+    vc_wake_all(&pool->has_work);
+    vc_release(&pool->lock);
     while (pool->started > 0)
-        pthread_join(pool->threads[--pool->started], NULL);
+        vc_join_thread(&pool->threads[--pool->started]);
 }

@@ -3,7 +3,8 @@
 #ifndef VC_BASE_THREAD_POOL_H
 #define VC_BASE_THREAD_POOL_H
 
-#include <pthread.h>
+#include "system/threads.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -14,9 +15,9 @@ enum { VC_MOST_WORKERS = 15 };
  * to it, so it must not be moved. */
 typedef struct vc_thread_pool {
     int started;
-    pthread_t threads[VC_MOST_WORKERS];
-    pthread_mutex_t lock;
-    pthread_cond_t has_work;
+    vc_thread threads[VC_MOST_WORKERS];
+    vc_lock lock;
+    vc_condition has_work;
     bool is_stopping;
 
     void (*work)(void *);

@@ -6,6 +6,7 @@
 #define VC_BASE_WARNING_H
 
 #include "base/place.h"
+#include "system/printf.h"
 
 enum { VC_MAX_WARNINGS = 32 }; /* the bits of vicinal_warning.flag */
 
@@ -31,9 +32,9 @@ typedef struct vc_warnings {
  * Warn of chunks in ascending order. Later warnings of a kind only add to its count of chunks. */
 #define vc_warn(call, ...) vc_record_warning((call)->warnings, __VA_ARGS__)
 
-__attribute__((format(printf, 4, 5))) void vc_record_warning(vc_warnings *warnings, uint32_t flag,
-                                                             vicinal_place place,
-                                                             const char *format, ...);
+VC_PRINTF(4, 5)
+void vc_record_warning(vc_warnings *warnings, uint32_t flag, vicinal_place place,
+                       const char *format, ...);
 
 static inline int vc_count_warnings(const vc_warnings *warnings) {
     return __builtin_popcount(warnings->flags);

@@ -6,7 +6,7 @@
 
 static void release_region(vc_arena *arena, int index) {
     if (arena->buffers[index])
-        clReleaseMemObject(arena->buffers[index]);
+        vc_cl.clReleaseMemObject(arena->buffers[index]);
     arena->buffers[index] = NULL;
     arena->regions[index] = (vc_region){0};
     arena->tags[index] = 0;
@@ -16,7 +16,7 @@ void vc_release_arena(vc_arena *arena) {
     for (int i = 0; i < VC_MAX_REGIONS; i++)
         release_region(arena, i);
     if (arena->parent)
-        clReleaseMemObject(arena->parent);
+        vc_cl.clReleaseMemObject(arena->parent);
     *arena = (vc_arena){0};
 }
 
@@ -46,10 +46,10 @@ static bool allocate(vc_arena *arena, cl_context context, vc_queue *queue, int64
     const cl_uchar zero = 0;
     cl_int code;
     vc_release_arena(arena);
-    arena->parent = clCreateBuffer(context, CL_MEM_READ_WRITE, (size_t)bytes, NULL, &code);
+    arena->parent = vc_cl.clCreateBuffer(context, CL_MEM_READ_WRITE, (size_t)bytes, NULL, &code);
     if (vc_check_queue(queue, code, first_use.action) && vc_begin_command(queue, first_use))
-        vc_end_command(queue, clEnqueueFillBuffer(queue->handle, arena->parent, &zero, 1, 0, 1,
-                                                  VC_EVENTS(queue)));
+        vc_end_command(queue, vc_cl.clEnqueueFillBuffer(queue->handle, arena->parent, &zero, 1, 0,
+                                                        1, VC_EVENTS(queue)));
     arena->bytes = vc_finish_queue(queue) ? bytes : 0;
     return arena->bytes > 0;
 }
@@ -72,9 +72,9 @@ bool vc_lay_out_arena(vc_arena *arena, cl_context context, vc_queue *queue,
         if (regions[i].bytes == 0 || arena->buffers[i])
             continue;
         cl_int code;
-        cl_buffer_region region = {(size_t)regions[i].origin, (size_t)regions[i].bytes};
-        arena->buffers[i] = clCreateSubBuffer(arena->parent, CL_MEM_READ_WRITE,
-                                              CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
+        vc_buffer_region region = {(size_t)regions[i].origin, (size_t)regions[i].bytes};
+        arena->buffers[i] = vc_cl.clCreateSubBuffer(arena->parent, CL_MEM_READ_WRITE,
+                                                    CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
         if (!vc_check_opencl(code, device->name, "create a sub-buffer", error))
             return false;
         arena->regions[i] = regions[i];

@@ -2,9 +2,10 @@
 
 #include "base/size.h"
 #include "base/text.h"
-#include "device/signals.h"
+#include "system/loader.h"
+#include "system/signals.h"
+#include "system/threads.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,7 +25,7 @@ typedef struct device_queries {
 } device_queries;
 
 static void ask(device_queries *queries, cl_device_info parameter, void *answer, size_t size) {
-    cl_int code = clGetDeviceInfo(queries->device, parameter, size, answer, NULL);
+    cl_int code = vc_cl.clGetDeviceInfo(queries->device, parameter, size, answer, NULL);
     if (queries->failure == CL_SUCCESS)
         queries->failure = code;
 }
@@ -170,8 +171,8 @@ static const char *remedy_for_no_devices(const char *platform) {
 
 static void discover_platform(vc_catalogue *catalogue, cl_platform_id platform) {
     vc_description blank = {.platform_id = platform};
-    if (clGetPlatformInfo(platform, CL_PLATFORM_NAME, VC_NAME_BYTES - 1, blank.platform, NULL) !=
-        CL_SUCCESS) {
+    if (vc_cl.clGetPlatformInfo(platform, CL_PLATFORM_NAME, VC_NAME_BYTES - 1, blank.platform,
+                                NULL) != CL_SUCCESS) {
         NOTE(catalogue, "a platform fails to give its name; " REPAIR_DRIVER "\n");
         vc_append(blank.platform, VC_NAME_BYTES, "unnamed");
     }
@@ -179,11 +180,11 @@ static void discover_platform(vc_catalogue *catalogue, cl_platform_id platform) 
     cl_device_id ids[VC_MAX_DEVICES];
     cl_uint count = 0;
     cl_int code = CL_DEVICE_NOT_FOUND;
-    bool has_cache = is_of_pocl(&blank);
+    bool has_cache = vc_pocl_cache_is_known && is_of_pocl(&blank);
     if (has_cache)
         vc_find_pocl_cache(blank.cache_folder);
     if (!has_cache || blank.cache_folder[0]) /* PoCL would abort on a folder without a name */
-        code = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, VC_MAX_DEVICES, ids, &count);
+        code = vc_cl.clGetDeviceIDs(platform, VC_ALL_DEVICE_TYPES, VC_MAX_DEVICES, ids, &count);
 
     if (has_cache && vc_pocl_cache_is_unusable(catalogue->cache_fault))
         NOTE(catalogue, "%s\n", catalogue->cache_fault);
@@ -207,24 +208,30 @@ static void discover_platform(vc_catalogue *catalogue, cl_platform_id platform) 
     }
 }
 
-/* While one thread starts PoCL up, PoCL tells any other that it has no devices. */
-static pthread_mutex_t discovering = PTHREAD_MUTEX_INITIALIZER;
-
-void vc_discover(vc_catalogue *catalogue) {
-    pthread_mutex_lock(&discovering);
-    vc_signal_guard guard;
-    vc_save_signals(&guard);
-    catalogue->count = 0;
-    catalogue->notes[0] = catalogue->cache_fault[0] = '\0';
+static void discover_platforms(vc_catalogue *catalogue) {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
-    cl_int code = clGetPlatformIDs(MAX_PLATFORMS, platforms, &count);
+    cl_int code = vc_cl.clGetPlatformIDs(MAX_PLATFORMS, platforms, &count);
     if (code != CL_SUCCESS && code != PLATFORM_NOT_FOUND)
         NOTE(catalogue,
              "the OpenCL loader fails to list the platforms (%s, %d); install it again\n",
              vc_opencl_error_name(code), (int)code);
     for (int i = 0; code == CL_SUCCESS && i < vc_min(count, MAX_PLATFORMS); i++)
         discover_platform(catalogue, platforms[i]);
+}
+
+/* While one thread starts PoCL up, PoCL tells any other that it has no devices. */
+static vc_lock discovering = VC_LOCK_INITIALISER;
+
+void vc_discover(vc_catalogue *catalogue) {
+    vc_acquire(&discovering);
+    vc_signal_guard guard;
+    vc_save_signals(&guard);
+    catalogue->count = 0;
+    catalogue->notes[0] = catalogue->cache_fault[0] = '\0';
+    catalogue->has_loader = vc_load_opencl(catalogue->notes, sizeof catalogue->notes);
+    if (catalogue->has_loader)
+        discover_platforms(catalogue);
     vc_restore_signals(&guard);
-    pthread_mutex_unlock(&discovering);
+    vc_release(&discovering);
 }

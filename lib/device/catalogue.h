@@ -21,6 +21,7 @@ typedef struct vc_description {
 } vc_description;
 
 typedef struct vc_catalogue {
+    bool has_loader;
     int count;
     vc_description devices[VC_MAX_DEVICES];
     char notes[4096];                       /* a line for each problem, with its remedy */

@@ -69,7 +69,7 @@ static const char *how_to_get_pocl(const vc_catalogue *catalogue) {
 }
 
 static bool refuse_without_devices(const vc_catalogue *catalogue, vc_error *error) {
-    if (catalogue->cache_fault[0])
+    if (catalogue->cache_fault[0] || !catalogue->has_loader)
         return VC_FAIL(error, VICINAL_NO_DEVICE, "there is no usable OpenCL device\n%s",
                        catalogue->notes);
     return VC_FAIL(error, VICINAL_NO_DEVICE,

@@ -1,6 +1,7 @@
 #include "device/launch.h"
 
 #include "base/size.h"
+#include "system/clock.h"
 
 #include <math.h>
 
@@ -25,7 +26,7 @@ static bool set_argument(vc_stream *stream, cl_kernel kernel, size_t index, vc_a
             buffer = stream->arena.buffers[argument.region];
         argument = (vc_argument){&buffer, sizeof(cl_mem), 0};
     }
-    cl_int code = clSetKernelArg(kernel, (cl_uint)index, argument.size, argument.value);
+    cl_int code = vc_cl.clSetKernelArg(kernel, (cl_uint)index, argument.size, argument.value);
     return vc_check_queue(&stream->queue, code, "take a kernel's argument");
 }
 
@@ -34,8 +35,8 @@ static void enqueue(vc_stream *stream, vc_command command, cl_kernel kernel, siz
     vc_queue *queue = &stream->queue;
     if (set_argument(stream, kernel, 0, VC_INT(first)) &&
         set_argument(stream, kernel, 1, VC_INT(end)) && vc_begin_command(queue, command))
-        vc_end_command(queue, clEnqueueNDRangeKernel(queue->handle, kernel, 1, NULL, &items, &group,
-                                                     VC_EVENTS(queue)));
+        vc_end_command(queue, vc_cl.clEnqueueNDRangeKernel(queue->handle, kernel, 1, NULL, &items,
+                                                           &group, VC_EVENTS(queue)));
 }
 
 /* PoCL generates a kernel's machine code at its first launch, and anew for each size of work-group

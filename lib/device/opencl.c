@@ -1,34 +1,46 @@
 #include "device/opencl.h"
 
-#include <stdatomic.h>
-#include <unistd.h>
+#include "base/text.h"
+#include "system/loader.h"
+#include "system/threads.h"
 
-#define NAME(code)                                                                                 \
-    case code:                                                                                     \
-        return #code
+#include <stdatomic.h>
+
+vc_opencl_functions vc_cl;
+
+/* Returns the name of a function that the loader lacks, or NULL. */
+static const char *find_functions(void *loader) {
+    const char *missing = NULL;
+#define FIND(result, name, ...)                                                                    \
+    vc_cl.name = (result(*)(__VA_ARGS__))vc_loader_function(loader, #name);                        \
+    missing = vc_cl.name ? missing : #name;
+    VC_OPENCL_FUNCTIONS(FIND)
+    return missing;
+}
+
+bool vc_load_opencl(char *notes, size_t capacity) {
+    static bool is_loaded;
+    if (is_loaded)
+        return true;
+    char cause[1024] = "";
+    void *loader = vc_open_loader(cause, sizeof cause);
+    const char *missing = loader ? find_functions(loader) : NULL;
+    if (missing)
+        vc_append(cause, sizeof cause, "it lacks %s of OpenCL 1.2", missing);
+    is_loaded = loader && !missing;
+    if (!is_loaded)
+        vc_append(notes, capacity, "the OpenCL loader is missing or broken (%s); %s\n", cause,
+                  vc_how_to_get_loader);
+    return is_loaded;
+}
+
+#define NAME(name, value)                                                                          \
+    case name:                                                                                     \
+        return #name;
 
 const char *vc_opencl_error_name(cl_int code) {
     switch (code) {
-        NAME(CL_DEVICE_NOT_FOUND);
-        NAME(CL_DEVICE_NOT_AVAILABLE);
-        NAME(CL_COMPILER_NOT_AVAILABLE);
-        NAME(CL_MEM_OBJECT_ALLOCATION_FAILURE);
-        NAME(CL_OUT_OF_RESOURCES);
-        NAME(CL_OUT_OF_HOST_MEMORY);
-        NAME(CL_BUILD_PROGRAM_FAILURE);
-        NAME(CL_MISALIGNED_SUB_BUFFER_OFFSET);
-        NAME(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-        NAME(CL_INVALID_VALUE);
-        NAME(CL_INVALID_PLATFORM);
-        NAME(CL_INVALID_DEVICE);
-        NAME(CL_INVALID_COMMAND_QUEUE);
-        NAME(CL_INVALID_MEM_OBJECT);
-        NAME(CL_INVALID_BUILD_OPTIONS);
-        NAME(CL_INVALID_KERNEL_ARGS);
-        NAME(CL_INVALID_ARG_SIZE);
-        NAME(CL_INVALID_WORK_GROUP_SIZE);
-        NAME(CL_INVALID_OPERATION);
-        NAME(CL_INVALID_BUFFER_SIZE);
+        VC_OPENCL_ERRORS(NAME)
     default:
         return "an OpenCL error";
     }
@@ -49,18 +61,18 @@ bool vc_check_opencl(cl_int code, const char *device, const char *action, vc_err
                    device, action, vc_opencl_error_name(code), (int)code);
 }
 
-/* A global, since a driver's threads belong to the process, not to a context, so a new
+/* A global, since a driver's threads beint64_t to the process, not to a context, so a new
  * context in a forked child would hang just as an inherited one does. */
-static atomic_long first_user;
+static _Atomic int64_t first_user;
 
 bool vc_was_forked(void) {
-    long user = atomic_load(&first_user);
-    return user != 0 && user != (long)getpid();
+    int64_t user = atomic_load(&first_user);
+    return user != 0 && user != vc_process_id();
 }
 
 bool vc_claim_opencl(vc_error *error) {
-    long nobody = 0;
-    atomic_compare_exchange_strong(&first_user, &nobody, (long)getpid());
+    int64_t nobody = 0;
+    atomic_compare_exchange_strong(&first_user, &nobody, vc_process_id());
     if (vc_was_forked())
         return VC_FAIL(error, VICINAL_FORKED,
                        "this process was forked from one that had used OpenCL, whose drivers do "

@@ -2,19 +2,20 @@
 
 static char *map(cl_mem buffer, size_t bytes, const vc_queue *queue) {
     cl_event event;
-    char *memory = clEnqueueMapBuffer(queue->handle, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                      bytes, 0, NULL, &event, NULL);
+    char *memory =
+        vc_cl.clEnqueueMapBuffer(queue->handle, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                 bytes, 0, NULL, &event, NULL);
     if (!memory)
         return NULL;
-    bool is_mapped = clWaitForEvents(1, &event) == CL_SUCCESS;
-    clReleaseEvent(event);
+    bool is_mapped = vc_cl.clWaitForEvents(1, &event) == CL_SUCCESS;
+    vc_cl.clReleaseEvent(event);
     return is_mapped ? memory : NULL;
 }
 
 bool vc_pin(vc_pinned *pinned, cl_context context, const vc_queue *queue) {
     const size_t bytes = (size_t)VC_PINNED_BLOCKS * VC_LARGEST_BLOCK;
     if (!pinned->buffer) {
-        pinned->buffer = clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, NULL);
+        pinned->buffer = vc_cl.clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, NULL);
         char *memory = pinned->buffer ? map(pinned->buffer, bytes, queue) : NULL;
         for (size_t i = 0; memory && i < VC_PINNED_BLOCKS; i++)
             pinned->blocks[i].memory = memory + i * VC_LARGEST_BLOCK;
@@ -40,12 +41,12 @@ void vc_await_block(const vc_pinned_block *block) {
 
 void vc_unpin(vc_pinned *pinned, const vc_queue *queue) {
     if (pinned->blocks[0].memory && queue->handle) {
-        clEnqueueUnmapMemObject(queue->handle, pinned->buffer, pinned->blocks[0].memory, 0, NULL,
-                                NULL);
-        clFinish(queue->handle);
+        vc_cl.clEnqueueUnmapMemObject(queue->handle, pinned->buffer, pinned->blocks[0].memory, 0,
+                                      NULL, NULL);
+        vc_cl.clFinish(queue->handle);
     }
     if (pinned->buffer)
-        clReleaseMemObject(pinned->buffer);
+        vc_cl.clReleaseMemObject(pinned->buffer);
     vc_stop_thread_pool(&pinned->copiers);
     *pinned = (vc_pinned){0};
 }

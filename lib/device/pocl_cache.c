@@ -1,10 +1,10 @@
 #include "device/pocl_cache.h"
 
+#include "system/files.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 /* Finds the folder by PoCL's own rule. Returns a phrase that names the variable behind it. */
 static const char *locate(char folder[VC_FOLDER_BYTES]) {
@@ -33,12 +33,12 @@ void vc_find_pocl_cache(char folder[VC_FOLDER_BYTES]) {
 static int try_to_write(const char *folder) {
     char path[VC_FOLDER_BYTES + sizeof "/vicinal-XXXXXX"];
     snprintf(path, sizeof path, "%s/vicinal-XXXXXX", folder);
-    int file = mkstemp(path);
-    if (file < 0)
+    FILE *file = vc_create_unique_file(path);
+    if (!file)
         return errno;
-    unlink(path);
-    int failure = write(file, "", 1) < 0 ? errno : 0;
-    close(file);
+    vc_remove_file(path);
+    int failure = fputc(0, file) == EOF || fflush(file) != 0 ? errno : 0;
+    (void)fclose(file);
     return failure;
 }
 
@@ -48,8 +48,8 @@ bool vc_pocl_cache_is_unusable(char fault[VC_CACHE_FAULT_BYTES]) {
     int failure = folder[0] ? try_to_write(folder) : ENOENT;
     if (failure == 0)
         return false;
-    char cause[128] = "";
-    strerror_r(failure, cause, sizeof cause);
+    char cause[128];
+    vc_describe_errno(failure, cause, sizeof cause);
     snprintf(fault, VC_CACHE_FAULT_BYTES,
              "PoCL cannot write to its cache folder \"%s\" (%s): %s; set POCL_CACHE_DIR to a "
              "folder that you can write to",

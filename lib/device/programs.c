@@ -1,9 +1,9 @@
 #include "device/programs.h"
 
 #include "base/memory.h"
-#include "base/progress.h"
 #include "base/size.h"
-#include "device/signals.h"
+#include "system/clock.h"
+#include "system/signals.h"
 
 #include <string.h>
 
@@ -26,9 +26,9 @@ static void release_from(vc_compiled **link) {
         vc_compiled *compiled = *link;
         *link = compiled->older;
         for (int i = 0; i < compiled->kernel_count; i++)
-            clReleaseKernel(compiled->kernels[i].handle);
+            vc_cl.clReleaseKernel(compiled->kernels[i].handle);
         if (compiled->handle)
-            clReleaseProgram(compiled->handle);
+            vc_cl.clReleaseProgram(compiled->handle);
         free(compiled);
     }
 }
@@ -40,10 +40,11 @@ void vc_release_programs(vc_programs *programs) {
 static bool report_build_log(const vc_compiled *compiled, const vc_description *device,
                              vc_error *error) {
     size_t size = 0;
-    clGetProgramBuildInfo(compiled->handle, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    vc_cl.clGetProgramBuildInfo(compiled->handle, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = calloc(size + 1, 1);
     if (log)
-        clGetProgramBuildInfo(compiled->handle, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+        vc_cl.clGetProgramBuildInfo(compiled->handle, device->id, CL_PROGRAM_BUILD_LOG, size, log,
+                                    NULL);
     vc_record_error(error, VICINAL_BUILD_FAILED,
                     "%s (driver %s) failed to build a kernel; choose another device, and report "
                     "this. The driver's log:\n%s\nThe kernel's settings:\n%s",
@@ -60,7 +61,7 @@ static bool build(vc_compiled *compiled, cl_context context, const vc_descriptio
     for (; count < MAX_SOURCES && program->sources[count - 1]; count++)
         sources[count] = program->sources[count - 1];
     cl_int code;
-    compiled->handle = clCreateProgramWithSource(context, count, sources, NULL, &code);
+    compiled->handle = vc_cl.clCreateProgramWithSource(context, count, sources, NULL, &code);
     if (!vc_check_opencl(code, device->name, "create a program", error))
         return false;
     /* Some drivers print their warnings. */
@@ -69,7 +70,7 @@ static bool build(vc_compiled *compiled, cl_context context, const vc_descriptio
                               : "-cl-std=CL1.2 -w";
     vc_signal_guard guard;
     vc_save_signals(&guard);
-    code = clBuildProgram(compiled->handle, 1, &device->id, options, NULL, NULL);
+    code = vc_cl.clBuildProgram(compiled->handle, 1, &device->id, options, NULL, NULL);
     vc_restore_signals(&guard);
     char fault[VC_CACHE_FAULT_BYTES];
     if (code == CL_BUILD_PROGRAM_FAILURE && device->cache_folder[0] &&
@@ -106,14 +107,14 @@ static vc_kernel *kernel_of(vc_compiled *compiled, const vc_description *device,
     cl_int code = CL_INVALID_KERNEL_NAME;
     cl_kernel handle = NULL;
     if (compiled->kernel_count < MAX_KERNELS)
-        handle = clCreateKernel(compiled->handle, name, &code);
+        handle = vc_cl.clCreateKernel(compiled->handle, name, &code);
     if (!vc_check_opencl(code, device->name, "create a kernel", error))
         return NULL;
     size_t limit = 0;
-    code = clGetKernelWorkGroupInfo(handle, device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit,
-                                    &limit, NULL);
+    code = vc_cl.clGetKernelWorkGroupInfo(handle, device->id, CL_KERNEL_WORK_GROUP_SIZE,
+                                          sizeof limit, &limit, NULL);
     if (!vc_check_opencl(code, device->name, "give a kernel's work-group limit", error)) {
-        clReleaseKernel(handle);
+        vc_cl.clReleaseKernel(handle);
         return NULL;
     }
     vc_kernel *kernel = &compiled->kernels[compiled->kernel_count++];
@@ -141,12 +142,12 @@ static vc_compiled *find_program(vc_programs *programs, const request *asked);
 
 // NOLINTNEXTLINE(misc-no-recursion): a lender has no lender
 static bool borrow(vc_compiled *compiled, const vc_programs *programs, const request *asked) {
-    pthread_mutex_lock(programs->lock);
+    vc_acquire(programs->lock);
     const vc_compiled *lent = find_program(programs->lender, asked);
-    if (lent && vc_check_opencl(clRetainProgram(lent->handle), asked->device->name,
+    if (lent && vc_check_opencl(vc_cl.clRetainProgram(lent->handle), asked->device->name,
                                 "share a program", asked->error))
         compiled->handle = lent->handle;
-    pthread_mutex_unlock(programs->lock);
+    vc_release(programs->lock);
     return compiled->handle != NULL;
 }
 

@@ -3,8 +3,7 @@
 #define VC_DEVICE_PROGRAMS_H
 
 #include "device/catalogue.h"
-
-#include <pthread.h>
+#include "system/threads.h"
 
 typedef struct vc_program {
     const char *const *sources; /* static and NULL-terminated; its address identifies it */
@@ -23,7 +22,7 @@ typedef struct vc_programs {
     /* If set, programs are built there, under the lock, so that threads compile each only once.
      * Every thread makes its own kernels of them, since a kernel holds its arguments. */
     struct vc_programs *lender;
-    pthread_mutex_t *lock;
+    vc_lock *lock;
 } vc_programs;
 
 /* Compiles the program if need be, and adds the time that took to `compile_seconds`. The kernel is

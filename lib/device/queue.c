@@ -13,14 +13,14 @@ bool vc_open_queue(vc_queue *queue, cl_context context, const vc_description *de
     vc_release_queue(queue);
     cl_int code;
     queue->profiles = activity->profile;
-    queue->handle = clCreateCommandQueue(context, device->id,
-                                         queue->profiles ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
+    queue->handle = vc_cl.clCreateCommandQueue(
+        context, device->id, queue->profiles ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
     return vc_check_queue(queue, code, "create a queue");
 }
 
 void vc_release_queue(vc_queue *queue) {
     if (queue->handle)
-        clReleaseCommandQueue(queue->handle);
+        vc_cl.clReleaseCommandQueue(queue->handle);
     queue->handle = NULL;
 }
 
@@ -58,8 +58,8 @@ bool vc_begin_command(vc_queue *queue, vc_command command) {
 static void blame_a_command(vc_queue *queue) {
     for (int i = 0; i < queue->pending && vc_ok(queue->error); i++) {
         cl_int status = CL_COMPLETE;
-        clGetEventInfo(queue->events[i], CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status,
-                       NULL);
+        vc_cl.clGetEventInfo(queue->events[i], CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status,
+                             &status, NULL);
         if (status < 0)
             check_command(queue, status, queue->commands[i]);
     }
@@ -77,11 +77,11 @@ bool vc_end_command(vc_queue *queue, cl_int code) {
 
 void vc_flush_queue(vc_queue *queue) {
     if (vc_ok(queue->error))
-        vc_check_queue(queue, clFlush(queue->handle), "begin its work");
+        vc_check_queue(queue, vc_cl.clFlush(queue->handle), "begin its work");
 }
 
 static void await_events(vc_queue *queue, int first, int count) {
-    cl_int code = clWaitForEvents((cl_uint)count, queue->events + first);
+    cl_int code = vc_cl.clWaitForEvents((cl_uint)count, queue->events + first);
     if (code != CL_SUCCESS)
         blame_a_command(queue);
     vc_check_queue(queue, code, "finish its work");
@@ -95,8 +95,8 @@ void vc_await_command(vc_queue *queue, int64_t number) {
 
 static bool read_clock(vc_queue *queue, int place, cl_profiling_info moment,
                        cl_ulong *nanoseconds) {
-    cl_int code = clGetEventProfilingInfo(queue->events[place], moment, sizeof *nanoseconds,
-                                          nanoseconds, NULL);
+    cl_int code = vc_cl.clGetEventProfilingInfo(queue->events[place], moment, sizeof *nanoseconds,
+                                                nanoseconds, NULL);
     return vc_check_queue(queue, code, "time its work");
 }
 
@@ -113,12 +113,12 @@ bool vc_finish_queue(vc_queue *queue) {
     if (queue->pending == 0)
         return vc_ok(queue->error);
     /* A failed wait does not say that the work has stopped, so wait once more. */
-    if (!vc_check_queue(queue, clFinish(queue->handle), "finish its work"))
-        clFinish(queue->handle);
+    if (!vc_check_queue(queue, vc_cl.clFinish(queue->handle), "finish its work"))
+        vc_cl.clFinish(queue->handle);
     await_events(queue, 0, queue->pending);
     if (queue->profiles)
         time_commands(queue);
     while (queue->pending > 0)
-        clReleaseEvent(queue->events[--queue->pending]);
+        vc_cl.clReleaseEvent(queue->events[--queue->pending]);
     return vc_ok(queue->error);
 }

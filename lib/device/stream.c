@@ -9,7 +9,7 @@ void vc_close_device(vc_device *device) {
     }
     vc_release_programs(&device->programs);
     if (device->context)
-        clReleaseContext(device->context);
+        vc_cl.clReleaseContext(device->context);
     *device = (vc_device){.description = device->description};
 }
 
@@ -33,14 +33,13 @@ static bool open_context(vc_device *device, vc_error *error) {
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                           (cl_context_properties)description->platform_id, 0};
     cl_int code;
-    device->context = clCreateContext(properties, 1, &description->id, NULL, NULL, &code);
+    device->context = vc_cl.clCreateContext(properties, 1, &description->id, NULL, NULL, &code);
     return vc_check_opencl(code, description->name, "create a context", error);
 }
 
-bool vc_borrow_device(vc_device *device, vc_device *lender, pthread_mutex_t *lock,
-                      vc_error *error) {
+bool vc_borrow_device(vc_device *device, vc_device *lender, vc_lock *lock, vc_error *error) {
     if (!open_context(lender, error) ||
-        !vc_check_opencl(clRetainContext(lender->context), lender->description->name,
+        !vc_check_opencl(vc_cl.clRetainContext(lender->context), lender->description->name,
                          "share a context", error))
         return false;
     device->context = lender->context;

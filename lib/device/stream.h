@@ -39,7 +39,7 @@ void vc_close_device(vc_device *device);
 
 /* Opens `device` for another thread, with the lender's context and programs but streams of its own.
  * The lender must stay open, and do no work, until `device` is closed. */
-bool vc_borrow_device(vc_device *device, vc_device *lender, pthread_mutex_t *lock, vc_error *error);
+bool vc_borrow_device(vc_device *device, vc_device *lender, vc_lock *lock, vc_error *error);
 
 /* Frees kept memory, so that only the first `streams` hold any, and at most `bytes` each. */
 void vc_limit_device_memory(vc_device *device, int streams, int64_t bytes);

@@ -1,6 +1,7 @@
 #include "device/transfer.h"
 
 #include "base/size.h"
+#include "system/clock.h"
 
 /* NULL if the transfer is to go directly, which it also does if no memory can be pinned. */
 static vc_pinned *pinned_for(vc_stream *stream, int64_t bytes) {
@@ -14,18 +15,18 @@ static bool enqueue_write(vc_stream *stream, vc_phase phase, int region, int64_t
                           const void *data, int64_t bytes) {
     vc_queue *queue = &stream->queue;
     return vc_begin_command(queue, (vc_command){phase, "take the input", NULL}) &&
-           vc_end_command(queue, clEnqueueWriteBuffer(queue->handle, stream->arena.buffers[region],
-                                                      CL_FALSE, (size_t)offset, (size_t)bytes, data,
-                                                      VC_EVENTS(queue)));
+           vc_end_command(queue, vc_cl.clEnqueueWriteBuffer(
+                                     queue->handle, stream->arena.buffers[region], CL_FALSE,
+                                     (size_t)offset, (size_t)bytes, data, VC_EVENTS(queue)));
 }
 
 static bool enqueue_read(vc_stream *stream, vc_phase phase, int region, int64_t offset, void *data,
                          int64_t bytes, bool blocks) {
     vc_queue *queue = &stream->queue;
     return vc_begin_command(queue, (vc_command){phase, "return the results", NULL}) &&
-           vc_end_command(queue, clEnqueueReadBuffer(queue->handle, stream->arena.buffers[region],
-                                                     blocks, (size_t)offset, (size_t)bytes, data,
-                                                     VC_EVENTS(queue)));
+           vc_end_command(queue, vc_cl.clEnqueueReadBuffer(
+                                     queue->handle, stream->arena.buffers[region], blocks,
+                                     (size_t)offset, (size_t)bytes, data, VC_EVENTS(queue)));
 }
 
 /* The device's clock does not see the host's copying. */
@@ -61,10 +62,10 @@ void vc_write(vc_stream *stream, int region, int64_t offset, const void *data, i
 void vc_fill(vc_stream *stream, int region, int32_t value) {
     vc_queue *queue = &stream->queue;
     if (vc_begin_command(queue, (vc_command){VC_UNTIMED, "set a counter", NULL}))
-        vc_end_command(queue, clEnqueueFillBuffer(queue->handle, stream->arena.buffers[region],
-                                                  &value, sizeof value, 0,
-                                                  (size_t)stream->arena.regions[region].bytes,
-                                                  VC_EVENTS(queue)));
+        vc_end_command(queue,
+                       vc_cl.clEnqueueFillBuffer(
+                           queue->handle, stream->arena.buffers[region], &value, sizeof value, 0,
+                           (size_t)stream->arena.regions[region].bytes, VC_EVENTS(queue)));
 }
 
 static vc_pinned_block *request_block(vc_pinned *pinned, vc_stream *stream, int region,

@@ -15,8 +15,7 @@ bool vc_find_capacity(vc_capacity *capacity, vc_call *call, vicinal_type precisi
     return true;
 }
 
-vc_engine *vc_borrow_engine(vc_call *call, vicinal_type precision, pthread_mutex_t *lock,
-                            int64_t sharers) {
+vc_engine *vc_borrow_engine(vc_call *call, vicinal_type precision, vc_lock *lock, int64_t sharers) {
     const vc_engine *lender = call->engine;
     vc_device *device = vc_choose_for_call(call, precision);
     vc_engine *engine = device ? vc_allocate(1, sizeof *engine, call->error) : NULL;

@@ -14,8 +14,7 @@ bool vc_find_capacity(vc_capacity *capacity, vc_call *call, vicinal_type precisi
 /* An engine that shares the compiled programs of the call's device, and takes one of `sharers`
  * parts of its memory. All borrowers have the same lock. The call must run no job until they are
  * returned. */
-vc_engine *vc_borrow_engine(vc_call *call, vicinal_type precision, pthread_mutex_t *lock,
-                            int64_t sharers);
+vc_engine *vc_borrow_engine(vc_call *call, vicinal_type precision, vc_lock *lock, int64_t sharers);
 
 /* Takes NULL too. Record the borrowers' failure in the call first. */
 void vc_return_engine(vc_call *call, vc_engine *engine);

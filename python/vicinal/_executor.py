@@ -11,7 +11,6 @@ import numpy as np
 
 from ._chunks import Array, Lengths
 from ._context import Progress
-from ._errors import NoDeviceError
 from ._job import Job, Outcome, run_here
 from ._library import library
 from ._report import merge_reports, merge_warnings, portable
@@ -71,10 +70,7 @@ def run_on(executor: Executor, job: Job, progress: Progress | None) -> Outcome:
         return results, report, warnings
     estimates = parts[0]["estimates"]
     null_values = np.concatenate([part["null_values"] for part in parts], axis=1)
-    try:
-        p_values = _p_values(estimates, null_values)
-    except NoDeviceError:  # this machine has no OpenCL loader, so only workers have the library
-        p_values = executor.submit(_p_values, estimates, null_values).result()
+    p_values = _p_values(estimates, null_values)
     return {**parts[0], "null_values": null_values, "p_values": p_values}, report, warnings
 
 

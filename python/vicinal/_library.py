@@ -2,10 +2,10 @@
 
 import ctypes
 import functools
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
-from ._errors import NoDeviceError
 from ._header import Header
 
 _FOLDER = Path(__file__).parent
@@ -17,17 +17,9 @@ VERSION = f"{C.VERSION_MAJOR}.{C.VERSION_MINOR}.{C.VERSION_PATCH}"
 
 @functools.cache
 def library() -> SimpleNamespace:
-    """Loads on first use, so that a machine without OpenCL can still hand work to an executor."""
-    try:
-        shared_object = ctypes.CDLL(str(_FOLDER / "libvicinal.so"))
-    except OSError as error:
-        if "OpenCL" not in str(error):
-            raise
-        raise NoDeviceError(
-            f"the OpenCL loader is missing or broken ({error}); install it and a driver: on Debian "
-            "or Ubuntu `apt install ocl-icd-libopencl1 pocl-opencl-icd` for the CPU, and your "
-            "vendor's driver for a GPU"
-        ) from None
+    """Loads on first use. The library itself opens OpenCL only when a call needs a device."""
+    suffix = {"win32": "dll", "darwin": "dylib"}.get(sys.platform, "so")
+    shared_object = ctypes.CDLL(str(_FOLDER / f"libvicinal.{suffix}"))
     functions = SimpleNamespace()
     for name, (result, parameters) in HEADER.functions.items():
         function = shared_object[f"vicinal_{name}"]

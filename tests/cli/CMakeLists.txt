@@ -6,27 +6,34 @@ vicinal_add_test(cli_text text.c LIBRARIES test_cli_reading test_support)
 vicinal_add_test(cli_npy npy.c LIBRARIES test_cli_reading test_support)
 vicinal_add_test(cli_mutations mutations.c fuzz_target.c LIBRARIES test_cli_reading test_support)
 
-add_library(broken_driver MODULE broken_driver.c)
-target_include_directories(broken_driver PRIVATE ${OpenCL_INCLUDE_DIRS})
-set_target_properties(broken_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-
 # Each script runs the program as a user would.
 function(add_script name)
   vicinal_add_run(cli_${name}
     COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py -v
-    ENVIRONMENT VICINAL=$<TARGET_FILE:vicinal_cli> BROKEN_DRIVER=$<TARGET_FILE:broken_driver>
-                LAYER=$<TARGET_FILE:test_layer>
+    ENVIRONMENT VICINAL=$<TARGET_FILE:vicinal_cli> ${fakes}
     ${ARGN})
 endfunction()
 
+if(on_linux)
+  add_library(broken_driver MODULE broken_driver.c)
+  target_include_directories(broken_driver PRIVATE ${OpenCL_INCLUDE_DIRS})
+  set_target_properties(broken_driver PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  set(fakes BROKEN_DRIVER=$<TARGET_FILE:broken_driver> LAYER=$<TARGET_FILE:test_layer>)
+
+  add_script(devices)
+  add_script(pocl LABELS unsanitized)
+  add_script(oclgrind LABELS unsanitized)
+  add_script(output)
+  add_script(terminal LABELS unsanitized)
+  add_script(selftest LABELS unsanitized)
+elseif(WIN32)
+  add_script(windows)
+endif()
+
 add_script(usage)
 add_script(tables)
-add_script(devices)
-add_script(pocl LABELS unsanitized)
 add_script(searches)
 add_script(estimates)
 add_script(analyses)
 add_script(values)
-add_script(output)
-add_script(terminal LABELS unsanitized)
-add_script(selftest LABELS unsanitized)

@@ -10,6 +10,7 @@ import unittest
 from pathlib import Path
 
 VICINAL = os.path.abspath(os.environ["VICINAL"])
+EMULATOR = os.environ.get("EMULATOR", "").split()
 SIX_POINTS = [(0, 0, 2), (1, 5, 0), (3, 1, 7), (7, 9, 3), (12, 4, 8), (20, 11, 1)]
 
 
@@ -40,7 +41,7 @@ class ProgramTest(unittest.TestCase):
         return sorted(path.name for path in self.folder.iterdir())
 
     def start(self, arguments, **options):
-        command = [VICINAL, *shlex.split(arguments)]
+        command = [*EMULATOR, VICINAL, *shlex.split(arguments)]
         process = subprocess.Popen(command, cwd=self.folder, env=self.environment, **options)
         self.addCleanup(process.wait)
         self.addCleanup(process.kill)

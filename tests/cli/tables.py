@@ -16,6 +16,8 @@ def rows(label, separator=","):
     )
     return "".join(f"{line}\n" for line in lines)
 
+WIDE_FORMS = "16-le", "16-be", "32-le", "32-be"
+
 
 class Tables(ProgramTest):
     def write(self, text, name="table"):
@@ -83,6 +85,26 @@ class Tables(ProgramTest):
     def test_lines_are_refused_for_an_array(self):
         self.call("knn six.csv -k 1 -o array.npy")
         self.assert_fails("knn array.npy -k 1 --lines 2-", "--lines is for text tables")
+
+    def test_encodings_are_read_as_python_reads_them(self):
+        high_bytes = bytes(range(0x80, 0x100))
+        for encoding, name in [
+            ("cp1252", high_bytes.decode("cp1252", errors="ignore")),
+            ("latin-1", high_bytes.decode("latin-1")),
+            *((f"utf-{form}", "µ€\ud7ff\ue000𝑥\U0010ffff") for form in WIDE_FORMS),
+        ]:
+            mark = "\ufeff" if encoding.startswith("utf") else ""
+            text = f"{mark}a{name}a,b\n1,2\n3,5\n4,1\n"
+            (self.folder / "in.csv").write_bytes(text.encode(encoding))
+            found = self.json("mi in.csv -x 0 -y 1 -k 1")["variables"]["x"]["names"]
+            self.assertEqual(found, [f"a{name}a"], encoding)
+
+    def test_lone_surrogates_are_damage(self):
+        for form in WIDE_FORMS:
+            for name in "\ud800a", "\udc00\udc00", "\ud800\ud800":
+                text = f"\ufeff{name},b\n1,2\n3,5\n"
+                (self.folder / "in.csv").write_bytes(text.encode(f"utf-{form}", "surrogatepass"))
+                self.assert_fails("knn in.csv -k 1", "damaged or cut short")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 /* Text tables as people save them. */
 #include "expect.h"
+#include "random.h"
 #include "read/file.h"
 
 #include <math.h>
@@ -271,12 +272,12 @@ static void random_tables_stay_quiet(UNUSED void **state) {
     static const int digits[] = {2, 3, 6, 17};
     enum { TABLES = 512, KINDS = 4 };
     char *text = scratch(300, 80);
-    unsigned short seed[3] = {1, 2, 3};
+    uint64_t seed = 1;
     for (int table = 0; table < TABLES; table++) {
-        const int rows = 20 + (int)(280 * erand48(seed) * erand48(seed));
+        const int rows = 20 + (int)(280 * random_uniform(&seed) * random_uniform(&seed));
         char *end = text + sprintf(text, "id,a,b\n");
         for (int i = 0; i < 2 * rows; i++) {
-            const double u = erand48(seed);
+            const double u = random_uniform(&seed);
             const double kinds[KINDS] = {u - 0.5, 1 / u, floor(-3 * log(u)), i + 10 * u};
             if (i % 2 == 0)
                 end += sprintf(end, "%s%03d,", prefixes[table / KINDS % 4], i / 2);

@@ -58,15 +58,15 @@ class Exports(unittest.TestCase):
     def test_the_soname_stays(self):
         self.assertEqual(dynamic_entries("SONAME"), ["libvicinal.so.0"])
 
-    def test_it_needs_opencl_and_the_c_runtime_alone(self):
+    def test_it_needs_the_c_runtime_alone(self):
         needed = {name.split(".")[0] for name in dynamic_entries("NEEDED")}
         runtime = {"libc", "libm", "libpthread", "libdl"}
         foreign = {name for name in needed - runtime if not name.startswith("ld-")}
-        self.assertEqual(foreign, {"libOpenCL"})
+        self.assertEqual(foreign, set())
 
     def test_it_never_prints_exits_or_aborts(self):
         used = symbols("--dynamic", "--undefined-only", SHARED)
-        self.assertIn("clCreateSubBuffer", used)
+        self.assertIn("dlopen", used)
         forbidden = {"stdout", "stderr", "printf", "puts", "perror", "exit", "abort"}
         self.assertEqual(used & (forbidden | {"__printf_chk", "__assert_fail"}), set())
 

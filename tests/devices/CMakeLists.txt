@@ -1,5 +1,7 @@
 # These tests bring their own devices, so they lie apart from those that run on any.
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+if(NOT WIN32)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endif()
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_library(test_cards OBJECT cards.c)
@@ -10,19 +12,25 @@ target_include_directories(test_cards PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 add_executable(test_any_device any_device.c tour.c)
 target_link_libraries(test_any_device PRIVATE test_support)
 
+if(NOT on_linux)
+  vicinal_add_run(any_device COMMAND test_any_device)
+  return()
+endif()
+
 vicinal_add_test(fork fork.c sample_calls.c)
 vicinal_add_test(endurance endurance.c LABELS unsanitized)
 
 if(NOT VICINAL_SANITIZE)
   get_target_property(library_sources vicinal_objects SOURCES)
   list(FILTER library_sources INCLUDE REGEX "\\.c$")
-  add_executable(test_threads threads.c sample_calls.c ${library_sources})
+  add_executable(test_threads threads.c sample_calls.c ${library_sources}
+                 ${PROJECT_SOURCE_DIR}/system/posix/threads.c)
   add_dependencies(test_threads vicinal_objects)
   target_include_directories(test_threads PRIVATE
     $<TARGET_PROPERTY:vicinal_objects,INCLUDE_DIRECTORIES>)
   target_compile_options(test_threads PRIVATE -O1 -g -fsanitize=thread)
   target_link_options(test_threads PRIVATE -fsanitize=thread)
-  target_link_libraries(test_threads PRIVATE test_support OpenCL::OpenCL ${CMAKE_DL_LIBS})
+  target_link_libraries(test_threads PRIVATE test_support)
   # ThreadSanitizer cannot start under the widest address randomisation.
   vicinal_add_run(threads COMMAND setarch -R $<TARGET_FILE:test_threads>)
   vicinal_add_run(threads_racing COMMAND setarch -R $<TARGET_FILE:test_threads> ENVIRONMENT RACE=1)

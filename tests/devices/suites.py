@@ -6,11 +6,12 @@ usage: suites.py BUILD cards [NAME...]
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 import time
 from pathlib import Path
+
+from installing import from_conda, from_debian
 
 TESTS = Path(__file__).resolve().parent.parent
 BUILD = Path(sys.argv[1]).resolve()
@@ -60,32 +61,6 @@ def on_card(name):
         yield run(name, program, environment, r"layer: [1-9]\d* launches")
 
 
-def from_conda(package):
-    prefix = RUNTIMES / package.split("=")[0]
-    if not (prefix / "conda-meta").exists():
-        conda = shutil.which("micromamba") or shutil.which("mamba") or shutil.which("conda")
-        if not conda:
-            sys.exit(f"{package} comes from conda-forge: install micromamba, mamba or conda")
-        print(f"Installing {package} from conda-forge into {prefix}", flush=True)
-        options = ["--quiet", "--yes", "--override-channels", "--channel", "conda-forge"]
-        subprocess.run([conda, "create", *options, "--prefix", prefix, package], check=True)
-    return prefix
-
-
-def from_debian(package):
-    """Unpacked and not installed, so that the system's list of drivers stays as it is."""
-    prefix = RUNTIMES / package
-    if not (prefix / "usr").exists():
-        prefix.mkdir(parents=True, exist_ok=True)
-        subprocess.run(["apt-get", "download", "-qq", package], cwd=prefix, check=True)
-        archive = next(prefix.glob("*.deb"))
-        needs = subprocess.check_output(["dpkg-deb", "--field", archive, "Depends"], text=True)
-        names = [need.split()[0] for need in needs.split(",")]
-        subprocess.run([TESTS.parent / "scripts/install-packages", *names], check=True)
-        subprocess.run(["dpkg-deb", "--extract", archive, prefix], check=True)
-    return prefix
-
-
 def driver_of(prefix):
     return next(prefix.glob("etc/OpenCL/vendors/*.icd")).read_text()
 
@@ -107,12 +82,12 @@ def on_cpu_runtime(title, environment, device, folders=("search", "estimate")):
 
 def on_pocl_7():
     """It crashes beside another PoCL."""
-    environment = with_drivers("pocl", driver_of(from_conda("pocl=7")))
+    environment = with_drivers("pocl", driver_of(from_conda(RUNTIMES / "pocl", "pocl=7")))
     return on_cpu_runtime("PoCL 7", environment, r"Portable Computing Language, driver 7\.")
 
 
 def on_intel():
-    prefix = from_conda("intel-opencl-rt")
+    prefix = from_conda(RUNTIMES / "intel", "intel-opencl-rt")
     environment = with_drivers("intel", driver_of(prefix), SYSTEM_POCL.read_text())
     environment["VICINAL_DEVICE"] = "Intel(R) OpenCL"
     environment["LD_LIBRARY_PATH"] = str(prefix / "lib")
@@ -121,7 +96,8 @@ def on_intel():
 
 def on_rusticl():
     """It has no float64. Posing as a GPU, it gets the float32 calls and leaves the rest to PoCL."""
-    driver = next(from_debian("mesa-opencl-icd").glob("usr/lib/*/libRusticlOpenCL.so.1"))
+    prefix = from_debian(RUNTIMES / "mesa", "mesa-opencl-icd")
+    driver = next(prefix.glob("usr/lib/*/libRusticlOpenCL.so.1"))
     environment = with_drivers("rusticl", driver, SYSTEM_POCL.read_text())
     environment["RUSTICL_ENABLE"] = "llvmpipe"
     yield run("rusticl as a CPU", TOUR, environment | {"VICINAL_DEVICE": "llvmpipe"}, "on llvmpipe")
@@ -133,7 +109,7 @@ def on_rusticl():
 
 def through_khronos_loader():
     """PoCL is named in a way that ocl-icd ignores, so only this loader can find it."""
-    loader = next(from_conda("cuda-opencl").glob("targets/*/lib"))
+    loader = next(from_conda(RUNTIMES / "loader", "cuda-opencl").glob("targets/*/lib"))
     environment = with_drivers("none")
     environment["LD_LIBRARY_PATH"] = str(loader)
     environment["OCL_ICD_FILENAMES"] = SYSTEM_POCL.read_text().strip()

@@ -1,3 +1,7 @@
+if(NOT on_linux)
+  return()
+endif()
+
 vicinal_add_run(install LABELS unsanitized
   COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/installed.py
           ${CMAKE_COMMAND} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${CMAKE_INSTALL_LIBDIR})

@@ -71,6 +71,8 @@ static int64_t number_of(const char *text, const char *key) {
 }
 
 static void descriptions_agree_with_clinfo(UNUSED void **state) {
+    if (getenv("EMULATOR"))
+        skip(); /* clinfo would describe the host, or not start */
     const char *listing = read_clinfo();
     for (int64_t index = 0; index < device_count(); index++) {
         vicinal_device device = described(index);
@@ -126,18 +128,18 @@ static void no_such_device(UNUSED void **state) {
 /* Last, since it changes the environment. */
 static void the_call_overrides_the_environment(UNUSED void **state) {
     int64_t index = 0;
-    setenv("VICINAL_DEVICE", "abacus", 1);
+    set_variable("VICINAL_DEVICE", "abacus");
     assert_refused(choose(NULL, &index), VICINAL_NO_DEVICE, "abacus", "VICINAL_DEVICE");
     assert_int_equal(chosen("0"), 0);
-    setenv("VICINAL_DEVICE", "pocl", 1);
+    set_variable("VICINAL_DEVICE", "pocl");
     assert_int_equal(chosen(NULL), chosen("pocl"));
-    unsetenv("VICINAL_DEVICE");
+    set_variable("VICINAL_DEVICE", NULL);
     assert_int_equal(chosen(NULL), 0);
 }
 
 int main(int argc, char **argv) {
     /* PoCL otherwise derives its memory from what the host has at the moment. */
-    setenv("POCL_MEMORY_LIMIT", "1", 1);
+    set_variable("POCL_MEMORY_LIMIT", "1");
     const struct CMUnitTest tests[] = {
         TEST(descriptions_agree_with_clinfo),
         TEST(by_index_kind_or_part_of_a_name),

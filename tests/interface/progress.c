@@ -2,10 +2,10 @@
  * calls. */
 #include "estimates.h"
 
-#include <pthread.h>
+static _Thread_local char of_this_thread;
 
 typedef struct watcher {
-    pthread_t thread;
+    const char *thread;
     int64_t cancel_at; /* the call, counted from 1 */
     int64_t calls;
     int64_t calls_midway;
@@ -16,14 +16,14 @@ typedef struct watcher {
 static int watch(double done, void *data) {
     watcher *seen = data;
     seen->misbehaved |= !(done >= seen->latest && done <= 1);
-    seen->misbehaved |= !pthread_equal(seen->thread, pthread_self());
+    seen->misbehaved |= seen->thread != &of_this_thread;
     seen->latest = done;
     seen->calls_midway += done > 0 && done < 1;
     return ++seen->calls == seen->cancel_at;
 }
 
 static vicinal_status watched_estimate(inputs given, watcher *seen, estimates *made) {
-    seen->thread = pthread_self();
+    seen->thread = &of_this_thread;
     given.options.progress = watch;
     given.options.progress_data = seen;
     vicinal_status status = try_estimate(&given, true, made);

@@ -116,5 +116,13 @@ void tune(const char *settings) {
     snprintf(tuning, sizeof tuning, "%.*s%s%s", (int)kept, given ? given : "",
              kept && settings ? "," : "", settings ? settings : "");
     appended_length = strlen(tuning) - kept;
-    setenv("VICINAL_TUNING", tuning, 1);
+    set_variable("VICINAL_TUNING", tuning);
+}
+
+void set_variable(const char *name, const char *value) {
+#ifdef _WIN32
+    _putenv_s(name, value ? value : "");
+#else
+    value ? setenv(name, value, 1) : unsetenv(name);
+#endif
 }

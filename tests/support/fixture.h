@@ -9,6 +9,8 @@
 #ifndef TESTS_FIXTURE_H
 #define TESTS_FIXTURE_H
 
+#include "system/printf.h"
+
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdbool.h>
@@ -37,9 +39,8 @@ int finish_test(void **state);
 void *scratch(int64_t count, size_t size);
 
 /* Says what is being tried, for the message of a failed assertion below. */
-void describe_case(const char *format, ...) __attribute__((format(printf, 1, 2)));
-_Noreturn void fail_case(const char *file, int line, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+void describe_case(const char *format, ...) VC_PRINTF(1, 2);
+_Noreturn void fail_case(const char *file, int line, const char *format, ...) VC_PRINTF(3, 4);
 #define FAIL(...) fail_case(__FILE__, __LINE__, __VA_ARGS__)
 
 #define assert_ok(status) check_ok(status, __FILE__, __LINE__)
@@ -60,5 +61,8 @@ vicinal_report last_report(void);
 /* Appends settings such as "prefer=sieve" to VICINAL_TUNING, in place of those that the last call
  * appended. NULL appends none, and so does the end of a test. */
 void tune(const char *settings);
+
+/* Of the environment. NULL removes it. */
+void set_variable(const char *name, const char *value);
 
 #endif

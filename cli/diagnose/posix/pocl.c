@@ -1,4 +1,4 @@
-#include "command/diagnose_pocl.h"
+#include "diagnose/problems.h"
 
 #include "base/memory.h"
 

@@ -1,12 +1,9 @@
-#ifndef CLI_CLOCK_H
-#define CLI_CLOCK_H
+#include "system/clock.h"
 
 #include <time.h>
 
-static inline double seconds_now(void) {
+double vc_seconds(void) {
     struct timespec now = {0};
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
-
-#endif

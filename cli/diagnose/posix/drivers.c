@@ -1,16 +1,19 @@
 /* The loader finds a driver through an ICD file, whose one line names the driver's library. */
-#include "command/diagnose.h"
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for dladdr
+#include "diagnose/problems.h"
 
 #include "base/memory.h"
+#include "system/files.h"
+#include "system/loader.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <glob.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static const char SYSTEM_FOLDER[] = "/etc/OpenCL/vendors";
 
@@ -35,20 +38,10 @@ static const char LIBRARY_FOLDERS[] =
 struct diagnosis {
     const char *variable; /* of the environment, if one says where the ICD files are */
     const char *place;
+    bool is_of_conda;       /* the loader is, and reads its environment's folder */
     struct texts libraries; /* that are registered */
-    struct texts problems;
+    struct texts *problems;
 };
-
-void texts_append(struct texts *texts, char *text) {
-    texts->items = reserve(texts->items, &texts->capacity, texts->count + 1, sizeof *texts->items);
-    texts->items[texts->count++] = text;
-}
-
-void texts_free(struct texts *texts) {
-    for (size_t i = 0; i < texts->count; i++)
-        free(texts->items[i]);
-    free(texts->items);
-}
 
 static const char *setting_of(const char *variable) {
     const char *value = getenv(variable);
@@ -62,13 +55,13 @@ static void check_library(struct diagnosis *diagnosis, const char *origin, const
     void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
     if (!handle)
         texts_append(
-            &diagnosis->problems,
+            diagnosis->problems,
             format_text("%s names a driver that does not load (%s); install that driver again, "
                         "or add its folder to LD_LIBRARY_PATH",
                         origin, dlerror()));
     else if (!dlsym(handle, "clGetExtensionFunctionAddress"))
         texts_append(
-            &diagnosis->problems,
+            diagnosis->problems,
             format_text("%s names %s, which is no OpenCL driver; correct it", origin, library));
 }
 
@@ -76,18 +69,18 @@ static void check_icd_file(struct diagnosis *diagnosis, const char *path) {
     FILE *stream = fopen(path, "r");
     if (!stream) {
         texts_append(
-            &diagnosis->problems,
+            diagnosis->problems,
             format_text("%s cannot be read (%s); make it readable, or install its driver again",
                         path, strerror(errno)));
         return;
     }
-    char library[PATH_MAX];
+    char library[VC_PATH_BYTES];
     if (fgets(library, sizeof library, stream) && library[0] != '\n') {
         library[strcspn(library, "\n")] = '\0';
         check_library(diagnosis, path, library);
     } else {
         texts_append(
-            &diagnosis->problems,
+            diagnosis->problems,
             format_text("%s is empty; write the name of the driver's library into it", path));
     }
     fclose(stream);
@@ -151,14 +144,20 @@ static void check_unregistered(struct diagnosis *diagnosis, const struct driver 
         return;
     if (diagnosis->variable)
         texts_append(
-            &diagnosis->problems,
+            diagnosis->problems,
             format_text("%s's driver %s is present but not registered in %s, where %s points; "
                         "unset that variable, or put the driver's path into a file %s there",
                         driver->maker, path, diagnosis->place, diagnosis->variable,
                         driver->icd_file));
+    else if (diagnosis->is_of_conda)
+        texts_append(
+            diagnosis->problems,
+            format_text("%s's driver %s is present but not registered with conda's loader; run: "
+                        "echo %s > %s/%s",
+                        driver->maker, path, path, diagnosis->place, driver->icd_file));
     else
         texts_append(
-            &diagnosis->problems,
+            diagnosis->problems,
             format_text("%s's driver %s is present but not registered, as is common in "
                         "containers; as root, run: mkdir -p %s && echo %s > %s/%s (without "
                         "root, use another folder and name it in OCL_ICD_VENDORS)",
@@ -166,33 +165,45 @@ static void check_unregistered(struct diagnosis *diagnosis, const struct driver 
     free(path);
 }
 
-static void add_notes(struct diagnosis *diagnosis, const char *notes) {
-    char *lines = format_text("%s", notes);
-    char *rest = NULL;
-    for (const char *note = strtok_r(lines, "\n", &rest); note; note = strtok_r(NULL, "\n", &rest))
-        texts_append(&diagnosis->problems, format_text("%s", note));
-    free(lines);
+/* conda's loader, PREFIX/lib/libOpenCL.so.1, reads PREFIX/etc/OpenCL/vendors and not the system's
+ * folder. Returns that folder, or NULL for any other loader. */
+static char *folder_of_conda(void) {
+    char cause[1];
+    void *loader = vc_open_loader(cause, sizeof cause);
+    Dl_info library;
+    if (!loader || !dladdr(dlsym(loader, "clGetPlatformIDs"), &library))
+        return NULL;
+    char *parent =
+        format_text("%.*s..", (int)vc_folder_length(library.dli_fname), library.dli_fname);
+    char *prefix = vc_resolve_path(parent);
+    char *records = format_text("%s/conda-meta", parent);
+    char *folder =
+        prefix && access(records, F_OK) == 0 ? format_text("%s%s", prefix, SYSTEM_FOLDER) : NULL;
+    free(records);
+    free(prefix);
+    free(parent);
+    return folder;
 }
 
-struct texts diagnose_install(const char *notes, bool has_devices) {
+void diagnose_drivers(struct texts *problems, bool is_unexplained) {
     static const char *const variables[] = {"OPENCL_VENDOR_PATH", "OCL_ICD_VENDORS"};
-    struct diagnosis diagnosis = {.place = SYSTEM_FOLDER};
+    char *condas = folder_of_conda();
+    struct diagnosis diagnosis = {.place = condas ? condas : SYSTEM_FOLDER,
+                                  .is_of_conda = condas != NULL,
+                                  .problems = problems};
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         if (*setting_of(variables[i])) {
             diagnosis.variable = variables[i];
             diagnosis.place = setting_of(variables[i]);
         }
     }
-    /* A platform without an ICD file means that the loader reads another folder, as conda's does.
-     */
-    if (check_icd_files(&diagnosis) == 0 && !has_devices && !*notes)
-        texts_append(&diagnosis.problems,
+    if (check_icd_files(&diagnosis) == 0 && is_unexplained)
+        texts_append(problems,
                      format_text("there is no ICD file in %s, so the loader knows no driver; %s%s",
                                  diagnosis.place, diagnosis.variable ? "check " : "install one",
                                  diagnosis.variable ? diagnosis.variable : ""));
     for (size_t i = 0; i < COUNT_OF(DRIVERS); i++)
         check_unregistered(&diagnosis, &DRIVERS[i]);
-    add_notes(&diagnosis, notes);
     texts_free(&diagnosis.libraries);
-    return diagnosis.problems;
+    free(condas);
 }

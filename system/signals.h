@@ -6,9 +6,15 @@
  *
  * PoCL's own handler of SIGFPE goes too. It steps over integer divisions by zero, the host
  * program's included, so no kernel may divide an integer by zero. */
-#ifndef VC_DEVICE_SIGNALS_H
-#define VC_DEVICE_SIGNALS_H
+#ifndef VC_SYSTEM_SIGNALS_H
+#define VC_SYSTEM_SIGNALS_H
 
+#ifdef _WIN32
+/* There LLVM replaces the filter of unhandled exceptions. */
+typedef struct vc_signal_guard {
+    void (*exception_filter)(void);
+} vc_signal_guard;
+#else
 #include <signal.h>
 
 enum { VC_STANDARD_SIGNALS = 32 };
@@ -18,6 +24,7 @@ typedef struct vc_signal_guard {
     stack_t alternate_stack;
     sigset_t blocked;
 } vc_signal_guard;
+#endif
 
 /* Save and restore on the same thread. Guards of different threads may overlap. */
 void vc_save_signals(vc_signal_guard *guard);

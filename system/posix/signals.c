@@ -1,10 +1,10 @@
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for dladdr
-#include "device/signals.h"
-
-#include "base/text.h"
+#include "system/signals.h"
 
 #include <dlfcn.h>
+#include <stdbool.h>
 #include <string.h>
+#include <strings.h>
 
 void vc_save_signals(vc_signal_guard *guard) {
     *guard = (vc_signal_guard){0};
@@ -22,6 +22,12 @@ void vc_save_signals(vc_signal_guard *guard) {
     sigaltstack(NULL, &guard->alternate_stack);
 }
 
+static bool holds(const char *text, const char *part) {
+    while (*text && strncasecmp(text, part, strlen(part)) != 0)
+        text++;
+    return *text != '\0';
+}
+
 /* A changed handler may also come from another thread of the host program, so this looks at the
  * library that holds it. "ocl" is in the names of PoCL's, AMD's and Intel's CPU runtime. */
 static bool belongs_to_driver(const struct sigaction *action) {
@@ -30,8 +36,8 @@ static bool belongs_to_driver(const struct sigaction *action) {
         return false;
     const char *file = strrchr(place.dli_fname, '/');
     return file && strncmp(file, "/lib", 4) == 0 &&
-           (vc_contains(file, "llvm") || vc_contains(file, "clang") || vc_contains(file, "ocl") ||
-            vc_contains(file, "opencl"));
+           (holds(file, "llvm") || holds(file, "clang") || holds(file, "ocl") ||
+            holds(file, "opencl"));
 }
 
 void vc_restore_signals(const vc_signal_guard *guard) {

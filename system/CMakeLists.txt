@@ -1,0 +1,14 @@
+# What differs between operating systems: one header for each topic, and its two implementations.
+add_library(vicinal_system OBJECT
+  ${system_family}/clock.c ${system_family}/files.c ${system_family}/loader.c
+  ${system_family}/signals.c ${system_family}/threads.c)
+set_target_properties(vicinal_system PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  C_VISIBILITY_PRESET hidden)
+target_include_directories(vicinal_system PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(vicinal_system PUBLIC ${system_libraries})
+
+# For the programs and the tests, since the library exports none of this.
+add_library(vicinal_program_system STATIC
+  ${system_family}/program.c $<TARGET_OBJECTS:vicinal_system>)
+target_link_libraries(vicinal_program_system PUBLIC vicinal_system)

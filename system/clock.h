@@ -1,0 +1,7 @@
+#ifndef VC_SYSTEM_CLOCK_H
+#define VC_SYSTEM_CLOCK_H
+
+/* A monotonic clock. */
+double vc_seconds(void);
+
+#endif
