@@ -15,13 +15,13 @@ LINT_PACKAGES = clang-format clang-tidy git
 CTEST = ctest --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 SOURCES = $(shell git ls-files --cached --others --exclude-standard '*.c' '*.h' '*.cl')
 
-SUITE = PYTHONPATH=$(CURDIR)/tests/support python3 -B
+SUITE = PYTHONPATH=$(CURDIR)/tests/support PYTHONDONTWRITEBYTECODE=1
 
 VENV = $(BUILD)/venv
 PIP = $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
 
 .PHONY: help build demo test test-c test-sanitized test-packages lint lint-c format clean
-.PHONY: test-python lint-python test-devices test-runtimes
+.PHONY: test-python lint-python test-devices test-runtimes test-platforms wheels
 
 help:
 	@echo 'make demo            build, and estimate a mutual information whose true value is known'
@@ -29,6 +29,8 @@ help:
 	@echo 'make test-sanitized  run the C tests under AddressSanitizer and UBSan'
 	@echo 'make test-devices    run the search and estimator tests on each emulated card; slow'
 	@echo 'make test-runtimes   run them on other OpenCL runtimes, from conda-forge and Debian; slow'
+	@echo 'make test-platforms  test for Windows, Arm and macOS, and each way to install; slow'
+	@echo 'make wheels          build a wheel for each system, into $(BUILD)/dist'
 	@echo 'make lint            check format and style'
 	@echo 'make format          reformat the C and OpenCL sources'
 	@echo 'make clean           remove $(BUILD)/'
@@ -56,11 +58,15 @@ test-sanitized:
 
 # CARDS and RUNTIMES pick some, as in CARDS='Hawaii "M1 Max"' or RUNTIMES=intel.
 test-devices: test-packages build
-	$(SUITE) tests/devices/suites.py $(BUILD) cards $(CARDS)
+	$(SUITE) python3 tests/devices/suites.py $(BUILD) cards $(CARDS)
 	AT_LENGTH=1 $(BUILD)/tests/devices/test_oclgrind
 
 test-runtimes: test-packages build
-	$(SUITE) tests/devices/suites.py $(BUILD) runtimes $(RUNTIMES)
+	$(SUITE) python3 tests/devices/suites.py $(BUILD) runtimes $(RUNTIMES)
+
+# PLATFORMS picks some of windows, arm, macos, sdist and conda.
+test-platforms: test-packages build wheels
+	$(SUITE) $(VENV)/bin/python tests/platforms/run.py $(BUILD) $(PLATFORMS)
 
 $(VENV)/ready: pyproject.toml
 	@scripts/install-packages python3 python3-venv
@@ -69,6 +75,11 @@ $(VENV)/ready: pyproject.toml
 	$(PIP) install 'pip>=25.1'
 	$(PIP) install --no-compile --group test --group lint
 	@touch $@
+
+# TAGS picks some, as in TAGS=win_amd64.
+wheels: $(VENV)/ready
+	$(PIP) install --group wheels
+	$(VENV)/bin/python scripts/build_wheels.py $(BUILD)/dist $(TAGS)
 
 test-python: test-packages build $(VENV)/ready
 	$(PIP) install --config-settings build-dir=$(BUILD)/wheel .

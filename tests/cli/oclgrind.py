@@ -14,7 +14,7 @@ class UnderOclgrind(ProgramTest):
         search = "knn six.csv -k 1 --method reference"
         command = ["oclgrind", VICINAL, *search.split(), "--json"]
         simulated = json.loads(subprocess.check_output(command, cwd=self.folder))
-        self.assertIn("Oclgrind", simulated["device"])
+        self.assertIn("Oclgrind", simulated["device_name"])
         self.assertEqual(simulated["distances"], self.json(search)["distances"])
 
 
