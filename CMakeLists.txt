@@ -41,6 +41,9 @@ endif()
 # Contraction would make the host round differently from the devices.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                     -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla)
+if(CMAKE_C_COMPILER_ID MATCHES Clang)
+  add_compile_options(-Wno-enum-float-conversion) # our integer constants are enumerators
+endif()
 if(WIN32)
   add_compile_options(-Wno-float-conversion) # MinGW's isnan and isfinite set it off
 endif()

@@ -64,7 +64,7 @@ test-devices: test-packages build
 test-runtimes: test-packages build
 	$(SUITE) python3 tests/devices/suites.py $(BUILD) runtimes $(RUNTIMES)
 
-# PLATFORMS picks some of windows, arm, macos, sdist and conda.
+# PLATFORMS picks some of wheel, sdist, conda, macos, windows and arm.
 test-platforms: test-packages build wheels
 	$(SUITE) $(VENV)/bin/python tests/platforms/run.py $(BUILD) $(PLATFORMS)
 

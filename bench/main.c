@@ -90,7 +90,7 @@ static int run_input(kept_state *kept) {
 }
 
 int main(int argc, char **argv) {
-    argv = vc_begin_program(&argc, argv);
+    argv = vc_set_up_program(&argc, argv);
     set_program_name("vicinal-bench");
     settings chosen;
     if (!parse_settings(&chosen, argv + 1, argc - 1))

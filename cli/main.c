@@ -34,7 +34,7 @@ static bool inform(const struct settings *settings) {
 }
 
 int main(int argc, char **argv) {
-    argv = vc_begin_program(&argc, argv);
+    argv = vc_set_up_program(&argc, argv);
     /* Cancelling through the progress callback would have to wait for a read or for the driver's
      * compiler, which can take seconds. */
     vc_on_interrupt(remove_unfinished_output);

@@ -26,7 +26,7 @@ TARGETS = {
 
 
 def build(kind: str, source: Path, folder: Path, *settings: str, **environment: str) -> None:
-    command = [sys.executable, "-m", "build", "--quiet", f"--{kind}", "--outdir", str(folder)]
+    command = [sys.executable, "-m", "build", f"--{kind}", "--outdir", str(folder)]
     options = [f"--config-setting={setting}" for setting in settings]
     subprocess.run([*command, *options, str(source)], env=os.environ | environment, check=True)
 

@@ -8,7 +8,7 @@
 /* Call this first. Afterwards the arguments and the terminal are UTF-8 on Windows too, and the
  * standard streams pass bytes unchanged. Returns the arguments, which last as long as the program.
  */
-char **vc_begin_program(int *argc, char **argv);
+char **vc_set_up_program(int *argc, char **argv);
 
 /* Ctrl-C, a closed terminal and a request to terminate then end the program at once, after
  * `clean_up`, which must be fit for a signal handler. */

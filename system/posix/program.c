@@ -6,7 +6,7 @@
 
 static void (*_Atomic last_act)(void);
 
-char **vc_begin_program(int *argc, char **argv) {
+char **vc_set_up_program(int *argc, char **argv) {
     (void)argc;
     signal(SIGXFSZ, SIG_IGN); /* a file that grows too large then fails like a full disk */
     return argv;

@@ -29,7 +29,7 @@ static char **arguments_in_utf8(int *count) {
     return arguments;
 }
 
-char **vc_begin_program(int *argc, char **argv) {
+char **vc_set_up_program(int *argc, char **argv) {
     (void)argv;
     users_code_page = GetConsoleOutputCP();
     SetConsoleOutputCP(CP_UTF8);
