@@ -21,7 +21,7 @@ VENV = $(BUILD)/venv
 PIP = $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
 
 .PHONY: help build demo test test-c test-sanitized test-packages lint lint-c format clean
-.PHONY: test-python lint-python test-devices test-runtimes test-platforms wheels
+.PHONY: test-python lint-python test-devices test-runtimes test-platforms test-compilers wheels
 
 help:
 	@echo 'make demo            build, and estimate a mutual information whose true value is known'
@@ -30,6 +30,7 @@ help:
 	@echo 'make test-devices    run the search and estimator tests on each emulated card; slow'
 	@echo 'make test-runtimes   run them on other OpenCL runtimes, from conda-forge and Debian; slow'
 	@echo 'make test-platforms  test for Windows, Arm and macOS, and each way to install; slow'
+	@echo 'make test-compilers  compile the kernels with the GPU compilers of AMD and Intel; slow'
 	@echo 'make wheels          build a wheel for each system, into $(BUILD)/dist'
 	@echo 'make lint            check format and style'
 	@echo 'make format          reformat the C and OpenCL sources'
@@ -66,7 +67,11 @@ test-runtimes: test-packages build
 
 # PLATFORMS picks some of wheel, sdist, conda, macos, windows and arm.
 test-platforms: test-packages build wheels
-	$(SUITE) $(VENV)/bin/python tests/platforms/run.py $(BUILD) $(PLATFORMS)
+	$(SUITE) $(VENV)/bin/python tests/platforms/run_platforms.py $(BUILD) $(PLATFORMS)
+
+# COMPILERS picks some of gfx900, gfx90a, gfx1100, gen9, arc, spir32 and spir32-cpu.
+test-compilers: test-packages build
+	$(SUITE) python3 tests/compilers/run_compilers.py $(BUILD) $(COMPILERS)
 
 $(VENV)/ready: pyproject.toml
 	@scripts/install-packages python3 python3-venv

@@ -28,7 +28,17 @@ TARGETS = {
 def build(kind: str, source: Path, folder: Path, *settings: str, **environment: str) -> None:
     command = [sys.executable, "-m", "build", f"--{kind}", "--outdir", str(folder)]
     options = [f"--config-setting={setting}" for setting in settings]
-    subprocess.run([*command, *options, str(source)], env=os.environ | environment, check=True)
+    done = subprocess.run(
+        [*command, *options, str(source)],
+        env=os.environ | environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        check=False,
+    )
+    if done.returncode != 0:
+        sys.exit(done.stdout)
+    print(done.stdout.splitlines()[-1], flush=True)
 
 
 def main() -> None:

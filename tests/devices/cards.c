@@ -33,6 +33,10 @@ const card cards[CARDS] = {
      .float32_rate = 1e10, .float64_rate = 2e9},
 };
 
+const card arc =
+    {"Arc A770", INTEL,             1024,     4 * GIB, 16 * GIB,     64 * KIB, 1024,  256,   512,
+     .float32_rate = 9.8e12};
+
 const card wide_cpu =
     {"Wide CPU", "Nobody", "Wide",  1024,     1 * GIB, 4 * GIB,      32 * KIB, 1024,  1024,  2,
      .float32_rate = 1e11, .float64_rate = 5e10, .cpu_lanes = 16, .has_no_watchdog = true};

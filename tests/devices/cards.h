@@ -40,6 +40,9 @@ enum {
 
 extern const card cards[CARDS];
 
+/* A discrete card of Intel's, whose compiler has no float64. */
+extern const card arc;
+
 /* A processor with AVX-512, for runtimes that report no vector width of their own. */
 extern const card wide_cpu;
 

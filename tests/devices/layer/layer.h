@@ -23,7 +23,8 @@ typedef struct layer_settings {
     const card *card; /* NULL for none */
     int more_cards;   /* on its platform; they follow it in its array */
     bool hides_real_devices;
-    bool skips_kernels; /* they are neither compiled nor run */
+    bool skips_kernels; /* they are neither compiled nor run, and all results are zero */
+    void (*on_build)(const char *source, const char *options); /* may be NULL */
 
     /* New memory is filled with this byte, or else with random ones. */
     bool has_plain_garbage;

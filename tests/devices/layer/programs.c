@@ -79,6 +79,8 @@ static cl_int build_program(cl_program handle, UNUSED cl_uint count,
     snprintf(passed, sizeof passed, "%s ", options ? options : "");
     if (of && of->has_inexact_sqrt && strstr(passed, "correctly-rounded"))
         return break_rule(CL_INVALID_BUILD_OPTIONS, "the card cannot round a root correctly");
+    if (layer.set.on_build)
+        layer.set.on_build(program->source, passed);
     if (layer.set.skips_kernels)
         return CL_SUCCESS;
     char *silence = strstr(passed, "-w ");

@@ -257,6 +257,8 @@ static cl_int read_buffer(cl_command_queue queue_handle, cl_mem handle, cl_bool 
     cl_event real = NULL;
     code = driver->clEnqueueReadBuffer(queue->real, buffer_in_use(buffer), CL_TRUE, offset, bytes,
                                        copy, 0, NULL, &real);
+    if (layer.set.skips_kernels) /* what an earlier call left might be taken for row numbers */
+        memset(copy, 0, bytes);
     if (queue->card && ++layer.seen.reads == layer.set.corrupted_read)
         corrupt(copy, (int64_t)bytes);
     if (blocks)

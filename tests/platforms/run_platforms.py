@@ -1,6 +1,6 @@
 """Tests the builds for other systems, and each way to install. `make test-platforms` runs it.
 
-usage: run.py BUILD [PART...]
+usage: run_platforms.py BUILD [PART...]
 """
 
 import sys
