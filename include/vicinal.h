@@ -474,7 +474,8 @@ typedef struct vicinal_network_request {
     vicinal_test sequential;
 
     const char *const *names; /* [channel], for messages; may be NULL */
-    /* A file that the progress is saved in, and that the same call resumes from. May be NULL. */
+    /* A file that the progress is saved in, and that the same call resumes from. May be NULL.
+     * On Windows the path is UTF-8. */
     const char *checkpoint;
     const vicinal_sharing *sharing; /* may be NULL */
 
