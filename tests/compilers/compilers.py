@@ -58,6 +58,10 @@ def field(name: str, text: str) -> str:
     return found[1]
 
 
+def with_warnings(program: Program) -> list[str]:
+    return [option for option in program.options.split() if option != "-w"]
+
+
 def amd(folder: Path, processor: str) -> Compiler:
     install("libclang-common-19-dev")
     library = from_conda(folder / "amd", "rocm-comgr=6.3") / "lib/libamd_comgr.so"
@@ -86,20 +90,22 @@ def intel(folder: Path, device: str) -> Compiler:
     command = [root / "bin/ocloc", "compile", "-file", "program.cl", "-device", device]
     command += ["--format", "zebin", "-output", "binary", "-output_no_suffix", "-options"]
 
-    def kernel_in(text: str) -> Kernel:
-        """A thread runs `simd_size` work-items, and has registers of 32 bytes."""
-        width = int(field("simd_size", text))
-        scratch = re.search(r"usage: +spill_fill_space\s+size: +(\d+)", text)
-        spilled = int(scratch[1]) // width if scratch else 0
-        return Kernel(text.split()[0], 8 * int(field("grf_count", text)) // width, spilled)
+    def kernel_in(text: str, log: str) -> Kernel:
+        """A thread runs `simd_size` work-items, and has registers of 32 bytes. Only a warning tells
+        the registers that are spilled from the arrays that belong in memory."""
+        name, width = text.split()[0], int(field("simd_size", text))
+        warning = re.search(rf"kernel {name} .* spilled around (\d+)", log)
+        spilled = 32 * int(warning[1]) // width if warning else 0
+        return Kernel(name, 8 * int(field("grf_count", text)) // width, spilled)
 
     def read(results: Path) -> list[Kernel]:
-        binary = next(results.glob("binary*[!v]"), results / "binary").read_text(encoding="latin-1")
-        return [kernel_in(text) for text in binary.split("\n  - name:") if "execution_env" in text]
+        parts = (results / "binary").read_text(encoding="latin-1").split("\n  - name:")
+        log = (results / "log").read_text()
+        return [kernel_in(text, log) for text in parts if "execution_env" in text]
 
     libraries = str(root / "lib/x86_64-linux-gnu")
     return lambda program: run(
-        program, [*command, program.options], read, LD_LIBRARY_PATH=libraries
+        program, [*command, " ".join(with_warnings(program))], read, LD_LIBRARY_PATH=libraries
     )
 
 
@@ -113,7 +119,5 @@ def spir32() -> Compiler:
         names = re.findall(r"^define .*spir_kernel void @(\w+)", (results / "log").read_text(), re.M)
         return [Kernel(name, 0, 0) for name in names]
 
-    # Without -w, since the layer makes errors of the warnings about double.
-    return lambda program: run(
-        program, [*command, *(word for word in program.options.split() if word != "-w")], read
-    )
+    # The layer makes errors of the warnings about double.
+    return lambda program: run(program, [*command, *with_warnings(program)], read)

@@ -34,6 +34,17 @@ TARGETS: dict[str, tuple[str, Callable[[], Compiler]]] = {
     "spir32-cpu": ("Wide CPU", spir32),
 }
 
+# No GPU has registers for this.
+CROWDED = """kernel void crowded(global float *x, int rounds) {
+    float kept[600];
+    x += 600 * get_global_id(0);
+#define FOR_EACH _Pragma("unroll") for (int i = 0; i < 600; i++)
+    FOR_EACH kept[i] = x[i];
+    while (rounds--)
+        FOR_EACH kept[i] *= kept[(i + 1) % 600];
+    FOR_EACH x[i] = kept[i];
+}"""
+
 Results = list[tuple[Program, Compiled]]
 
 
@@ -75,11 +86,24 @@ def summary_of(results: list[Compiled]) -> str:
     return text
 
 
+def check_compiler(name: str, compiler: Compiler) -> None:
+    """Its errors and spills must be noticed, whatever its version prints."""
+    broken, crowded = (
+        compiler(Program(True, "", "-cl-std=CL1.2 -w", source)) for source in (CROWDED[:-1], CROWDED)
+    )
+    if not broken.error or crowded.error:
+        sys.exit(f"{name} accepts a broken kernel, or refuses a sound one: {crowded.error}")
+    if any(kernel.registers and not kernel.spilled_bytes for kernel in crowded.kernels):
+        sys.exit(f"{name} reports no spill where there must be one")
+
+
 def compile_for(name: str) -> Results:
     card, make_compiler = TARGETS[name]
+    compiler = make_compiler()
+    check_compiler(name, compiler)
     programs = sample(capture(BUILD, card))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(zip(programs, pool.map(make_compiler(), programs), strict=True))
+        results = list(zip(programs, pool.map(compiler, programs), strict=True))
     write_table(FOLDER / f"{name}.tsv", results)
     for title, is_common in ("common", True), ("others", False):
         part = [compiled for program, compiled in results if program.is_common == is_common]
