@@ -28,9 +28,9 @@ typedef ulong uint64_t;
 #define VC_SEQUENTIAL
 #endif
 
-/* Goes before a loop that NVIDIA's compiler would spend longer unrolling than it could ever gain.
- */
-#if defined(HAS_PTX) && HAS_PTX
+/* Goes before a loop that a GPU's compiler would spend more time and registers on unrolling than
+ * it could ever gain. */
+#if (defined(HAS_PTX) && HAS_PTX) || defined(__AMDGCN__)
 #define VC_ROLLED _Pragma("unroll 1")
 #else
 #define VC_ROLLED

@@ -16,8 +16,9 @@ from installing import ROOT, debian_root, from_conda, install
 
 JOBS = str(os.cpu_count())
 
-# These take minutes to show that the tests hold their level, which follows from the same bits.
-STATISTICAL = "levels"
+# The levels of the permutation tests follow from the same bits. The host's threads and pinned
+# memory, which only the GPU's form uses, are covered by division and invariant.
+SLOW = "levels|(search|knn|count|information|walks|tables|scheme|data|irregular)_gpu_form"
 # Under QEMU a program takes PoCL ten seconds to compile, so these are the tests that need few.
 FEW_PROGRAMS = "^(cli_(numbers|text|npy|mutations|usage)|cmocka_fails|plan|pinned.*|struct_sizes|"
 FEW_PROGRAMS += "bad_requests|checkpoints|any_device)$"
@@ -64,7 +65,7 @@ def on_windows() -> None:
     try:
         compare_command(wine, folder / "vicinal.exe")
         wine.output(folder / "vicinal-bench.exe", "-p100", "-d1,1", "--repeats=1")
-        run_tests(folder, wine, "--exclude-regex", STATISTICAL)
+        run_tests(folder, wine, "--exclude-regex", SLOW)
 
         packages = unpack_wheel("win_amd64")
         python = from_conda(FOLDER / "windows-python", "python=3.11", platform="win-64")
