@@ -32,8 +32,9 @@ bool table_read(struct table *table, const struct table_request *request) {
         return table_read_stream(table, request, stdin);
     *table = (struct table){0};
     FILE *stream = vc_open_file(request->path, "rb");
-    if (!stream)
-        return FAIL("cannot open %s: %s", request->path, strerror(errno));
+    if (!stream) /* POSIX opens a folder and fails to read it; Windows is to say the same */
+        return FAIL("cannot %s %s: %s", errno == EISDIR ? "read" : "open", request->path,
+                    strerror(errno));
     const bool ok = table_read_stream(table, request, stream);
     fclose(stream);
     return ok;

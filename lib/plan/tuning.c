@@ -50,9 +50,16 @@ typedef struct row {
     .list_cost = 15000, .sort_cost = 3000, .launch_cost = 15000000, .tile_sharers = 16,            \
     .level_steps = 8000, FITTED_TO_DATA
 
-/* The first row that fits a device is its own. */
+/* Never timed: `make test-compilers` shows only that they spare registers. AMD's and Intel's
+ * compilers have no second queries' worth of them, nor room for as many loads in flight. */
+#define FEWER_REGISTERS .tile_lanes = 1, .narrow_columns = 16, .walk_stride = 4
+
+/* The first row that fits a device is its own. Within a row, a later value replaces an earlier. */
+#pragma GCC diagnostic ignored "-Woverride-init"
 static const row TABLE[] = {
     {VC_NVIDIA, false, {"nvidia", .warp = 32, GPU_SETTINGS}},
+    {VC_AMD, false, {"amd", .warp = 1, GPU_SETTINGS, FEWER_REGISTERS}},
+    {VC_INTEL, false, {"intel", .warp = 1, GPU_SETTINGS, FEWER_REGISTERS}},
     {ANY_VENDOR, false, {"gpu", .warp = 1, GPU_SETTINGS}},
     {ANY_VENDOR, true, {"cpu", CPU_SETTINGS}},
 };

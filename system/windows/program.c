@@ -41,12 +41,12 @@ char **vc_set_up_program(int *argc, char **argv) {
     return arguments_in_utf8(argc);
 }
 
-/* Returning FALSE leaves it to Windows to end the program. */
+/* Exiting in the usual way would first unload the driver, whose threads may be at work. */
 static BOOL WINAPI stop(DWORD event) {
     (void)event;
     last_act();
     restore_code_page();
-    return FALSE;
+    return TerminateProcess(GetCurrentProcess(), CONTROL_C_EXIT);
 }
 
 void vc_on_interrupt(void (*clean_up)(void)) {

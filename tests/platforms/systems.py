@@ -60,8 +60,9 @@ def on_windows() -> None:
     folder = cross_build("windows", wine, "-DCMAKE_SYSTEM_NAME=Windows", compiler)
     # Wine's services would else start within a test, and keep its pipes open.
     (FOLDER / "wine").mkdir(exist_ok=True)
-    for command in ["wineserver", "--persistent"], ["wine", "wineboot"]:
-        subprocess.run(command, env=os.environ | settings, stderr=subprocess.DEVNULL, check=True)
+    for command in ["wineserver", "--persistent=600"], ["wine", "wineboot"]:
+        # The first fails if a server is still there, which serves as well.
+        subprocess.run(command, env=os.environ | settings, stderr=subprocess.DEVNULL, check=False)
     try:
         compare_command(wine, folder / "vicinal.exe")
         wine.output(folder / "vicinal-bench.exe", "-p100", "-d1,1", "--repeats=1")
