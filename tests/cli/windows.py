@@ -1,5 +1,6 @@
 """What the program has to do differently on Windows. These tests run it under Wine."""
 
+import contextlib
 import signal
 import subprocess
 import time
@@ -66,10 +67,15 @@ class Windows(ProgramTest):
         self.addCleanup(subprocess.run, [*EMULATOR, "reg", "delete", VENDORS, "/f"], check=True)
         self.assertRegex(self.call("devices")[0], r"Problem: .*C:\\gone.dll, which does not exist")
 
+    def has_begun_to_write(self):
+        with contextlib.suppress(FileNotFoundError):  # an empty trial file comes and goes first
+            return any(path.stat().st_size for path in self.folder.glob(".vicinal-*"))
+        return False
+
     def test_ctrl_c_leaves_no_file(self):
         process = self.start("selftest -o report.txt")
         deadline = time.monotonic() + 60
-        while not any(path.stat().st_size for path in self.folder.glob(".vicinal-*")):
+        while not self.has_begun_to_write():
             self.assertLess(time.monotonic(), deadline)
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)

@@ -101,7 +101,8 @@ def intel(folder: Path, device: str) -> Compiler:
     def read(results: Path) -> list[Kernel]:
         parts = (results / "binary").read_text(encoding="latin-1").split("\n  - name:")
         log = (results / "log").read_text()
-        return [kernel_in(text, log) for text in parts if "execution_env" in text]
+        kernels = [kernel_in(text, log) for text in parts if "execution_env" in text]
+        return [kernel for kernel in kernels if not kernel.name.startswith("Intel_Symbol_Table")]
 
     libraries = str(root / "lib/x86_64-linux-gnu")
     return lambda program: run(

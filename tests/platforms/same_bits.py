@@ -72,10 +72,10 @@ def compare_command(machine: Machine, program: Path) -> None:
 
 def compare_package(machine: Machine, python: Path) -> None:
     with folder_with_series() as folder:
-        ours = result_of(HOST, BUILD / "vicinal", NETWORK, folder)["links"]
-        require(len(ours) > 0, "the network has no link to compare")
+        ours = result_of(HOST, BUILD / "vicinal", NETWORK, folder)["targets"]
+        require(any(target["links"] for target in ours), "the network has no link to compare")
         (folder / "analysis.py").write_text(ANALYSIS)
         machine.output(python, "analysis.py", folder=folder)
-        theirs = json.loads((folder / "network.json").read_text())["links"]
+        theirs = json.loads((folder / "network.json").read_text())["targets"]
         require(theirs == ours, f"{python} finds {theirs}, not {ours}")
     print(f"{python}: the same network", flush=True)
