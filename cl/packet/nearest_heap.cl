@@ -24,9 +24,6 @@ typedef struct {
 enum { STEP = LOCAL_HEAPS ? LOCAL_HEAPS : 1 };
 
 INLINE bool is_farther(neighbour a, neighbour b) {
-    if (ROWS && sizeof(exact) == sizeof(int)) /* one comparison does for both */
-        return upsample((int)exact_bits(a.distance), (uint)a.row) >
-               upsample((int)exact_bits(b.distance), (uint)b.row);
     return (a.distance > b.distance) | (ROWS & (a.distance == b.distance) & (a.row > b.row));
 }
 
@@ -61,8 +58,8 @@ INLINE void replace_farthest(const nearest *best, int lane, uint end, neighbour 
     uint place = 0;
     for (uint child = STEP; child < end; child = 2 * place + STEP) {
         const uint next = min(child + STEP, end - STEP);
-        neighbour rising = neighbour_at(best, lane, child);
         const neighbour sibling = neighbour_at(best, lane, next);
+        neighbour rising = neighbour_at(best, lane, child);
         const bool is_sibling = is_farther(sibling, rising);
         rising.distance = is_sibling ? sibling.distance : rising.distance;
         rising.row = is_sibling ? sibling.row : rising.row;

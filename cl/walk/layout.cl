@@ -2,19 +2,20 @@
  * are mostly close together; `order` gives a slot's row. Slots are grouped into leaves, and leaves
  * into branches.
  *
- * Settings: SLAB, the work-items whose lanes lie side by side; STRIDE, the entries of a list that
+ * Settings: SLAB_VERSIONS, the versions that lie side by side; STRIDE, the entries of a list that
  * are read at once; AT_ONCE, the slots that a work-item measures together, so that their loads
  * overlap; PER_VARIABLE if each variable has a radius of its own. */
 
 #define LEAF VC_WALK_LEAF
-#define SLAB_VERSIONS (SLAB * LANES)
+#define SLAB (SLAB_VERSIONS / LANES) /* work-items */
 
 #define FOR_EACH_MEASURED(i) UNROLL for (int i = 0; i < AT_ONCE; i++)
 
 #define POINT_PARAMETERS                                                                           \
     vc_walk_shape shape, global const int *order, global const real *shared,                       \
-        global const real *boxes, global const real *by_version, global const vc_window *windows
-#define POINT_ARGUMENTS shape, order, shared, boxes, by_version, windows
+        global const real *boxes, global const real *by_version, global const vc_window *windows,  \
+        global const exact *given
+#define POINT_ARGUMENTS shape, order, shared, boxes, by_version, windows, given
 
 typedef struct {
     vc_walk_shape shape;
@@ -26,6 +27,7 @@ typedef struct {
     global const real *boxes;
     global const real *by_version; /* the moving variable, as [version][column][slot] */
     global const vc_window *windows;
+    global const exact *given; /* the batch's points, row by row */
 } point_set;
 
 INLINE int shared_columns(vc_walk_shape shape) {
@@ -46,6 +48,20 @@ INLINE global const real *version_of(const point_set *points, int version) {
 INLINE size_t slab_start(vc_walk_shape shape, int version) {
     return (size_t)(version / SLAB_VERSIONS) * shape.rows * shape.moving.columns * SLAB_VERSIONS +
            version % SLAB_VERSIONS;
+}
+
+/* With a `packed_pitch`, the given points after the first chunk's hold the moving variable alone.
+ */
+INLINE int moving_pitch(vc_walk_shape shape, int version) {
+    return shape.packed_pitch && version > 0 ? shape.packed_pitch : shape.pitch;
+}
+
+/* Where a row's moving variable begins among the given points. */
+INLINE size_t moving_cell(vc_walk_shape shape, int version, int row) {
+    if (shape.packed_pitch && version > 0)
+        return (shape.pitch + (size_t)(version - 1) * shape.packed_pitch) * shape.rows +
+               (size_t)row * shape.packed_pitch;
+    return ((size_t)version * shape.rows + row) * shape.pitch + shape.moving.first_column;
 }
 
 /* LANES consecutive slots, from a multiple of LANES. */
@@ -102,24 +118,39 @@ INLINE real distance_of_code(int code) {
     return code > 0 ? as_real((((whole)code + 1) << CODE_SHIFT) - 1) : 0;
 }
 
+#define LARGEST_REAL as_real(as_whole((real)INFINITY) - 1)
+
+INLINE real next_above(real distance) {
+    return as_real(as_whole(distance) + 1);
+}
+
+/* The distance within which a list has every point. */
+INLINE real listed_reach(vc_walk_shape shape, int bound) {
+    return shape.lists_all ? LARGEST_REAL : distance_of_code(bound);
+}
+
 /* A list is sorted into buckets: one for each of the last codes up to its bound. The first bucket
- * also takes all lower codes. */
+ * also takes all lower codes, and the last all higher ones. */
 enum { BUCKETS = 192 };
 
 INLINE int bucket_of(real distance, int bound) {
-    return max(code_of(distance) - bound + BUCKETS - 1, 0);
+    return clamp(code_of(distance) - bound + BUCKETS - 1, 0, BUCKETS - 1);
 }
 
 /* The lower edge of a distance's bucket. No later entry of the list is nearer than that. */
 INLINE real bucket_floor(real distance, int bound) {
-    return bucket_of(distance, bound) > 0 ? as_real((whole)code_of(distance) << CODE_SHIFT) : 0;
+    const int code = min(code_of(distance), bound);
+    return code > bound - BUCKETS + 1 ? as_real((whole)code << CODE_SHIFT) : 0;
 }
 
 /* The upper edge of the bucket that each reach lies in. Once an entry is beyond it, no later one is
  * within the reach. A negative reach takes in nothing. */
 INLINE reals bucket_ceilings(reals reach, int bound) {
     const reals of_code = as_reals(as_wholes(reach) | (((whole)1 << CODE_SHIFT) - 1));
-    return reach < 0 ? reach : greater(of_code, distance_of_code(bound - BUCKETS + 1));
+    const reals ceiling = of_code >= as_real((whole)bound << CODE_SHIFT)
+                              ? (reals)LARGEST_REAL
+                              : greater(of_code, distance_of_code(bound - BUCKETS + 1));
+    return reach < 0 ? reach : ceiling;
 }
 
 typedef struct __attribute__((aligned(16))) {

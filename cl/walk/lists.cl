@@ -108,7 +108,7 @@ INLINE void measure_slots(real distances[SORTED_AT_ONCE], const centre *point, i
 }
 
 INLINE void count_entry(local sorter *team, const centre *point, entry e) {
-    const real reach = distance_of_code(point->bound);
+    const real reach = listed_reach(point->points->shape, point->bound);
     if (e.joint <= reach)
         add_for_team(&team->next[JOINT_LIST][bucket_of(e.joint, point->bound)], 1);
     if (point->points->shape.has_lead_lists && e.lead <= reach)
@@ -166,6 +166,14 @@ INLINE void put_entry(global stride *list, uint place, real distance, entry e) {
 #endif
 }
 
+INLINE real listed_distance(entry e, vc_lists lists) {
+#if REFINES
+    return with_lead_bit(e.lead, e.other, lists.size);
+#else
+    return e.joint;
+#endif
+}
+
 INLINE void end_list(global stride *list, int length, int own) {
     const entry nobody = {INFINITY, INFINITY, INFINITY, own};
     FOR_TEAM(i, strides_for(length) * STRIDE - length) {
@@ -175,7 +183,7 @@ INLINE void end_list(global stride *list, int length, int own) {
 
 INLINE void fill_lists(local sorter *team, vc_lists lists, global stride *pool,
                        const centre *point) {
-    const real reach = distance_of_code(lists.bound);
+    const real reach = listed_reach(point->points->shape, lists.bound);
     const bool has_lead_list = lists.lead != lists.joint;
     const int steps = divide_up(point->count, SORTED_AT_ONCE);
     /* Several entries' loads go before their stores, or a CPU would wait for each entry in turn. */
@@ -205,7 +213,7 @@ INLINE void fill_lists(local sorter *team, vc_lists lists, global stride *pool,
             if (e.joint <= reach)
                 put_entry(pool + lists.joint,
                           add_for_team(&team->next[JOINT_LIST][bucket_of(e.joint, lists.bound)], 1),
-                          e.joint, e);
+                          listed_distance(e, lists), e);
         }
     }
     end_list(pool + lists.joint, team->lengths[JOINT_LIST], point->own);
@@ -246,7 +254,7 @@ kernel void make_lists(int first, int end, POINT_PARAMETERS, span slice, global 
         team.marked_leaves = 0;
     for (int place = draw_tasks(&team.sum, &progress->drawn, 1); place < slice.length;) {
         const int own = slice.start + place;
-        const int bound = guessed_bound(guesses, shape.rows, own);
+        const int bound = guessed_bound(guesses, shape, own);
         FOR_TEAM(i, LISTS * BUCKETS) {
             team.next[i / BUCKETS][i % BUCKETS] = 0;
         }
@@ -270,8 +278,12 @@ kernel void make_lists(int first, int end, POINT_PARAMETERS, span slice, global 
         team_barrier();
 
         const bool has_room = team.first_stride >= 0;
-        vc_lists lists = {team.first_stride, team.first_stride, bound};
+        vc_lists lists = {team.first_stride, team.first_stride, bound, team.lengths[JOINT_LIST]};
         lists.lead += shape.has_lead_lists ? strides_for(team.lengths[JOINT_LIST]) : 0;
+
+#if REFINES
+        lists.size = size_in(shape, shared, shared_columns(shape), own);
+#endif
         if (has_room)
             fill_lists(&team, lists, pool, &point);
         if (get_local_id(0) == 0) {

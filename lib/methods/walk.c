@@ -5,23 +5,19 @@
 #include "methods/walk_lists.h"
 #include "plan/costs.h"
 
-static const char *const SOURCES[] = {VC_COMMON_SOURCES,
-                                      vc_cl_common_teams,
-                                      vc_cl_common_chain,
-                                      vc_cl_shared_walk,
-                                      vc_cl_walk_layout,
-                                      vc_cl_walk_results,
-                                      vc_cl_walk_walker,
-                                      vc_cl_walk_ranges,
-                                      vc_cl_walk_walk,
-                                      vc_cl_walk_stragglers,
-                                      NULL};
+static const char *const SOURCES[] = {
+    VC_COMMON_SOURCES, vc_cl_common_teams, vc_cl_common_chain,    vc_cl_shared_walk,
+    vc_cl_walk_layout, vc_cl_walk_band,    vc_cl_walk_bracket,    vc_cl_walk_results,
+    vc_cl_walk_walker, vc_cl_walk_ranges,  vc_cl_walk_finish,     vc_cl_walk_walk,
+    vc_cl_walk_scan,   vc_cl_walk_settle,  vc_cl_walk_stragglers, NULL};
 
 static void make_program(vc_program *program, const vc_walk *walk) {
     const vc_plan *plan = walk->active->plan;
-    vc_begin_walk_program(program, SOURCES, walk, plan->tuning.scan_team);
-    vc_define(program, "AT_ONCE", plan->tuning.narrows ? 4 : 32 / plan->real_bytes);
-    vc_define(program, "K", plan->chain);
+    vc_begin_walk_program(program, SOURCES, walk, walk->plan.lanes, plan->tuning.scan_team);
+    vc_define(program, "AT_ONCE", plan->tuning.narrows ? 4 : 32 / plan->exact_bytes);
+    vc_define(program, "K", walk->plan.chain);
+    vc_define(program, "COARSE_CHAIN", 1);
+    vc_define(program, "BRACKETS", walk->plan.brackets);
     vc_define(program, "ROWS", vc_needs_variable_radii(plan->job));
     vc_define(program, "MOVING_COLUMNS", walk->plan.shape.moving.columns);
 }
@@ -55,7 +51,23 @@ static void walk_lists(const vc_walk *walk, const vc_program *program, vc_slice 
     VC_LAUNCH(walk->active->stream, &launch, VC_WALK_ARGUMENTS(walk), RESULT_ARGUMENTS(walk),
               VC_VALUE(slice), VC_INT(tuning->walk_abreast), VC_INT(steps),
               VC_REGION(VC_WALK_SLABS), VC_REGION(VC_WALK_LISTS), VC_REGION(VC_WALK_POOL),
-              VC_REGION(VC_WALK_PROGRESS), VC_REGION(VC_WALK_STRAGGLERS));
+              VC_REGION(VC_WALK_PROGRESS), VC_REGION(VC_WALK_STRAGGLERS),
+              VC_INT(walk->plan.unfinished_room), VC_REGION(VC_WALK_UNFINISHED));
+}
+
+static void finish_listed(const vc_walk *walk, const vc_program *program, int64_t points) {
+    const vc_plan *plan = walk->active->plan;
+    vc_launch launch = {.program = program,
+                        .kernel = "finish_listed",
+                        .phase = VC_PHASE_COUNT,
+                        .tasks =
+                            vc_min(walk->plan.unfinished_room, points * walk->plan.shape.versions),
+                        .work_group = plan->tuning.search_group};
+    if (plan->limits->has_watchdog)
+        launch.longest_seconds = vc_full_scan_cost(plan) * (double)launch.tasks;
+    VC_LAUNCH(walk->active->stream, &launch, VC_WALK_ARGUMENTS(walk), RESULT_ARGUMENTS(walk),
+              VC_REGION(VC_WALK_SLABS), VC_REGION(VC_WALK_LISTS), VC_REGION(VC_WALK_POOL),
+              VC_REGION(VC_WALK_PROGRESS), VC_REGION(VC_WALK_UNFINISHED));
 }
 
 /* The most stragglers that one launch may take, if each must scan its whole chunk. */
@@ -65,6 +77,15 @@ static int64_t stragglers_at_once(const vc_walk *walk) {
         return walk->plan.scan_teams;
     double most = 2 * vc_untimed_seconds(plan->limits) / vc_full_scan_cost(plan);
     return vc_max((int64_t)fmin(most, 1 << 30), walk->plan.scan_teams);
+}
+
+/* A long chunk without boxes is scanned whole, which keeps a whole team busy. */
+static int64_t scan_team_for(const vc_walk *walk) {
+    const vc_tuning *tuning = &walk->active->plan->tuning;
+    const bool is_scanned_whole = !walk->plan.has_tree_order && !walk->plan.shape.is_sorted;
+    return is_scanned_whole && walk->plan.shape.rows > tuning->unordered_rows
+               ? tuning->scan_team
+               : vc_team_for(walk, tuning->scan_team);
 }
 
 static void scan_stragglers(const vc_walk *walk, const vc_program *program, int64_t points) {
@@ -82,8 +103,7 @@ static void scan_stragglers(const vc_walk *walk, const vc_program *program, int6
                                   .kernel = "scan_stragglers",
                                   .phase = VC_PHASE_COUNT,
                                   .tasks = vc_min(walk->plan.scan_teams, slice.length),
-                                  .work_group =
-                                      vc_team_for(walk, walk->active->plan->tuning.scan_team),
+                                  .work_group = scan_team_for(walk),
                                   .group_per_task = true};
         if (first > 0)
             vc_pause_for_progress(stream);
@@ -94,8 +114,8 @@ static void scan_stragglers(const vc_walk *walk, const vc_program *program, int6
     }
 }
 
-/* Searches all versions of some points that have their lists. The stragglers' counter in
- * VC_WALK_PROGRESS must be 0. */
+/* Searches all versions of some points that have their lists. The counters of stragglers and of
+ * unfinished points in VC_WALK_PROGRESS must be 0. */
 static void search_slice(const vc_walk *walk, const vc_program *program, vc_slice listed) {
     vc_stream *stream = walk->active->stream;
     const int64_t at_once = vc_even_share(listed.length, walk->plan.walked_at_once);
@@ -105,7 +125,10 @@ static void search_slice(const vc_walk *walk, const vc_program *program, vc_slic
         if (done > 0)
             vc_fill(stream, VC_WALK_PROGRESS, 0);
         walk_lists(walk, program, slice);
-        scan_stragglers(walk, program, slice.length);
+        if (walk->plan.unfinished_room > 0)
+            finish_listed(walk, program, slice.length);
+        if (!walk->plan.shape.lists_all || walk->active->plan->refines)
+            scan_stragglers(walk, program, slice.length);
         if (slice.start + slice.length < walk->plan.shape.rows)
             vc_pause_for_progress(stream);
     }

@@ -21,7 +21,8 @@ typedef struct vc_slice {
 /* The arguments for POINT_PARAMETERS in cl/walk/layout.cl. */
 #define VC_WALK_ARGUMENTS(walk)                                                                    \
     VC_VALUE((walk)->plan.shape), VC_REGION(VC_WALK_ORDER), VC_REGION(VC_WALK_SHARED),             \
-        VC_REGION(VC_WALK_BOXES), VC_REGION(VC_WALK_BY_VERSION), VC_REGION(VC_WINDOWS)
+        VC_REGION(VC_WALK_BOXES), VC_REGION(VC_WALK_BY_VERSION), VC_REGION(VC_WINDOWS),            \
+        VC_REGION(vc_point_side((walk)->active).exact)
 
 /* For the regions of the digamma terms, which beside other passes the walk leaves to be summed
  * later. */
@@ -41,7 +42,7 @@ void vc_start_walk(vc_walk *walk, vc_active_batch *active, const vc_pass *pass);
 
 /* With the settings of cl/walk/layout.cl. */
 void vc_begin_walk_program(vc_program *program, const char *const *sources, const vc_walk *walk,
-                           int64_t team);
+                           int64_t lanes, int64_t team);
 
 void vc_arrange_shared(const vc_walk *walk);
 void vc_arrange_moving(const vc_walk *walk);
