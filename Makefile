@@ -98,11 +98,12 @@ lint-python: $(VENV)/ready
 	$(VENV)/bin/ruff check --quiet
 	$(VENV)/bin/mypy
 
-# Built first, since clang-tidy needs the compiler's flags and the generated headers.
+# Built first, since clang-tidy needs the compiler's flags and the generated headers. The
+# sources for Windows are in no build here; test-platforms compiles them with every warning.
 lint-c: test-packages build
 	@scripts/install-packages $(LINT_PACKAGES)
 	@echo clang-format && clang-format --dry-run --Werror $(SOURCES)
-	@echo clang-tidy && printf '%s\n' $(filter %.c,$(SOURCES)) | \
+	@echo clang-tidy && printf '%s\n' $(filter %.c,$(SOURCES)) | grep -v /windows/ | \
 	    xargs -P $(JOBS) -n 4 clang-tidy -p $(BUILD) --quiet --extra-arg=-fno-caret-diagnostics
 
 format:

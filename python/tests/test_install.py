@@ -49,6 +49,6 @@ def test_a_wheel_built_from_git_works_alone_on_the_oldest_numpy(tmp_path):
     output = run(python, "-I", "-c", PROGRAM, cwd=tmp_path).stdout
     assert output == f"numpy vicinal {numpy[0]}\n0.172222\n"
     (tmp_path / "six.csv").write_text("0,0\n1,5\n3,1\n7,9\n12,4\n20,11\n")
-    estimate = "mi six.csv -x 0 -y 1 -k 1 --no-normalise --no-noise".split()
+    estimate = ["mi", "six.csv", "-x", "0", "-y", "1", "-k", "1", "--no-normalise", "--no-noise"]
     output = run(tmp_path / "venv/bin/vicinal", *estimate, cwd=tmp_path).stdout
     assert round(float(output), 6) == 0.172222

@@ -16,6 +16,7 @@ def rows(label, separator=","):
     )
     return "".join(f"{line}\n" for line in lines)
 
+
 WIDE_FORMS = "16-le", "16-be", "32-le", "32-be"
 
 
@@ -91,7 +92,7 @@ class Tables(ProgramTest):
         for encoding, name in [
             ("cp1252", high_bytes.decode("cp1252", errors="ignore")),
             ("latin-1", high_bytes.decode("latin-1")),
-            *((f"utf-{form}", "µ€\ud7ff\ue000𝑥\U0010ffff") for form in WIDE_FORMS),
+            *((f"utf-{form}", "µ€\ud7ff\ue000\U0001f9e0\U0010ffff") for form in WIDE_FORMS),
         ]:
             mark = "\ufeff" if encoding.startswith("utf") else ""
             text = f"{mark}a{name}a,b\n1,2\n3,5\n4,1\n"

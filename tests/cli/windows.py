@@ -15,8 +15,8 @@ VENDORS = r"HKLM\SOFTWARE\Khronos\OpenCL\Vendors"
 class Windows(ProgramTest):
     def test_names_beyond_the_code_page(self):
         (self.folder / "脳波").mkdir()
-        self.save("脳波/Δ𝑥.csv", SIX_POINTS, header="θ,β,z")
-        self.call(r"knn '脳波\Δ𝑥.csv' --columns θ,β -k 1 -o '脳波\€.csv'")
+        self.save("脳波/Δ🧠.csv", SIX_POINTS, header="θ,β,z")
+        self.call(r"knn '脳波\Δ🧠.csv' --columns θ,β -k 1 -o '脳波\€.csv'")
         written = (self.folder / "脳波/€.csv").read_text()
         self.assertEqual(written, self.call(f"{KNN} -o -")[0])
         self.assert_fails("knn ж.csv -k 1", "cannot open ж.csv: No such file")

@@ -117,7 +117,9 @@ def spir32() -> Compiler:
     command += ["-S", "-emit-llvm", "-o", "-", "program.cl"]
 
     def read(results: Path) -> list[Kernel]:
-        names = re.findall(r"^define .*spir_kernel void @(\w+)", (results / "log").read_text(), re.M)
+        names = re.findall(
+            r"^define .*spir_kernel void @(\w+)", (results / "log").read_text(), re.M
+        )
         return [Kernel(name, 0, 0) for name in names]
 
     # The layer makes errors of the warnings about double.

@@ -89,7 +89,8 @@ def summary_of(results: list[Compiled]) -> str:
 def check_compiler(name: str, compiler: Compiler) -> None:
     """Its errors and spills must be noticed, whatever its version prints."""
     broken, crowded = (
-        compiler(Program(True, "", "-cl-std=CL1.2 -w", source)) for source in (CROWDED[:-1], CROWDED)
+        compiler(Program(True, "", "-cl-std=CL1.2 -w", source))
+        for source in (CROWDED[:-1], CROWDED)
     )
     if not broken.error or crowded.error:
         sys.exit(f"{name} accepts a broken kernel, or refuses a sound one: {crowded.error}")
