@@ -44,6 +44,10 @@ add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconver
 if(CMAKE_C_COMPILER_ID MATCHES Clang)
   add_compile_options(-Wno-enum-float-conversion) # our integer constants are enumerators
 endif()
+if("${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION} ${CMAKE_SYSTEM_PROCESSOR}"
+   MATCHES "^GNU 12\\..* aarch64")
+  add_compile_options(-fno-tree-loop-vectorize) # GCC 12.2 crashes in vectorising loops over fmax
+endif()
 if(WIN32)
   add_compile_options(-Wno-float-conversion) # MinGW's isnan and isfinite set it off
 endif()

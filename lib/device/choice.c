@@ -102,7 +102,7 @@ bool vc_choose(const vc_catalogue *catalogue, const vicinal_options *options, vc
         name = NULL;
 
     int best = find_best(catalogue, name);
-    if (best < 0)
+    if (name && best < 0)
         return refuse_name(catalogue, name, in_call ? "" : " (from VICINAL_DEVICE)", error);
 
     choice->index = device_of_rank(catalogue, name, best, options->local_rank);

@@ -27,8 +27,9 @@ FEW_PROGRAMS += "bad_requests|checkpoints|any_device)$"
 def cross_build(name: str, machine: Machine, *settings: str) -> Path:
     folder = FOLDER / name
     emulator = f"-DCMAKE_CROSSCOMPILING_EMULATOR={';'.join(machine.emulator)}"
+    quiet = "-DCMAKE_RULE_MESSAGES=OFF", "-DCMAKE_TARGET_MESSAGES=OFF"
     cmake = Machine(["cmake"], machine.environment)
-    cmake.output("-S", ROOT, "-B", folder, "-DVICINAL_WERROR=ON", emulator, *settings)
+    cmake.output("-S", ROOT, "-B", folder, *quiet, "-DVICINAL_WERROR=ON", emulator, *settings)
     cmake.output("--build", folder, "--parallel", JOBS)
     return folder
 
