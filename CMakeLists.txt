@@ -22,10 +22,35 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-add_compile_definitions(_POSIX_C_SOURCE=200809L)
+if(MSVC)
+  message(FATAL_ERROR "Vicinal needs GCC or Clang. On Windows, use those of MinGW-w64, as in "
+                      "MSYS2's UCRT64 shell or from conda-forge.")
+elseif(WIN32)
+  set(system_family windows)
+  set(system_libraries "")
+  # MinGW's own printf and strtod are C99's; those of Windows' older runtime are not.
+  add_compile_definitions(__USE_MINGW_ANSI_STDIO=1 WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0602)
+  add_link_options(-static-libgcc)
+else()
+  set(system_family posix)
+  set(system_libraries m pthread ${CMAKE_DL_LIBS})
+  add_compile_definitions(_XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64
+                          $<$<PLATFORM_ID:Darwin>:_DARWIN_C_SOURCE>)
+endif()
+
 # Contraction would make the host round differently from the devices.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                     -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla)
+if(CMAKE_C_COMPILER_ID MATCHES Clang)
+  add_compile_options(-Wno-enum-float-conversion) # our integer constants are enumerators
+endif()
+if("${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION} ${CMAKE_SYSTEM_PROCESSOR}"
+   MATCHES "^GNU 12\\..* aarch64")
+  add_compile_options(-fno-tree-loop-vectorize) # GCC 12.2 crashes in vectorising loops over fmax
+endif()
+if(WIN32)
+  add_compile_options(-Wno-float-conversion) # MinGW's isnan and isfinite set it off
+endif()
 if(VICINAL_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -45,23 +70,18 @@ else()
   set(CMAKE_INSTALL_RPATH $ORIGIN/${tools_to_library})
 endif()
 
-find_package(OpenCL)
-if(NOT OpenCL_FOUND)
-  message(FATAL_ERROR "Vicinal needs the OpenCL loader and headers. On Debian or Ubuntu: "
-                      "apt install ocl-icd-opencl-dev pocl-opencl-icd")
-endif()
-
+add_subdirectory(system)
 add_subdirectory(lib)
 include(cmake/install.cmake)
 if(SKBUILD)
+  add_subdirectory(cli)
   add_subdirectory(python)
-endif()
-if(VICINAL_TOOLS)
+elseif(VICINAL_TOOLS)
   add_subdirectory(cli)
   add_subdirectory(bench)
   add_subdirectory(examples)
-endif()
-if(VICINAL_TOOLS AND VICINAL_TESTS)
-  enable_testing()
-  add_subdirectory(tests)
+  if(VICINAL_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
 endif()

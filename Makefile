@@ -15,11 +15,13 @@ LINT_PACKAGES = clang-format clang-tidy git
 CTEST = ctest --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 SOURCES = $(shell git ls-files --cached --others --exclude-standard '*.c' '*.h' '*.cl')
 
+SUITE = PYTHONPATH=$(CURDIR)/tests/support PYTHONDONTWRITEBYTECODE=1
+
 VENV = $(BUILD)/venv
 PIP = $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
 
 .PHONY: help build demo test test-c test-sanitized test-packages lint lint-c format clean
-.PHONY: test-python lint-python test-devices test-runtimes
+.PHONY: test-python lint-python test-devices test-runtimes test-platforms test-compilers wheels
 
 help:
 	@echo 'make demo            build, and estimate a mutual information whose true value is known'
@@ -27,6 +29,9 @@ help:
 	@echo 'make test-sanitized  run the C tests under AddressSanitizer and UBSan'
 	@echo 'make test-devices    run the search and estimator tests on each emulated card; slow'
 	@echo 'make test-runtimes   run them on other OpenCL runtimes, from conda-forge and Debian; slow'
+	@echo 'make test-platforms  test for Windows, Arm and macOS, and each way to install; slow'
+	@echo 'make test-compilers  compile the kernels with the GPU compilers of AMD and Intel; slow'
+	@echo 'make wheels          build a wheel for each system, into $(BUILD)/dist'
 	@echo 'make lint            check format and style'
 	@echo 'make format          reformat the C and OpenCL sources'
 	@echo 'make clean           remove $(BUILD)/'
@@ -54,11 +59,19 @@ test-sanitized:
 
 # CARDS and RUNTIMES pick some, as in CARDS='Hawaii "M1 Max"' or RUNTIMES=intel.
 test-devices: test-packages build
-	python3 tests/devices/suites.py $(BUILD) cards $(CARDS)
+	$(SUITE) python3 tests/devices/suites.py $(BUILD) cards $(CARDS)
 	AT_LENGTH=1 $(BUILD)/tests/devices/test_oclgrind
 
 test-runtimes: test-packages build
-	python3 tests/devices/suites.py $(BUILD) runtimes $(RUNTIMES)
+	$(SUITE) python3 tests/devices/suites.py $(BUILD) runtimes $(RUNTIMES)
+
+# PLATFORMS picks some of wheel, sdist, conda, macos, windows and arm.
+test-platforms: test-packages build wheels
+	$(SUITE) $(VENV)/bin/python tests/platforms/run_platforms.py $(BUILD) $(PLATFORMS)
+
+# COMPILERS picks some of gfx900, gfx90a, gfx1100, gen9, arc, spir32 and spir32-cpu.
+test-compilers: test-packages build
+	$(SUITE) python3 tests/compilers/run_compilers.py $(BUILD) $(COMPILERS)
 
 $(VENV)/ready: pyproject.toml
 	@scripts/install-packages python3 python3-venv
@@ -67,6 +80,11 @@ $(VENV)/ready: pyproject.toml
 	$(PIP) install 'pip>=25.1'
 	$(PIP) install --no-compile --group test --group lint
 	@touch $@
+
+# TAGS picks some, as in TAGS=win_amd64.
+wheels: $(VENV)/ready
+	$(PIP) install --group wheels
+	$(VENV)/bin/python scripts/build_wheels.py $(BUILD)/dist $(TAGS)
 
 test-python: test-packages build $(VENV)/ready
 	$(PIP) install --config-settings build-dir=$(BUILD)/wheel .
@@ -80,11 +98,12 @@ lint-python: $(VENV)/ready
 	$(VENV)/bin/ruff check --quiet
 	$(VENV)/bin/mypy
 
-# Built first, since clang-tidy needs the compiler's flags and the generated headers.
+# Built first, since clang-tidy needs the compiler's flags and the generated headers. The
+# sources for Windows are in no build here; test-platforms compiles them with every warning.
 lint-c: test-packages build
 	@scripts/install-packages $(LINT_PACKAGES)
 	@echo clang-format && clang-format --dry-run --Werror $(SOURCES)
-	@echo clang-tidy && printf '%s\n' $(filter %.c,$(SOURCES)) | \
+	@echo clang-tidy && printf '%s\n' $(filter %.c,$(SOURCES)) | grep -v /windows/ | \
 	    xargs -P $(JOBS) -n 4 clang-tidy -p $(BUILD) --quiet --extra-arg=-fno-caret-diagnostics
 
 format:

@@ -38,7 +38,9 @@
 extern "C" {
 #endif
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(VICINAL_BUILDING)
+#define VICINAL_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define VICINAL_API __attribute__((visibility("default")))
 #else
 #define VICINAL_API
@@ -472,7 +474,8 @@ typedef struct vicinal_network_request {
     vicinal_test sequential;
 
     const char *const *names; /* [channel], for messages; may be NULL */
-    /* A file that the progress is saved in, and that the same call resumes from. May be NULL. */
+    /* A file that the progress is saved in, and that the same call resumes from. May be NULL.
+     * On Windows the path is UTF-8. */
     const char *checkpoint;
     const vicinal_sharing *sharing; /* may be NULL */
 

@@ -62,7 +62,7 @@ static const char *how_to_get_pocl(const vc_catalogue *catalogue) {
 }
 
 static bool refuse_without_devices(const vc_catalogue *catalogue, vc_error *error) {
-    if (catalogue->cache_fault[0])
+    if (catalogue->cache_fault[0] || !catalogue->has_loader)
         return VC_FAIL(error, VICINAL_NO_DEVICE, "there is no usable OpenCL device\n%s",
                        catalogue->notes);
     return VC_FAIL(error, VICINAL_NO_DEVICE,
@@ -102,7 +102,7 @@ bool vc_choose(const vc_catalogue *catalogue, const vicinal_options *options, vc
         name = NULL;
 
     int best = find_best(catalogue, name);
-    if (best < 0)
+    if (name && best < 0)
         return refuse_name(catalogue, name, in_call ? "" : " (from VICINAL_DEVICE)", error);
 
     choice->index = device_of_rank(catalogue, name, best, options->local_rank);
