@@ -98,9 +98,12 @@ INLINE bool any_in_packet(flags set) {
 #endif
 }
 
-/* Lets a warp's work-items read what they have written to local memory. All must get here. */
-INLINE void await_packet(void) {
-#if WARP > 1
+/* The work-items that can wait for one another without the rest of their group. */
+enum { PARTNERS = HAS_PTX ? WARP : 1 };
+
+/* Lets those read what they have written to local memory. All of them must get here. */
+INLINE void await_partners(void) {
+#if HAS_PTX && WARP > 1
     __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory");
 #endif
 }

@@ -116,13 +116,13 @@ INLINE void keep_if_nearer(nearest *best, exacts distance, int row) {
 /* The lists of a tree's queries lie all over the memory. So a warp stores one list at a time, in a
  * few wide writes. */
 INLINE void store_local_heaps(const nearest *best) {
-    const int own = get_local_id(0) % WARP;
+    const int own = get_local_id(0) % PARTNERS;
     best->heap[K * LOCAL_HEAPS].row = best->lanes > 0 ? best->index.lane[0] : -1;
-    await_packet();
-    NO_UNROLL for (int item = 0; item < WARP; item++) {
+    await_partners();
+    NO_UNROLL for (int item = 0; item < PARTNERS; item++) {
         local const neighbour *heap = best->heap - own + item;
         const int query = heap[K * LOCAL_HEAPS].row;
-        NO_UNROLL for (int place = own; query >= 0 && place < best->k; place += WARP)
+        NO_UNROLL for (int place = own; query >= 0 && place < best->k; place += PARTNERS)
             store_neighbour(best, (size_t)query * best->k + place, heap[place * LOCAL_HEAPS]);
     }
 }
