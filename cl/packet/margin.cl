@@ -15,7 +15,7 @@
 #endif
 
 /* Up to this size of a query and its radius, the clamping of coordinates does no harm. */
-#define TRUSTED_SIZE 0x1p58f
+#define TRUSTED_SIZE ((real)0x1p58f)
 
 /* What a point's measured distance shows: up to `inner` it is within a reach, and beyond `outer` it
  * is not. */

@@ -27,7 +27,7 @@ typedef struct row {
     .regrouped_rows = 1024, .outlying_octaves = 3, .wide_group = 128, .heap_steps = 30,            \
     .sieve_cost = 160, .refines = 1, .filter_steps = 12, .leaf = 32, .row_alignment = 16,          \
     .sort_tile = 2048, .list_factor = 5, .most_scanned = 50, .long_stride_rows = 1 << 18,          \
-    .walk_stride = 8, .few_rounds = 1, .hurried_k = 12, .walk_slab = 16, .walk_abreast = 128,      \
+    .walk_stride = 8, .few_rounds = 1, .hurried_k = 8, .walk_slab = 16, .walk_abreast = 128,      \
     .walk_group = 64, .walk_steps = 2, .unordered_rows = 4096, .list_megabytes = 8192,             \
     .list_team = 256, .list_teams = 10, .full_team_rows = 1 << 15, .scan_team = 128,               \
     .scan_teams = 64, .streams = 2, .copiers = 8, .block_bytes = 2 << 20, .batch_rows = 3000000,   \

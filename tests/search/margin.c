@@ -118,6 +118,12 @@ static void nearest_by_a_chain(UNUSED void **state) {
     check_traps((scenario){{3}, .rows = 150, EUCLIDEAN}, asked);
 }
 
+/* Crowded points are searched in float64, but their squares too are only a filter. */
+static void nearest_by_squares(UNUSED void **state) {
+    check_tuned("profile=gpu,refines=0", (scenario){{3}, .rows = 150, EUCLIDEAN},
+                (question){.k = 5, .outputs = DISTANCES | ROWS});
+}
+
 static void nearest_by_a_heap(UNUSED void **state) {
     check_traps((scenario){{2}, .rows = 150}, (question){.k = 7, .outputs = DISTANCES | ROWS});
     check_traps((scenario){{2}, .rows = 150}, (question){.k = 33, .outputs = DISTANCES | ROWS});
@@ -209,7 +215,7 @@ static void every_distance_is_rounded_as_in_float64(UNUSED void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST(nearest_by_a_chain),
-        TEST(nearest_by_a_heap),
+        TEST(nearest_by_squares), TEST(nearest_by_a_heap),
         TEST(kth_by_bisection),
         TEST(counts_at_the_kth_distance),
         TEST(through_the_sieve),
