@@ -70,7 +70,7 @@ INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, i
 /* The work-items of a GPU wait for one another. So they settle after 32 points, when many have some
  * to settle, each its own. */
 INLINE void meet_all(collector *found, const packet *p, const tree *t, int slot, int end) {
-    NO_UNROLL do {
+    do {
         const int first = slot;
         const int stop = FILTERS ? min(slot + 32, end) : end;
         uint unsettled = 0;
@@ -83,9 +83,7 @@ INLINE void meet_all(collector *found, const packet *p, const tree *t, int slot,
         NO_UNROLL for (; FILTERS && unsettled; unsettled &= unsettled - 1) {
             settle(found, p, t, first + lowest_bit(unsettled));
         }
-    }
-    while (FILTERS && slot < end)
-        ;
+    } while (FILTERS && slot < end);
 }
 
 #if LEAF
