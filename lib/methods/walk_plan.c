@@ -167,9 +167,11 @@ static double walking_cost(const vc_plan *plan, const vc_pass *pass, const vc_wa
     /* In instructions: two for a column of X, two for a place of the chain, and those that count.
      */
     double measuring = 2.0 * shape.moving.columns;
+    double counting =
+        (shape.is_sorted ? 2 : 6) * (plan->refines ? 2 : 1); /* at both edges of a band */
     double bracketing = walk->brackets ? USUAL_TRIALS * (measuring + 5) : 0;
     double steps = searched * (bracketing + measuring + 2.0 * (double)walk->chain) +
-                   counted * (measuring + (shape.is_sorted ? 2 : 6)) + (double)tuning->point_steps;
+                   counted * (measuring + counting) + (double)tuning->point_steps;
     /* Fetching the lists from memory takes about as long as walking one slab more. */
     double vectors = (double)((walk->slabs + 1) * tuning->walk_slab);
     return vectors * steps * vc_step_seconds(plan, tuning->walk_cost, shape.rows * vectors);
@@ -194,7 +196,7 @@ static vc_walk_costs costs_of(const vc_plan *plan, const vc_pass *pass, const vc
                          vc_query_count(plan->job) / rows;
     double stragglers =
         shape.lists_all ? 0 : shape.versions * (double)tuning->straggling / 100 / walk->list_factor;
-    double scans = 3 + (walk->brackets ? USUAL_TRIALS : 0);
+    double scans = 3 + plan->refines + (walk->brackets ? USUAL_TRIALS : 0);
     costs.scanning = stragglers * fmin(touched, rows / 3) * scans * (columns + 8) *
                      vc_step_seconds(plan, tuning->scan_cost, rows * 256) / (double)walk->lanes;
     return costs;
