@@ -30,7 +30,7 @@ typedef ulong uint64_t;
 
 /* Goes before a loop that a GPU's compiler would spend more time and registers on unrolling than
  * it could ever gain. */
-#if (defined(HAS_PTX) && HAS_PTX) || defined(__AMDGCN__)
+#if (defined(HAS_PTX) && HAS_PTX) || defined(__AMDGCN__) || defined(__SPIR__)
 #define VC_ROLLED _Pragma("unroll 1")
 #else
 #define VC_ROLLED

@@ -50,8 +50,8 @@ typedef struct row {
     .sieve_cost = 2000, .list_cost = 15000, .sort_cost = 3000, .launch_cost = 15000000,            \
     .tile_sharers = 16, .level_steps = 8000, FITTED_TO_DATA
 
-/* Never timed: `make test-compilers` shows only that they spare registers. AMD's and Intel's
- * compilers have no second queries' worth of them, nor room for as many loads in flight. */
+/* Never timed. These keep fewer queries, columns and loads in a work-item's registers, so that in
+ * `make test-compilers` AMD's and Intel's compilers spill less and finish sooner. */
 #define FEWER_REGISTERS .tile_lanes = 1, .narrow_columns = 16, .walk_stride = 4
 
 /* The first row that fits a device is its own. Within a row, a later value replaces an earlier. */

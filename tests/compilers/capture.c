@@ -91,7 +91,7 @@ static void rare_calls(int64_t columns, int64_t k, vicinal_options options) {
     for (; plan.options.metric <= VICINAL_EUCLIDEAN; plan.options.metric++) {
         for (int i = 0; i < COUNT_OF(outputs); i++)
             search(plan, (question){k, .outputs = outputs[i]});
-        search(plan, (question){.radii = &radius, .count_count = 1, .counts = {{X}}});
+        search(plan, (question){.radii = &radius, .count_count = 1, .counts = {{.variables = X}}});
     }
     options.k = k;
     options.surrogates = 40;

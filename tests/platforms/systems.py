@@ -15,6 +15,7 @@ from same_bits import compare_command, compare_package
 from installing import ROOT, debian_root, from_conda, install
 
 JOBS = str(os.cpu_count())
+ARM_PACKAGES = "ocl-icd-libopencl1", "pocl-opencl-icd", "python3"
 
 # The levels of the permutation tests follow from the same bits. The host's threads and pinned
 # memory, which only the GPU's form uses, are covered by division and invariant.
@@ -81,7 +82,7 @@ def on_windows() -> None:
 def on_arm() -> None:
     """The kernels are compiled for Arm and run under the emulator too, by Debian's PoCL for Arm."""
     install("gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross", "qemu-user")
-    root = debian_root(FOLDER / "arm64", "arm64", "pocl-opencl-icd", "python3")
+    root = debian_root(FOLDER / "arm64", "arm64", *ARM_PACKAGES)
     libgcc = Path(HOST.output("aarch64-linux-gnu-gcc", "-print-libgcc-file-name").strip())
     settings = {
         "QEMU_LD_PREFIX": str(root),
