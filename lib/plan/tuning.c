@@ -27,14 +27,14 @@ typedef struct row {
     .regrouped_rows = 1024, .outlying_octaves = 3, .wide_group = 128, .heap_steps = 30,            \
     .sieve_cost = 160, .refines = 1, .filter_steps = 12, .leaf = 32, .row_alignment = 16,          \
     .sort_tile = 2048, .list_factor = 5, .most_scanned = 50, .long_stride_rows = 1 << 18,          \
-    .walk_stride = 8, .few_rounds = 1, .hurried_k = 12, .walk_slab = 16, .walk_abreast = 128,      \
+    .walk_stride = 8, .few_rounds = 1, .hurried_k = 8, .walk_slab = 16, .walk_abreast = 128,      \
     .walk_group = 64, .walk_steps = 2, .unordered_rows = 4096, .list_megabytes = 8192,             \
     .list_team = 256, .list_teams = 10, .full_team_rows = 1 << 15, .scan_team = 128,               \
     .scan_teams = 64, .streams = 2, .copiers = 8, .block_bytes = 2 << 20, .batch_rows = 3000000,   \
     .fused_batch_rows = 1 << 28, .patience = 20000, .workers = 4, .job_points = 1 << 25,           \
     .filling_points = 1 << 21, .tile_cost = 24, .tree_cost = 16, .scalar_cost = 60,                \
     .walk_cost = 6, .scan_cost = 40, .list_cost = 4000, .sort_cost = 1000, .launch_cost = 6000000, \
-    .tile_sharers = 64, .listing_lanes = 2, FITTED_TO_DATA
+    .tile_sharers = 64, FITTED_TO_DATA
 
 /* Measured with PoCL 3.1 on AMD EPYC cores. */
 #define CPU_SETTINGS                                                                               \
@@ -143,7 +143,6 @@ static void fit(vc_tuning *tuning, const vc_limits *limits) {
     tuning->wide_stride = power_within(tuning->wide_stride, 1, 32);
     tuning->walk_stride = power_within(tuning->walk_stride, 4, 32);
     tuning->bracket_chain = vc_max(vc_min(tuning->bracket_chain, tuning->walk_chain), 1);
-    tuning->listing_lanes = power_within(tuning->listing_lanes, 1, 16);
     tuning->walk_slab = power_within(tuning->walk_slab, 1, 64);
     tuning->walk_abreast = power_within(tuning->walk_abreast, 1, 1024);
     int64_t *groups[] = {&tuning->walk_group, &tuning->list_team, &tuning->scan_team};
