@@ -86,6 +86,8 @@ def on_arm() -> None:
     libgcc = Path(HOST.output("aarch64-linux-gnu-gcc", "-print-libgcc-file-name").strip())
     settings = {
         "QEMU_LD_PREFIX": str(root),
+        # PoCL looks for its files beside its library, with a call that QEMU does not redirect.
+        "QEMU_SET_ENV": f"LD_LIBRARY_PATH={root}/usr/lib/aarch64-linux-gnu",
         "QEMU_CPU": "cortex-a72",
         "OCL_ICD_VENDORS": f"{root}/etc/OpenCL/vendors/",
         "POCL_CACHE_DIR": str(FOLDER / "arm-kernels"),
