@@ -151,7 +151,7 @@ static void counts_at_the_kth_distance(UNUSED void **state) {
 }
 
 static const question CONDITIONAL = {
-    .k = 4, .outputs = KTH_DISTANCES, .count_count = 3, .counts = {{X | Z}, {Y | Z}, {Z}}};
+    .k = 4, .outputs = KTH_DISTANCES, .count_count = 3, .counts = {{X | Z, 0}, {Y | Z, 0}, {Z, 0}}};
 
 static void through_the_sieve(UNUSED void **state) {
     check_tuned(REFINING ",prefer=sieve", (scenario){{1, 1, 2}, .rows = 300}, CONDITIONAL);
@@ -215,7 +215,8 @@ static void every_distance_is_rounded_as_in_float64(UNUSED void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST(nearest_by_a_chain),
-        TEST(nearest_by_squares), TEST(nearest_by_a_heap),
+        TEST(nearest_by_squares),
+        TEST(nearest_by_a_heap),
         TEST(kth_by_bisection),
         TEST(counts_at_the_kth_distance),
         TEST(through_the_sieve),
