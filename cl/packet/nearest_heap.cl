@@ -23,8 +23,9 @@ typedef struct {
 /* From one place of a heap to the next. */
 enum { STEP = LOCAL_HEAPS ? LOCAL_HEAPS : 1 };
 
+/* Written with | and &, this is miscompiled by Mesa 22's rusticl. */
 INLINE bool is_farther(neighbour a, neighbour b) {
-    return (a.distance > b.distance) | (ROWS & (a.distance == b.distance) & (a.row > b.row));
+    return ROWS && a.distance == b.distance ? a.row > b.row : a.distance > b.distance;
 }
 
 INLINE void store_neighbour(const nearest *best, size_t place, neighbour stored) {
@@ -61,7 +62,7 @@ INLINE void replace_farthest(const nearest *best, int lane, uint end, neighbour 
         const neighbour sibling = neighbour_at(best, lane, next);
         neighbour rising = neighbour_at(best, lane, child);
         const bool is_sibling = is_farther(sibling, rising);
-        rising.distance = is_sibling ? sibling.distance : rising.distance;
+        rising.distance = exact_greater(sibling.distance, rising.distance);
         rising.row = is_sibling ? sibling.row : rising.row;
         if (!is_farther(rising, newcomer))
             break;
