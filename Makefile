@@ -61,6 +61,7 @@ test-sanitized:
 test-devices: test-packages build
 	$(SUITE) python3 tests/devices/suites.py $(BUILD) cards $(CARDS)
 	AT_LENGTH=1 $(BUILD)/tests/devices/test_oclgrind
+	$(SUITE) python3 tests/devices/float64_share.py $(BUILD)
 
 test-runtimes: test-packages build
 	$(SUITE) python3 tests/devices/suites.py $(BUILD) runtimes $(RUNTIMES)

@@ -110,13 +110,19 @@ bool vc_make_plan(vc_plan *plan, const vc_job *job, const vc_limits *limits,
     if (!vc_tune(&plan->tuning, limits, demands.overrides, error))
         return false;
     const bool is_float64 = job->precision == VICINAL_FLOAT64;
-    if (!is_float64 || !limits->has_float64 || !should_refine(plan, demands))
-        return complete_plan(plan, is_float64 && !limits->has_float64, methods, demands, error);
-
+    const bool must_refine = is_float64 && !limits->has_float64;
+    if (!must_refine && !(is_float64 && should_refine(plan, demands)))
+        return complete_plan(plan, false, methods, demands, error);
     if (!vc_needs_variable_radii(job))
         return complete_plan(plan, true, methods, demands, error);
 
-    /* The walk cannot refine a radius for each variable. */
+    /* The walk cannot refine a radius for each variable. It takes the device's own float64, or
+     * gives way to another method. */
+    if (must_refine) {
+        if (demands.method == VICINAL_METHOD_WALK)
+            demands.method = VICINAL_METHOD_AUTO;
+        return complete_plan(plan, true, methods, demands, error);
+    }
     vc_plan native = *plan;
     if (!complete_plan(&native, false, methods, demands, error))
         return false;

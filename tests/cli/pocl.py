@@ -54,7 +54,7 @@ class Surroundings(ProgramTest):
         )
         for arguments in [
             SEARCH,
-            "knn six.csv -k 1 --precision float64",
+            "knn six.csv -k 1 --precision float64 --validate",
             "knn six.csv -k 1 --precision float32 --validate",
             "devices --precision float32 --validate",
             "selftest",

@@ -5,6 +5,8 @@
 #include "searches.h"
 #include "study.h"
 
+#include <string.h>
+
 enum {
     /* The planner's choice. A shape that is new and small gets general programs. */
     GENERAL = 1 << VICINAL_METHOD_AUTO,
@@ -201,7 +203,9 @@ static vicinal_options options_of_model(const tour *route, vicinal_options optio
 }
 
 static void after_call(const tour *route, vicinal_method method) {
-    if (method != VICINAL_METHOD_AUTO)
+    /* llvmpipe's limit on loops can cut even a short chunk into pieces, which are not walked. */
+    bool is_cut = strstr(last_report().device_name, "llvmpipe") && last_report().batches > 1;
+    if (method != VICINAL_METHOD_AUTO && !(method == VICINAL_METHOD_WALK && is_cut))
         assert_int_equal(last_report().method, method);
     if (route->after_each_call)
         route->after_each_call();

@@ -30,7 +30,7 @@ vicinal_status try_estimate(const inputs *given, bool local, estimates *made) {
 estimates run_estimate(const inputs *given, bool local) {
     estimates made;
     assert_ok(try_estimate(given, local, &made));
-    assert_options_obeyed(&given->options);
+    assert_options_obeyed(&given->options, given->options.algorithm == 2);
     return made;
 }
 

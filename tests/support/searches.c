@@ -35,11 +35,18 @@ vicinal_request make_request(const inputs *given, const question *asked) {
     };
 }
 
-void assert_options_obeyed(const vicinal_options *options) {
+static bool lacks_precision(const vicinal_report *report) {
+    vicinal_device device = {.size = sizeof device};
+    assert_ok(vicinal_describe_device(context, report->device, &device));
+    return report->precision == VICINAL_FLOAT64 && !(device.flags & VICINAL_DEVICE_FLOAT64);
+}
+
+void assert_options_obeyed(const vicinal_options *options, bool has_variable_radii) {
     vicinal_report report = last_report();
     bool in_pieces = report.batches > (options->chunks ? options->chunks : 1);
-    bool may_differ = options->method == VICINAL_METHOD_AUTO ||
-                      (options->method == VICINAL_METHOD_WALK && in_pieces);
+    bool may_differ = options->method == VICINAL_METHOD_AUTO;
+    if (options->method == VICINAL_METHOD_WALK && report.method != VICINAL_METHOD_WALK)
+        may_differ = in_pieces || (has_variable_radii && lacks_precision(&report));
     if (!may_differ && report.method != options->method)
         FAIL("method %" PRId64 " ran", report.method);
     if (options->memory_limit && report.peak_device_bytes > options->memory_limit)
@@ -51,7 +58,10 @@ vicinal_request run_search(const inputs *given, const question *asked) {
                   asked->k, asked->outputs, given->options.metric, given->description);
     vicinal_request request = make_request(given, asked);
     assert_ok(vicinal_search(context, &request, &given->options));
-    assert_options_obeyed(&given->options);
+    bool has_variable_radii = asked->outputs & VARIABLE_RADII;
+    for (int64_t i = 0; i < request.count_count; i++)
+        has_variable_radii |= (request.counts[i].flags & VICINAL_PER_VARIABLE) != 0;
+    assert_options_obeyed(&given->options, has_variable_radii);
     return request;
 }
 

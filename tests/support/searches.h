@@ -27,8 +27,9 @@ vicinal_request run_search(const inputs *given, const question *asked);
 void assert_same_results(const vicinal_request *actual, const vicinal_request *expected);
 
 /* The last call used this method, unless it is automatic, and kept to the memory limit. A chunk
- * that the device can only take in pieces is not walked. */
-void assert_options_obeyed(const vicinal_options *options);
+ * that the device can only take in pieces is not walked, nor are variable radii in a precision
+ * that the device lacks. */
+void assert_options_obeyed(const vicinal_options *options, bool has_variable_radii);
 
 /* The reference, the tree and the tiles each give the oracle's bits. Returns the least number of
  * batches that one of them took. */
