@@ -62,7 +62,7 @@ INLINE void replace_farthest(const nearest *best, int lane, uint end, neighbour 
         const neighbour sibling = neighbour_at(best, lane, next);
         neighbour rising = neighbour_at(best, lane, child);
         const bool is_sibling = is_farther(sibling, rising);
-        rising.distance = exact_greater(sibling.distance, rising.distance);
+        rising.distance = is_sibling ? sibling.distance : rising.distance;
         rising.row = is_sibling ? sibling.row : rising.row;
         if (!is_farther(rising, newcomer))
             break;
