@@ -14,6 +14,7 @@ enum {
     LLVMPIPE_ROUNDS = 65535,            /* measured in Mesa 22.3 */
     PLATFORM_NOT_FOUND = -1001,         /* cl_khr_icd: the loader knows no driver */
     NVIDIA_COMPUTE_CAPABILITY = 0x4000, /* cl_nv_device_attribute_query: its major number */
+    NVIDIA_MINOR_CAPABILITY = 0x4001,
     NVIDIA_HAS_TIMEOUT = 0x4005,
     AMD_BOARD_NAME = 0x4038 /* cl_amd_device_attribute_query */
 };
@@ -73,6 +74,19 @@ static bool may_have_watchdog(const vc_description *device) {
             ask_uint(&optional, NVIDIA_HAS_TIMEOUT) != 0 || optional.failure != CL_SUCCESS);
 }
 
+/* No query gives the rate, so this knows NVIDIA's P100 to B200 by their compute capability, and
+ * AMD's MI100 to MI350 by their processor. */
+static bool has_fast_float64(const vc_description *device) {
+    static const char *const instincts[] = {"gfx908", "gfx90a", "gfx94", "gfx95"};
+    for (int i = 0; i < VC_LENGTH(instincts); i++)
+        if (vc_contains(device->name, instincts[i]))
+            return true;
+    device_queries optional = {device->id, CL_SUCCESS};
+    const int64_t major =
+        device->limits.vendor == VC_NVIDIA ? ask_uint(&optional, NVIDIA_COMPUTE_CAPABILITY) : 0;
+    return major >= 6 && major <= 10 && ask_uint(&optional, NVIDIA_MINOR_CAPABILITY) == 0;
+}
+
 static bool is_of_pocl(const vc_description *device) {
     return vc_contains(device->platform, "Portable Computing");
 }
@@ -97,6 +111,7 @@ static void ask_limits(device_queries *needed, vc_description *device) {
     limits->compute_units = vc_max(ask_uint(&optional, CL_DEVICE_MAX_COMPUTE_UNITS), 1);
     limits->vector_width = vc_max(ask_uint(&optional, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT), 1);
     limits->has_float64 = ask_ulong(&optional, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
+    limits->has_fast_float64 = limits->has_float64 && has_fast_float64(device);
     limits->has_exact_sqrt = (ask_ulong(&optional, CL_DEVICE_SINGLE_FP_CONFIG) &
                               CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
     limits->has_warp_vote = vc_contains(device->platform, "NVIDIA CUDA") &&
@@ -208,10 +223,22 @@ static void discover_platform(vc_catalogue *catalogue, cl_platform_id platform) 
     }
 }
 
+/* Some builds of Khronos's loader cut this list of drivers apart where it lies, in the environment.
+ * A process started later, such as a worker, would inherit the first driver alone. */
+static cl_int list_platforms(cl_platform_id platforms[MAX_PLATFORMS], cl_uint *count) {
+    char *drivers = getenv("OCL_ICD_FILENAMES");
+    const size_t length = drivers ? strlen(drivers) : 0;
+    const cl_int code = vc_cl.clGetPlatformIDs(MAX_PLATFORMS, platforms, count);
+    for (size_t i = 0; i < length; i++)
+        if (drivers[i] == '\0')
+            drivers[i] = ':';
+    return code;
+}
+
 static void discover_platforms(vc_catalogue *catalogue) {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
-    cl_int code = vc_cl.clGetPlatformIDs(MAX_PLATFORMS, platforms, &count);
+    cl_int code = list_platforms(platforms, &count);
     if (code != CL_SUCCESS && code != PLATFORM_NOT_FOUND)
         NOTE(catalogue,
              "the OpenCL loader fails to list the platforms (%s, %d); install it again\n",

@@ -11,9 +11,10 @@ typedef struct vc_limits {
     vc_vendor vendor;
     bool is_gpu, is_cpu;
     bool has_float64;
-    bool has_exact_sqrt; /* can round a float32 root correctly */
-    bool has_warp_vote;  /* takes inline PTX */
-    bool has_watchdog;   /* may drive a display, and then ends a launch after about two seconds */
+    bool has_fast_float64; /* a GPU that does it at half its float32 rate or better */
+    bool has_exact_sqrt;   /* can round a float32 root correctly */
+    bool has_warp_vote;    /* takes inline PTX */
+    bool has_watchdog;     /* may drive a display, and then ends a launch after about two seconds */
     int64_t compute_units;
     int64_t vector_width; /* float32 lanes of one instruction */
     int64_t address_bits;

@@ -167,8 +167,7 @@ static double walking_cost(const vc_plan *plan, const vc_pass *pass, const vc_wa
     /* In instructions: two for a column of X, two for a place of the chain, and those that count.
      */
     double measuring = 2.0 * shape.moving.columns;
-    double counting =
-        (shape.is_sorted ? 2 : 6) * (plan->refines ? 2 : 1); /* at both edges of a band */
+    double counting = shape.is_sorted ? 2 : 6;
     double bracketing = walk->brackets ? USUAL_TRIALS * (measuring + 5) : 0;
     double steps = searched * (bracketing + measuring + 2.0 * (double)walk->chain) +
                    counted * (measuring + counting) + (double)tuning->point_steps;

@@ -101,6 +101,13 @@ static bool should_refine(const vc_plan *plan, vc_demands demands) {
            plan->tuning.refines > (demands.is_crowded ? 1 : 0);
 }
 
+/* The walk cannot refine a radius for each variable. And where it can refine, near ties make
+ * stragglers of many points, which costs more than a fast float64 ever does. */
+static bool should_walk_in_float64(const vc_plan *plan) {
+    return vc_needs_variable_radii(plan->job) ||
+           (plan->limits->has_fast_float64 && plan->tuning.refines < 2);
+}
+
 bool vc_make_plan(vc_plan *plan, const vc_job *job, const vc_limits *limits,
                   const vc_method *const *methods, vc_demands demands, vc_error *error) {
     *plan = (vc_plan){.job = job,
@@ -110,19 +117,15 @@ bool vc_make_plan(vc_plan *plan, const vc_job *job, const vc_limits *limits,
     if (!vc_tune(&plan->tuning, limits, demands.overrides, error))
         return false;
     const bool is_float64 = job->precision == VICINAL_FLOAT64;
-    const bool must_refine = is_float64 && !limits->has_float64;
-    if (!must_refine && !(is_float64 && should_refine(plan, demands)))
-        return complete_plan(plan, false, methods, demands, error);
-    if (!vc_needs_variable_radii(job))
-        return complete_plan(plan, true, methods, demands, error);
-
-    /* The walk cannot refine a radius for each variable. It takes the device's own float64, or
-     * gives way to another method. */
-    if (must_refine) {
-        if (demands.method == VICINAL_METHOD_WALK)
+    if (is_float64 && !limits->has_float64) {
+        if (demands.method == VICINAL_METHOD_WALK && vc_needs_variable_radii(job))
             demands.method = VICINAL_METHOD_AUTO;
         return complete_plan(plan, true, methods, demands, error);
     }
+    const bool refines = is_float64 && should_refine(plan, demands);
+    if (!refines || !should_walk_in_float64(plan))
+        return complete_plan(plan, refines, methods, demands, error);
+
     vc_plan native = *plan;
     if (!complete_plan(&native, false, methods, demands, error))
         return false;

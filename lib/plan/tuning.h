@@ -7,25 +7,26 @@
 #include "device/limits.h"
 
 /* Each is an int64_t field of vc_tuning, and can be set by name in VICINAL_TUNING. */
+/* clang-format off */
 #define VC_SETTINGS(SETTING)                                                                       \
     /* The queries that one work-item carries, in float32; 0 for a vector register's worth. */     \
     SETTING(tree_lanes)                                                                            \
     SETTING(tile_lanes)                                                                            \
     SETTING(walk_lanes)                                                                            \
     SETTING(column_lanes)                                                                          \
-    SETTING(narrows) /* 1 if there are half as many lanes in float64 */                            \
+    SETTING(narrows)          /* 1 if there are half as many lanes in float64 */                   \
     /* How work-items run */                                                                       \
-    SETTING(in_teams)       /* 1 if many share a task; 0 if each is a core, and sorts alone */     \
-    SETTING(lockstep_items) /* that execute each instruction together */                           \
-    SETTING(warp)           /* those that descend a tree together, where they can vote */          \
-    SETTING(busy_items)     /* that keep one compute unit busy */                                  \
-    SETTING(resident_items) /* of a compute unit, whose arrays take device memory */               \
-    SETTING(group)          /* work-items in a group, in kernels that stream through memory */     \
-    SETTING(search_group)   /* the same in kernels that search */                                  \
-    SETTING(team)           /* the same in kernels whose groups share a task */                    \
+    SETTING(in_teams)         /* 1 if many share a task; 0 if each is a core, and sorts alone */   \
+    SETTING(lockstep_items)   /* that execute each instruction together */                         \
+    SETTING(warp)             /* those that descend a tree together, where they can vote */        \
+    SETTING(busy_items)       /* that keep one compute unit busy */                                \
+    SETTING(resident_items)   /* of a compute unit, whose arrays take device memory */             \
+    SETTING(group)            /* work-items in a group, in kernels that stream through memory */   \
+    SETTING(search_group)     /* the same in kernels that search */                                \
+    SETTING(team)             /* the same in kernels whose groups share a task */                  \
     /* Trees and scans */                                                                          \
     SETTING(by_column)        /* 1 to compare each column with a radius, not their greatest */     \
-    SETTING(refines)          /* 1 to search in float32 for float64; 2 if crowded too */           \
+    SETTING(refines)          /* 1 to search in float32 for float64 where that gains; 2 always */  \
     SETTING(filter_steps)     /* of the shortest chain that gets a filter; 0 for none */           \
     SETTING(heap_steps)       /* of the shortest that a local heap replaces; 0 for none */         \
     SETTING(narrow_columns)   /* up to which a query stays in the registers */                     \
@@ -57,42 +58,29 @@
     SETTING(list_teams)       /* such teams on a compute unit */                                   \
     SETTING(scan_team)        /* work-items that search for a straggler */                         \
     SETTING(scan_teams)       /* such teams on a compute unit */                                   \
-    SETTING(full_team_rows)                                                                        \
-    /* up to which both kinds of team are half as large */ /* Batches and                          \
-                                                              transfers */                         \
+    SETTING(full_team_rows)   /* up to which both kinds of team are half as large */               \
+    /* Batches and transfers */                                                                    \
     SETTING(streams)          /* 2 to transfer one batch while another is searched */              \
     SETTING(copiers)          /* host threads that fill pinned memory; 0 to transfer directly */   \
     SETTING(block_bytes)      /* that go through pinned memory at a time */                        \
     SETTING(batch_rows)       /* a batch is ended beyond these, for overlap or for the cache */    \
     SETTING(fused_batch_rows) /* the same for the walk, which may list anew for each batch */      \
-    SETTING(patience) /* microseconds; see search/patience.h */ /* Analyses */                     \
-    SETTING(workers)    /* threads, each with a target, that keep the device full together */      \
-    SETTING(job_points) /* of all versions of a job, which bounds a worker's memory */             \
-    SETTING(filling_points)                                                                        \
-    /* the same in the least job that keeps the device busy */ /* Costs,                           \
-                                                                  in                               \
-                                                                  picoseconds                      \
-                                                                  of one                           \
-                                                                  compute                          \
-                                                                  unit.                            \
-                                                                  Without                          \
-                                                                  `narrows`                        \
-                                                                  they                             \
-                                                                  double                           \
-                                                                  in                               \
-                                                                  float64.                         \
-                                                                */                                 \
-    SETTING(tile_cost)   /* a column of a point, for all lanes, in the tiled scan */               \
-    SETTING(tree_cost)   /* the same in a tree */                                                  \
-    SETTING(scalar_cost) /* the same in the reference, and a step of a heap */                     \
-    SETTING(walk_cost)   /* an instruction of the walk, for all lanes */                           \
-    SETTING(scan_cost)   /* a column of a point, in a straggler's search */                        \
-    SETTING(sieve_cost)  /* a column of a block of the sieve; 0 never to use it */                 \
-    SETTING(list_cost)   /* an entry, in making the walk's lists */                                \
-    SETTING(sort_cost)   /* a level of sorting a key, or of a binary search */                     \
-    SETTING(launch_cost)                                                                           \
-    /* of the whole device */ /* Further numbers that were fitted, to                              \
-                                 Gaussian data */                                                  \
+    SETTING(patience)         /* microseconds; see search/patience.h */                            \
+    /* Analyses */                                                                                 \
+    SETTING(workers)          /* threads, each with a target, that keep the device full together */\
+    SETTING(job_points)       /* of all versions of a job, which bounds a worker's memory */       \
+    SETTING(filling_points)   /* the same in the least job that keeps the device busy */           \
+    /* Costs, in picoseconds of one compute unit. Without `narrows` they double in float64. */     \
+    SETTING(tile_cost)        /* a column of a point, for all lanes, in the tiled scan */          \
+    SETTING(tree_cost)        /* the same in a tree */                                             \
+    SETTING(scalar_cost)      /* the same in the reference, and a step of a heap */                \
+    SETTING(walk_cost)        /* an instruction of the walk, for all lanes */                      \
+    SETTING(scan_cost)        /* a column of a point, in a straggler's search */                   \
+    SETTING(sieve_cost)       /* a column of a block of the sieve; 0 never to use it */            \
+    SETTING(list_cost)        /* an entry, in making the walk's lists */                           \
+    SETTING(sort_cost)        /* a level of sorting a key, or of a binary search */                \
+    SETTING(launch_cost)      /* of the whole device */                                            \
+    /* Further numbers that were fitted, to Gaussian data */                                       \
     SETTING(assumed_k)        /* the neighbours that a caller's radii are taken to hold */         \
     SETTING(widest_radius)    /* of a packet, in percent of the mean */                            \
     SETTING(tile_sharers)     /* queries that run their chains when one finds a neighbour */       \
@@ -102,6 +90,7 @@
     SETTING(walk_overshoot)   /* entries that lanes walk, in percent of their mean need */         \
     SETTING(point_steps)      /* of the walk, to begin a point and to store what is found */       \
     SETTING(straggling)       /* the percentage of stragglers, times the lists' factor */
+/* clang-format on */
 
 #define VC_SETTING_FIELD(name) int64_t name;
 

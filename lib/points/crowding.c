@@ -43,7 +43,9 @@ static double value_at(const vc_job *job, int32_t row, int64_t column) {
     return vc_value_at(&chunk, row, column);
 }
 
-static bool is_column_crowded(const vc_job *job, int64_t column) {
+typedef enum column_kind { SPREAD, CROWDED, CONSTANT } column_kind;
+
+static column_kind kind_of_column(const vc_job *job, int64_t column) {
     const int64_t rows = vc_span_length(&job->points.chunks, 0);
     /* What matters is whether a value has more twins than a neighbourhood is wide. */
     const double width = pow(4 / (double)rows, 1.0 / job->points.columns);
@@ -55,21 +57,27 @@ static bool is_column_crowded(const vc_job *job, int64_t column) {
         int64_t row = i * stride + (int64_t)(vc_random(0, (uint64_t)i) % (uint64_t)stride);
         values[i] = value_at(job, (int32_t)row, column);
         if (!isfinite(values[i]))
-            return false;
+            return SPREAD;
     }
     qsort(values, (size_t)count, sizeof *values, compare);
     const double spread = values[count - 1] - values[0];
-    if (spread == 0) /* a constant column is in no one's way */
-        return false;
+    if (spread == 0)
+        return CONSTANT;
     if ((job->table || !job->preparation.normalise) &&
         (spread < LEAST_SPREAD || spread > MOST_SPREAD))
-        return true;
-    return share_of_near_pairs(values, count) > fmin(1.0 / FEWEST_SAMPLES, width);
+        return CROWDED;
+    return share_of_near_pairs(values, count) > fmin(1.0 / FEWEST_SAMPLES, width) ? CROWDED
+                                                                                  : SPREAD;
 }
 
+/* A constant column is in no one's way, as long as another tells the points apart. */
 bool vc_is_crowded(const vc_job *job) {
-    for (int64_t column = 0; column < vc_min(job->points.columns, MOST_COLUMNS); column++)
-        if (is_column_crowded(job, column))
+    bool is_any_spread = false;
+    for (int64_t column = 0; column < vc_min(job->points.columns, MOST_COLUMNS); column++) {
+        const column_kind kind = kind_of_column(job, column);
+        if (kind == CROWDED)
             return true;
-    return false;
+        is_any_spread |= kind == SPREAD;
+    }
+    return !is_any_spread;
 }

@@ -18,7 +18,7 @@ typedef struct card {
     int64_t work_group, kernel_work_group;
     int64_t compute_units;
     double float32_rate, float64_rate; /* additions a second; 0 without float64 */
-    int64_t compute_capability;        /* NVIDIA's */
+    int64_t compute_capability;        /* NVIDIA's, times 10 */
     int64_t cpu_lanes;                 /* 0 for a GPU; may be REAL_LANES */
     bool has_32_bit_addresses, has_inexact_sqrt, has_no_watchdog, is_integrated;
     const char *board_name; /* AMD's; NULL if the driver has no such query */

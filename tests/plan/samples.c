@@ -33,6 +33,7 @@ static void grids_and_extreme_scales_are_crowded(UNUSED void **state) {
     assert_true(is_crowded(0, 1, 0.25));
     assert_true(is_crowded(0, 1e-30, 0));
     assert_true(is_crowded(0, 1e30, 0));
+    assert_true(is_crowded(1, 0, 0));
 }
 
 static vc_plan plan_on(const card *of, const vc_job *job, vc_demands demands) {
@@ -48,6 +49,17 @@ static void gpus_refine_unless_float64_is_faster(UNUSED void **state) {
     assert_false(plan_on(&cards[CARD_H200], &job, crowded).refines);
     assert_true(plan_on(&cards[CARD_M1_MAX], &job, crowded).refines);
     assert_false(plan_on(&wide_cpu, &job, (vc_demands){0}).refines);
+}
+
+static void the_walk_refines_only_where_float64_is_slow(UNUSED void **state) {
+    const vc_job *job =
+        job_of((shape){1000, 10000, {1, 1, 2}, .k = 4, .is_shared = true}, VICINAL_FLOAT64);
+    const vc_plan fast = plan_on(&cards[CARD_H200], job, (vc_demands){0});
+    const vc_plan slow = plan_on(&cards[CARD_GTX_1080], job, (vc_demands){0});
+    assert_string_equal(fast.passes[0].method->name, "walk");
+    assert_string_equal(slow.passes[0].method->name, "walk");
+    assert_false(fast.refines);
+    assert_true(slow.refines);
 }
 
 static const char *method_for_radius(const card *of, double radius) {
@@ -71,6 +83,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST(grids_and_extreme_scales_are_crowded),
         TEST(gpus_refine_unless_float64_is_faster),
+        TEST(the_walk_refines_only_where_float64_is_slow),
         TEST(radii_that_take_in_everything_are_not_sifted),
     };
     return RUN_TESTS(tests, argc, argv);

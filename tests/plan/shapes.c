@@ -60,19 +60,21 @@ static vc_vendor vendor_of(const card *of) {
 
 const vc_limits *limits_of(const card *of) {
     vc_limits *limits = scratch(1, sizeof *limits);
-    *limits = (vc_limits){.vendor = vendor_of(of),
-                          .is_gpu = !of->cpu_lanes,
-                          .is_cpu = of->cpu_lanes != 0,
-                          .has_float64 = has_float64(of),
-                          .has_warp_vote = of->compute_capability >= 7,
-                          .has_watchdog = !of->has_no_watchdog,
-                          .compute_units = of->compute_units,
-                          .vector_width = of->cpu_lanes ? of->cpu_lanes : 1,
-                          .address_bits = of->has_32_bit_addresses ? 32 : 64,
-                          .alignment = of->alignment_bits / 8,
-                          .memory = of->memory,
-                          .largest_allocation = of->largest_allocation,
-                          .local_memory = of->local_memory,
-                          .work_group = of->work_group};
+    *limits =
+        (vc_limits){.vendor = vendor_of(of),
+                    .is_gpu = !of->cpu_lanes,
+                    .is_cpu = of->cpu_lanes != 0,
+                    .has_float64 = has_float64(of),
+                    .has_fast_float64 = !of->cpu_lanes && of->float64_rate >= of->float32_rate / 2,
+                    .has_warp_vote = of->compute_capability >= 70,
+                    .has_watchdog = !of->has_no_watchdog,
+                    .compute_units = of->compute_units,
+                    .vector_width = of->cpu_lanes ? of->cpu_lanes : 1,
+                    .address_bits = of->has_32_bit_addresses ? 32 : 64,
+                    .alignment = of->alignment_bits / 8,
+                    .memory = of->memory,
+                    .largest_allocation = of->largest_allocation,
+                    .local_memory = of->local_memory,
+                    .work_group = of->work_group};
     return limits;
 }

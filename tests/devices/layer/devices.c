@@ -117,7 +117,11 @@ static cl_int describe_card(const card *of, cl_device_info question, size_t room
     case CL_DEVICE_DOUBLE_FP_CONFIG:
         return ANSWER(cl_device_fp_config, has_float64(of) ? basics | CL_FP_DENORM : 0);
     case CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV:
-        return of->compute_capability ? ANSWER(cl_uint, of->compute_capability) : CL_INVALID_VALUE;
+        return of->compute_capability ? ANSWER(cl_uint, of->compute_capability / 10)
+                                      : CL_INVALID_VALUE;
+    case CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV:
+        return of->compute_capability ? ANSWER(cl_uint, of->compute_capability % 10)
+                                      : CL_INVALID_VALUE;
     case CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV:
         return of->compute_capability ? ANSWER(cl_bool, !of->has_no_watchdog) : CL_INVALID_VALUE;
     case CL_DEVICE_BOARD_NAME_AMD:

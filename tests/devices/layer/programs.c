@@ -40,7 +40,7 @@ static cl_program create_program(cl_context handle, cl_uint count, const char **
         give_up("out of memory");
     if (made->card && !has_float64(made->card))
         fputs(WITHOUT_FLOAT64, source);
-    if (made->card && made->card->compute_capability >= 7 && !strstr(parts[0], "WARP 1\n"))
+    if (made->card && made->card->compute_capability >= 70 && !strstr(parts[0], "WARP 1\n"))
         fputs(WITHOUT_VOTE, source);
     for (cl_uint i = 0; i < count; i++)
         fwrite(parts[i], 1, lengths && lengths[i] ? lengths[i] : strlen(parts[i]), source);
