@@ -48,11 +48,12 @@ void vc_reserve_selection(vc_batch *batch, const vc_plan *plan, const vc_pass *p
 
 /* In a larger group, more wide queries share the cache. But the shortest launch has a group on each
  * compute unit, and must end in time even if it settles every point in integers. */
-static int64_t scan_group(const vc_plan *plan) {
+static int64_t group_for(const vc_plan *plan, vc_packets form) {
     const vc_tuning *tuning = &plan->tuning;
     if (plan->refines && !plan->limits->has_float64)
-        return vc_min(tuning->search_group, tuning->lockstep_items);
-    return vc_is_wide(plan) ? tuning->wide_group : tuning->search_group;
+        return vc_max(vc_min(tuning->search_group, tuning->lockstep_items), form.warp);
+    const bool scans = !form.descend_tree && !form.sieves;
+    return scans && vc_is_wide(plan) ? tuning->wide_group : tuning->search_group;
 }
 
 static void launch_packets(const vc_active_batch *active, const vc_pass *pass, vc_packets form,
@@ -65,8 +66,7 @@ static void launch_packets(const vc_active_batch *active, const vc_pass *pass, v
         vc_searching(active, &program, pass->finds_neighbours ? selecting : "count_in_range", pass,
                      form.lanes * form.warp);
     launch.tasks *= form.warp;
-    if (!form.descend_tree && !form.sieves)
-        launch.work_group = scan_group(plan);
+    launch.work_group = group_for(plan, form);
     /* Some data leaves a tree nothing to prune, or a filter all to settle, and a watchdog must not
      * end that. */
     if ((form.descend_tree || form.sieves || plan->refines) && !discounts &&

@@ -67,7 +67,7 @@ static void the_jobs_of_a_table_share_their_lists(UNUSED void **state) {
 
 static void lists_that_do_not_fit_together_are_made_for_each_batch(UNUSED void **state) {
     study asked = permutation_test(0);
-    asked.options.memory_limit = 256 << 10;
+    asked.options.memory_limit = 288 << 10;
     tune("unordered_rows=0,fused_batch_rows=1200");
     for (int i = 0; i < COUNT_OF(forms); i++) {
         check_on(forms[i], asked);
