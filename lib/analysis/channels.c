@@ -68,7 +68,7 @@ static int64_t close_gaps(vc_channels *channels, int64_t index, vc_error *error)
         if (!isnan(values[i]))
             values[count++] = values[i];
         else if (*is_missing || (*is_missing = vc_allocate(channels->samples, sizeof(bool), error)))
-            (*is_missing)[i] = channels->has_gaps = true;
+            (*is_missing)[i] = true;
     }
     return count;
 }
@@ -107,10 +107,14 @@ void vc_space_classes(vc_channels *channels) {
     for (int64_t i = 0; i < channels->count; i++)
         has_classes |= channels->each[i].is_discrete;
     for (int64_t i = 0; has_classes && i < channels->count; i++) {
+        if (channels->each[i].is_discrete)
+            continue;
         const double *values = channels->values + i * channels->samples;
         const double noise = channels->model.preparation.noise * channels->each[i].deviation;
-        for (int64_t j = 0; !channels->each[i].is_discrete && j < channels->samples; j++)
-            width = fmax(width, 2 * (fabs(values[j]) + noise));
+        double largest = 0;
+        for (int64_t j = 0; j < channels->samples; j++)
+            largest = fabs(values[j]) > largest ? fabs(values[j]) : largest;
+        width = fmax(width, 2 * (largest + noise));
     }
     channels->model.class_gap = !has_classes ? 0 : width > 0 ? ldexp(2, ilogb(1.001 * width)) : 1;
     for (int64_t i = 0; i < channels->count; i++)

@@ -19,7 +19,6 @@ typedef struct vc_channels {
     vc_spans trials;
     vc_job model; /* for k, the window and the arithmetic */
     double k_fraction;
-    bool has_gaps;
     uint64_t digest; /* of the caller's values and the trials' lengths */
 } vc_channels;
 
@@ -40,6 +39,13 @@ bool vc_prepare_channel(vc_channels *channels, vc_call *call, int64_t index, vic
 void vc_space_classes(vc_channels *channels);
 
 void vc_free_channels(vc_channels *channels);
+
+static inline bool vc_has_gaps(const vc_channels *channels) {
+    for (int64_t i = 0; i < channels->count; i++)
+        if (channels->each[i].is_missing)
+            return true;
+    return false;
+}
 
 static inline bool vc_varies(const vc_channels *channels, int64_t channel) {
     return channels->each[channel].deviation > 0;

@@ -8,6 +8,7 @@
 #include "estimate/moments.h"
 #include "estimate/series.h"
 #include "points/prepare.h"
+#include "search/host_tasks.h"
 
 #include <inttypes.h>
 
@@ -23,8 +24,7 @@ typedef struct chunk_estimate {
     vc_channels channels;
     vc_rows rows;
 
-    vc_waiting_chunks waiting;
-    bool waits; /* this chunk has joined those */
+    vc_waiting_chunk *waiting; /* its place among others, if it is not to be searched alone */
 } chunk_estimate;
 
 static bool has_nan(const vc_variables *points) {
@@ -72,45 +72,41 @@ static bool list_columns(chunk_estimate *own) {
     return vc_ok(own->call->error);
 }
 
-static vicinal_array series_of(const chunk_estimate *own, int variable) {
-    return vc_chunk_of(&own->input->points.arrays[variable], &own->input->points.chunks,
-                       own->chunk);
-}
-
-static void copy_series(chunk_estimate *own) {
+/* Into [channel][sample]. */
+static void copy_series(double *values, const chunk_estimate *own) {
     const vc_variables *series = &own->input->points;
-    vc_channels *channels = &own->channels;
-    for (int i = 0, channel = 0; i < series->count; i++) {
-        const vicinal_array array = series_of(own, i);
-        for (int64_t column = 0; column < array.columns; column++, channel++) {
-            memcpy(channels->each[channel].name, series->names[i], sizeof series->names[i]);
-            vc_copy_column(channels->values + channel * channels->samples, &array, column);
-        }
+    for (int i = 0; i < series->count; i++) {
+        const vicinal_array array = vc_chunk_of(&series->arrays[i], &series->chunks, own->chunk);
+        for (int64_t column = 0; column < array.columns; column++, values += array.rows)
+            vc_copy_column(values, &array, column);
     }
 }
 
-/* It spoils the channels' values. */
-static void warn_of_outliers(chunk_estimate *own) {
-    vc_channels *channels = &own->channels;
+static void warn_of_outliers(vc_call *call, const chunk_estimate *own) {
+    const vc_channels *channels = &own->channels;
+    double *values = vc_allocate(channels->count * channels->samples, sizeof *values, call->error);
+    if (!values)
+        return;
+    copy_series(values, own);
+    for (int64_t i = 0; i < channels->count; i++)
+        if (channels->each[i].is_discrete)
+            memset(values + i * channels->samples, 0, (size_t)channels->samples * sizeof *values);
+        else
+            vc_bridge_gaps(values + i * channels->samples, channels->samples);
     vc_job job = *own->input;
     job.points.chunks = vc_equal_spans(1, channels->samples);
-    for (int64_t i = 0; i < channels->count; i++) {
-        double *values = channels->values + i * channels->samples;
-        vc_bridge_gaps(values, channels->samples);
-        if (channels->each[i].is_discrete)
-            memset(values, 0, (size_t)channels->samples * sizeof *values);
-    }
     for (int i = 0; i < job.points.count; i++)
-        job.points.arrays[i] = (vicinal_array){
-            VICINAL_FLOAT64,
-            0,
-            channels->samples,
-            job.points.arrays[i].columns,
-            sizeof(double),
-            channels->samples * (int64_t)sizeof(double),
-            0,
-            channels->values + vc_columns_in(&job.points, (1U << i) - 1) * channels->samples};
-    free(vc_measure_points(own->call, &job));
+        job.points.arrays[i] =
+            (vicinal_array){VICINAL_FLOAT64,
+                            0,
+                            channels->samples,
+                            job.points.arrays[i].columns,
+                            sizeof(double),
+                            channels->samples * (int64_t)sizeof(double),
+                            0,
+                            values + vc_columns_in(&job.points, (1U << i) - 1) * channels->samples};
+    free(vc_measure_points(call, &job));
+    free(values);
 }
 
 /* So that moments and ranks are those of the points that are left. Each channel has one lag. */
@@ -132,10 +128,26 @@ static void blank_unused_samples(chunk_estimate *own) {
     }
 }
 
+/* Task 0 looks for outliers, and each other prepares a channel. */
+static void prepare_channel(vc_call *call, void *argument, int64_t task) {
+    chunk_estimate *own = argument;
+    const vc_variables *series = &own->input->points;
+    if (task == 0) {
+        if (!is_entropy(own) && !(call->options.flags & VICINAL_RANKS))
+            warn_of_outliers(call, own);
+        return;
+    }
+    int64_t column = task - 1;
+    const int variable = vc_variable_of_column(series, &column);
+    memcpy(own->channels.each[task - 1].name, series->names[variable], sizeof series->names[0]);
+    vc_prepare_channel(&own->channels, call, task - 1,
+                       vc_at_column(series->names[variable], 0, column),
+                       vc_rank_key(own->input->preparation.seed, variable, column));
+}
+
 static bool make_channels(chunk_estimate *own) {
     const vc_job *input = own->input;
     const vc_spans *chunks = &input->points.chunks;
-    const uint32_t flags = own->call->options.flags;
     vc_channels *channels = &own->channels;
     vc_error *error = own->call->error;
     *channels = (vc_channels){.model = {.theiler = input->theiler,
@@ -149,19 +161,11 @@ static bool make_channels(chunk_estimate *own) {
         !vc_spans_within(&channels->trials, &input->trials, vc_span_start(chunks, own->chunk),
                          channels->samples, error))
         return false;
-    copy_series(own);
-    if (!is_entropy(own) && !(flags & VICINAL_RANKS)) {
-        warn_of_outliers(own);
-        copy_series(own);
-    }
+    copy_series(channels->values, own);
     if (!own->outline->embedding.scale_whole_series)
         blank_unused_samples(own);
-    for (int i = 0, channel = 0; i < input->points.count; i++)
-        for (int64_t column = 0; column < input->points.arrays[i].columns && vc_ok(error); column++)
-            vc_prepare_channel(channels, own->call, channel++,
-                               vc_at_column(input->points.names[i], 0, column),
-                               vc_rank_key(input->preparation.seed, i, column));
-    if (vc_ok(error))
+    if (vc_run_host_tasks(own->call, (vc_host_tasks){prepare_channel, own, 1 + channels->count,
+                                                     channels->count * channels->samples}))
         vc_space_classes(channels);
     return vc_ok(error);
 }
@@ -194,18 +198,18 @@ static double *local_values_of(const chunk_estimate *own, vc_results results) {
     return results.local_values ? results.local_values + first : NULL;
 }
 
-/* A short chunk cannot fill a device alone, unless it has surrogates. A long one is made faster by
- * the device than by the host. */
+/* Returns false if the chunk is to be estimated now: without a search, if all of it is discrete. */
 static bool wait_for_others(chunk_estimate *own, const vc_round *round, vc_results results) {
-    enum { MOST_ROWS = 1 << 15 };
-    vc_versions original;
-    own->waits =
-        own->input->points.chunks.count > 1 && round->question.surrogates == 0 &&
-        own->rows.trials.rows <= MOST_ROWS &&
-        vc_get_plain_original(&original, round, vc_progress_part(own->progress, 0, 0, 1)) &&
-        vc_add_waiting_chunk(&own->waiting, original, own->chunk, local_values_of(own, results),
-                             own->call->error);
-    return own->waits;
+    const bool *is_discrete;
+    const vc_versions original = vc_original_of_round(round, &is_discrete);
+    bool needs_search = !is_discrete;
+    for (int i = 0; is_discrete && i < original.model->points.columns; i++)
+        needs_search |= !is_discrete[i];
+    if (!own->waiting || !needs_search)
+        return false;
+    *own->waiting = (vc_waiting_chunk){own->chunk, .local_values = local_values_of(own, results)};
+    vc_make_waiting_chunk(own->waiting, own->call, original, is_discrete);
+    return true;
 }
 
 /* A job gives the local values of all its versions, so for them the original goes alone. */
@@ -251,7 +255,7 @@ static void ask_round(chunk_estimate *own, vc_measure measure, double *values, d
     }
     if (constant)
         vc_report_constant(call, constant, 0);
-    else if (vc_ok(call->error) && !wait_for_others(own, &round, results) && vc_ok(call->error))
+    else if (vc_ok(call->error) && !wait_for_others(own, &round, results))
         estimate_round(&round, values, local_values, own->progress);
     vc_close_round(&round);
 }
@@ -308,7 +312,6 @@ static void estimate_chunk(chunk_estimate *own, vc_measure measure, vc_results r
         naming.first_chunk + own->chunk;
     call->report->dropped_points = call->report->lone_points = 0;
     own->rows = (vc_rows){0};
-    own->waits = false;
     if (make_channels(own) && vc_make_rows(&own->rows, &own->channels, own->outline->skipped_rows,
                                            vc_columns_of(&own->columns), call->error)) {
         vc_report_rows(call->report, &own->rows);
@@ -321,37 +324,70 @@ static void estimate_chunk(chunk_estimate *own, vc_measure measure, vc_results r
     call->error->naming = call->warnings->naming = naming;
 }
 
-static bool check_series(chunk_estimate *own) {
-    const vc_variables *series = &own->input->points;
-    vc_error *error = own->call->error;
-    for (own->chunk = 0; own->chunk < series->chunks.count; own->chunk++)
-        for (int i = 0; i < series->count && vc_ok(error); i++) {
-            const vicinal_array array = series_of(own, i);
-            if (own->chunk == 0 || !vc_is_shared(&series->arrays[i]))
-                vc_check_chunk(&array, series->names[i], own->chunk, VC_LARGEST_SCALED,
-                               own->call->options.flags & VICINAL_DROP_MISSING, error);
-        }
-    return vc_ok(error);
+/* ---- All chunks ---- */
+
+/* Consecutive chunks that are searched together. */
+typedef struct block {
+    const chunk_estimate *first;
+    vc_measure measure;
+    vc_results results;
+    vc_waiting_chunk *waiting;
+} block;
+
+static void prepare_chunk_of_block(vc_call *call, void *argument, int64_t index) {
+    const block *all = argument;
+    chunk_estimate own = *all->first;
+    own.call = call;
+    own.chunk += index;
+    own.progress = vc_whole_call(call);
+    own.waiting = &all->waiting[index];
+    estimate_chunk(&own, all->measure, all->results);
 }
 
-/* Progress counts the rows of the chunks that are done, which those that wait are not. */
+static void estimate_block(const chunk_estimate *first, int64_t count, int64_t rows,
+                           vc_measure measure, vc_results results) {
+    vc_call *call = first->call;
+    block all = {first, measure, results, vc_allocate(count, sizeof *all.waiting, call->error)};
+    if (!all.waiting)
+        return;
+    vc_run_host_tasks(
+        call, (vc_host_tasks){prepare_chunk_of_block, &all, count, rows * first->columns.count});
+    vc_estimate_waiting_chunks(call, all.waiting, count, results.estimates, first->progress);
+    free(all.waiting);
+}
+
+/* How many chunks go together, from the present one on. A short chunk cannot fill a device alone,
+ * unless it has surrogates. A long one is made faster by the device than by the host. */
+static int64_t chunks_in_block(const chunk_estimate *own) {
+    enum { MOST_ROWS = 1 << 15, MOST_CHUNKS = 1 << 12, ENOUGH_VALUES = 1 << 22 };
+    const vc_spans *chunks = &own->outline->job.points.chunks;
+    if (own->call->options.surrogates > 0 || is_entropy(own))
+        return 1;
+    const int64_t most = vc_min(chunks->count - own->chunk, MOST_CHUNKS);
+    int64_t count = 0;
+    for (int64_t values = 0; count < most && values < ENOUGH_VALUES; count++) {
+        const int64_t rows = vc_span_length(chunks, own->chunk + count);
+        if (rows > MOST_ROWS)
+            break;
+        values += rows * own->columns.count;
+    }
+    return vc_max(count, 1);
+}
+
 static void estimate_chunks(chunk_estimate *own, vc_measure measure, vc_results results) {
     const vc_spans *chunks = &own->outline->job.points.chunks;
-    const vc_progress whole = vc_whole_call(own->call);
-    int64_t done = 0;
-    for (own->chunk = 0; own->chunk < chunks->count && vc_ok(own->call->error); own->chunk++) {
-        const int64_t rows = vc_span_length(chunks, own->chunk);
-        own->progress = vc_progress_part(whole, done, rows, chunks->rows);
-        if (vc_report_progress(own->progress, 0, own->call->error))
+    vc_call *call = own->call;
+    for (int64_t count; own->chunk < chunks->count && vc_ok(call->error); own->chunk += count) {
+        count = chunks_in_block(own);
+        const int64_t done = vc_span_start(chunks, own->chunk);
+        const int64_t rows = vc_span_start(chunks, own->chunk + count) - done;
+        own->progress = vc_progress_part(vc_whole_call(call), done, rows, chunks->rows);
+        if (!vc_report_progress(own->progress, 0, call->error))
+            return;
+        if (count > 1)
+            estimate_block(own, count, rows, measure, results);
+        else
             estimate_chunk(own, measure, results);
-        done += own->waits ? 0 : rows;
-        if (own->chunk + 1 == chunks->count || vc_are_enough_waiting(&own->waiting) ||
-            !vc_ok(own->call->error)) {
-            const int64_t waiting = vc_span_start(chunks, own->chunk + 1) - done;
-            vc_estimate_waiting_chunks(&own->waiting, own->call, results.estimates,
-                                       vc_progress_part(whole, done, waiting, chunks->rows));
-            done += waiting;
-        }
     }
 }
 
@@ -359,7 +395,9 @@ bool vc_estimate_irregularly(vc_call *call, const vc_embedded *outline, vc_measu
                              vc_results results) {
     chunk_estimate own = {call, outline, outline->series, .chunk = 0};
     call->has_many_jobs = outline->job.points.chunks.count > 1;
-    if (list_columns(&own) && check_series(&own))
+    if (list_columns(&own) && vc_choose_for_call(call, own.input->precision) &&
+        vc_check_series(call, &own.input->points, VC_LARGEST_SCALED,
+                        call->options.flags & VICINAL_DROP_MISSING))
         estimate_chunks(&own, measure, results);
     free(own.columns.each);
     return vc_ok(call->error);

@@ -63,7 +63,7 @@ static bool make_rows(vc_rows *rows, const step *now) {
     vc_error *error = now->analyst->call->error;
     step all = *now;
     all.first = 0;
-    all.end = channels->has_gaps ? channels->count : 0;
+    all.end = vc_has_gaps(channels) ? channels->count : 0;
     vc_findings needed = list_candidates(&all);
     vc_add_finding(&needed, vc_variable(now->outcome->target, 0), error);
     for (int64_t i = 0; i < past->count; i++)

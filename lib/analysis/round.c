@@ -318,11 +318,10 @@ bool vc_estimate_locally(vc_round *round, vc_results results, vc_progress progre
     return estimate_versions(round, &round->groups[round->members->group], 0, 1, results, progress);
 }
 
-bool vc_get_plain_original(vc_versions *original, const vc_round *round, vc_progress progress) {
+vc_versions vc_original_of_round(const vc_round *round, const bool **is_discrete) {
     const vc_group *group = &round->groups[round->members->group];
-    *original = (vc_versions){&group->table, &round->model, &round->question.rows->trials, 0, 1};
-    return !group->is_discrete ||
-           vc_pass_for_continuous(round->analyst->call, *original, group->is_discrete, progress);
+    *is_discrete = group->is_discrete;
+    return (vc_versions){&group->table, &round->model, &round->question.rows->trials, 0, 1};
 }
 
 bool vc_estimate_orders(vc_round *round, int64_t first, int64_t count, double *estimates,

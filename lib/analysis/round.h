@@ -55,9 +55,8 @@ bool vc_estimate_orders(vc_round *round, int64_t first, int64_t count, double *e
 /* Of the first candidate's original. */
 bool vc_estimate_locally(vc_round *round, vc_results results, vc_progress progress);
 
-/* Gives the first candidate's original, and returns whether it needs no more than the search of
- * continuous points. */
-bool vc_get_plain_original(vc_versions *original, const vc_round *round, vc_progress progress);
+/* The first candidate's original. `is_discrete` gets a mark for each column, or NULL if none is. */
+vc_versions vc_original_of_round(const vc_round *round, const bool **is_discrete);
 
 const vc_scheme *vc_scheme_of(const vc_round *round, int64_t candidate);
 

@@ -132,7 +132,7 @@ bool vc_make_rows(vc_rows *rows, const vc_channels *channels, int64_t skipped, v
         return false;
     rows->times = vc_list_times(&rows->trials, skipped, error);
     bool *is_dropped =
-        channels->has_gaps && vc_ok(error) ? mark_dropped(rows, channels, needed, error) : NULL;
+        vc_has_gaps(channels) && vc_ok(error) ? mark_dropped(rows, channels, needed, error) : NULL;
     for (int64_t row = 0; is_dropped && row < rows->trials.rows; row++)
         rows->dropped += is_dropped[row];
     if (settle_k(rows, channels, rows->trials.rows - rows->dropped, error) && is_dropped &&

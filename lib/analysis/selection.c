@@ -134,9 +134,10 @@ static vc_findings all_variables(const vc_inference *inference) {
 
 bool vc_make_rows_of_target(vc_rows *rows, const vc_inference *inference) {
     const vc_channels *channels = inference->channels;
-    const vc_findings needed = channels->has_gaps && vc_varies(channels, inference->outcome->target)
-                                   ? all_variables(inference)
-                                   : (vc_findings){0};
+    const vc_findings needed =
+        vc_has_gaps(channels) && vc_varies(channels, inference->outcome->target)
+            ? all_variables(inference)
+            : (vc_findings){0};
     vc_make_rows(rows, channels, inference->network->skipped, vc_columns_of(&needed),
                  inference->error);
     free(needed.each);

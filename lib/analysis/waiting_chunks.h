@@ -1,27 +1,27 @@
-/* Chunks whose points are made one by one on the host, and wait to be estimated together. */
+/* Chunks whose points are made on the host, and wait to be estimated together. */
 #ifndef VC_ANALYSIS_WAITING_CHUNKS_H
 #define VC_ANALYSIS_WAITING_CHUNKS_H
 
-#include "estimate/versions.h"
+#include "estimate/mending.h"
 
-/* All zero is none. */
-typedef struct vc_waiting_chunks {
-    int64_t count, room;
-    int64_t values; /* in all of their columns */
-    struct vc_waiting_chunk *each;
-} vc_waiting_chunks;
+/* All zero is a chunk that does not wait. */
+typedef struct vc_waiting_chunk {
+    int64_t chunk;
+    vc_mending made;    /* with its points, whether or not it has anything to mend */
+    vc_classes of_z;    /* that this borrows */
+    vc_window *windows; /* the same; [row], or NULL without a Theiler window */
+    /* May be NULL. The points' values will go, in order, to those elements that are not NaN. */
+    double *local_values;
+} vc_waiting_chunk;
 
-/* `original` is the one version of a chunk. If `local_values` is not NULL, the points' values will
- * go, in order, to those of its elements that are not NaN. */
-bool vc_add_waiting_chunk(vc_waiting_chunks *waiting, vc_versions original, int64_t chunk,
-                          double *local_values, vc_error *error);
+/* `original` is the one version of the chunk. `is_discrete` marks its columns, or is NULL. It runs
+ * no search. */
+bool vc_make_waiting_chunk(vc_waiting_chunk *own, vc_call *call, vc_versions original,
+                           const bool *is_discrete);
 
-/* Whether they have enough points to fill a device. */
-bool vc_are_enough_waiting(const vc_waiting_chunks *waiting);
-
-/* Makes one job for each k, and leaves none waiting, even after a failure. `estimates` is [chunk of
- * the call]. */
-bool vc_estimate_waiting_chunks(vc_waiting_chunks *waiting, vc_call *call, double *estimates,
-                                vc_progress progress);
+/* Makes one job of those that are alike, and releases all, even after a failure. `estimates` is
+ * [chunk of the call]. */
+bool vc_estimate_waiting_chunks(vc_call *call, vc_waiting_chunk *each, int64_t count,
+                                double *estimates, vc_progress progress);
 
 #endif

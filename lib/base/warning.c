@@ -39,8 +39,9 @@ void vc_record_warning(vc_warnings *warnings, uint32_t flag, vicinal_place place
                           arguments);
         va_end(arguments);
     }
-    if (place.chunk > warning->last_chunk) {
-        warning->last_chunk = place.chunk;
+    const int64_t chunk = place.chunk < 0 ? -1 : warnings->naming.first_chunk + place.chunk;
+    if (chunk > warning->last_chunk) {
+        warning->last_chunk = chunk;
         warning->chunks++;
     }
 }

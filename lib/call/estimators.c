@@ -181,7 +181,7 @@ static bool prepare_regular_input(estimation *task) {
         return false;
     }
     if (options->flags & VICINAL_RANKS)
-        task->ranks = vc_rank_points(input, task->call.error);
+        task->ranks = vc_rank_points(&task->call, input);
     if (options->k_fraction > 0) {
         const int64_t trials = input->trials.count / input->points.chunks.count;
         const int64_t points = input->points.chunks.longest -

@@ -4,6 +4,8 @@
 #include "base/size.h"
 #include "estimate/moments.h"
 #include "estimate/series.h"
+#include "points/prepare.h"
+#include "search/host_tasks.h"
 
 typedef struct entry {
     uint64_t key; /* in the order of the values */
@@ -123,41 +125,56 @@ int64_t vc_number_values(double *values, int64_t count, vc_error *error) {
     return classes;
 }
 
-/* Into `ranks`, column after column. */
-static void rank_variable(double *ranks, vc_job *job, int variable, vc_error *error) {
-    const vc_spans *chunks = &job->points.chunks;
-    vicinal_array *array = &job->points.arrays[variable];
-    for (int64_t chunk = 0; chunk < (vc_is_shared(array) ? 1 : chunks->count); chunk++) {
-        const vicinal_array own = vc_chunk_of(array, chunks, chunk);
-        for (int64_t column = 0; column < own.columns && vc_ok(error); column++) {
-            double *values = ranks + column * array->rows + vc_span_start(chunks, chunk);
-            vc_copy_column(values, &own, column);
-            const vicinal_array copy = vc_dense_array(values, VICINAL_FLOAT64, own.rows, 1);
-            if (!vc_is_constant(&copy)) /* it stays constant, and is warned of */
-                vc_rank_values(values, own.rows,
-                               vc_rank_key(job->preparation.seed, variable, column), error);
-        }
-    }
-    *array = (vicinal_array){VICINAL_FLOAT64,
-                             array->flags,
-                             array->rows,
-                             array->columns,
-                             sizeof *ranks,
-                             array->rows * (int64_t)sizeof *ranks,
-                             0,
-                             ranks};
+/* A job's points as they were, and room for their ranks. */
+typedef struct ranking {
+    const vc_job *given;
+    vc_variables ranks;
+} ranking;
+
+static void rank_column(vc_call *call, void *argument, int64_t task) {
+    const ranking *all = argument;
+    const vc_variables *points = &all->given->points;
+    const int64_t chunk = task / points->columns;
+    int64_t column = task % points->columns;
+    const int variable = vc_variable_of_column(points, &column);
+    const vicinal_array *ranks = &all->ranks.arrays[variable];
+    if (chunk > 0 && vc_is_shared(ranks))
+        return;
+    const vicinal_array own = vc_chunk_of(&points->arrays[variable], &points->chunks, chunk);
+    double *values =
+        (double *)ranks->data + column * ranks->rows + vc_span_start(&points->chunks, chunk);
+    vc_copy_column(values, &own, column);
+    const vicinal_array copy = vc_dense_array(values, VICINAL_FLOAT64, own.rows, 1);
+    if (!vc_is_constant(&copy)) /* it stays constant, and is warned of */
+        vc_rank_values(values, own.rows,
+                       vc_rank_key(all->given->preparation.seed, variable, column), call->error);
 }
 
-double *vc_rank_points(vc_job *job, vc_error *error) {
+double *vc_rank_points(vc_call *call, vc_job *job) {
     const vc_variables *points = &job->points;
+    const double largest = vc_is_scaled(job) ? VC_LARGEST_SCALED : vc_largest_coordinate(job);
     int64_t cells = 0;
     for (int i = 0; i < points->count; i++)
         cells += points->arrays[i].rows * points->arrays[i].columns;
-    double *ranks = vc_check_points(job, error) ? vc_allocate(cells, sizeof *ranks, error) : NULL;
-    cells = 0;
+    if (!vc_choose_for_call(call, job->precision) || !vc_check_series(call, points, largest, false))
+        return NULL;
+    double *ranks = vc_allocate(cells, sizeof *ranks, call->error);
+    ranking all = {job, *points};
+    double *next = ranks;
     for (int i = 0; ranks && i < points->count; i++) {
-        rank_variable(ranks + cells, job, i, error);
-        cells += points->arrays[i].rows * points->arrays[i].columns;
+        const vicinal_array *array = &points->arrays[i];
+        all.ranks.arrays[i] = (vicinal_array){VICINAL_FLOAT64,
+                                              array->flags,
+                                              array->rows,
+                                              array->columns,
+                                              sizeof *ranks,
+                                              array->rows * (int64_t)sizeof *ranks,
+                                              0,
+                                              next};
+        next += array->rows * array->columns;
     }
+    if (vc_run_host_tasks(call, (vc_host_tasks){rank_column, &all,
+                                                points->chunks.count * points->columns, cells}))
+        job->points = all.ranks;
     return ranks;
 }

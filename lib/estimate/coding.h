@@ -2,7 +2,7 @@
 #ifndef VC_ESTIMATE_CODING_H
 #define VC_ESTIMATE_CODING_H
 
-#include "points/job.h"
+#include "search/search.h"
 
 /* Of the lots that break a column's ties. */
 uint64_t vc_rank_key(uint64_t seed, int variable, int64_t column);
@@ -15,7 +15,7 @@ int64_t vc_number_values(double *values, int64_t count, vc_error *error);
 
 /* Checks the job's points, and points it to their ranks within each chunk. Release the result with
  * free. */
-double *vc_rank_points(vc_job *job, vc_error *error);
+double *vc_rank_points(vc_call *call, vc_job *job);
 
 /* That part of the points, rounded down; at least 1. The product alone would make 0.29 of 100
  * points 28, as 0.29 is not exact in binary. */

@@ -192,13 +192,12 @@ static bool add_strata_and_rest(const estimation *own, vc_progress progress) {
 
 /* ---- The estimates ---- */
 
-/* Without any points left, an estimate is 0. */
 static void take_means(const estimation *own, double *estimates) {
     const vc_versions *versions = &own->all.versions;
     const int64_t rows = versions->trials->rows;
     for (int64_t i = 0; i < versions->count; i++) {
         const vc_term_sum sum = own->sums[i];
-        estimates[i] = sum.points ? vc_nats(vc_mean_term(sum.tally, sum.points)) : 0;
+        estimates[i] = vc_mean_of_terms(sum);
         if (versions->first + i >= versions->table->candidates)
             continue;
         vc_report_lone_points(own->all.call, rows - sum.points, rows);
@@ -245,14 +244,4 @@ bool vc_estimate_discrete_versions(vc_call *call, vc_versions versions, const bo
     }
     release(&own);
     return vc_ok(call->error);
-}
-
-bool vc_pass_for_continuous(vc_call *call, vc_versions versions, const bool *is_discrete,
-                            vc_progress progress) {
-    estimation own = {0};
-    const bool passes = vc_classify(&own.all, call, versions, is_discrete) &&
-                        !vc_is_all_discrete(&own.all, ALL_VARIABLES) &&
-                        find_shortfalls(&own, progress) && !own.has_shortfall;
-    release(&own);
-    return passes;
 }

@@ -9,8 +9,4 @@
 bool vc_estimate_discrete_versions(vc_call *call, vc_versions versions, const bool *is_discrete,
                                    vc_results results, vc_progress progress);
 
-/* Whether vc_estimate_versions would give the same results. */
-bool vc_pass_for_continuous(vc_call *call, vc_versions versions, const bool *is_discrete,
-                            vc_progress progress);
-
 #endif

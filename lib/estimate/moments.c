@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "estimate/outliers.h"
 #include "points/prepare.h"
+#include "search/host_tasks.h"
 
 bool vc_check_points(const vc_job *job, vc_error *error) {
     double largest = vc_is_scaled(job) ? VC_LARGEST_SCALED : vc_largest_coordinate(job);
@@ -10,6 +11,29 @@ bool vc_check_points(const vc_job *job, vc_error *error) {
         if (!vc_check_values(&job->points, chunk, largest, error))
             return false;
     return true;
+}
+
+typedef struct check {
+    const vc_variables *series;
+    double largest;
+    bool allows_nan;
+} check;
+
+static void check_variable(vc_call *call, void *argument, int64_t task) {
+    const check *own = argument;
+    const vc_variables *series = own->series;
+    const int64_t chunk = task / series->count;
+    const int64_t i = task % series->count;
+    const vicinal_array array = vc_chunk_of(&series->arrays[i], &series->chunks, chunk);
+    if (chunk == 0 || !vc_is_shared(&series->arrays[i]))
+        vc_check_chunk(&array, series->names[i], chunk, own->largest, own->allows_nan, call->error);
+}
+
+bool vc_check_series(vc_call *call, const vc_variables *series, double largest, bool allows_nan) {
+    check own = {series, largest, allows_nan};
+    return vc_run_host_tasks(call, (vc_host_tasks){check_variable, &own,
+                                                   series->chunks.count * series->count,
+                                                   series->chunks.rows * series->columns});
 }
 
 /* `scalings` is the place of the variable's first column in that chunk. */

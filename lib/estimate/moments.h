@@ -7,6 +7,9 @@
 /* Checks the values of the job's points, so that an error names the caller's chunk and row. */
 bool vc_check_points(const vc_job *job, vc_error *error);
 
+/* The same with other limits, on the host's threads. */
+bool vc_check_series(vc_call *call, const vc_variables *series, double largest, bool allows_nan);
+
 /* For data that is embedded or reordered before a search sees it, or whose deviations enter the
  * estimate. Checks the points, and returns their scalings as [chunk][column]: all zero if the job
  * is not scaled. Release them with free. */

@@ -20,6 +20,11 @@ typedef struct vc_term_sum {
     int64_t points;
 } vc_term_sum;
 
+/* Without any points, it is 0. */
+static inline double vc_mean_of_terms(vc_term_sum sum) {
+    return sum.points ? vc_nats(vc_mean_term(sum.tally, sum.points)) : 0;
+}
+
 /* Release them, even after a failure. */
 bool vc_classify(vc_classified *own, vc_call *call, vc_versions versions, const bool *is_discrete);
 

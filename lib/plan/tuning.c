@@ -27,14 +27,14 @@ typedef struct row {
     .regrouped_rows = 1024, .outlying_octaves = 3, .wide_group = 128, .heap_steps = 30,            \
     .sieve_cost = 160, .refines = 1, .filter_steps = 12, .leaf = 32, .row_alignment = 16,          \
     .sort_tile = 2048, .list_factor = 5, .most_scanned = 50, .long_stride_rows = 1 << 18,          \
-    .walk_stride = 8, .few_rounds = 1, .hurried_k = 8, .walk_slab = 16, .walk_abreast = 128,      \
+    .walk_stride = 8, .few_rounds = 1, .hurried_k = 8, .walk_slab = 16, .walk_abreast = 128,       \
     .walk_group = 64, .walk_steps = 2, .unordered_rows = 4096, .list_megabytes = 8192,             \
     .list_team = 256, .list_teams = 10, .full_team_rows = 1 << 15, .scan_team = 128,               \
     .scan_teams = 64, .streams = 2, .copiers = 8, .block_bytes = 2 << 20, .batch_rows = 3000000,   \
     .fused_batch_rows = 1 << 28, .patience = 20000, .workers = 4, .job_points = 1 << 25,           \
     .filling_points = 1 << 21, .tile_cost = 24, .tree_cost = 16, .scalar_cost = 60,                \
     .walk_cost = 6, .scan_cost = 40, .list_cost = 4000, .sort_cost = 1000, .launch_cost = 6000000, \
-    .tile_sharers = 64, FITTED_TO_DATA
+    .host_threads = 8, .tile_sharers = 64, FITTED_TO_DATA
 
 /* Measured with PoCL 3.1 on AMD EPYC cores. */
 #define CPU_SETTINGS                                                                               \
@@ -48,7 +48,7 @@ typedef struct row {
     .patience = 100000, .workers = 1, .job_points = 1 << 22, .filling_points = 1 << 17,            \
     .tile_cost = 330, .tree_cost = 380, .scalar_cost = 700, .walk_cost = 140, .scan_cost = 500,    \
     .sieve_cost = 2000, .list_cost = 15000, .sort_cost = 3000, .launch_cost = 15000000,            \
-    .tile_sharers = 16, .level_steps = 8000, FITTED_TO_DATA
+    .host_threads = 8, .tile_sharers = 16, .level_steps = 8000, FITTED_TO_DATA
 
 /* Never timed. These keep fewer queries, columns and loads in a work-item's registers, so that in
  * `make test-compilers` AMD's and Intel's compilers spill less and finish sooner. */
@@ -148,6 +148,8 @@ static void fit(vc_tuning *tuning, const vc_limits *limits) {
     int64_t *groups[] = {&tuning->walk_group, &tuning->list_team, &tuning->scan_team};
     for (int i = 0; i < VC_LENGTH(groups); i++)
         *groups[i] = power_within(*groups[i], 1, limits->work_group);
+    if (limits->is_cpu)
+        tuning->host_threads = vc_min(tuning->host_threads, limits->compute_units);
     tuning->streams = power_within(tuning->streams, 1, 2);
     tuning->block_bytes = power_within(tuning->block_bytes, 64, VC_LARGEST_BLOCK);
     tuning->batch_rows = vc_max(tuning->batch_rows, 1);

@@ -62,6 +62,7 @@
     /* Batches and transfers */                                                                    \
     SETTING(streams)          /* 2 to transfer one batch while another is searched */              \
     SETTING(copiers)          /* host threads that fill pinned memory; 0 to transfer directly */   \
+    SETTING(host_threads)     /* that share the host's other work; see search/host_tasks.h */      \
     SETTING(block_bytes)      /* that go through pinned memory at a time */                        \
     SETTING(batch_rows)       /* a batch is ended beyond these, for overlap or for the cache */    \
     SETTING(fused_batch_rows) /* the same for the walk, which may list anew for each batch */      \

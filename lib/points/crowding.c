@@ -36,9 +36,7 @@ static double value_at(const vc_job *job, int32_t row, int64_t column) {
     const vc_table *table = job->table;
     if (table)
         return vc_gather(table->recording, table->times, table->columns[column], row, row);
-    int variable = 0;
-    for (; column >= job->points.arrays[variable].columns; variable++)
-        column -= job->points.arrays[variable].columns;
+    const int variable = vc_variable_of_column(&job->points, &column);
     const vicinal_array chunk = vc_given_chunk(job, variable, 0);
     return vc_value_at(&chunk, row, column);
 }

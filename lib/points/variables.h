@@ -55,6 +55,14 @@ vicinal_array vc_rows_of(const vicinal_array *array, int64_t first, int64_t coun
 
 vicinal_array vc_dense_array(const void *data, uint32_t type, int64_t rows, int64_t columns);
 
+/* Takes a column among those of all variables, and leaves its place within its own. */
+static inline int vc_variable_of_column(const vc_variables *variables, int64_t *column) {
+    int variable = 0;
+    for (; *column >= variables->arrays[variable].columns; variable++)
+        *column -= variables->arrays[variable].columns;
+    return variable;
+}
+
 /* Of an array that is one chunk. It need not be aligned. */
 static inline double vc_value_at(const vicinal_array *array, int64_t row, int64_t column) {
     const char *cell =

@@ -43,12 +43,13 @@ bool vc_keeps_points_on_host(vc_call *call, vicinal_type precision) {
 }
 
 void vc_share_host_work(vc_call *call, void (*work)(void *), void *argument) {
-    vc_device *device = call->report->device_name && call->report->device >= 0
-                            ? &call->engine->devices[call->report->device]
-                            : NULL;
-    if (device)
-        vc_share_work(&device->pinned.copiers,
-                      vc_tuning_for(&device->description->limits)->copiers - 1, work, argument);
+    const bool has_device = call->report->device_name && call->report->device >= 0;
+    vc_device *device =
+        has_device && !call->is_host_task ? &call->engine->devices[call->report->device] : NULL;
+    vc_tuning tuning;
+    if (device &&
+        vc_tune(&tuning, &device->description->limits, getenv("VICINAL_TUNING"), call->error))
+        vc_share_work(&device->pinned.copiers, tuning.host_threads - 1, work, argument);
     else
         work(argument);
 }

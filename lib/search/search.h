@@ -14,7 +14,7 @@ typedef struct vc_engine {
     vc_device devices[VC_MAX_DEVICES];
     vc_harmonics harmonics;
     vc_patience patience;
-    uint64_t last_tag;
+    _Atomic uint64_t last_tag;
     int64_t sharers; /* of a borrowed engine: how many work at once */
 } vc_engine;
 
@@ -37,6 +37,7 @@ typedef struct vc_call {
     vc_error *error;
     vc_warnings *warnings;
     bool has_many_jobs; /* so that each is validated on a smaller sample */
+    bool is_host_task;  /* see host_tasks.h */
 } vc_call;
 
 static inline vc_progress vc_whole_call(vc_call *call) {
@@ -50,7 +51,7 @@ vc_device *vc_choose_for_call(vc_call *call, vicinal_type precision);
  * table's. */
 bool vc_keeps_points_on_host(vc_call *call, vicinal_type precision);
 
-/* vc_share_work, on the host threads that serve the call's device. A CPU has none. */
+/* vc_share_work, on the host threads that serve the call's device, once it has chosen one. */
 void vc_share_host_work(vc_call *call, void (*work)(void *), void *argument);
 
 /* Of the options it reads the device, method, memory limit, seed, and the flags to validate and

@@ -1,8 +1,10 @@
 /* Contexts on several threads at once, from the first OpenCL call of the process on. This program
  * and its copy of the library are built with ThreadSanitizer. */
 #include "base/copy.h"
+#include "random.h"
 #include "sample_calls.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -89,6 +91,58 @@ static void the_workers_of_an_analysis_share_a_device(UNUSED void **state) {
     }
 }
 
+enum { CHUNKS = 64, CHUNK_ROWS = 150, BAD_CHUNK = 20 };
+
+/* Column 0 has classes, a rare one among them, and column 1 has gaps. From BAD_CHUNK on, every
+ * other chunk has an outlier. */
+static vicinal_status estimate_awkward_chunks(double *estimates, uint32_t flags,
+                                              int64_t least_rows) {
+    double *values = scratch((int64_t)CHUNKS * CHUNK_ROWS, 3 * sizeof *values);
+    uint64_t seed = 1;
+    for (int64_t i = 0; i < (int64_t)CHUNKS * CHUNK_ROWS; i++) {
+        const int64_t chunk = i / CHUNK_ROWS;
+        const int64_t row = i % CHUNK_ROWS;
+        const bool is_bad = chunk >= BAD_CHUNK && chunk % 2 == 0;
+        values[3 * i] = row < chunk % 4 ? 2 : random_normal(&seed) > 0;
+        values[3 * i + 1] = row == 9 || (is_bad && row >= least_rows) ? NAN : random_normal(&seed);
+        values[3 * i + 2] = is_bad && row == 5 ? 1e6 : random_normal(&seed);
+    }
+    vicinal_array variables[3];
+    for (int i = 0; i < COUNT_OF(variables); i++)
+        variables[i] = (vicinal_array){VICINAL_FLOAT64,
+                                       .rows = (int64_t)CHUNKS * CHUNK_ROWS,
+                                       .columns = 1,
+                                       .row_stride = 3 * sizeof *values,
+                                       .column_stride = sizeof *values,
+                                       .data = values + i};
+    const vicinal_options options = {.size = sizeof options,
+                                     .flags = VICINAL_DROP_MISSING | flags,
+                                     .chunks = CHUNKS,
+                                     .discrete = (int64_t[]){0},
+                                     .discrete_count = 1};
+    return vicinal_mutual_information(context, &variables[0], &variables[1], &variables[2],
+                                      &options, estimates, NULL);
+}
+
+static void host_threads_change_no_result_warning_or_error(UNUSED void **state) {
+    double estimates[2][2][CHUNKS];
+    for (int threads = 1; threads <= 2; threads++) {
+        tune(threads == 1 ? "host_threads=1" : "host_threads=8");
+        assert_ok(estimate_awkward_chunks(estimates[threads - 1][0], VICINAL_RANKS, CHUNK_ROWS));
+        assert_ok(estimate_awkward_chunks(estimates[threads - 1][1], 0, CHUNK_ROWS));
+        assert_int_equal(last_report().dropped_points, CHUNKS);
+        assert_int_equal(last_report().lone_points, CHUNKS / 4);
+        vicinal_warning warning = {.size = sizeof warning};
+        assert_ok(vicinal_describe_warning(context, 0, &warning));
+        assert_int_equal(warning.flag, VICINAL_WARN_OUTLIER);
+        assert_int_equal(warning.place.chunk, BAD_CHUNK);
+        assert_int_equal(warning.chunks, (CHUNKS - BAD_CHUNK) / 2);
+        double unused[CHUNKS];
+        assert_refused(estimate_awkward_chunks(unused, 0, 3), VICINAL_BAD_DATA, "chunk 20 has 3");
+    }
+    assert_memory_equal(estimates[0], estimates[1], sizeof estimates[0]);
+}
+
 static void a_thread_pool_shares_one_copy_after_another(UNUSED void **state) {
     enum { MOST = 600001 };
     int32_t *from = scratch(MOST, sizeof *from);
@@ -137,6 +191,7 @@ int main(int argc, char **argv) {
         TEST(every_thread_finds_the_devices),
         TEST(contexts_work_at_once),
         TEST(the_workers_of_an_analysis_share_a_device),
+        TEST(host_threads_change_no_result_warning_or_error),
         TEST(a_thread_pool_shares_one_copy_after_another),
         TEST(a_copy_is_exact_at_any_alignment),
     };
