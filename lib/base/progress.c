@@ -13,6 +13,8 @@ vc_progress vc_progress_part(vc_progress whole, int64_t first, int64_t count, in
 
 bool vc_report_progress(vc_progress progress, double done, vc_error *error) {
     vc_listener *listener = progress.listener;
+    if (!vc_ok(error))
+        return false;
     listener->reported = fmax(listener->reported, position(progress, done));
     if (listener->callback && listener->callback(listener->reported, listener->data) != 0)
         return VC_FAIL(error, VICINAL_CANCELLED, "the progress callback cancelled the call");

@@ -18,7 +18,7 @@ typedef struct vc_progress {
 /* The part that covers units [first, first + count) of `total`. */
 vc_progress vc_progress_part(vc_progress whole, int64_t first, int64_t count, int64_t total);
 
-/* False if the caller cancels. */
+/* False if the caller cancels, or the call has failed already. */
 bool vc_report_progress(vc_progress progress, double done, vc_error *error);
 
 #endif

@@ -15,8 +15,7 @@ static const char WITHOUT_FLOAT64[] =
 
 /* PTX is switched off, but a warp's vote has no other form. Here each work-item decides alone,
  * which gives the same results and keeps the warp's way of dealing out queries. */
-static const char WITHOUT_VOTE[] = "#define __asm__\n"
-                                   "#define volatile(...) vote = any_lane(set)\n";
+static const char WITHOUT_VOTE[] = "#define volatile(...) vote = any_lane(set)\n";
 
 typedef struct build {
     struct build *next;
@@ -45,6 +44,8 @@ static cl_program create_program(cl_context handle, cl_uint count, const char **
     for (cl_uint i = 0; i < count; i++)
         fwrite(parts[i], 1, lengths && lengths[i] ? lengths[i] : strlen(parts[i]), source);
     fclose(source);
+    for (char *at = made->source; (at = strstr(at, "__asm__ volatile"));)
+        memset(at, ' ', strlen("__asm__"));
     char *ptx = strstr(made->source, "#define HAS_PTX 1");
     if (ptx)
         *strchr(ptx, '1') = '0';
