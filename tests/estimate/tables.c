@@ -119,7 +119,7 @@ static void a_large_table_is_cancelled_within_its_batch(UNUSED void **state) {
                                       .progress_data = &done,
                                       .method = VICINAL_METHOD_WALK,
                                       .scheme = VICINAL_SCHEME_SAMPLES,
-                                      .surrogates = 400};
+                                      .surrogates = 1000};
     assert_refused(status_of(asked), VICINAL_CANCELLED, "cancel*");
     assert_int_equal(last_report().batches, 1);
     assert_true(done > 0 && done < 0.25);
