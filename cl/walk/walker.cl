@@ -3,10 +3,19 @@
  *
  * Settings: MOVING_COLUMNS. */
 
-/* The moving variable of one slot. */
+/* The moving variable of one slot. A wide one stays in memory: it would not fit into the registers,
+ * and unrolling its loops takes AMD's compiler half a minute. */
+#if MOVING_COLUMNS > 16
+typedef global const reals *moved;
+#define column_of(values, c) (values)[(c)*SLAB]
+#define FOR_MOVING(c, first) NO_UNROLL for (int c = first; c < MOVING_COLUMNS; c++)
+#else
 typedef struct {
     reals at[MOVING_COLUMNS];
 } moved;
+#define column_of(values, c) (values).at[c]
+#define FOR_MOVING(c, first) for (int c = first; c < MOVING_COLUMNS; c++)
+#endif
 
 typedef struct {
     global const reals *slab;
@@ -14,25 +23,26 @@ typedef struct {
 } walker;
 
 INLINE moved moved_at(const walker *w, uint slot) {
+#if MOVING_COLUMNS > 16
+    return w->slab + (size_t)slot * MOVING_COLUMNS * SLAB;
+#else
     moved values;
-    for (int c = 0; c < MOVING_COLUMNS; c++)
-        values.at[c] = w->slab[((size_t)slot * MOVING_COLUMNS + c) * SLAB];
+    FOR_MOVING(c, 0) values.at[c] = w->slab[((size_t)slot * MOVING_COLUMNS + c) * SLAB];
     return values;
+#endif
 }
 
 INLINE reals moving_distance(const walker *w, uint slot) {
     const moved to = moved_at(w, slot);
-    reals distance = fabs(w->own.at[0] - to.at[0]);
-    for (int c = 1; c < MOVING_COLUMNS; c++)
-        distance = farther(distance, w->own.at[c] - to.at[c]);
+    reals distance = fabs(column_of(w->own, 0) - column_of(to, 0));
+    FOR_MOVING(c, 1) distance = farther(distance, column_of(w->own, c) - column_of(to, c));
     return distance;
 }
 
 #if REFINES
 INLINE band band_of_walker(const walker *w, vc_lists lists, real kth) {
     real size = lists.size;
-    for (int c = 0; c < MOVING_COLUMNS; c++)
-        size = fmax(size, fabs(w->own.at[c]));
+    FOR_MOVING(c, 0) size = fmax(size, fabs(column_of(w->own, c)));
     return band_around(kth, size);
 }
 #endif

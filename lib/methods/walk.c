@@ -23,7 +23,9 @@ static void make_program(vc_program *program, const char *const *sources, const 
                          int64_t chain, bool brackets) {
     const vc_plan *plan = walk->active->plan;
     vc_begin_walk_program(program, sources, walk, plan->tuning.scan_team);
-    vc_define(program, "AT_ONCE", plan->tuning.narrows ? 4 : 32 / plan->exact_bytes);
+    /* Each vector that a straggler measures at once has its own copy of the chain's code. */
+    const int64_t at_once = plan->tuning.narrows ? 4 : 32 / plan->exact_bytes;
+    vc_define(program, "AT_ONCE", chain > plan->tuning.walk_chain ? 1 : at_once);
     vc_define(program, "K", chain);
     vc_define(program, "COARSE_CHAIN", 1);
     vc_define(program, "BRACKETS", brackets);

@@ -138,6 +138,7 @@ def test_progress_rises_and_ctrl_c_loses_no_step(tmp_path):
         if done > 0.75:
             os.kill(os.getpid(), signal.SIGINT)
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # background jobs ignore it
     path = tmp_path / "state"
     vicinal.infer_network(DATA, **QUICK)
     launches = vicinal.last_report().launches

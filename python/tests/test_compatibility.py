@@ -20,8 +20,8 @@ SEARCH = f"queries=None {WINDOW} metric='chebyshev'"
 
 # The arguments that may be given by position, in order, and those that are given by name.
 SIGNATURES = {
-    "knn": ("points k", f"{SEARCH} indices=True"),
-    "range_count": ("points radius", f"{SEARCH} inclusive=False"),
+    "knn": ("points k", f"{SEARCH} indices=True out=None"),
+    "range_count": ("points radius", f"{SEARCH} inclusive=False out=None"),
     "entropy": ("x", f"{ESTIMATOR} local=False"),
     "mutual_information": ("x y z=None", f"{KRASKOV} local=False lag=0"),
     "active_information_storage": ("series", f"{KRASKOV} local=False history=1 step=1"),

@@ -42,7 +42,8 @@ def test_layouts_and_constants_agree_with_the_compiler(tmp_path):
 def test_no_declaration_is_missed():
     assert set(vars(library())) == set(re.findall(r"\bvicinal_(\w+)\((?!\*)", TEXT))
     assert set(HEADER.structs) == set(re.findall(r"struct vicinal_(\w+)\s*\{", TEXT))
-    assert set(HEADER.constants) == set(re.findall(r"\bVICINAL_(\w+)", TEXT)) - {"H", "API"}
+    for_the_compiler = {"H", "API", "BUILDING"}
+    assert set(HEADER.constants) == set(re.findall(r"\bVICINAL_(\w+)", TEXT)) - for_the_compiler
 
 
 def test_every_warning_has_a_public_class():

@@ -41,6 +41,15 @@ static void in_many_branches(UNUSED void **state) {
     check_hard_data(with_wide_x, 2111);
 }
 
+/* Beyond 16 columns X stays in memory, and beside a long chain a straggler measures less at once.
+ */
+static void with_more_than_the_registers_hold(UNUSED void **state) {
+    check_hard_data((scenario){{17, 1, 1}, .options.precision = VICINAL_FLOAT64}, 300);
+    check_hard_data(
+        (scenario){{17, 1, 1}, .options = {.precision = VICINAL_FLOAT32, .k = 25, .algorithm = 2}},
+        700);
+}
+
 static void with_the_double_stride(UNUSED void **state) {
     tune("unordered_rows=0,long_stride_rows=0");
     check_hard_data(conditional, 1100);
@@ -76,11 +85,9 @@ static void with_more_neighbours_than_a_chain_holds(UNUSED void **state) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        TEST(in_many_branches),
-        TEST(with_the_double_stride),
-        TEST(with_very_long_lists),
-        TEST(in_many_slices),
-        TEST(with_more_neighbours_than_a_chain_holds),
+        TEST(in_many_branches),       TEST(with_more_than_the_registers_hold),
+        TEST(with_the_double_stride), TEST(with_very_long_lists),
+        TEST(in_many_slices),         TEST(with_more_neighbours_than_a_chain_holds),
     };
     return RUN_TESTS(tests, argc, argv);
 }
