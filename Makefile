@@ -5,6 +5,8 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
 PYTEST_FLAGS ?=
+C_TESTS = --label-exclude thorough
+PYTHON_TESTS = not thorough
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 
@@ -12,7 +14,7 @@ BUILD_PACKAGES = gcc libc6-dev cmake ocl-icd-opencl-dev pocl-opencl-icd clinfo
 TEST_PACKAGES = libcmocka-dev pkg-config g++ python3 oclgrind
 LINT_PACKAGES = clang-format clang-tidy git
 
-CTEST = ctest --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
+CTEST = ctest --parallel $(JOBS) --output-on-failure --no-tests=error $(C_TESTS) $(CTEST_FLAGS)
 SOURCES = $(shell git ls-files --cached --others --exclude-standard '*.c' '*.h' '*.cl')
 
 SUITE = PYTHONPATH=$(CURDIR)/tests/support PYTHONDONTWRITEBYTECODE=1
@@ -20,12 +22,13 @@ SUITE = PYTHONPATH=$(CURDIR)/tests/support PYTHONDONTWRITEBYTECODE=1
 VENV = $(BUILD)/venv
 PIP = $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
 
-.PHONY: help build demo test test-c test-sanitized test-packages lint lint-c format clean
+.PHONY: help build demo test test-thorough test-c test-sanitized test-packages lint lint-c format clean
 .PHONY: test-python lint-python test-devices test-runtimes test-platforms test-compilers wheels
 
 help:
 	@echo 'make demo            build, and estimate a mutual information whose true value is known'
 	@echo 'make test            build, and run the tests'
+	@echo 'make test-thorough   run the longer tests that it leaves out; for any change to a kernel'
 	@echo 'make test-sanitized  run the C tests under AddressSanitizer and UBSan'
 	@echo 'make test-devices    run the search and estimator tests on each emulated card; slow'
 	@echo 'make test-runtimes   run them on other OpenCL runtimes, from conda-forge and Debian; slow'
@@ -47,6 +50,9 @@ demo: build
 
 test: test-c test-python
 
+test-thorough:
+	@$(MAKE) test C_TESTS='--label-regex thorough' PYTHON_TESTS=thorough
+
 test-packages:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
 
@@ -54,7 +60,7 @@ test-c: test-packages build
 	cd $(BUILD) && $(CTEST)
 
 test-sanitized:
-	@$(MAKE) test-c BUILD=$(BUILD)/sanitized CTEST_FLAGS='--label-exclude unsanitized $(CTEST_FLAGS)' \
+	@$(MAKE) test-c BUILD=$(BUILD)/sanitized C_TESTS='--label-exclude "unsanitized|thorough"' \
 	    CMAKE_FLAGS='-DVICINAL_SANITIZE=address,undefined $(CMAKE_FLAGS)'
 
 # CARDS and RUNTIMES pick some, as in CARDS='Hawaii "M1 Max"' or RUNTIMES=intel.
@@ -90,7 +96,8 @@ wheels: $(VENV)/ready
 test-python: test-packages build $(VENV)/ready
 	$(PIP) install --config-settings build-dir=$(BUILD)/wheel .
 	LAYER=$(abspath $(BUILD))/tests/devices/libtest_layer.so VICINAL=$(abspath $(BUILD))/vicinal \
-	    $(VENV)/bin/python -m pytest --numprocesses $(JOBS) --maxprocesses 4 $(PYTEST_FLAGS)
+	    $(VENV)/bin/python -m pytest --numprocesses $(JOBS) --maxprocesses 4 \
+	    -m '$(PYTHON_TESTS)' $(PYTEST_FLAGS)
 
 lint: lint-c lint-python
 

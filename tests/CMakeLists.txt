@@ -27,11 +27,21 @@ if(NOT WIN32)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endif()
 
+# These take the label "thorough", as does each test in the GPU's form but the tour. They compile
+# hundreds of kernels or interpret them, so `make test` leaves them to `make test-thorough`.
+set(thorough_tests
+    bench cli_selftest division emulated endurance failures fused_search fused_search_sieve
+    general_programs knn levels default_levels long_walks many_columns_sieve margin
+    margin_without_float64 mutual_information network oclgrind)
+
 # vicinal_add_run(NAME COMMAND word... [ENVIRONMENT name=value...] [LABELS label...])
 # Adds a test that runs any command. Exit status 77 means skipped.
 function(vicinal_add_run name)
   cmake_parse_arguments(PARSE_ARGV 1 run "" "" "COMMAND;ENVIRONMENT;LABELS")
   add_test(NAME ${name} COMMAND ${run_COMMAND})
+  if(name IN_LIST thorough_tests OR gpu_form IN_LIST run_LABELS)
+    list(APPEND run_LABELS thorough)
+  endif()
   if(CMAKE_CROSSCOMPILING)
     list(APPEND run_ENVIRONMENT EMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR})
   endif()

@@ -19,6 +19,7 @@ def recording():
     return channels
 
 
+@pytest.mark.thorough
 def test_the_worked_example_finds_the_simulated_delay(tmp_path):
     output = run(sys.executable, EXAMPLES / "transfer_entropy_delays.py", cwd=tmp_path).stdout
     assert re.match(r"strongest at delay 5: .* p = 0\.020", output)
@@ -63,6 +64,7 @@ def test_the_mpi_example_stops_if_every_rank_runs_main(tmp_path, recording):
     assert "python -m mpi4py.futures" in done.stderr
 
 
+@pytest.mark.thorough
 def test_the_code_in_the_manual():
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
     nats, p_value, shape, selected = run_python("".join(blocks)).splitlines()
@@ -70,6 +72,7 @@ def test_the_code_in_the_manual():
     assert (p_value, shape, selected) == ("0.01", "(200,)", "[ True False]")
 
 
+@pytest.mark.thorough
 def test_the_readme_and_the_page_on_analyses(tmp_path):
     links = run(
         sys.executable, ROOT / "bench/networks.py", "recording.npy", "--nodes=4", cwd=tmp_path
@@ -91,7 +94,10 @@ def test_from_epochs_to_a_picture(tmp_path):
 
 @pytest.mark.parametrize(
     ("page", "output"),
-    [("data.md", "0.7 nats, without 20 points"), ("tigramite.md", "[[0, 1, 1]]")],
+    [
+        ("data.md", "0.7 nats, without 20 points"),
+        pytest.param("tigramite.md", "[[0, 1, 1]]", marks=pytest.mark.thorough),
+    ],
 )
 def test_the_code_on_other_pages(page, output):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)

@@ -121,6 +121,7 @@ def test_processes_and_the_death_of_one(tmp_path):
             workloads.call_with_a_death(pool, tmp_path / "died")
 
 
+@pytest.mark.thorough
 def test_joblib():
     calls = (joblib.delayed(vicinal.mutual_information)(x, y) for x, y in zip(X, Y, strict=True))
     assert joblib.Parallel(n_jobs=2)(calls) == vicinal.mutual_information(X, Y).tolist()
@@ -128,6 +129,7 @@ def test_joblib():
         assert_same(CALLS["shared"](executor=pool), CALLS["shared"]())
 
 
+@pytest.mark.thorough
 def test_dask_and_the_death_of_a_worker(tmp_path):
     loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with (

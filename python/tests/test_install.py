@@ -21,6 +21,7 @@ def pip(*arguments):
     run(sys.executable, "-m", "pip", *arguments, PYTHONPATH="")
 
 
+@pytest.mark.thorough
 def test_a_wheel_built_from_git_works_alone_on_the_oldest_numpy(tmp_path):
     listed = subprocess.run(
         ["git", "ls-files", "--cached", "--others", "--exclude-standard"],

@@ -142,6 +142,7 @@ def test_a_warning_names_its_chunk_among_those_that_share_a_search():
     "case", ["large classes", "window", "rare labels", "many rare labels", "ties"]
 )
 @pytest.mark.filterwarnings("ignore::vicinal.MisleadingResultWarning")
+@pytest.mark.thorough
 def test_surrogates_with_a_discrete_z_agree_with_brute_force(discrete, case):
     """So many rows and surrogates that a large class of Z is searched alone."""
     random, rows = np.random.default_rng(3), 800

@@ -1,4 +1,4 @@
-"""The tests for tigramite, beside its own. Its CMIknn needs Numba, and is skipped without it."""
+"""The tests for tigramite, beside its own."""
 
 import numpy as np
 import pytest
@@ -15,7 +15,7 @@ XYZ = np.array([0, 1, 2, 2])
 
 
 def their_class():
-    pytest.importorskip("numba", reason="Numba is not installed")
+    """Imported late, since Numba takes seconds over it."""
     from tigramite.independence_tests.cmiknn import CMIknn
 
     return CMIknn
@@ -101,6 +101,7 @@ def test_pcmci_finds_a_chain(test):
     assert np.argwhere(found["graph"] == "-->").tolist() == [[0, 1, 2], [1, 2, 1]]
 
 
+@pytest.mark.thorough
 def test_the_other_algorithms_and_options_run():
     frame = DataFrame(chain(200)[:, 1:3])
     graph = LPCMCI(frame, CMIknn(sig_samples=99)).run_lpcmci(tau_max=1, pc_alpha=0.02)["graph"]

@@ -40,6 +40,7 @@ def devices_taken(engine, machine, **arguments):
         "mpi",
     ],
 )
+@pytest.mark.thorough
 def test_each_worker_keeps_to_a_good_gpu_of_its_own(engine):
     assert devices_taken(engine, WORKSTATION) == [[0], [1]]
 

@@ -8,14 +8,16 @@ add_library(test_cards OBJECT cards.c)
 set_target_properties(test_cards PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(test_cards PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 
-# For suites.py.
 add_executable(test_any_device any_device.c tour.c)
 target_link_libraries(test_any_device PRIVATE test_support)
-
+vicinal_add_run(any_device COMMAND test_any_device)
 if(NOT on_linux)
-  vicinal_add_run(any_device COMMAND test_any_device)
   return()
 endif()
+
+# No user runs this form on PoCL, which compiles it twice as fast if it need not optimise it.
+vicinal_add_run(any_device_gpu_form COMMAND test_any_device LABELS unsanitized
+                ENVIRONMENT VICINAL_TUNING=profile=gpu POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
 
 vicinal_add_test(fork fork.c sample_calls.c)
 vicinal_add_test(endurance endurance.c LABELS unsanitized)
