@@ -21,7 +21,15 @@ typedef struct {
     ints row[K];
 } nearest;
 
-#define FOR_EACH_PLACE(i) UNROLL for (int i = 0; i < K; i++)
+/* The walk's longest chains do not fit into an Intel GPU's registers, and trying takes its compiler
+ * ten seconds. */
+#if defined(__SPIR__) && COARSE_CHAIN && ROWS && K > 24
+#define ALONG_CHAIN NO_UNROLL
+#else
+#define ALONG_CHAIN UNROLL
+#endif
+
+#define FOR_EACH_PLACE(i) ALONG_CHAIN for (int i = 0; i < K; i++)
 
 /* The places that k does not need come first, and are held by a distance that nothing beats. */
 INLINE void clear_nearest(nearest *best, int k) {
@@ -54,7 +62,7 @@ INLINE links kth_distance(const nearest *best) {
  * waits for another, and there is no branch. */
 INLINE void keep_if_nearer(nearest *best, links distance, ints row) {
     flags here = beats_kth(best, distance, row);
-    UNROLL for (int i = K - 1; i > 0; i--) {
+    ALONG_CHAIN for (int i = K - 1; i > 0; i--) {
         flags before = beats(best, i - 1, distance, row);
         best->row[i] = before ? best->row[i - 1] : here ? row : best->row[i];
         best->distance[i] =

@@ -61,13 +61,6 @@ INLINE bool is_negative_sum(reals sum) {
 
 #define FOR_STRIDE(j) UNROLL for (int j = 0; j < STRIDE; j++)
 
-/* Copies of a long chain's code gain little, and take Intel's compiler seconds each. */
-#if K > 24
-#define FOR_STRIDE_OF_CHAIN(j) NO_UNROLL for (int j = 0; j < STRIDE; j++)
-#else
-#define FOR_STRIDE_OF_CHAIN FOR_STRIDE
-#endif
-
 /* A place in a list. A GPU reads a stride's slots one step early, since it would otherwise wait for
  * them, and then again for the moving variable at those slots. */
 typedef struct {
@@ -100,7 +93,7 @@ INLINE void find_nearest(nearest *best, const walker *w, global const stride *li
         global const int *slots = place.at->slots.at;
         reals moving[STRIDE];
         const stride_distances shared = take_stride(&place, w, moving);
-        FOR_STRIDE_OF_CHAIN(j) {
+        FOR_STRIDE(j) {
             const reals kth = kth_distance(best);
             if (!LACKS_MINIMUM ||
                 any_lane(may_matter(kth, shared.at[j]) & may_matter(kth, moving[j])))
