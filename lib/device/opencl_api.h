@@ -18,7 +18,7 @@ typedef uint64_t cl_ulong;
 typedef cl_uint cl_device_info, cl_profiling_info;
 typedef intptr_t cl_context_properties;
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the standard's tags
+// NOLINTBEGIN(bugprone-reserved-identifier): the standard's tags
 typedef struct _cl_platform_id *cl_platform_id;
 typedef struct _cl_device_id *cl_device_id;
 typedef struct _cl_context *cl_context;
@@ -27,7 +27,7 @@ typedef struct _cl_mem *cl_mem;
 typedef struct _cl_program *cl_program;
 typedef struct _cl_kernel *cl_kernel;
 typedef struct _cl_event *cl_event;
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+// NOLINTEND(bugprone-reserved-identifier)
 
 /* OpenCL's cl_buffer_region. */
 typedef struct vc_buffer_region {

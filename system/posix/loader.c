@@ -1,5 +1,4 @@
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp):
-                    // RTLD_DEFAULT
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for RTLD_DEFAULT
 #include "system/loader.h"
 
 #include <dlfcn.h>

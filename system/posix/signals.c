@@ -1,4 +1,4 @@
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for dladdr
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for dladdr
 #include "system/signals.h"
 
 #include <dlfcn.h>

@@ -1,6 +1,6 @@
 /* The host program's handling of signals survives the drivers' start and their compiles. Each test
  * runs in a child, since a driver starts once in a process. */
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): sigaltstack
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): sigaltstack
 #include "fixture.h"
 
 #include <pthread.h>

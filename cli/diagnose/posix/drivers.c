@@ -1,5 +1,5 @@
 /* The loader finds a driver through an ICD file, whose one line names the driver's library. */
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for dladdr
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for dladdr
 #include "diagnose/problems.h"
 
 #include "base/memory.h"

@@ -31,7 +31,7 @@ _Noreturn void fail_at(const char *file, int line);
 void check_that(bool holds, const char *claim, const char *file, int line);
 void check_range(uintmax_t value, uintmax_t least, uintmax_t most, const char *file, int line);
 
-#define _fail fail_at // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#define _fail fail_at // NOLINT(bugprone-reserved-identifier)
 #define print_message printf
 
 #define assert_true(claim) check_that(!!(claim), #claim, __FILE__, __LINE__)
