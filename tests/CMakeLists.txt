@@ -31,8 +31,8 @@ endif()
 # hundreds of kernels or interpret them, so `make test` leaves them to `make test-thorough`.
 set(thorough_tests
     bench cli_selftest division emulated endurance failures fused_search fused_search_sieve
-    general_programs knn levels default_levels long_walks many_columns_sieve margin
-    margin_without_float64 mutual_information network oclgrind)
+    general_programs irregular_without_float64 knn levels default_levels long_walks
+    many_columns_sieve margin margin_without_float64 mutual_information network oclgrind)
 
 # vicinal_add_run(NAME COMMAND word... [ENVIRONMENT name=value...] [LABELS label...])
 # Adds a test that runs any command. Exit status 77 means skipped.

@@ -13,7 +13,7 @@ kernel void tally_terms(int first, int end, global const int *starts, int longes
     int item = get_local_id(0);
     task t = task_at(number, divide_up(longest, part_rows), starts, longest);
 
-    vc_tally own = {0, 0, 0};
+    vc_tally own = {0, 0, 0, 0};
     int stop = t.rows.start + min((t.index + 1) * part_rows, t.rows.length);
     for (int row = t.rows.start + t.index * part_rows + item; row < stop;
          row += get_local_size(0)) {

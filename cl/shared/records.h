@@ -31,8 +31,12 @@ typedef struct vc_window {
  * order. The sum of the digamma terms is high * 2^VC_TALLY_SPLIT + low. */
 typedef struct vc_tally {
     int64_t high, low;
-    int64_t zero_radii;
+    int32_t zero_radii;
+    int32_t lone_points; /* which have no term */
 } vc_tally;
+
+/* Stands for the term of a lone point. */
+#define VC_NO_TERM 0x7fffffffffffffff
 
 #define VC_TALLY_SPLIT 30
 
@@ -65,5 +69,25 @@ static inline void vc_add_term(vc_tally *tally, int64_t term) {
     tally->high += term >> VC_TALLY_SPLIT;
     tally->low += term & (((int64_t)1 << VC_TALLY_SPLIT) - 1);
 }
+
+static inline void vc_exchange_term(vc_tally *tally, int64_t before, int64_t after) {
+    const int64_t low_bits = ((int64_t)1 << VC_TALLY_SPLIT) - 1;
+    tally->high += (after >> VC_TALLY_SPLIT) - (before >> VC_TALLY_SPLIT);
+    tally->low += (after & low_bits) - (before & low_bits);
+}
+
+/* A point with fewer than k mates, as cl/plain/mend.cl gets to know it. */
+typedef struct vc_short_point {
+    int32_t row, mates;
+    int32_t farthest_mate; /* its own row, until one is found */
+    int32_t counts[VC_MAX_TERMS];
+} vc_short_point;
+
+typedef struct vc_mending_shape {
+    int32_t x_columns, y_columns, z_columns;
+    int32_t pitch, packed_pitch; /* see cl/plain/prepare.cl */
+    int32_t room;                /* for each chunk's short points */
+    int32_t strips;              /* the work-items that share a scan of a chunk */
+} vc_mending_shape;
 
 #endif

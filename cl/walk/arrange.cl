@@ -87,7 +87,7 @@ kernel void arrange_moving(int first, int end, vc_walk_shape shape, global const
     const int pitch = moving_pitch(shape, chunk);
     given += moving_cell(shape, chunk, 0);
     slabs += slab_start(shape, version);
-    const vc_tally nothing = {0, 0, 0};
+    const vc_tally nothing = {0, 0, 0, 0};
     if (tallies && first_slot == 0 && version < shape.versions)
         tallies[version] = nothing;
 

@@ -55,7 +55,7 @@ kernel void finish_listed(int first, int end, POINT_PARAMETERS, RESULT_PARAMETER
     if (left.unsettled)
         settle_lead(&found, left, &points, band_of_walker(&w, lists, point.limit),
                     pool + lists.lead, lists.bound, reach_of(found.kth, wanted.inclusive));
-    vc_tally tally = {0, 0, 0};
+    vc_tally tally = {0, 0, 0, 0};
     keep_findings(&found, 0, &points, &out, point.slot, point.version, &tally);
     hand_in(tally, &out, point.version);
 }

@@ -138,21 +138,7 @@ INLINE void keep_findings(const findings *found, int lane, const point_set *poin
     tally->zero_radii += kth.lane[lane] == 0;
 }
 
-/* OpenCL 1.2 has atomics of 32 bits alone. Whoever makes the low half wrap adds the carry. */
-INLINE void add_atomically(global long *sum, long amount) {
-    global uint *halves = (global uint *)sum;
-    const uint low = (uint)amount;
-    uint high = (uint)((ulong)amount >> 32);
-    if (low)
-        high += atomic_add(halves, low) > ~low;
-    if (high)
-        atomic_add(halves + 1, high);
-}
-
 INLINE void hand_in(vc_tally tally, const results *out, int version) {
-    if (!out->tallies)
-        return;
-    add_atomically(&out->tallies[version].high, tally.high);
-    add_atomically(&out->tallies[version].low, tally.low);
-    add_atomically(&out->tallies[version].zero_radii, tally.zero_radii);
+    if (out->tallies)
+        add_to_tally(out->tallies + version, tally);
 }

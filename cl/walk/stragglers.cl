@@ -70,7 +70,7 @@ kernel void scan_stragglers(int first, int end, POINT_PARAMETERS, RESULT_PARAMET
                         near + team * vc_near_words(shape),
                         nominees + team * TEAM * LANES * K};
         const findings found = search_for(late, all_lists[late.slot], &s, &out, sums + 1);
-        vc_tally tally = {0, 0, 0};
+        vc_tally tally = {0, 0, 0, 0};
         if (get_local_id(0) == 0) {
             keep_findings(&found, 0, &points, &out, late.slot, late.version, &tally);
             hand_in(tally, &out, late.version);

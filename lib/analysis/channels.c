@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "estimate/coding.h"
 #include "estimate/moments.h"
+#include "estimate/outliers.h"
 #include "estimate/series.h"
 #include "points/prepare.h"
 
@@ -29,52 +30,46 @@ static bool is_constant(const double *values, int64_t count) {
     return vc_is_constant(&array);
 }
 
-/* Release the result with free. */
-static vc_scaling *measure(const vc_channels *channels, vc_call *call, int64_t index,
-                           int64_t count) {
-    const vicinal_array array =
-        vc_dense_array(channels->values + index * channels->samples, VICINAL_FLOAT64, count, 1);
-    vc_job job = channels->model;
-    job.points.chunks = vc_equal_spans(1, count);
-    return vc_add_variable(&job.points, &array, channels->each[index].name, call->error)
-               ? vc_measure_points(call, &job)
-               : NULL;
-}
-
 /* Of the channel's first `count` values. */
-static void scale_values(vc_channels *channels, const vc_call *call, int64_t index, int64_t count) {
+static void scale_values(vc_channels *channels, int64_t index, int64_t count, vicinal_place place,
+                         vc_error *error) {
+    vc_channel *channel = &channels->each[index];
     double *values = channels->values + index * channels->samples;
-    const bool is_scaled = vc_is_scaled(&channels->model);
+    const vicinal_array series = vc_dense_array(values, VICINAL_FLOAT64, count, 1);
     const bool normalise = channels->model.preparation.normalise;
-    vc_warnings unheard; /* the rows that they would name are not the caller's */
-    unheard.flags = 0;
-    unheard.naming = (vc_naming){0};
-    vc_call quiet = *call;
-    quiet.warnings = &unheard;
-    vc_scaling *scaling = measure(channels, &quiet, index, count);
-    if (scaling && !is_constant(values, count))
-        channels->each[index].deviation = normalise || !is_scaled ? 1 : scaling->deviation;
-    for (int64_t i = 0; scaling && is_scaled && i < count; i++)
-        values[i] = vc_centre(values[i], *scaling, normalise);
-    free(scaling);
+    vc_scaling scaling;
+    if (!vc_is_scaled(&channels->model)) {
+        channel->deviation = !vc_is_constant(&series);
+        vc_check_chunk(&series, channel->name, 0, vc_largest_input(&channels->model), false, error);
+    } else if (vc_measure_column(&scaling, &series, 0, place, error)) {
+        channel->has_outliers =
+            vc_allow_for_outliers_in(&series, &channels->model.preparation, &scaling);
+        channel->deviation = normalise ? scaling.deviation > 0 : scaling.deviation;
+        const vc_scaling settled = scaling; /* which the stores cannot alias */
+        for (int64_t i = 0; i < count; i++)
+            values[i] = vc_centre(values[i], settled, normalise);
+    }
 }
 
 /* Moves the values that are present to the front, and returns their number. */
 static int64_t close_gaps(vc_channels *channels, int64_t index, vc_error *error) {
     double *values = channels->values + index * channels->samples;
-    bool **is_missing = &channels->each[index].is_missing;
+    const int64_t samples = channels->samples;
     int64_t count = 0;
-    for (int64_t i = 0; i < channels->samples && vc_ok(error); i++) {
-        if (!isnan(values[i]))
+    while (count < samples && !isnan(values[count]))
+        count++;
+    bool *is_missing = count < samples ? vc_allocate(samples, sizeof(bool), error) : NULL;
+    for (int64_t i = count; is_missing && i < samples; i++)
+        if (isnan(values[i]))
+            is_missing[i] = true;
+        else
             values[count++] = values[i];
-        else if (*is_missing || (*is_missing = vc_allocate(channels->samples, sizeof(bool), error)))
-            (*is_missing)[i] = true;
-    }
+    channels->each[index].is_missing = is_missing;
     return count;
 }
 
 static void reopen_gaps(double *values, const bool *is_missing, int64_t samples, int64_t count) {
-    for (int64_t i = samples - 1; is_missing && i >= 0; i--)
+    for (int64_t i = samples - 1; i >= count; i--)
         values[i] = is_missing[i] ? 0 : values[--count];
 }
 
@@ -94,7 +89,7 @@ bool vc_prepare_channel(vc_channels *channels, vc_call *call, int64_t index, vic
                 count);
     } else if (count > 0 && (!(call->options.flags & VICINAL_RANKS) || is_constant(values, count) ||
                              vc_rank_values(values, count, rank_key, call->error)))
-        scale_values(channels, call, index, count);
+        scale_values(channels, index, count, place, call->error);
     if (vc_ok(call->error))
         reopen_gaps(values, channel->is_missing, channels->samples, count);
     return vc_ok(call->error);
@@ -109,17 +104,17 @@ void vc_space_classes(vc_channels *channels) {
     for (int64_t i = 0; has_classes && i < channels->count; i++) {
         if (channels->each[i].is_discrete)
             continue;
-        const double *values = channels->values + i * channels->samples;
         const double noise = channels->model.preparation.noise * channels->each[i].deviation;
-        double largest = 0;
-        for (int64_t j = 0; j < channels->samples; j++)
-            largest = fabs(values[j]) > largest ? fabs(values[j]) : largest;
+        const double largest =
+            vc_largest_size(channels->values + i * channels->samples, channels->samples);
         width = fmax(width, 2 * (largest + noise));
     }
-    channels->model.class_gap = !has_classes ? 0 : width > 0 ? ldexp(2, ilogb(1.001 * width)) : 1;
+    const double gap = channels->model.class_gap = !has_classes ? 0
+                                                   : width > 0  ? ldexp(2, ilogb(1.001 * width))
+                                                                : 1;
     for (int64_t i = 0; i < channels->count; i++)
         for (int64_t j = 0; channels->each[i].is_discrete && j < channels->samples; j++)
-            channels->values[i * channels->samples + j] *= channels->model.class_gap;
+            channels->values[i * channels->samples + j] *= gap;
 }
 
 bool vc_allocate_channels(vc_channels *channels, const vc_call *call, int64_t count,
@@ -160,7 +155,10 @@ static bool examine_channel(vc_channels *channels, vc_call *call, const vicinal_
     if (channels->each[index].is_discrete || (flags & VICINAL_RANKS))
         return true;
     vc_bridge_gaps(values, channels->samples);
-    free(measure(channels, call, index, channels->samples));
+    vc_job job = channels->model;
+    job.points.chunks = vc_equal_spans(1, channels->samples);
+    if (vc_add_variable(&job.points, &array, channels->each[index].name, call->error))
+        free(vc_measure_points(call, &job));
     vc_copy_column(values, recording, index);
     return vc_ok(call->error);
 }

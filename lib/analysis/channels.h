@@ -8,6 +8,7 @@ typedef struct vc_channel {
     char name[40];    /* "channel NAME" */
     double deviation; /* of its values as they lie here; 0 if it is constant */
     bool is_discrete; /* if so, its values are multiples of the model's class_gap */
+    bool has_outliers;
     bool *is_missing; /* [sample], where its value is 0; NULL if none is */
     int64_t original; /* the first channel that it is a copy of, or else itself */
 } vc_channel;

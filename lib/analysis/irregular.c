@@ -16,6 +16,7 @@ typedef struct chunk_estimate {
     vc_call *call;
     const vc_embedded *outline;
     const vc_job *input;
+    vc_capacity capacity;
     int64_t chunk;
     vc_progress progress;
 
@@ -34,9 +35,7 @@ static bool has_nan(const vc_variables *points) {
              chunk < (vc_is_shared(&points->arrays[i]) ? 1 : points->chunks.count) && !found;
              chunk++) {
             const vicinal_array array = vc_chunk_of(&points->arrays[i], &points->chunks, chunk);
-            for (int64_t row = 0; row < array.rows; row++)
-                for (int64_t column = 0; column < array.columns; column++)
-                    found |= isnan(vc_value_at(&array, row, column)) != 0;
+            found = !vc_is_within(&array, INFINITY, false);
         }
     return found;
 }
@@ -82,6 +81,14 @@ static void copy_series(double *values, const chunk_estimate *own) {
     }
 }
 
+static bool has_outliers(const vc_channels *channels) {
+    for (int64_t i = 0; i < channels->count; i++)
+        if (channels->each[i].has_outliers)
+            return true;
+    return false;
+}
+
+/* The columns are measured again as they were given, since a warning names the caller's row. */
 static void warn_of_outliers(vc_call *call, const chunk_estimate *own) {
     const vc_channels *channels = &own->channels;
     double *values = vc_allocate(channels->count * channels->samples, sizeof *values, call->error);
@@ -109,39 +116,44 @@ static void warn_of_outliers(vc_call *call, const chunk_estimate *own) {
     free(values);
 }
 
+/* Blanks the samples that make the point at one time of a trial. */
+static void blank_point(const chunk_estimate *own, double *trial, int64_t length, int64_t time) {
+    for (int64_t i = 0; i < own->channels.count; i++) {
+        const int64_t sample = time - own->columns.each[i].lag;
+        if (sample >= 0 && sample < length)
+            trial[i * own->channels.samples + sample] = NAN;
+    }
+}
+
 /* So that moments and ranks are those of the points that are left. Each channel has one lag. */
-static void blank_unused_samples(chunk_estimate *own) {
+static void blank_unused_samples(const chunk_estimate *own) {
     const vc_channels *channels = &own->channels;
-    const vicinal_finding *columns = own->columns.each;
     const int64_t skipped = own->outline->skipped_rows;
+    const bool may_have_gaps = (own->call->options.flags & VICINAL_DROP_MISSING) != 0;
     for (int64_t trial = 0; trial < channels->trials.count; trial++) {
         double *values = channels->values + vc_span_start(&channels->trials, trial);
         const int64_t length = vc_span_length(&channels->trials, trial);
-        for (int64_t time = 0; time < length + skipped; time++) {
-            bool is_used = time >= skipped && time < length;
-            for (int64_t i = 0; is_used && i < channels->count; i++)
-                is_used = !isnan(values[i * channels->samples + time - columns[i].lag]);
-            for (int64_t i = 0; !is_used && i < channels->count; i++)
-                if (time >= columns[i].lag && time - columns[i].lag < length)
-                    values[i * channels->samples + time - columns[i].lag] = NAN;
+        for (int64_t i = 0; may_have_gaps && i < channels->count; i++) {
+            const double *lagged =
+                values + i * channels->samples + skipped - own->columns.each[i].lag;
+            for (int64_t point = 0; point < length - skipped; point++)
+                if (isnan(lagged[point]))
+                    blank_point(own, values, length, skipped + point);
+        }
+        for (int64_t time = 0; time < skipped; time++) {
+            blank_point(own, values, length, time);
+            blank_point(own, values, length, length + time);
         }
     }
 }
 
-/* Task 0 looks for outliers, and each other prepares a channel. */
 static void prepare_channel(vc_call *call, void *argument, int64_t task) {
     chunk_estimate *own = argument;
     const vc_variables *series = &own->input->points;
-    if (task == 0) {
-        if (!is_entropy(own) && !(call->options.flags & VICINAL_RANKS))
-            warn_of_outliers(call, own);
-        return;
-    }
-    int64_t column = task - 1;
+    int64_t column = task;
     const int variable = vc_variable_of_column(series, &column);
-    memcpy(own->channels.each[task - 1].name, series->names[variable], sizeof series->names[0]);
-    vc_prepare_channel(&own->channels, call, task - 1,
-                       vc_at_column(series->names[variable], 0, column),
+    memcpy(own->channels.each[task].name, series->names[variable], sizeof series->names[0]);
+    vc_prepare_channel(&own->channels, call, task, vc_at_column(series->names[variable], 0, column),
                        vc_rank_key(own->input->preparation.seed, variable, column));
 }
 
@@ -164,9 +176,11 @@ static bool make_channels(chunk_estimate *own) {
     copy_series(channels->values, own);
     if (!own->outline->embedding.scale_whole_series)
         blank_unused_samples(own);
-    if (vc_run_host_tasks(own->call, (vc_host_tasks){prepare_channel, own, 1 + channels->count,
+    if (vc_run_host_tasks(own->call, (vc_host_tasks){prepare_channel, own, channels->count,
                                                      channels->count * channels->samples}))
         vc_space_classes(channels);
+    if (vc_ok(error) && has_outliers(channels))
+        warn_of_outliers(own->call, own);
     return vc_ok(error);
 }
 
@@ -241,11 +255,11 @@ static void ask_round(chunk_estimate *own, vc_measure measure, double *values, d
                                   options->first_surrogate,
                                   measure,
                                   .key = vc_random(options->seed, VC_SURROGATE_SEQUENCE)};
-    vc_analyst analyst = {call, &own->channels, .recording_tag = vc_new_tag(call->engine)};
+    vc_analyst analyst = {call, &own->channels, .capacity = own->capacity,
+                          .recording_tag = vc_new_tag(call->engine)};
     vc_scheme outline;
-    if (!vc_find_capacity(&analyst.capacity, call, own->input->precision) ||
-        (options->surrogates &&
-         !vc_outline_scheme(&outline, options, measure, &own->rows.trials, 0, call->error)))
+    if (options->surrogates &&
+        !vc_outline_scheme(&outline, options, measure, &own->rows.trials, 0, call->error))
         return;
     const char *constant = constant_variable(own);
     vc_round round;
@@ -352,7 +366,8 @@ static void estimate_block(const chunk_estimate *first, int64_t count, int64_t r
         return;
     vc_run_host_tasks(
         call, (vc_host_tasks){prepare_chunk_of_block, &all, count, rows * first->columns.count});
-    vc_estimate_waiting_chunks(call, all.waiting, count, results.estimates, first->progress);
+    vc_estimate_waiting_chunks(call, all.waiting, count, first->capacity.most_mended,
+                               results.estimates, first->progress);
     free(all.waiting);
 }
 
@@ -395,7 +410,7 @@ bool vc_estimate_irregularly(vc_call *call, const vc_embedded *outline, vc_measu
                              vc_results results) {
     chunk_estimate own = {call, outline, outline->series, .chunk = 0};
     call->has_many_jobs = outline->job.points.chunks.count > 1;
-    if (list_columns(&own) && vc_choose_for_call(call, own.input->precision) &&
+    if (list_columns(&own) && vc_find_capacity(&own.capacity, call, own.input->precision) &&
         vc_check_series(call, &own.input->points, VC_LARGEST_SCALED,
                         call->options.flags & VICINAL_DROP_MISSING))
         estimate_chunks(&own, measure, results);

@@ -36,8 +36,14 @@ static bool *mark_dropped(const vc_rows *all, const vc_channels *channels, vc_co
     bool *is_dropped = vc_allocate(all->trials.rows, sizeof *is_dropped, error);
     for (int64_t i = 0; is_dropped && i < needed.count; i++) {
         const bool *is_missing = channels->each[needed.each[i].channel].is_missing;
-        for (int64_t row = 0; is_missing && row < all->trials.rows; row++)
-            is_dropped[row] |= is_missing[vc_time_of(all, row) + all->skipped - needed.each[i].lag];
+        for (int64_t trial = 0; is_missing && trial < all->trials.count; trial++) {
+            const int64_t first = vc_span_start(&all->trials, trial);
+            const int64_t length = vc_span_length(&all->trials, trial);
+            const bool *lagged =
+                is_missing + vc_time_of(all, first) + all->skipped - needed.each[i].lag;
+            for (int64_t row = 0; row < length; row++)
+                is_dropped[first + row] |= lagged[row];
+        }
     }
     return is_dropped;
 }

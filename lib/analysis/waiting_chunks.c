@@ -1,6 +1,8 @@
 #include "analysis/waiting_chunks.h"
 
 #include "base/size.h"
+#include "estimate/small_classes.h"
+#include "points/output.h"
 #include "search/host_tasks.h"
 
 #include <math.h>
@@ -9,33 +11,33 @@ static void classify(vc_waiting_chunk *own, vc_call *call, vc_versions original,
                      const bool *is_discrete) {
     vc_classified classified;
     if (vc_classify(&classified, call, original, is_discrete) &&
-        vc_begin_mending(&own->made, call, &classified, 0))
-        vc_report_lone_points(call, own->made.lone_points, original.trials->rows);
-    own->of_z = classified.of_z;
-    vc_free_classes(&classified.of_y_and_z);
+        vc_divide_by_x(&own->joint, &classified.of_y_and_z, 1, &classified, 0)) {
+        const vc_shortfall shortfall = vc_find_shortfall(&classified, &own->joint, NULL);
+        own->job.most_short_points = shortfall.points;
+        vc_report_lone_points(call, shortfall.lone_points, own->joint.rows);
+    }
+    vc_free_classified(&classified);
 }
 
 bool vc_make_waiting_chunk(vc_waiting_chunk *own, vc_call *call, vc_versions original,
                            const bool *is_discrete) {
     const vc_job *model = original.model;
     const int64_t rows = original.trials->rows;
-    if (is_discrete)
-        classify(own, call, original, is_discrete);
-    else
-        vc_prepare_versions(&own->made.prepared, original, call->error);
+    vc_prepare_versions(&own->points, original, call->error);
     own->windows = model->theiler ? vc_allocate(rows, sizeof(vc_window), call->error) : NULL;
     for (int64_t row = 0; own->windows && row < rows; row++)
         own->windows[row] = vc_own_window(model, 0, row);
-    own->made.job = (vc_job){.points = own->made.prepared.variables,
-                             .trials = vc_equal_spans(1, rows),
-                             .theiler = model->theiler,
-                             .own_windows = own->windows,
-                             .precision = model->precision,
-                             .k = model->k};
+    own->job = vc_job_of_prepared(model, &own->points);
+    own->job.trials = vc_equal_spans(1, rows);
+    own->job.own_windows = own->windows;
+    if (is_discrete && vc_ok(call->error))
+        classify(own, call, original, is_discrete);
     return vc_ok(call->error);
 }
 
-/* Some chunks with the same k, of which all or none have something to mend, one after the other. */
+/* ---- Chunks together ---- */
+
+/* Some chunks with the same k, one after the other. */
 typedef struct joined {
     vc_waiting_chunk *const *each;
     vc_job job;
@@ -43,20 +45,28 @@ typedef struct joined {
     vc_window *windows;
     int64_t *numbers; /* [chunk]: in the call */
     double *estimates, *local_values;
-
-    vc_neighbourhoods found; /* these only for mending */
-    const int64_t *harmonics;
-    vc_term_sum *sums;
 } joined;
+
+/* Mending needs one gap for all chunks. Only a class's value reaches a gap, and gaps are powers of
+ * two, so this changes no distance within a class. */
+static void widen_gap(const vicinal_array *dense, double gap, double wider) {
+    const vicinal_output values = {.type = dense->type, .data = (void *)dense->data};
+    for (int64_t i = 0; i < dense->rows * dense->columns; i++)
+        if (vc_get(&values, i) >= gap)
+            vc_put(&values, i, vc_get(&values, i) / gap * wider);
+}
 
 static void copy_chunk(vc_call *call, void *argument, int64_t chunk) {
     (void)call;
     const joined *all = argument;
-    const vc_job *own = &all->each[chunk]->made.job;
+    const vc_job *own = &all->each[chunk]->job;
     const vc_variables *points = &all->job.points;
-    for (int i = 0; i < points->count; i++)
-        vc_pack((char *)vc_chunk_of(&points->arrays[i], &points->chunks, chunk).data,
-                &own->points.arrays[i]);
+    for (int i = 0; i < points->count; i++) {
+        const vicinal_array place = vc_chunk_of(&points->arrays[i], &points->chunks, chunk);
+        vc_pack((char *)place.data, &own->points.arrays[i]);
+        if (all->job.most_short_points > 0 && own->class_gap < all->job.class_gap)
+            widen_gap(&place, own->class_gap, all->job.class_gap);
+    }
     if (all->windows)
         memcpy(all->windows + vc_span_start(&points->chunks, chunk), own->own_windows,
                (size_t)own->trials.rows * sizeof(vc_window));
@@ -65,7 +75,7 @@ static void copy_chunk(vc_call *call, void *argument, int64_t chunk) {
 static void make_room(joined *all, vc_error *error) {
     static const char *const names[] = {"x", "y", "z"};
     const vc_waiting_chunk *first = all->each[0];
-    const vc_variables *points = &first->made.job.points;
+    const vc_variables *points = &first->job.points;
     const int64_t rows = all->job.points.chunks.rows;
     char *next = all->values =
         vc_allocate(rows, points->columns * vc_type_bytes(all->job.precision), error);
@@ -83,7 +93,7 @@ static void make_room(joined *all, vc_error *error) {
 
 static bool join(joined *all, vc_call *call, vc_waiting_chunk *const *each, int64_t count) {
     vc_error *error = call->error;
-    const vc_job *first = &each[0]->made.job;
+    const vc_job *first = &each[0]->job;
     vc_job *job = &all->job;
     *all = (joined){each,
                     {.theiler = first->theiler, .precision = first->precision, .k = first->k},
@@ -91,8 +101,10 @@ static bool join(joined *all, vc_call *call, vc_waiting_chunk *const *each, int6
                     .estimates = vc_allocate(count, sizeof(double), error)};
     int64_t *lengths = vc_allocate(count, sizeof *lengths, error);
     for (int64_t i = 0; i < count && vc_ok(error); i++) {
-        lengths[i] = each[i]->made.job.trials.rows;
+        lengths[i] = each[i]->job.trials.rows;
         all->numbers[i] = each[i]->chunk;
+        job->class_gap = fmax(job->class_gap, each[i]->job.class_gap);
+        job->most_short_points = vc_max(job->most_short_points, each[i]->job.most_short_points);
     }
     if (vc_ok(error) && vc_spans_from_lengths(&job->points.chunks, lengths, count, "chunks", error))
         make_room(all, error);
@@ -101,73 +113,28 @@ static bool join(joined *all, vc_call *call, vc_waiting_chunk *const *each, int6
     return vc_run_host_tasks(call, (vc_host_tasks){copy_chunk, all, count, job->trials.rows});
 }
 
-/* ---- Mending ---- */
-
-static bool is_mended_on_host(const joined *all, int64_t chunk) {
-    const vc_mending *made = &all->each[chunk]->made;
-    return vc_is_mended_on_host(made->shortfall, made->of_z.rows);
-}
-
-static void mend_chunk(vc_call *call, const joined *all, int64_t chunk, vc_progress progress) {
-    const int64_t first = vc_span_start(&all->job.points.chunks, chunk);
-    vc_mend_and_sum(call, &all->each[chunk]->made, vc_neighbourhoods_from(all->found, first),
-                    all->harmonics, &all->sums[chunk],
-                    all->local_values ? all->local_values + first : NULL, progress);
-    all->estimates[chunk] = vc_mean_of_terms(all->sums[chunk]);
-}
-
-static void mend_on_host(vc_call *call, void *argument, int64_t chunk) {
-    if (is_mended_on_host(argument, chunk))
-        mend_chunk(call, argument, chunk, vc_whole_call(call));
-}
-
-static bool estimate_and_mend(vc_call *call, joined *all, vc_progress progress) {
-    const vc_spans *chunks = &all->job.points.chunks;
-    vc_error *error = call->error;
-    all->harmonics = vc_harmonic_numbers(&call->engine->harmonics, chunks->longest, error);
-    all->sums = vc_allocate(chunks->count, sizeof *all->sums, error);
-    if (vc_allocate_neighbourhoods(&all->found, chunks->rows, error) &&
-        vc_find_neighbourhoods(call, &all->job, all->found, vc_progress_part(progress, 0, 1, 2)))
-        vc_run_host_tasks(call, (vc_host_tasks){mend_on_host, all, chunks->count, chunks->rows});
-    for (int64_t i = 0; i < chunks->count && vc_ok(error); i++) {
-        if (!is_mended_on_host(all, i))
-            mend_chunk(call, all, i,
-                       vc_progress_part(progress, chunks->count + i, 1, 2 * chunks->count));
-        if (vc_ok(error) && all->sums[i].tally.zero_radii)
-            vc_report_zero_radii(call, all->sums[i].tally.zero_radii, all->sums[i].points,
-                                 all->numbers[i]);
-    }
-    vc_free_neighbourhoods(&all->found);
-    free(all->sums);
-    return vc_ok(error);
-}
-
-/* ---- All that wait ---- */
-
-static void hand_out(const joined *all, double *estimates) {
-    const double *next = all->local_values;
-    for (int64_t i = 0; i < all->job.points.chunks.count; i++) {
-        const vc_waiting_chunk *own = all->each[i];
-        estimates[own->chunk] = all->estimates[i];
-        for (int64_t place = 0, left = own->made.job.trials.rows; next && left > 0; place++)
-            if (!isnan(own->local_values[place])) {
-                own->local_values[place] = *next++;
-                left--;
-            }
-    }
+/* `local_values` are those of the chunk's points. */
+static void hand_out_local_values(const vc_waiting_chunk *own, const double *local_values) {
+    for (int64_t place = 0, row = 0; row < own->job.trials.rows; place++)
+        if (!isnan(own->local_values[place]))
+            own->local_values[place] = local_values[row++];
 }
 
 static void estimate_together(vc_call *call, vc_waiting_chunk *const *each, int64_t count,
                               double *estimates, vc_progress progress) {
     joined all;
-    if (join(&all, call, each, count) &&
-        (each[0]->made.mates ? estimate_and_mend(call, &all, progress)
-                             : vc_estimate_ksg(call, &all.job,
-                                               (vc_results){.estimates = all.estimates,
-                                                            .local_values = all.local_values,
-                                                            .chunk_numbers = all.numbers},
-                                               count, progress)))
-        hand_out(&all, estimates);
+    if (join(&all, call, each, count))
+        vc_estimate_ksg(call, &all.job,
+                        (vc_results){.estimates = all.estimates,
+                                     .local_values = all.local_values,
+                                     .chunk_numbers = all.numbers},
+                        count, progress);
+    for (int64_t i = 0; i < count && vc_ok(call->error); i++) {
+        estimates[each[i]->chunk] = all.estimates[i];
+        if (all.local_values)
+            hand_out_local_values(each[i],
+                                  all.local_values + vc_span_start(&all.job.points.chunks, i));
+    }
     vc_free_spans(&all.job.points.chunks);
     free(all.local_values);
     free(all.estimates);
@@ -176,39 +143,55 @@ static void estimate_together(vc_call *call, vc_waiting_chunk *const *each, int6
     free(all.values);
 }
 
-/* Chunks of one kind can share a job. */
-static int64_t kind_of(const vc_waiting_chunk *own) {
-    return 2 * own->made.job.k + (own->made.mates != NULL);
+/* ---- All that wait ---- */
+
+static void estimate_alone(vc_call *call, const vc_waiting_chunk *own, double *estimates,
+                           vc_progress progress) {
+    double *local_values =
+        own->local_values ? vc_allocate(own->joint.rows, sizeof(double), call->error) : NULL;
+    vc_term_sum sum = {0};
+    if (vc_sum_among_small_classes(call, &own->job, &own->joint, &sum, local_values, progress)) {
+        estimates[own->chunk] = vc_mean_of_terms(sum);
+        if (sum.tally.zero_radii)
+            vc_report_zero_radii(call, sum.tally.zero_radii, sum.points, own->chunk);
+        if (local_values)
+            hand_out_local_values(own, local_values);
+    }
+    free(local_values);
 }
 
 static int compare_chunks(const void *a, const void *b) {
     const vc_waiting_chunk *first = *(vc_waiting_chunk *const *)a;
     const vc_waiting_chunk *second = *(vc_waiting_chunk *const *)b;
-    if (kind_of(first) != kind_of(second))
-        return kind_of(first) < kind_of(second) ? -1 : 1;
+    if (first->job.k != second->job.k)
+        return first->job.k < second->job.k ? -1 : 1;
     return (first->chunk > second->chunk) - (first->chunk < second->chunk);
 }
 
 static void release(vc_waiting_chunk *own) {
     free(own->windows);
-    vc_free_classes(&own->of_z);
-    vc_free_mending(&own->made);
+    vc_free_classes(&own->joint);
+    vc_free_prepared(&own->points);
 }
 
 bool vc_estimate_waiting_chunks(vc_call *call, vc_waiting_chunk *each, int64_t count,
-                                double *estimates, vc_progress progress) {
+                                int64_t most_mended, double *estimates, vc_progress progress) {
     vc_waiting_chunk **sorted = vc_allocate(count, sizeof(vc_waiting_chunk *), call->error);
+    int64_t alone = 0;
     int64_t waiting = 0;
     for (int64_t i = 0; i < count && vc_ok(call->error); i++)
-        if (each[i].made.job.k > 0)
+        if (each[i].job.most_short_points > most_mended)
+            estimate_alone(call, &each[i], estimates,
+                           vc_progress_part(progress, alone++, 1, count));
+        else if (each[i].job.k > 0)
             sorted[waiting++] = &each[i];
     if (waiting > 0)
         qsort((void *)sorted, (size_t)waiting, sizeof(vc_waiting_chunk *), compare_chunks);
     for (int64_t first = 0, end = 0; first < waiting && vc_ok(call->error); first = end) {
-        while (end < waiting && kind_of(sorted[end]) == kind_of(sorted[first]))
+        while (end < waiting && sorted[end]->job.k == sorted[first]->job.k)
             end++;
         estimate_together(call, sorted + first, end - first, estimates,
-                          vc_progress_part(progress, first, end - first, waiting));
+                          vc_progress_part(progress, alone + first, end - first, count));
     }
     free((void *)sorted);
     for (int64_t i = 0; i < count; i++)

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/size.h"
 #include "estimate/coding.h"
+#include "estimate/series.h"
 
 #include <inttypes.h>
 
@@ -23,13 +24,11 @@ bool vc_refine_classes(vc_classes *classes, const double *column, double gap, co
                        const int32_t *map, vc_error *error) {
     if (!vc_ok(error))
         return false;
-    double largest = 0;
     for (int64_t row = 0; row < classes->rows; row++) {
         const int64_t from = map ? map[row] : row;
-        const double number = classes->numbers[row] +=
-            column[times ? times[from] : from] / gap * (double)classes->count;
-        largest = number > largest ? number : largest;
+        classes->numbers[row] += column[times ? times[from] : from] / gap * (double)classes->count;
     }
+    const double largest = vc_largest_size(classes->numbers, classes->rows);
     classes->count = largest < (double)classes->rows
                          ? (int64_t)largest + 1
                          : vc_number_values(classes->numbers, classes->rows, error);
@@ -41,6 +40,12 @@ bool vc_list_members(vc_classes *classes, vc_error *error) {
     int32_t *starts = classes->starts = vc_allocate(classes->count + 2, sizeof *starts, error);
     if (!vc_ok(error))
         return false;
+    if (classes->count == 1) { /* counting would wait for one counter at every row */
+        starts[1] = (int32_t)classes->rows;
+        for (int32_t row = 0; row < starts[1]; row++)
+            classes->members[row] = row;
+        return true;
+    }
     /* Two places further on at first, and one after filling in the members. */
     for (int64_t row = 0; row < classes->rows; row++)
         starts[(int64_t)classes->numbers[row] + 2]++;

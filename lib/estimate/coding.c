@@ -3,9 +3,12 @@
 #include "base/memory.h"
 #include "base/size.h"
 #include "estimate/moments.h"
-#include "estimate/series.h"
 #include "points/prepare.h"
 #include "search/host_tasks.h"
+
+#include <float.h>
+
+enum { FEWEST_FOR_RADIX = 32 };
 
 typedef struct entry {
     uint64_t key; /* in the order of the values */
@@ -38,8 +41,8 @@ static void sort_by_insertion(entry *entries, int64_t count) {
  * longer than a GPU's whole test. Each level spreads the entries' own range over the buckets, and
  * so uses up at least 4 of the 128 bits. */
 static void sort_entries(entry *entries, entry *spare, int64_t count) { // NOLINT(misc-no-recursion)
-    enum { FEWEST = 32, MOST_BITS = 10 };
-    if (count < FEWEST) {
+    enum { MOST_BITS = 10 };
+    if (count < FEWEST_FOR_RADIX) {
         sort_by_insertion(entries, count);
         return;
     }
@@ -74,15 +77,61 @@ static void sort_entries(entry *entries, entry *spare, int64_t count) { // NOLIN
             sort_entries(entries + start, spare, ends[i] - start);
 }
 
+/* Maps values to buckets in their order, and about evenly whatever their tails. */
+typedef struct spreader {
+    double centre, width;
+    double half; /* of the buckets, but for the last */
+} spreader;
+
+static spreader spreader_for(const double *values, int64_t count, int64_t buckets) {
+    enum { SAMPLES = 15 };
+    entry sample[SAMPLES];
+    for (int64_t i = 0; i < SAMPLES; i++)
+        sample[i] = (entry){key_of(values[i * count / SAMPLES]), (uint64_t)(i * count / SAMPLES)};
+    sort_by_insertion(sample, SAMPLES);
+    const double width =
+        values[sample[SAMPLES * 3 / 4].lot] / 2 - values[sample[SAMPLES / 4].lot] / 2;
+    return (spreader){values[sample[SAMPLES / 2].lot], fmax(width, DBL_MIN),
+                      (double)(buckets - 1) / 2};
+}
+
+/* Each step keeps or reverses the order, and rounding changes neither. */
+static int32_t bucket_of(double value, spreader spread) {
+    const double offset = value - spread.centre;
+    const double outwards = 1 - spread.width / (spread.width + fabs(offset));
+    return (int32_t)(spread.half + spread.half * copysign(outwards, offset));
+}
+
+/* Most buckets get so few entries that one pass of insertion sorts them all. `buckets` is room for
+ * each value's, and `ends` is zero for one more than there are. */
+static void spread_and_sort(entry *entries, const double *values, int64_t count, uint64_t key,
+                            int32_t *buckets, int32_t *ends) {
+    const spreader spread = spreader_for(values, count, count);
+    for (int64_t i = 0; i < count; i++)
+        buckets[i] = bucket_of(values[i], spread);
+    for (int64_t i = 0; i < count; i++)
+        ends[buckets[i] + 1]++;
+    for (int64_t i = 1; i < count; i++)
+        ends[i] += ends[i - 1];
+    for (uint64_t i = 0; i < (uint64_t)count; i++)
+        entries[ends[buckets[i]]++] = (entry){key_of(values[i]), vc_random(key, i) << 32 | i};
+    for (int64_t i = 0, start = 0; i < count; start = ends[i++])
+        if (ends[i] - start >= FEWEST_FOR_RADIX)
+            sort_entries(entries + start, entries + count, ends[i] - start);
+    sort_by_insertion(entries, count);
+}
+
 /* Release them with free. */
 static entry *sorted_entries(const double *values, int64_t count, uint64_t key, vc_error *error) {
     entry *entries = vc_allocate(2 * count, sizeof *entries, error);
-    if (!entries)
-        return NULL;
-    for (uint64_t i = 0; i < (uint64_t)count; i++)
-        entries[i] = (entry){key_of(values[i]), vc_random(key, i) << 32 | i};
-    sort_entries(entries, entries + count, count);
-    return entries;
+    int32_t *numbers = vc_allocate(2 * count + 1, sizeof *numbers, error);
+    if (entries && numbers)
+        spread_and_sort(entries, values, count, key, numbers, numbers + count);
+    free(numbers);
+    if (numbers)
+        return entries;
+    free(entries);
+    return NULL;
 }
 
 uint64_t vc_rank_key(uint64_t seed, int variable, int64_t column) {
@@ -101,17 +150,19 @@ bool vc_rank_values(double *values, int64_t count, uint64_t key, vc_error *error
 /* The usual labels, small whole numbers, need no sorting. Returns 0 for any others. */
 static int64_t number_small_values(double *values, int64_t count) {
     enum { BOUND = 1024 };
-    int32_t numbers[BOUND] = {0};
+    int16_t numbers[BOUND] = {0};
+    int largest = 0;
     for (int64_t i = 0; i < count; i++) {
         if (!(values[i] >= 0 && values[i] < BOUND) || values[i] != (int)values[i])
             return 0;
         numbers[(int)values[i]] = 1;
+        largest = (int)values[i] > largest ? (int)values[i] : largest;
     }
-    for (int value = 1; value < BOUND; value++)
-        numbers[value] += numbers[value - 1];
-    for (int64_t i = 0; i < count; i++)
+    for (int value = 1; value <= largest; value++)
+        numbers[value] = (int16_t)(numbers[value] + numbers[value - 1]);
+    for (int64_t i = 0; numbers[largest] <= largest && i < count; i++)
         values[i] = numbers[(int)values[i]] - 1;
-    return numbers[BOUND - 1];
+    return numbers[largest];
 }
 
 int64_t vc_number_values(double *values, int64_t count, vc_error *error) {
@@ -152,11 +203,11 @@ static void rank_column(vc_call *call, void *argument, int64_t task) {
 
 double *vc_rank_points(vc_call *call, vc_job *job) {
     const vc_variables *points = &job->points;
-    const double largest = vc_is_scaled(job) ? VC_LARGEST_SCALED : vc_largest_coordinate(job);
     int64_t cells = 0;
     for (int i = 0; i < points->count; i++)
         cells += points->arrays[i].rows * points->arrays[i].columns;
-    if (!vc_choose_for_call(call, job->precision) || !vc_check_series(call, points, largest, false))
+    if (!vc_choose_for_call(call, job->precision) ||
+        !vc_check_series(call, points, vc_largest_input(job), false))
         return NULL;
     double *ranks = vc_allocate(cells, sizeof *ranks, call->error);
     ranking all = {job, *points};

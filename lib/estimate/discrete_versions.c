@@ -16,30 +16,23 @@ enum { SHARED = 1 << VC_Y | 1 << VC_Z, ALL_VARIABLES = 1 << VC_X | SHARED };
 typedef struct estimation {
     vc_classified all;
     vc_capacity capacity;
-    vc_shortfall *shortfalls; /* [version] */
-    bool has_shortfall;
-    bool *holds_small_class; /* [class of Z], in any version */
-    vc_term_sum *sums;       /* [version] */
+    int64_t most_short_points; /* of any version */
+    bool *holds_small_class;   /* [class of Z], in any version */
+    vc_term_sum *sums;         /* [version] */
 } estimation;
 
 /* ---- Small classes ---- */
 
-static vc_shortfall find_shortfall(estimation *own, int64_t version) {
-    const vc_classes *of_z = &own->all.of_z;
-    vc_shortfall shortfall = {0};
+static void note_shortfall(estimation *own, int64_t version) {
+    const vc_classified *all = &own->all;
     vc_classes joint;
-    const bool found = vc_divide_by_x(&joint, &own->all.of_y_and_z, 1, &own->all, version);
-    for (int64_t i = 0; found && i < joint.count; i++) {
-        const int64_t size = vc_class_size(&joint, i);
-        if (size == 0 || !vc_is_small_class(own->all.versions.model, size))
-            continue;
-        const int64_t in_z = (int64_t)of_z->numbers[joint.members[joint.starts[i]]];
-        own->has_shortfall = own->holds_small_class[in_z] = true;
-        shortfall.points += size;
-        shortfall.pairs += size * vc_class_size(of_z, in_z);
+    if (vc_divide_by_x(&joint, &all->of_y_and_z, 1, all, version)) {
+        const vc_shortfall shortfall = vc_find_shortfall(all, &joint, own->holds_small_class);
+        own->most_short_points = vc_max(own->most_short_points, shortfall.points);
+        if (all->versions.first + version < all->versions.table->candidates)
+            vc_report_lone_points(all->call, shortfall.lone_points, joint.rows);
     }
     vc_free_classes(&joint);
-    return shortfall;
 }
 
 /* After how many versions the sizes of the joint classes repeat. */
@@ -52,15 +45,17 @@ static int64_t period_of_class_sizes(const vc_classified *all) {
                                                               : all->versions.table->candidates;
 }
 
-static bool find_shortfalls(estimation *own, vc_progress progress) {
-    const int64_t count = own->all.versions.count;
-    const int64_t period = period_of_class_sizes(&own->all);
+static bool note_shortfalls(estimation *own, vc_progress progress) {
+    const int64_t count = vc_min(own->all.versions.count, period_of_class_sizes(&own->all));
     vc_error *error = own->all.call->error;
-    own->shortfalls = vc_allocate(count, sizeof *own->shortfalls, error);
     own->holds_small_class = vc_allocate(own->all.of_z.count, sizeof(bool), error);
     for (int64_t i = 0; i < count && vc_ok(error) && vc_report_progress(progress, 0, error); i++)
-        own->shortfalls[i] = i < period ? find_shortfall(own, i) : own->shortfalls[i - period];
+        note_shortfall(own, i);
     return vc_ok(error);
+}
+
+static bool is_mended(const estimation *own) {
+    return own->most_short_points <= own->capacity.most_mended;
 }
 
 /* ---- Searches ---- */
@@ -79,36 +74,54 @@ static vc_call call_for(const vc_classified *own) {
         own->versions.model->points.arrays[VC_X].columns <= MOST_TREE_COLUMNS &&
         listed > LONGEST_LIST * classes->rows)
         call.options.method = VICINAL_METHOD_TREE;
+    /* A part of a table can be so small that a point has fewer than k neighbours in all, which the
+     * walk does not allow for. */
+    if (vc_is_small_class(own->versions.model, classes->rows) &&
+        call.options.method != VICINAL_METHOD_REFERENCE)
+        call.options.method = VICINAL_METHOD_TILES;
     return call;
 }
 
-/* Adds the terms of versions without a small class. `rest` is the sum of those that are the same in
- * all versions, but for that of k. */
+/* `rest` is the sum of the terms that are the same in all versions, but for that of k. */
 static void add_searched_terms(const vc_classified *own, vc_tally rest, vc_term_sum *sums,
                                vc_progress progress) {
     const int64_t rows = own->of_z.rows;
     vc_call call = call_for(own);
     const int64_t *harmonics = vc_harmonic_numbers(&call.engine->harmonics, rows, call.error);
-    if (harmonics)
-        vc_add_terms(&rest, harmonics[own->versions.model->k - 1], rows);
     vc_job job;
     vc_job_of_versions(&job, own->versions, call.error);
     job.tallies = vc_allocate(own->versions.count, sizeof *job.tallies, call.error);
     if (vc_ok(call.error) && vc_search_for_ksg(&call, &job, progress))
         for (int64_t i = 0; i < own->versions.count; i++) {
+            const int64_t points = rows - job.tallies[i].lone_points;
             vc_add_tally(&sums[i].tally, job.tallies[i]);
             vc_add_tally(&sums[i].tally, rest);
-            sums[i].points += rows;
+            vc_add_terms(&sums[i].tally, harmonics[job.k - 1], points);
+            sums[i].points += points;
         }
     free(job.tallies);
     vc_free_spans(&job.trials);
 }
 
-static void add_terms_with_small_classes(const estimation *own, vc_classified some,
-                                         double *local_values, vc_progress progress) {
-    vc_call call = call_for(&some);
-    some.call = &call;
-    vc_sum_with_small_classes(&some, own->shortfalls, own->sums, local_values, progress);
+static void add_terms_one_by_one(const vc_classified *own, vc_term_sum *sums, double *local_values,
+                                 vc_progress progress) {
+    vc_error *error = own->call->error;
+    vc_versions one = own->versions;
+    one.count = 1;
+    for (int64_t i = 0; i < own->versions.count && vc_ok(error); i++, one.first++) {
+        const vc_progress part = vc_progress_part(progress, i, 1, own->versions.count);
+        vc_classes joint = {0};
+        vc_prepared prepared = {0};
+        if (vc_report_progress(part, 0, error) &&
+            vc_divide_by_x(&joint, &own->of_y_and_z, 1, own, i) &&
+            vc_prepare_versions(&prepared, one, error)) {
+            const vc_job job = vc_job_of_prepared(one.model, &prepared);
+            vc_sum_among_small_classes(own->call, &job, &joint, &sums[i],
+                                       local_values ? local_values + i * joint.rows : NULL, part);
+        }
+        vc_free_prepared(&prepared);
+        vc_free_classes(&joint);
+    }
 }
 
 /* ---- Strata ---- */
@@ -153,11 +166,13 @@ static void add_part(const estimation *own, const int32_t *rows, int64_t count, 
     vc_classified some = {0};
     if (vc_take_part(&part, all->call, all->versions, rows, count, are_stratum ? VC_Z : VC_Z + 1) &&
         vc_classify(&some, all->call, part.versions, all->is_discrete)) {
-        if (!are_stratum && own->has_shortfall)
-            add_terms_with_small_classes(own, some, NULL, progress);
-        else
+        part.model.k = vc_max(vc_min(part.model.k, count - 1), 1); /* no point has more mates */
+        part.model.most_short_points = are_stratum ? 0 : own->most_short_points;
+        if (are_stratum || is_mended(own))
             add_searched_terms(&some, are_stratum ? terms_of_z(&some) : (vc_tally){0}, own->sums,
                                progress);
+        else
+            add_terms_one_by_one(&some, own->sums, NULL, progress);
     }
     vc_free_classified(&some);
     vc_free_part(&part);
@@ -194,14 +209,10 @@ static bool add_strata_and_rest(const estimation *own, vc_progress progress) {
 
 static void take_means(const estimation *own, double *estimates) {
     const vc_versions *versions = &own->all.versions;
-    const int64_t rows = versions->trials->rows;
     for (int64_t i = 0; i < versions->count; i++) {
         const vc_term_sum sum = own->sums[i];
         estimates[i] = vc_mean_of_terms(sum);
-        if (versions->first + i >= versions->table->candidates)
-            continue;
-        vc_report_lone_points(own->all.call, rows - sum.points, rows);
-        if (sum.tally.zero_radii)
+        if (sum.tally.zero_radii && versions->first + i < versions->table->candidates)
             vc_report_zero_radii(own->all.call, sum.tally.zero_radii, sum.points, 0);
     }
 }
@@ -214,13 +225,17 @@ static void estimate_by_search(estimation *own, vc_results results, vc_progress 
         return;
     const bool is_summed =
         !results.local_values && has_strata(own) && add_strata_and_rest(own, progress);
-    if (!is_summed && !own->has_shortfall && vc_ok(call.error)) {
-        vc_estimate_versions(&call, own->all.versions, results, progress);
+    if (!is_summed && is_mended(own) && vc_ok(call.error)) {
+        vc_job model = *own->all.versions.model;
+        model.most_short_points = own->most_short_points;
+        vc_versions versions = own->all.versions;
+        versions.model = &model;
+        vc_estimate_versions(&call, versions, results, progress);
         return;
     }
     if (!is_summed && vc_ok(call.error)) {
         memset(own->sums, 0, (size_t)count * sizeof *own->sums);
-        add_terms_with_small_classes(own, own->all, results.local_values, progress);
+        add_terms_one_by_one(&own->all, own->sums, results.local_values, progress);
     }
     if (vc_ok(call.error))
         take_means(own, results.estimates);
@@ -229,7 +244,6 @@ static void estimate_by_search(estimation *own, vc_results results, vc_progress 
 static void release(estimation *own) {
     free(own->sums);
     free(own->holds_small_class);
-    free(own->shortfalls);
     vc_free_classified(&own->all);
 }
 
@@ -239,7 +253,7 @@ bool vc_estimate_discrete_versions(vc_call *call, vc_versions versions, const bo
     if (vc_classify(&own.all, call, versions, is_discrete)) {
         if (vc_is_all_discrete(&own.all, ALL_VARIABLES))
             vc_count_contingencies(&own.all, results, progress);
-        else if (find_shortfalls(&own, progress))
+        else if (note_shortfalls(&own, progress))
             estimate_by_search(&own, results, progress);
     }
     release(&own);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "estimate/moments.h"
 #include "points/output.h"
+#include "points/prepare.h"
 
 #include <inttypes.h>
 
@@ -240,7 +241,7 @@ bool vc_embed(vc_embedded *embedded, const vc_job *series, const vc_embedding *e
            add_variables(embedded, series, embedding, error) &&
            (embedding->scale_whole_series && vc_is_scaled(series)
                 ? scale_whole_series(embedded, series, embedding, call)
-                : vc_check_points(series, error));
+                : vc_check_series(call, &series->points, vc_largest_input(series), false));
 }
 
 vc_embedded vc_as_embedded(const vc_job *points) {

@@ -2,6 +2,7 @@
  * numbers in which gamma cancels. They are integers here, so the order of a sum does not matter. */
 #include "estimate/ksg.h"
 
+#include "base/size.h"
 #include "estimate/moments.h"
 
 #include <inttypes.h>
@@ -56,6 +57,7 @@ void vc_add_tally(vc_tally *tally, vc_tally more) {
     tally->high += more.high + more.low / unit; /* carried, or the low part could overflow */
     tally->low += more.low % unit;
     tally->zero_radii += more.zero_radii;
+    tally->lone_points += more.lone_points;
 }
 
 void vc_add_terms(vc_tally *tally, int64_t term, int64_t count) {
@@ -104,7 +106,7 @@ static void finish_local_values(double *values, int64_t rows, int64_t offset, bo
     for (int64_t row = 0; row < rows; row++) {
         int64_t term;
         memcpy(&term, &values[row], sizeof term);
-        values[row] = is_constant ? 0 : vc_nats(offset + term);
+        values[row] = is_constant ? 0 : term == VC_NO_TERM ? NAN : vc_nats(offset + term);
     }
 }
 
@@ -119,11 +121,14 @@ static bool finish_chunks(vc_call *call, const vc_job *job, vc_results results, 
 
     for (int64_t chunk = 0; chunk < chunks->count; chunk++) {
         int64_t rows = vc_span_length(chunks, chunk);
-        int64_t offset = of_k + sum->before_rows * harmonics[rows - 1];
+        int64_t points = rows - job->tallies[chunk].lone_points;
+        int64_t offset = of_k + sum->before_rows * harmonics[vc_max(points, 1) - 1];
         const char *constant = constant_variable(job, chunk);
         bool is_constant = constant != NULL;
         results.estimates[chunk] =
-            is_constant ? 0 : vc_nats(offset + vc_mean_term(job->tallies[chunk], rows));
+            is_constant || points == 0
+                ? 0
+                : vc_nats(offset + vc_mean_term(job->tallies[chunk], points));
         if (results.local_values)
             finish_local_values(results.local_values + vc_span_start(chunks, chunk), rows, offset,
                                 is_constant);
@@ -132,7 +137,7 @@ static bool finish_chunks(vc_call *call, const vc_job *job, vc_results results, 
         if (chunk < reported && constant)
             vc_report_constant(call, constant, number);
         else if (chunk < reported && job->tallies[chunk].zero_radii)
-            vc_report_zero_radii(call, job->tallies[chunk].zero_radii, rows, number);
+            vc_report_zero_radii(call, job->tallies[chunk].zero_radii, points, number);
     }
     return true;
 }

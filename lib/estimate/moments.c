@@ -5,14 +5,6 @@
 #include "points/prepare.h"
 #include "search/host_tasks.h"
 
-bool vc_check_points(const vc_job *job, vc_error *error) {
-    double largest = vc_is_scaled(job) ? VC_LARGEST_SCALED : vc_largest_coordinate(job);
-    for (int64_t chunk = 0; chunk < job->points.chunks.count; chunk++)
-        if (!vc_check_values(&job->points, chunk, largest, error))
-            return false;
-    return true;
-}
-
 typedef struct check {
     const vc_variables *series;
     double largest;
@@ -36,20 +28,27 @@ bool vc_check_series(vc_call *call, const vc_variables *series, double largest, 
                                                    series->chunks.rows * series->columns});
 }
 
+bool vc_measure_column(vc_scaling *scaling, const vicinal_array *chunk, int64_t column,
+                       vicinal_place place, vc_error *error) {
+    *scaling = vc_column_scaling(chunk, column);
+    return !isnan(scaling->deviation) ||
+           VC_FAIL_AT(error, VICINAL_BAD_DATA, place,
+                      VC_HERE
+                      " varies too little for its deviation to be computed; rescale the data");
+}
+
 /* `scalings` is the place of the variable's first column in that chunk. */
 static bool measure_variable(const vc_variables *points, int index, int64_t chunk,
                              vc_scaling *scalings, vc_error *error) {
     bool is_known = vc_is_shared(&points->arrays[index]) && chunk > 0;
     vicinal_array array = vc_chunk_of(&points->arrays[index], &points->chunks, chunk);
-    for (int64_t column = 0; column < array.columns; column++) {
-        scalings[column] =
-            is_known ? scalings[column - points->columns] : vc_column_scaling(&array, column);
-        if (isnan(scalings[column].deviation))
-            return VC_FAIL_AT(
-                error, VICINAL_BAD_DATA, vc_at_column(points->names[index], chunk, column),
-                VC_HERE " varies too little for its deviation to be computed; rescale the data");
-    }
-    return true;
+    for (int64_t column = 0; column < array.columns && vc_ok(error); column++)
+        if (is_known)
+            scalings[column] = scalings[column - points->columns];
+        else
+            vc_measure_column(&scalings[column], &array, column,
+                              vc_at_column(points->names[index], chunk, column), error);
+    return vc_ok(error);
 }
 
 static bool measure_chunks(const vc_variables *points, vc_scaling *scalings, vc_error *error) {
@@ -66,8 +65,8 @@ static vc_scaling *allocate_scalings(const vc_variables *points, vc_error *error
 
 vc_scaling *vc_measure_points(vc_call *call, const vc_job *job) {
     vc_scaling *scalings = allocate_scalings(&job->points, call->error);
-    if (scalings && vc_check_points(job, call->error) && vc_is_scaled(job) &&
-        measure_chunks(&job->points, scalings, call->error))
+    if (scalings && vc_check_series(call, &job->points, vc_largest_input(job), false) &&
+        vc_is_scaled(job) && measure_chunks(&job->points, scalings, call->error))
         vc_allow_for_outliers(call, job, scalings);
     if (vc_ok(call->error))
         return scalings;

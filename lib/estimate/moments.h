@@ -4,11 +4,12 @@
 
 #include "search/search.h"
 
-/* Checks the values of the job's points, so that an error names the caller's chunk and row. */
-bool vc_check_points(const vc_job *job, vc_error *error);
-
-/* The same with other limits, on the host's threads. */
+/* Checks the values, so that an error names the caller's chunk and row. */
 bool vc_check_series(vc_call *call, const vc_variables *series, double largest, bool allows_nan);
+
+/* Of an array that is one chunk. `place` is the column's, for an error to name. */
+bool vc_measure_column(vc_scaling *scaling, const vicinal_array *chunk, int64_t column,
+                       vicinal_place place, vc_error *error);
 
 /* For data that is embedded or reordered before a search sees it, or whose deviations enter the
  * estimate. Checks the points, and returns their scalings as [chunk][column]: all zero if the job

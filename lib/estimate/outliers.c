@@ -196,6 +196,13 @@ static void examine_column(finding *found, const vc_preparation *preparation,
         found->narrowest = (squeezed){width, variable, column, centre, inflation};
 }
 
+bool vc_allow_for_outliers_in(const vicinal_array *series, const vc_preparation *preparation,
+                              vc_scaling *scaling) {
+    finding found = {.narrowest.width = INFINITY};
+    examine_column(&found, preparation, series, 0, 0, scaling);
+    return found.narrowest.width < INFINITY;
+}
+
 static void prefetch_groups(vicinal_array chunk) {
     for (int group = 0; group < GROUPS; group++) {
         vicinal_array rows = group_of(&chunk, group);

@@ -12,4 +12,8 @@
  * its other values. Returns whether any column did. */
 bool vc_allow_for_outliers(vc_call *call, const vc_job *job, vc_scaling *scalings);
 
+/* The same for one column by itself, without a warning. Returns whether it has outliers. */
+bool vc_allow_for_outliers_in(const vicinal_array *series, const vc_preparation *preparation,
+                              vc_scaling *scaling);
+
 #endif

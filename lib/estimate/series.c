@@ -5,12 +5,6 @@
 /* Independent partial sums, which the compiler may keep in vector registers. */
 enum { PARTS = 4 };
 
-void vc_copy_column(double *values, const vicinal_array *array, int64_t column) {
-    const vicinal_array local = *array; /* the stores cannot alias this copy */
-    for (int64_t row = 0; row < local.rows; row++)
-        values[row] = vc_value_at(&local, row, column);
-}
-
 void vc_bridge_gaps(double *values, int64_t count) {
     double last = 0;
     for (int64_t i = count - 1; i >= 0; i--)
@@ -38,6 +32,21 @@ double vc_sum(const double *values, int64_t count) {
     for (; i < count; i++)
         parts[0] += values[i];
     return (parts[0] + parts[1]) + (parts[2] + parts[3]);
+}
+
+static double larger_size(double size, double value) {
+    return fabs(value) > size ? fabs(value) : size;
+}
+
+double vc_largest_size(const double *values, int64_t count) {
+    double parts[PARTS] = {0};
+    int64_t i = 0;
+    for (; i + PARTS <= count; i += PARTS)
+        for (int part = 0; part < PARTS; part++)
+            parts[part] = larger_size(parts[part], values[i + part]);
+    for (; i < count; i++)
+        parts[0] = larger_size(parts[0], values[i]);
+    return fmax(fmax(parts[0], parts[1]), fmax(parts[2], parts[3]));
 }
 
 double vc_dot(const double *a, const double *b, int64_t count) {

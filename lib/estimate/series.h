@@ -9,9 +9,6 @@ typedef struct vc_series {
     double *values; /* [row] */
 } vc_series;
 
-/* `array` is one chunk. */
-void vc_copy_column(double *values, const vicinal_array *array, int64_t column);
-
 /* Gives each NaN a value of the series: that before it, or at the start the first. */
 void vc_bridge_gaps(double *values, int64_t count);
 
@@ -19,6 +16,8 @@ void vc_bridge_gaps(double *values, int64_t count);
 void vc_centre_trials(vc_series series);
 
 double vc_sum(const double *values, int64_t count);
+
+double vc_largest_size(const double *values, int64_t count);
 
 double vc_dot(const double *a, const double *b, int64_t count);
 

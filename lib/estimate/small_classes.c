@@ -1,87 +1,108 @@
 #include "estimate/small_classes.h"
 
 #include "base/size.h"
-#include "search/host_tasks.h"
 
-enum { POINTS_AT_ONCE = 1 << 21 };
+#include <math.h>
 
 typedef struct summation {
-    const vc_classified *all;
-    const vc_shortfall *shortfalls;
-    vc_term_sum *sums;
-    double *local_values;
-    const int64_t *harmonics;
+    const vc_job *job;
+    const vc_classes *joint;
 
-    int64_t first, count; /* the versions that share a search */
-    vc_neighbourhoods found;
+    /* For each point that is not lone */
+    int64_t count;
+    int32_t *rows, *mates;
+    double *radii;
+    int32_t *counts[VC_MAX_TERMS];
 } summation;
 
-static bool is_mended_on_host(const summation *own, int64_t version) {
-    return vc_is_mended_on_host(own->shortfalls[version], own->all->of_z.rows);
-}
-
-static void sum_version(vc_call *call, const summation *own, int64_t version,
-                        vc_progress progress) {
-    const int64_t rows = own->all->of_z.rows;
-    vc_mending one = vc_nothing_to_mend(own->all);
-    if (own->shortfalls[version].points == 0 || vc_begin_mending(&one, call, own->all, version))
-        vc_mend_and_sum(call, &one,
-                        vc_neighbourhoods_from(own->found, (version - own->first) * rows),
-                        own->harmonics, &own->sums[version],
-                        own->local_values ? own->local_values + version * rows : NULL, progress);
-    vc_free_mending(&one);
-}
-
-static void sum_on_host(vc_call *call, void *argument, int64_t index) {
-    const summation *own = argument;
-    if (is_mended_on_host(own, own->first + index))
-        sum_version(call, own, own->first + index, vc_whole_call(call));
-}
-
-/* Searches the versions as if no class were small, if any has a use for that. */
-static void search_together(const summation *own, vc_progress progress) {
-    vc_call *call = own->all->call;
-    bool is_of_use = false;
-    for (int64_t i = own->first; i < own->first + own->count; i++)
-        is_of_use |= is_mended_on_host(own, i) && own->shortfalls[i].points < own->all->of_z.rows;
-    vc_versions some = own->all->versions;
-    some.first += own->first;
-    some.count = own->count;
-    vc_job job = {0};
-    if (is_of_use && vc_job_of_versions(&job, some, call->error))
-        vc_find_neighbourhoods(call, &job, own->found, progress);
-    vc_free_spans(&job.trials);
-}
-
-/* A version has two steps of progress: one in the shared search, and one by itself. */
-static void sum_some(summation *own, vc_progress progress) {
-    vc_call *call = own->all->call;
-    search_together(own, vc_progress_part(progress, 0, 1, 2));
-    vc_run_host_tasks(
-        call, (vc_host_tasks){sum_on_host, own, own->count, own->count * own->all->of_z.rows});
-    for (int64_t i = 0; i < own->count && vc_ok(call->error); i++) {
-        const vc_progress by_itself = vc_progress_part(progress, own->count + i, 1, 2 * own->count);
-        if (!is_mended_on_host(own, own->first + i) &&
-            vc_report_progress(by_itself, 0, call->error))
-            sum_version(call, own, own->first + i, by_itself);
+static bool list_points(summation *own, vc_error *error) {
+    const int64_t most = own->joint->rows;
+    own->rows = vc_allocate(most, sizeof *own->rows, error);
+    own->mates = vc_allocate(most, sizeof *own->mates, error);
+    own->radii = vc_allocate(most, sizeof *own->radii, error);
+    for (int i = 0; i < VC_MAX_TERMS; i++)
+        own->counts[i] = vc_allocate(most, sizeof(int32_t), error);
+    for (int32_t row = 0; row < most && vc_ok(error); row++) {
+        own->rows[own->count] = row;
+        own->mates[own->count] = vc_count_mates(own->joint, row, vc_own_window(own->job, 0, row));
+        own->count += own->mates[own->count] > 0;
     }
-}
-
-bool vc_sum_with_small_classes(const vc_classified *own, const vc_shortfall *shortfalls,
-                               vc_term_sum *sums, double *local_values, vc_progress progress) {
-    const int64_t rows = own->of_z.rows;
-    const int64_t count = own->versions.count;
-    const int64_t at_once = vc_even_share(count, vc_max(POINTS_AT_ONCE / rows, 1));
-    vc_error *error = own->call->error;
-    summation work = {own, shortfalls, sums, local_values,
-                      .harmonics = vc_harmonic_numbers(&own->call->engine->harmonics, rows, error)};
-    vc_allocate_neighbourhoods(&work.found, at_once * rows, error);
-    for (; work.first < count && vc_ok(error); work.first += at_once) {
-        work.count = vc_min(at_once, count - work.first);
-        const vc_progress part = vc_progress_part(progress, work.first, work.count, count);
-        if (vc_report_progress(part, 0, error))
-            sum_some(&work, part);
-    }
-    vc_free_neighbourhoods(&work.found);
     return vc_ok(error);
+}
+
+static double distance_to_farthest_mate(const summation *own, int32_t row) {
+    const vc_window window = vc_own_window(own->job, 0, row);
+    const int32_t *members = vc_own_class(own->joint, row);
+    double farthest = 0;
+    for (int32_t i = 0; i < vc_size_of_own_class(own->joint, row); i++)
+        if (vc_is_outside(window, members[i]))
+            farthest = fmax(farthest, vc_distance_between(&own->job->points, VC_EVERY_VARIABLE, row,
+                                                          members[i]));
+    return farthest;
+}
+
+static void find_radii(vc_call *call, const summation *own, vc_job search, vc_progress progress) {
+    bool has_enough_mates = false;
+    for (int64_t i = 0; i < own->count; i++)
+        has_enough_mates |= own->mates[i] >= search.k;
+    search.outputs[VC_KTH_DISTANCES] = (vicinal_output){VICINAL_FLOAT64, own->count, own->radii};
+    if (has_enough_mates)
+        vc_search(call, &search, progress);
+    for (int64_t i = 0; i < own->count; i++)
+        if (own->mates[i] < search.k)
+            own->radii[i] = distance_to_farthest_mate(own, own->rows[i]);
+}
+
+static void search_points(vc_call call, const summation *own, vc_job search, vc_progress progress) {
+    if (call.options.method == VICINAL_METHOD_WALK) /* these searches share no variable */
+        call.options.method = VICINAL_METHOD_AUTO;
+    const int searches = 1 + search.points.count;
+    find_radii(&call, own, search, vc_progress_part(progress, 0, 1, searches));
+    search.k = 0;
+    search.radii = vc_dense_array(own->radii, VICINAL_FLOAT64, own->count, 1);
+    search.count_count = 1;
+    for (int i = 0; i < search.points.count && vc_ok(call.error); i++) {
+        search.counts[0] =
+            (vc_count){.variables = 1U << i | (uint32_t)vc_is_conditional(&search) << VC_Z};
+        search.outputs[VC_COUNTS] = (vicinal_output){VICINAL_INT32, own->count, own->counts[i]};
+        vc_search(&call, &search, vc_progress_part(progress, 1 + i, 1, searches));
+    }
+}
+
+static void add_terms(const summation *own, const int64_t *harmonics, vc_term_sum *sum,
+                      double *local_values) {
+    vc_tally tally = {0};
+    for (int64_t row = 0; local_values && row < own->joint->rows; row++)
+        local_values[row] = NAN;
+    for (int64_t i = 0; i < own->count; i++) {
+        const int64_t in_z = vc_is_conditional(own->job) ? own->counts[VC_Z][i] : own->count - 1;
+        const int64_t term = harmonics[vc_min(own->mates[i], own->job->k) - 1] + harmonics[in_z] -
+                             harmonics[own->counts[VC_X][i]] - harmonics[own->counts[VC_Y][i]];
+        vc_add_term(&tally, term);
+        tally.zero_radii += own->radii[i] == 0;
+        if (local_values)
+            local_values[own->rows[i]] = vc_nats(term);
+    }
+    vc_add_tally(&sum->tally, tally);
+    sum->points += own->count;
+}
+
+bool vc_sum_among_small_classes(vc_call *call, const vc_job *job, const vc_classes *joint,
+                                vc_term_sum *sum, double *local_values, vc_progress progress) {
+    summation own = {job, joint, .count = 0};
+    vc_subset subset = {0};
+    if (list_points(&own, call->error) && own.count > 0 &&
+        vc_take_subset(&subset, job, own.rows, own.count, call->error))
+        search_points(*call, &own, subset.job, progress);
+    const int64_t *harmonics =
+        vc_harmonic_numbers(&call->engine->harmonics, joint->rows, call->error);
+    if (vc_ok(call->error))
+        add_terms(&own, harmonics, sum, local_values);
+    vc_free_subset(&subset);
+    for (int i = 0; i < VC_MAX_TERMS; i++)
+        free(own.counts[i]);
+    free(own.radii);
+    free(own.mates);
+    free(own.rows);
+    return vc_ok(call->error);
 }

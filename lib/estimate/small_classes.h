@@ -1,11 +1,13 @@
-/* The versions of a table, where some have classes that are too small for k; see mending.h. */
+/* Kraskov's algorithm 1 for a chunk with more short points than a device mends. Its lone points are
+ * left out, the others are searched, and the host finds the radii in the small classes. */
 #ifndef VC_ESTIMATE_SMALL_CLASSES_H
 #define VC_ESTIMATE_SMALL_CLASSES_H
 
-#include "estimate/mending.h"
+#include "estimate/version_classes.h"
 
-/* Adds the terms of each version to its sum. `local_values` may be NULL. */
-bool vc_sum_with_small_classes(const vc_classified *own, const vc_shortfall *shortfalls,
-                               vc_term_sum *sums, double *local_values, vc_progress progress);
+/* The job is one chunk whose points need no preparing, and `joint` are its classes in all columns.
+ * Adds its terms to the sum. `local_values` is [row], and may be NULL. */
+bool vc_sum_among_small_classes(vc_call *call, const vc_job *job, const vc_classes *joint,
+                                vc_term_sum *sum, double *local_values, vc_progress progress);
 
 #endif

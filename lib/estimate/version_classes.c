@@ -56,3 +56,21 @@ bool vc_divide_by_x(vc_classes *divided, const vc_classes *shared, int count,
     free(map);
     return vc_ok(error);
 }
+
+vc_shortfall vc_find_shortfall(const vc_classified *own, const vc_classes *joint,
+                               bool *holds_small_class) {
+    const vc_job *model = own->versions.model;
+    vc_shortfall shortfall = {0};
+    for (int64_t i = 0; i < joint->count; i++) {
+        if (!vc_is_small_class(model, vc_class_size(joint, i)))
+            continue;
+        for (int32_t place = joint->starts[i]; place < joint->starts[i + 1]; place++) {
+            const int32_t row = joint->members[place];
+            shortfall.points++;
+            shortfall.lone_points += vc_count_mates(joint, row, vc_own_window(model, 0, row)) == 0;
+            if (holds_small_class)
+                holds_small_class[(int64_t)own->of_z.numbers[row]] = true;
+        }
+    }
+    return shortfall;
+}

@@ -45,4 +45,13 @@ static inline bool vc_is_small_class(const vc_job *job, int64_t size) {
     return size <= job->k + 2 * job->theiler;
 }
 
+/* The points of a version that lie in small joint classes, and so may be short. */
+typedef struct vc_shortfall {
+    int64_t points, lone_points;
+} vc_shortfall;
+
+/* `holds_small_class` is [class of Z], and gets a mark for each that does. It may be NULL. */
+vc_shortfall vc_find_shortfall(const vc_classified *own, const vc_classes *joint,
+                               bool *holds_small_class);
+
 #endif

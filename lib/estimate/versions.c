@@ -17,6 +17,7 @@ bool vc_job_of_versions(vc_job *job, vc_versions versions, vc_error *error) {
     *job = *versions.model;
     job->table = versions.table;
     job->first_version = versions.first;
+    job->shares_own_windows = true;
     job->tag = versions.table->tag;
     job->preparation.scalings = NULL;
     job->points.chunks = job->trials = vc_equal_spans(versions.count, rows);
@@ -37,6 +38,16 @@ bool vc_prepare_versions(vc_prepared *prepared, vc_versions versions, vc_error *
         vc_prepare(prepared, &job, &job.points, VC_ALL_CHUNKS, error);
     vc_free_spans(&job.trials);
     return vc_ok(error);
+}
+
+vc_job vc_job_of_prepared(const vc_job *model, const vc_prepared *version) {
+    return (vc_job){.points = version->variables,
+                    .trials = model->trials,
+                    .theiler = model->theiler,
+                    .own_windows = model->own_windows,
+                    .class_gap = model->class_gap,
+                    .precision = model->precision,
+                    .k = model->k};
 }
 
 bool vc_estimate_versions(vc_call *call, vc_versions versions, vc_results results,

@@ -21,6 +21,9 @@ bool vc_job_of_versions(vc_job *job, vc_versions versions, vc_error *error);
 /* Makes their points on the host. Release those, even after a failure. */
 bool vc_prepare_versions(vc_prepared *prepared, vc_versions versions, vc_error *error);
 
+/* The model, with the points of one version that has been prepared. It borrows from both. */
+vc_job vc_job_of_prepared(const vc_job *model, const vc_prepared *version);
+
 /* The results begin with those of the first of the versions. */
 bool vc_estimate_versions(vc_call *call, vc_versions versions, vc_results results,
                           vc_progress progress);

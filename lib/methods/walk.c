@@ -6,9 +6,9 @@
 #include "plan/costs.h"
 
 #define WALKER_SOURCES                                                                             \
-    VC_COMMON_SOURCES, vc_cl_common_teams, vc_cl_common_chain, vc_cl_shared_walk,                  \
-        vc_cl_walk_layout, vc_cl_walk_band, vc_cl_walk_bracket, vc_cl_walk_results,                \
-        vc_cl_walk_walker
+    VC_COMMON_SOURCES, vc_cl_common_teams, vc_cl_common_chain, vc_cl_common_tallies,               \
+        vc_cl_shared_walk, vc_cl_walk_layout, vc_cl_walk_band, vc_cl_walk_bracket,                 \
+        vc_cl_walk_results, vc_cl_walk_walker
 
 static const char *const SOURCES[] = {WALKER_SOURCES,
                                       vc_cl_walk_ranges,

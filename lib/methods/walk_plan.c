@@ -266,7 +266,7 @@ static int64_t unfinished_bytes(const vc_plan *plan) {
 static int64_t unfinished_of_eight(const vc_plan *plan, vc_walk_shape shape) {
     if (!plan->refines)
         return 0;
-    if (plan->job->outputs[VC_KTH_DISTANCES].data || !vc_is_single_pass(plan))
+    if (plan->job->outputs[VC_KTH_DISTANCES].data || vc_hands_on_results(plan))
         return 8;
     return shape.has_lead_lists && shape.rows > plan->tuning.full_team_rows;
 }

@@ -61,8 +61,12 @@ enum {
     /* For any method to name and use during its pass */
     VC_SCRATCH,
 
+    /* Mending */
+    VC_SHORT_COUNTS = VC_SCRATCH + VC_SCRATCH_COUNT,
+    VC_SHORT_POINTS,
+
     /* Results. The five from VC_RESULTS are in the order of a job's outputs. */
-    VC_TERMS = VC_SCRATCH + VC_SCRATCH_COUNT,
+    VC_TERMS,
     VC_TALLIES,
     VC_RESULTS,
     VC_NEAREST_DISTANCES = VC_RESULTS + VC_DISTANCES,

@@ -88,21 +88,21 @@ static bool wants_counts(const vc_job *job) {
     return false;
 }
 
-/* What the caller wants, and what separate passes hand on to one another. */
+/* What the caller wants, and what one step hands on to the next. */
 static void size_results(vc_batch *batch, const vc_plan *plan) {
     const vc_job *job = plan->job;
     const vicinal_output *outputs = job->outputs;
     const int64_t queries = batch->queries.rows;
     const int64_t neighbours = vc_multiply(queries, job->k);
-    const bool are_separate = !vc_is_single_pass(plan);
+    const bool are_handed_on = vc_hands_on_results(plan);
     vc_give(batch, VC_NEAREST_DISTANCES, outputs[VC_DISTANCES].data ? neighbours : 0,
             plan->exact_bytes);
     if (outputs[VC_KTH_DISTANCES].data ||
-        (are_separate && (job->count_count > 0 || !outputs[VC_DISTANCES].data)))
+        (are_handed_on && (job->count_count > 0 || !outputs[VC_DISTANCES].data)))
         vc_give(batch, VC_JOINT_RADII, queries, plan->exact_bytes);
-    if (outputs[VC_VARIABLE_RADII].data || (are_separate && vc_needs_variable_radii(job)))
+    if (outputs[VC_VARIABLE_RADII].data || (are_handed_on && vc_needs_variable_radii(job)))
         vc_give(batch, VC_SEPARATE_RADII, queries, job->points.count * plan->exact_bytes);
-    if (are_separate || wants_counts(job))
+    if (are_handed_on || wants_counts(job))
         vc_give(batch, VC_ALL_COUNTS, vc_multiply(queries, job->count_count), sizeof(int32_t));
 }
 
@@ -113,6 +113,14 @@ static void size_tallies(vc_batch *batch, const vc_plan *plan) {
     vc_give(batch, VC_TALLIES, vc_multiply(batch->points.count, batch->tally_parts),
             sizeof(vc_tally));
     vc_give(batch, VC_TERMS, plan->job->terms ? batch->points.rows : 0, sizeof(int64_t));
+}
+
+static void size_mending(vc_batch *batch, const vc_job *job) {
+    const int64_t points = vc_multiply(batch->points.count, job->most_short_points);
+    vc_give(batch, VC_SHORT_COUNTS, batch->points.count, sizeof(int32_t));
+    vc_give(batch, VC_SHORT_POINTS, points, sizeof(vc_short_point));
+    batch->most_tasks = vc_max(batch->most_tasks, vc_multiply(points, vc_mending_strips(batch)));
+    batch->most_scans = vc_max(batch->most_scans, 2);
 }
 
 static void place_regions(vc_batch *batch, const vc_limits *limits) {
@@ -148,5 +156,7 @@ void vc_lay_out(vc_batch *batch, const vc_plan *plan) {
     size_results(batch, plan);
     if (plan->job->tallies)
         size_tallies(batch, plan);
+    if (vc_is_mended(plan->job))
+        size_mending(batch, plan->job);
     place_regions(batch, plan->limits);
 }

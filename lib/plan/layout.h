@@ -23,4 +23,10 @@ static inline vc_extent vc_windowed_queries(const vc_plan *plan, const vc_batch 
     return vc_is_single_pass(plan) ? vc_first_chunk(&batch->queries) : batch->queries;
 }
 
+/* The work-items that share the scan for one short point; see cl/plain/mend.cl. */
+static inline int64_t vc_mending_strips(const vc_batch *batch) {
+    enum { STRIP_ROWS = 16, MOST_STRIPS = 1 << 16 };
+    return vc_min(vc_divide_up(batch->points.longest, STRIP_ROWS), MOST_STRIPS);
+}
+
 #endif

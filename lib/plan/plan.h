@@ -111,6 +111,11 @@ static inline bool vc_is_single_pass(const vc_plan *plan) {
     return plan->pass_count == 1 && plan->passes[0].method->fuses;
 }
 
+/* Whether a later pass, the tally or its mending reads the radii and counts. */
+static inline bool vc_hands_on_results(const vc_plan *plan) {
+    return !vc_is_single_pass(plan) || vc_is_mended(plan->job);
+}
+
 /* In a plan of a single pass, the points after the first chunk's hold only the columns that are not
  * shared. This is their width, or else 0. */
 static inline int64_t vc_packed_pitch(const vc_plan *plan) {

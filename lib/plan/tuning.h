@@ -71,6 +71,7 @@
     SETTING(workers)          /* threads, each with a target, that keep the device full together */\
     SETTING(job_points)       /* of all versions of a job, which bounds a worker's memory */       \
     SETTING(filling_points)   /* the same in the least job that keeps the device busy */           \
+    SETTING(most_mended)      /* short points of a chunk; with more it is searched in another way */\
     /* Costs, in picoseconds of one compute unit. Without `narrows` they double in float64. */     \
     SETTING(tile_cost)        /* a column of a point, for all lanes, in the tiled scan */          \
     SETTING(tree_cost)        /* the same in a tree */                                             \

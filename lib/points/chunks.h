@@ -57,4 +57,8 @@ bool vc_make_trials(vc_spans *trials, const vc_spans *chunks, const vicinal_opti
 /* The Theiler window of a row of the chunk that starts at `chunk_start`. */
 vc_window vc_window_of(const vc_spans *trials, int64_t chunk_start, int64_t row, int64_t theiler);
 
+static inline bool vc_is_outside(vc_window window, int64_t row) {
+    return row < window.first || row > window.last;
+}
+
 #endif

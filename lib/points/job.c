@@ -69,7 +69,7 @@ bool vc_check_neighbours(const vc_job *job, vc_error *error) {
 vc_window vc_own_window(const vc_job *job, int64_t chunk, int64_t row) {
     if (job->theiler == 0)
         return (vc_window){(int32_t)row, (int32_t)row};
-    const int64_t first = job->table ? 0 : vc_span_start(&job->points.chunks, chunk);
+    const int64_t first = job->shares_own_windows ? 0 : vc_span_start(&job->points.chunks, chunk);
     return job->own_windows ? job->own_windows[first + row]
                             : vc_window_of(&job->trials, vc_span_start(&job->points.chunks, chunk),
                                            row, job->theiler);

@@ -35,9 +35,10 @@ typedef struct vc_job {
     vc_variables queries; /* none if the points are the queries */
     vc_spans trials;      /* needed only with a Theiler window */
     int64_t theiler;
-    /* [row], or for a table [row of any version]: in place of those that `theiler` and the trials
-     * give, where rows are missing between others. May be NULL. */
+    /* [row]: in place of those that `theiler` and the trials give, where rows are missing between
+     * others. May be NULL. */
     const vc_window *own_windows;
+    bool shares_own_windows;  /* if so, they are those of one chunk, and hold in each */
     const vc_window *windows; /* for each separate query; NULL if nothing is left out */
 
     /* With a table, the chunks are its versions from `first_version` on. X is the first variable,
@@ -49,8 +50,12 @@ typedef struct vc_job {
     uint64_t tag;
 
     /* If not 0, a discrete column holds multiples of this, which no distance in another column
-     * reaches. Only the estimators need to know that. */
+     * reaches. */
     double class_gap;
+    /* At least as many as any chunk has. A short point has fewer than k mates, so the search gives
+     * it a radius beyond the gap. The tallies and terms are then mended: its k is the number of its
+     * mates, and if it has none it is left out of all counts. The outputs are not mended. */
+    int64_t most_short_points;
 
     vicinal_type precision;
     bool euclidean;
@@ -118,6 +123,10 @@ static inline bool vc_is_scaled(const vc_job *job) {
 /* Whether the search itself must find each column's moments. */
 static inline bool vc_needs_moments(const vc_job *job) {
     return vc_is_scaled(job) && !job->preparation.scalings && !job->table;
+}
+
+static inline bool vc_is_mended(const vc_job *job) {
+    return job->most_short_points > 0 && job->tallies;
 }
 
 static inline bool vc_has_windows(const vc_job *job) {

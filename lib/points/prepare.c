@@ -6,19 +6,23 @@
 
 #include <float.h>
 
+static vc_moments moments_of_block(const vicinal_array *chunk, int64_t column, int64_t first,
+                                   int count) {
+    double values[VC_MOMENT_FAN];
+    vicinal_array rows = vc_rows_of(chunk, first, count);
+    vc_copy_column(values, &rows, column);
+    return vc_block_moments(values, count);
+}
+
 /* The moments of the rows from `first`, at most `span` of them. Six levels cover any chunk. */
 // NOLINTNEXTLINE(misc-no-recursion)
 static vc_moments moments_of(const vicinal_array *chunk, int64_t column, int64_t first,
                              int64_t span) {
-    int64_t end = vc_min(first + span, chunk->rows);
-    int count = 0;
-    if (span == VC_MOMENT_FAN) {
-        double values[VC_MOMENT_FAN] = {0};
-        for (int64_t row = first; row < end; row++)
-            values[count++] = vc_value_at(chunk, row, column);
-        return vc_block_moments(values, count);
-    }
+    const int64_t end = vc_min(first + span, chunk->rows);
+    if (span == VC_MOMENT_FAN)
+        return moments_of_block(chunk, column, first, (int)(end - first));
     vc_moments parts[VC_MOMENT_FAN] = {0};
+    int count = 0;
     for (int64_t row = first; row < end; row += span / VC_MOMENT_FAN)
         parts[count++] = moments_of(chunk, column, row, span / VC_MOMENT_FAN);
     return vc_merge_moments(parts, count);
@@ -44,6 +48,10 @@ double vc_largest_coordinate(const vc_job *job) {
     return ldexp(1, ilogb(sqrt(largest / 2 / job->points.columns) / 2));
 }
 
+double vc_largest_input(const vc_job *job) {
+    return vc_is_scaled(job) ? VC_LARGEST_SCALED : vc_largest_coordinate(job);
+}
+
 double vc_least_difference(const vc_job *job) {
     return sqrt(job->precision == VICINAL_FLOAT32 ? FLT_MIN : DBL_MIN);
 }
@@ -53,8 +61,21 @@ double vc_least_coordinate(const vc_job *job) {
            (job->precision == VICINAL_FLOAT32 ? FLT_EPSILON : DBL_EPSILON);
 }
 
+bool vc_is_within(const vicinal_array *array, double largest, bool allows_nan) {
+    const vicinal_array lines = vc_in_long_rows(array);
+    for (int64_t row = 0; row < lines.rows; row++)
+        for (int64_t column = 0; column < lines.columns; column++) {
+            const double size = fabs(vc_value_at(&lines, row, column));
+            if (allows_nan ? size > largest : !(size <= largest))
+                return false;
+        }
+    return true;
+}
+
 bool vc_check_chunk(const vicinal_array *array, const char *name, int64_t chunk, double largest,
                     bool allows_nan, vc_error *error) {
+    if (vc_is_within(array, largest, allows_nan))
+        return true;
     for (int64_t row = 0; row < array->rows; row++)
         for (int64_t column = 0; column < array->columns; column++) {
             const double value = vc_value_at(array, row, column);
@@ -76,8 +97,8 @@ bool vc_check_chunk(const vicinal_array *array, const char *name, int64_t chunk,
     return true;
 }
 
-bool vc_check_values(const vc_variables *variables, int64_t chunk, double largest,
-                     vc_error *error) {
+static bool check_values(const vc_variables *variables, int64_t chunk, double largest,
+                         vc_error *error) {
     for (int i = 0; i < variables->count; i++) {
         const vicinal_array array = vc_chunk_of(&variables->arrays[i], &variables->chunks, chunk);
         if ((chunk == 0 || !vc_is_shared(&variables->arrays[i])) &&
@@ -161,6 +182,28 @@ static void prepare_chunk(vc_prepared *prepared, const vc_job *job, const vc_var
     }
 }
 
+/* Row i takes its value from `sources[i]`, if there is such a list. Returns the first row whose
+ * value is too large, or else their number. */
+static int32_t gather_column(vicinal_array room, const vc_table *table, vc_column column,
+                             const int32_t *sources, double largest) {
+    const double *recording = table->recording;
+    const int32_t *times = table->times;
+    const int32_t *part = table->part;
+    char *cell = (char *)room.data;
+    int32_t row = 0;
+    for (; row < room.rows; row++, cell += room.row_stride) {
+        const double value = vc_gather(recording, times, column, sources ? sources[row] : row,
+                                       part ? part[row] : row);
+        if (!(fabs(value) <= largest))
+            break;
+        if (room.type == VICINAL_FLOAT32)
+            *(float *)cell = (float)value;
+        else
+            *(double *)cell = value;
+    }
+    return row;
+}
+
 /* What cl/table does: makes chunk `place` of the prepared variables out of a table's recording. */
 static void prepare_version(vc_prepared *prepared, const vc_job *job, int64_t version,
                             int64_t place, vc_error *error) {
@@ -168,22 +211,18 @@ static void prepare_version(vc_prepared *prepared, const vc_job *job, int64_t ve
     const vc_variables *variables = &prepared->variables;
     const vc_column *columns = table->columns + version % table->candidates * variables->columns;
     const double largest = vc_largest_coordinate(job);
-    int32_t *map = vc_map_of_version(table, version, error);
-    for (int i = 0; map && i < (place == 0 ? variables->count : 1); i++) {
+    int32_t *map = version < table->candidates ? NULL : vc_map_of_version(table, version, error);
+    for (int i = 0; i < (place == 0 ? variables->count : 1); i++) {
         vicinal_array room = vc_chunk_of(&variables->arrays[i], &variables->chunks, place);
-        vicinal_output destination = {.type = job->precision, .data = (void *)room.data};
-        for (int64_t column = 0; column < room.columns; column++, columns++)
-            for (int32_t row = 0; row < room.rows && vc_ok(error); row++) {
-                const int32_t among_all = table->part ? table->part[row] : row;
-                double value = vc_gather(table->recording, table->times, *columns,
-                                         i == 0 ? map[row] : among_all, among_all);
-                if (fabs(value) <= largest)
-                    vc_put(&destination, row * room.columns + column, value);
-                else
-                    refuse_prepared_value(vc_at_cell(variables->names[i],
-                                                     vc_original_of(table, version), row, column),
-                                          largest, error);
-            }
+        for (int64_t column = 0; column < room.columns && vc_ok(error); column++) {
+            const int32_t row =
+                gather_column(room, table, *columns++, i == 0 && map ? map : table->part, largest);
+            if (row < room.rows)
+                refuse_prepared_value(
+                    vc_at_cell(variables->names[i], vc_original_of(table, version), row, column),
+                    largest, error);
+            room.data = (const char *)room.data + room.column_stride;
+        }
     }
     free(map);
 }
@@ -220,11 +259,11 @@ bool vc_prepare(vc_prepared *prepared, const vc_job *job, const vc_variables *va
         return false;
 
     int64_t first = chunk == VC_ALL_CHUNKS ? 0 : chunk;
-    double largest = vc_is_scaled(job) ? VC_LARGEST_SCALED : vc_largest_coordinate(job);
+    const double largest = vc_largest_input(job);
     for (int64_t place = 0; place < prepared->variables.chunks.count && vc_ok(error); place++)
         if (job->table)
             prepare_version(prepared, job, job->first_version + first + place, place, error);
-        else if (vc_check_values(variables, first + place, largest, error))
+        else if (check_values(variables, first + place, largest, error))
             prepare_chunk(prepared, job, variables, first + place, place, error);
     return vc_ok(error);
 }

@@ -13,15 +13,18 @@ uint64_t vc_noise_key(uint64_t seed, int variable, int64_t column);
 /* The magnitude up to which no distance can overflow. */
 double vc_largest_coordinate(const vc_job *job);
 
+/* The same before any scaling. */
+double vc_largest_input(const vc_job *job);
+
 /* The least difference whose square keeps all its digits, and the magnitude from which on unequal
  * coordinates differ by at least that. */
 double vc_least_difference(const vc_job *job);
 double vc_least_coordinate(const vc_job *job);
 
-/* Fails on the first value of a chunk that is not finite or exceeds `largest`, and names it. */
-bool vc_check_values(const vc_variables *variables, int64_t chunk, double largest, vc_error *error);
+/* Whether no value of an array that is one chunk exceeds `largest` in size. */
+bool vc_is_within(const vicinal_array *array, double largest, bool allows_nan);
 
-/* The same for one variable's chunk. */
+/* Fails on the first value that does, and names it. */
 bool vc_check_chunk(const vicinal_array *array, const char *name, int64_t chunk, double largest,
                     bool allows_nan, vc_error *error);
 

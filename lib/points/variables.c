@@ -3,6 +3,7 @@
 #include "base/size.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 static int64_t reach(int64_t steps, int64_t stride) {
@@ -170,12 +171,36 @@ vicinal_array vc_dense_array(const void *data, uint32_t type, int64_t rows, int6
                            .data = data};
 }
 
+double vc_distance_between(const vc_variables *variables, uint32_t mask, int64_t a, int64_t b) {
+    double distance = 0;
+    for (int i = 0; i < variables->count; i++) {
+        const vicinal_array *array = &variables->arrays[i];
+        for (int64_t column = 0; (mask >> i & 1) && column < array->columns; column++) {
+            double step = fabs(vc_value_at(array, a, column) - vc_value_at(array, b, column));
+            step = array->type == VICINAL_FLOAT32 ? (float)step : step;
+            distance = step > distance ? step : distance;
+        }
+    }
+    return distance;
+}
+
 bool vc_is_constant(const vicinal_array *array) {
     for (int64_t row = 1; row < array->rows; row++)
         for (int64_t column = 0; column < array->columns; column++)
             if (vc_value_at(array, row, column) != vc_value_at(array, 0, column))
                 return false;
     return true;
+}
+
+void vc_copy_column(double *values, const vicinal_array *array, int64_t column) {
+    vicinal_array local = *array; /* the stores cannot alias this copy */
+    local.data = (const char *)local.data + column * local.column_stride;
+    local.columns = 1;
+    if (local.type == VICINAL_FLOAT64)
+        vc_pack(values, &local);
+    else
+        for (int64_t row = 0; row < local.rows; row++)
+            values[row] = vc_value_at(&local, row, 0);
 }
 
 /* Inlined with a constant size, each memcpy is one move. */
@@ -189,7 +214,12 @@ static inline char *pack_cells(char *destination, const vicinal_array *array, si
 }
 
 void *vc_pack(void *destination, const vicinal_array *array) {
-    const vicinal_array local = *array; /* the stores cannot alias it */
+    /* The stores cannot alias this copy. One column has the same order as one row. */
+    const vicinal_array local = array->columns == 1 ? vc_in_long_rows(array) : *array;
+    const int64_t bytes = vc_type_bytes(local.type);
+    if (local.rows == 1 && local.column_stride == bytes)
+        return (char *)memcpy(destination, local.data, (size_t)(local.columns * bytes)) +
+               local.columns * bytes;
     return array->type == VICINAL_FLOAT32 ? pack_cells(destination, &local, sizeof(float))
                                           : pack_cells(destination, &local, sizeof(double));
 }

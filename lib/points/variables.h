@@ -4,6 +4,7 @@
 
 #include "points/chunks.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct vc_variables {
@@ -55,6 +56,19 @@ vicinal_array vc_rows_of(const vicinal_array *array, int64_t first, int64_t coun
 
 vicinal_array vc_dense_array(const void *data, uint32_t type, int64_t rows, int64_t columns);
 
+/* The same values, transposed unless its rows are long and dense. So in a pass that takes the
+ * values in any order, the inner loop is the long one. */
+static inline vicinal_array vc_in_long_rows(const vicinal_array *array) {
+    vicinal_array lines = *array;
+    if (array->columns < 8 || llabs(array->row_stride) < llabs(array->column_stride)) {
+        lines.rows = array->columns;
+        lines.columns = array->rows;
+        lines.row_stride = array->column_stride;
+        lines.column_stride = array->row_stride;
+    }
+    return lines;
+}
+
 /* Takes a column among those of all variables, and leaves its place within its own. */
 static inline int vc_variable_of_column(const vc_variables *variables, int64_t *column) {
     int variable = 0;
@@ -77,8 +91,17 @@ static inline double vc_value_at(const vicinal_array *array, int64_t row, int64_
     return value;
 }
 
+#define VC_EVERY_VARIABLE UINT32_MAX
+
+/* The max-norm between two rows in the variables whose bits are set, rounded as a device would
+ * round it in their type. The variables are one chunk. */
+double vc_distance_between(const vc_variables *variables, uint32_t mask, int64_t a, int64_t b);
+
 /* Whether every column of an array that is one chunk is constant. Most data shows at once. */
 bool vc_is_constant(const vicinal_array *array);
+
+/* Of an array that is one chunk. */
+void vc_copy_column(double *values, const vicinal_array *array, int64_t column);
 
 /* Copies an array that is one chunk into dense rows of its own type. Returns the end of the copy.
  */

@@ -10,8 +10,9 @@ bool vc_find_capacity(vc_capacity *capacity, vc_call *call, vicinal_type precisi
         return false;
     /* A limit is for one engine, and a validator's device is not lent. */
     const bool works_alone = call->options.memory_limit || (call->options.flags & VICINAL_VALIDATE);
-    *capacity = (vc_capacity){works_alone ? 1 : vc_max(tuning.workers, 1),
-                              vc_max(tuning.job_points, 1), tuning.filling_points};
+    *capacity =
+        (vc_capacity){works_alone ? 1 : vc_max(tuning.workers, 1), vc_max(tuning.job_points, 1),
+                      tuning.filling_points, tuning.most_mended};
     return true;
 }
 

@@ -6,7 +6,7 @@
 
 /* How much work keeps the call's device full; see the tuning's settings of these names. */
 typedef struct vc_capacity {
-    int64_t workers, job_points, filling_points;
+    int64_t workers, job_points, filling_points, most_mended;
 } vc_capacity;
 
 bool vc_find_capacity(vc_capacity *capacity, vc_call *call, vicinal_type precision);

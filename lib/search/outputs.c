@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "base/size.h"
-#include "points/output.h"
 
 static bool is_wanted(const vc_job *model, int output) {
     return model->outputs[output].data || output >= VC_COUNTS ||
@@ -26,20 +25,4 @@ void vc_free_outputs(vc_job *job, const vc_job *owner) {
     for (int i = 0; i < vc_output_count(job); i++)
         if (!owner || !owner->outputs[i].data)
             free(job->outputs[i].data);
-}
-
-vc_tally vc_tally_outputs(const vc_job *job, const int64_t *harmonics, int64_t first, int64_t count,
-                          int64_t *terms) {
-    vc_tally tally = {0};
-    for (int64_t i = 0; i < count; i++) {
-        int64_t term = 0;
-        for (int j = 0; j < job->count_count; j++)
-            term += vc_weigh(job->weights, j, harmonics,
-                             (int64_t)vc_get(&job->outputs[VC_COUNTS + j], first + i));
-        vc_add_term(&tally, term);
-        tally.zero_radii += vc_get(&job->outputs[VC_KTH_DISTANCES], first + i) == 0;
-        if (terms)
-            terms[i] = term;
-    }
-    return tally;
 }

@@ -10,8 +10,4 @@ bool vc_allocate_outputs(vc_job *job, const vc_job *model, vc_error *error);
 /* Frees them, but for those of `owner`, which may be NULL. */
 void vc_free_outputs(vc_job *job, const vc_job *owner);
 
-/* What cl/plain/tally.cl does, for `count` queries of the job from `first`. `terms` may be NULL. */
-vc_tally vc_tally_outputs(const vc_job *job, const int64_t *harmonics, int64_t first, int64_t count,
-                          int64_t *terms);
-
 #endif

@@ -4,7 +4,7 @@
 #include "points/coverage.h"
 #include "points/crowding.h"
 #include "points/output.h"
-#include "search/outputs.h"
+#include "search/host_tally.h"
 #include "search/pieces.h"
 
 #include <inttypes.h>
@@ -27,8 +27,9 @@ static void hand_over(const vc_runner *runner, const vc_subjob *subjob, const vc
     const int64_t *harmonics =
         job->tallies ? vc_harmonic_numbers(runner->harmonics, queries, runner->error) : NULL;
     if (harmonics)
-        job->tallies[subjob->chunk] = vc_tally_outputs(
-            &subjob->job, harmonics, 0, queries, job->terms ? (int64_t *)job->terms + first : NULL);
+        job->tallies[subjob->chunk] =
+            vc_tally_on_host(job, subjob->chunk, &subjob->job, 0, harmonics,
+                             job->terms ? (int64_t *)job->terms + first : NULL, runner->error);
 }
 
 static void run_in_pieces(vc_runner *runner, const vc_job *job, int64_t chunk,

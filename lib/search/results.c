@@ -43,6 +43,7 @@ static void download_tallies(const vc_active_batch *active) {
             sum.high += part->high;
             sum.low += part->low;
             sum.zero_radii += part->zero_radii;
+            sum.lone_points += part->lone_points;
         }
         active->job->tallies[batch->points.first + chunk] = sum;
     }

@@ -32,6 +32,8 @@ static void start_batch(vc_runner *runner, vc_active_batch *active, int stream,
         plan->passes[i].method->run(active, &plan->passes[i]);
     if (active->job->tallies && !vc_is_single_pass(plan))
         vc_tally_terms(active);
+    if (vc_is_mended(active->job))
+        vc_mend_tallies(active);
     vc_flush_queue(&active->stream->queue);
 }
 

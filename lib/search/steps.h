@@ -23,7 +23,10 @@ void vc_make_versions(const vc_active_batch *active, const vc_program *program,
 void vc_tally_terms(vc_active_batch *active);
 void vc_download(vc_active_batch *active);
 
-/* step_program.c: the kernels of all these steps. They serve every shape. */
+/* mending.c: follows the tallies. */
+void vc_mend_tallies(vc_active_batch *active);
+
+/* step_program.c: the kernels of all these steps but the mending. They serve every shape. */
 void vc_step_program(vc_program *program, const vc_plan *plan);
 
 #endif

@@ -186,10 +186,11 @@ static void send_own_windows(const vc_active_batch *active) {
     const vc_job *job = active->job;
     const vc_extent *points = &active->batch.points;
     const int64_t all = active->batch.regions[VC_WINDOWS].bytes;
-    const int64_t bytes = job->table ? points->longest * (int64_t)sizeof(vc_window) : all;
+    const int64_t bytes =
+        job->shares_own_windows ? points->longest * (int64_t)sizeof(vc_window) : all;
     for (int64_t sent = 0; sent < all; sent += bytes)
         vc_write(active->stream, VC_WINDOWS, sent,
-                 job->own_windows + (job->table ? 0 : points->first_row), bytes);
+                 job->own_windows + (job->shares_own_windows ? 0 : points->first_row), bytes);
 }
 
 static int64_t packed_bytes(vc_side side) {

@@ -3,6 +3,7 @@
 #include "base/size.h"
 #include "points/output.h"
 #include "points/prepare.h"
+#include "search/host_tally.h"
 #include "search/outputs.h"
 #include "search/pieces.h"
 #include "search/recovery.h"
@@ -136,43 +137,55 @@ static bool check_count_ranges(const vc_validation *validation, int64_t chunk) {
     return true;
 }
 
-/* The host sums every chunk's terms again, from the counts that the device gave. */
-static bool check_tally(const vc_validation *validation, const int64_t *harmonics, int64_t chunk) {
-    const vc_job *job = validation->job;
-    vc_error *error = validation->reference->error;
-    int64_t first = vc_span_start(&job->points.chunks, chunk);
-    int64_t rows = vc_span_length(&job->points.chunks, chunk);
-    for (int64_t row = 0; job->terms && row < rows; row++) {
-        int64_t found = ((const int64_t *)job->terms)[first + row];
-        int64_t expected;
-        vc_tally_outputs(job, harmonics, first + row, 1, &expected);
-        if (found != expected)
-            return VC_FAIL_AT(error, VICINAL_MISMATCH, vc_at_cell("", chunk, row, -1),
-                              "validation failed: for " VC_HERE
-                              ", the digamma term, %s gave %" PRId64
-                              " and the host %" PRId64 ADVICE,
-                              validation->device_name, found, expected);
-    }
-    vc_tally found = job->tallies[chunk];
-    vc_tally expected = vc_tally_outputs(job, harmonics, first, rows, NULL);
-    if (memcmp(&found, &expected, sizeof found) != 0)
-        return VC_FAIL_AT(error, VICINAL_MISMATCH, vc_at_chunk(chunk),
-                          "validation failed: for " VC_HERE
-                          ", the sums over all rows, %s gave (%" PRId64 ", %" PRId64 ", %" PRId64
-                          ") and the host (%" PRId64 ", %" PRId64 ", %" PRId64 ")" ADVICE,
-                          validation->device_name, found.high, found.low, found.zero_radii,
-                          expected.high, expected.low, expected.zero_radii);
+static bool check_terms(const vc_validation *validation, int64_t chunk, const int64_t *expected) {
+    const vc_spans *chunks = &validation->job->points.chunks;
+    const int64_t *found = (const int64_t *)validation->job->terms + vc_span_start(chunks, chunk);
+    for (int64_t row = 0; row < vc_span_length(chunks, chunk); row++)
+        if (found[row] != expected[row])
+            return VC_FAIL_AT(
+                validation->reference->error, VICINAL_MISMATCH, vc_at_cell("", chunk, row, -1),
+                "validation failed: for " VC_HERE ", the digamma term, %s gave %" PRId64
+                " and the host %" PRId64 ADVICE,
+                validation->device_name, found[row], expected[row]);
     return true;
 }
 
+/* The host sums a chunk's terms again, from the counts that the device gave. `terms` is room for
+ * them, if the job has any. */
+static bool check_tally(const vc_validation *validation, const int64_t *harmonics, int64_t chunk,
+                        int64_t *terms) {
+    const vc_job *job = validation->job;
+    vc_error *error = validation->reference->error;
+    const vc_tally found = job->tallies[chunk];
+    const vc_tally expected = vc_tally_on_host(
+        job, chunk, job, vc_span_start(&job->points.chunks, chunk), harmonics, terms, error);
+    if (!vc_ok(error) || (terms && !check_terms(validation, chunk, terms)))
+        return false;
+    if (memcmp(&found, &expected, sizeof found) != 0)
+        return VC_FAIL_AT(error, VICINAL_MISMATCH, vc_at_chunk(chunk),
+                          "validation failed: for " VC_HERE
+                          ", the sums over all rows, %s gave (%" PRId64 ", %" PRId64 ", %d, %d"
+                          ") and the host (%" PRId64 ", %" PRId64 ", %d, %d)" ADVICE,
+                          validation->device_name, found.high, found.low, found.zero_radii,
+                          found.lone_points, expected.high, expected.low, expected.zero_radii,
+                          expected.lone_points);
+    return true;
+}
+
+/* Of every chunk, unless mending them all on the host would exceed the budget. */
 static void check_tallies(const vc_validation *validation) {
-    const vc_spans *chunks = &validation->job->points.chunks;
-    vc_runner *reference = validation->reference;
+    const vc_job *job = validation->job;
+    const vc_spans *chunks = &job->points.chunks;
+    vc_error *error = validation->reference->error;
     const int64_t *harmonics =
-        vc_harmonic_numbers(reference->harmonics, chunks->longest, reference->error);
-    for (int64_t chunk = 0; chunk < chunks->count && vc_ok(reference->error); chunk++)
-        if (check_count_ranges(validation, chunk))
-            check_tally(validation, harmonics, chunk);
+        vc_harmonic_numbers(validation->reference->harmonics, chunks->longest, error);
+    int64_t *terms = job->terms ? vc_allocate(chunks->longest, sizeof *terms, error) : NULL;
+    const double mending = (double)(job->most_short_points * chunks->count) * cost_of_query(job, 0);
+    const int64_t step = 1 + (int64_t)(mending / budget_of(validation));
+    for (int64_t chunk = 0; chunk < chunks->count && vc_ok(error); chunk++)
+        if (check_count_ranges(validation, chunk) && chunk % step == 0)
+            check_tally(validation, harmonics, chunk, terms);
+    free(terms);
 }
 
 /* The host measures the columns again, if the device's scalings were read back. */

@@ -62,8 +62,18 @@ static void method_memory_and_validation_change_nothing(UNUSED void **state) {
         }
 }
 
-/* Channel 2 is a discrete Z, of two large classes and a few lone points. */
-static vicinal_output test_given_classes(vicinal_options options) {
+static void small_classes_give_the_same_bits_without_mending(UNUSED void **state) {
+    const vicinal_options options = {.method = VICINAL_METHOD_REFERENCE};
+    const vicinal_output mended = test_transfer(options, 0);
+    const int64_t batches = last_report().batches;
+    tune("most_mended=0");
+    const vicinal_output one_by_one = test_transfer(options, 0);
+    assert_true(last_report().batches > batches + SURROGATES);
+    assert_same_output("null values", &one_by_one, &mended);
+}
+
+/* Channel 2 is a discrete Z, of two large classes. Rows with that period are in two rare ones. */
+static vicinal_output test_given_classes(vicinal_options options, int64_t period) {
     enum { ROWS = 900 };
     const vicinal_array recording = known_network(ROWS, 1);
     vicinal_array variables[] = {recording, recording, recording};
@@ -72,7 +82,8 @@ static vicinal_output test_given_classes(vicinal_options options) {
         variables[i].data = (const double *)recording.data + i;
     }
     for (int64_t row = 0; row < ROWS; row++)
-        set_array_value(&recording, 1, row, 2, (double)(row % 300 == 2 ? row : row / 7 % 2));
+        set_array_value(&recording, 1, row, 2,
+                        (double)(row % period == 2 ? 2 + row / 600 : row / 7 % 2));
     options.size = sizeof options;
     options.theiler = 1;
     options.scheme = VICINAL_SCHEME_BLOCKS;
@@ -83,7 +94,7 @@ static vicinal_output test_given_classes(vicinal_options options) {
     double estimate;
     assert_ok(vicinal_mutual_information(context, &variables[0], &variables[1], &variables[2],
                                          &options, &estimate, &details));
-    assert_int_equal(last_report().lone_points, 3);
+    assert_int_equal(last_report().lone_points, period >= 300);
     return details.null_values;
 }
 
@@ -93,23 +104,32 @@ static void searching_each_class_of_z_alone_changes_nothing(UNUSED void **state)
         {.surrogates = 159, .flags = VICINAL_VALIDATE},
         {.surrogates = 159, .method = VICINAL_METHOD_WALK},
         {.surrogates = 159, .method = VICINAL_METHOD_TILES, .memory_limit = 200 << 10}};
-    const vicinal_output expected = test_given_classes((vicinal_options){.surrogates = SURROGATES});
-    for (int i = 0; i < COUNT_OF(routes); i++) {
-        describe_case("route %d", i);
-        assert_memory_equal(test_given_classes(routes[i]).data, expected.data,
-                            SURROGATES * sizeof(double));
+    static const int64_t periods[] = {900, 300, 100};
+    for (const int64_t *period = periods; period < periods + COUNT_OF(periods); period++) {
+        tune("most_mended=0");
+        const vicinal_output expected =
+            test_given_classes((vicinal_options){.surrogates = SURROGATES}, *period);
+        tune(NULL);
+        for (int i = 0; i < COUNT_OF(routes); i++) {
+            describe_case("period %d, route %d", (int)*period, i);
+            assert_memory_equal(test_given_classes(routes[i], *period).data, expected.data,
+                                SURROGATES * sizeof(double));
+        }
     }
 }
 
-static void chunks_that_share_a_search_keep_their_bits(UNUSED void **state) {
+/* The chunks differ in scale, and so in the gap between their classes. */
+static void compare_chunks_with_single_calls(const char *tuning) {
     enum { CHUNKS = 4, ROWS = SAMPLES / CHUNKS };
     const vicinal_array recording = awkward_network();
+    for (int64_t row = ROWS; row < SAMPLES; row++)
+        set_array_value(&recording, 1, row, 1, array_value(&recording, 1, row, 1) * (double)row);
     vicinal_array x = recording;
     x.columns = 1;
     vicinal_array y = x;
     y.data = (const double *)x.data + 1;
     vicinal_options options = {.size = sizeof options,
-                               .flags = VICINAL_DROP_MISSING,
+                               .flags = VICINAL_DROP_MISSING | VICINAL_NO_NORMALISE,
                                .chunks = CHUNKS,
                                .theiler = 1,
                                .discrete = (int64_t[]){0},
@@ -117,7 +137,9 @@ static void chunks_that_share_a_search_keep_their_bits(UNUSED void **state) {
     const vicinal_details details = {.size = sizeof details,
                                      .local_values = new_output(VICINAL_FLOAT64, SAMPLES)};
     double together[CHUNKS];
+    tune(tuning);
     assert_ok(vicinal_mutual_information(context, &x, &y, NULL, &options, together, &details));
+    tune(NULL);
     options.chunks = 1;
     x.rows = y.rows = ROWS;
     for (int64_t i = 0; i < CHUNKS; i++) {
@@ -131,6 +153,11 @@ static void chunks_that_share_a_search_keep_their_bits(UNUSED void **state) {
         assert_memory_equal(own.local_values.data, (double *)details.local_values.data + i * ROWS,
                             ROWS * sizeof(double));
     }
+}
+
+static void chunks_that_share_a_search_keep_their_bits(UNUSED void **state) {
+    compare_chunks_with_single_calls(NULL);
+    compare_chunks_with_single_calls("most_mended=0");
 }
 
 static void workers_change_nothing_in_a_network(UNUSED void **state) {
@@ -201,6 +228,7 @@ static void bad_options_are_refused(UNUSED void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST(method_memory_and_validation_change_nothing),
+        TEST(small_classes_give_the_same_bits_without_mending),
         TEST(searching_each_class_of_z_alone_changes_nothing),
         TEST(chunks_that_share_a_search_keep_their_bits),
         TEST(workers_change_nothing_in_a_network),

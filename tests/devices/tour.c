@@ -29,6 +29,7 @@ static const int64_t lengths[] = {11, 67, 9};
 static const int64_t query_lengths[] = {1, 17, 5};
 static const int64_t trial_lengths[] = {2, 9, 60, 7, 9};
 static const int64_t unequal_trials[] = {3, 1, 4, 2, 3};
+static const int64_t first_column[] = {0};
 
 #define FLOAT32 .precision = VICINAL_FLOAT32
 #define FLOAT64 .precision = VICINAL_FLOAT64
@@ -147,6 +148,13 @@ static const stop stops[] = {
               .options = {FLOAT64, .chunks = 2, .trials = 2, .theiler = 1, .history = 2, .delay = 3,
                           SURROGATES_BY(SHIFT)}},
      .measure = TRANSFER},
+
+    /* Classes that are too small for k, of which the window leaves some points alone. */
+    {WALK | TILES, .plan = {{1, 1, 1},
+                            .rows = 13,
+                            .data = DATA_TIES,
+                            .options = {FLOAT64, .k = 2, .theiler = 1, .discrete = first_column,
+                                        .discrete_count = 1, SURROGATES_BY(SHIFT)}}},
 
     {TILES,
      {{5}, .rows = 515, .query_rows = 3, .options = {FLOAT32}},
