@@ -148,9 +148,10 @@ bool call_end(struct call *call, vicinal_status status) {
     if (call->settings->verbose || call->settings->validate)
         tell_what_ran(call);
     if (call->report.dropped_points || call->report.lone_points)
-        say_note("left out %" PRId64 " points with missing values, and %" PRId64
-                 " alone in their class",
-                 call->report.dropped_points, call->report.lone_points);
+        say_note("left out %" PRId64 " point%s with missing values, and %" PRId64
+                 " alone in a class",
+                 call->report.dropped_points, plural((size_t)call->report.dropped_points),
+                 call->report.lone_points);
     say_warnings(call);
     return true;
 }

@@ -4,6 +4,7 @@
 #include "estimate/outliers.h"
 
 #include "base/size.h"
+#include "estimate/trimming.h"
 
 #include <inttypes.h>
 
@@ -118,32 +119,13 @@ typedef struct trimmed {
 } trimmed;
 
 /* Nothing is left out if the far values are too many, or if the others are all equal. */
-static trimmed trim(const vicinal_array *chunk, int64_t column, vc_scaling whole, double centre,
-                    double reach) {
-    int64_t far = 0;
-    int64_t differing = 0;
-    double sum = 0;
-    double squares = 0;
-    double last_kept = 0;
-    double first_far = INFINITY;
-    for (int64_t row = 0; row < chunk->rows; row++) {
-        double offset = vc_value_at(chunk, row, column) - centre;
-        double distance = fabs(offset);
-        differing += distance > 0;
-        if (distance > reach) {
-            far++;
-            first_far = distance < first_far ? distance : first_far;
-        } else {
-            sum += offset;
-            squares += offset * offset;
-            last_kept = distance > last_kept ? distance : last_kept;
-        }
-    }
-    double count = (double)(chunk->rows - far);
-    double variance = (squares - sum * sum / count) / (count - 1);
-    double gap = differing - far >= LEAST_VALUES_FOR_GAP ? first_far / last_kept : 0;
-    if ((5 * far <= differing || gap > WIDE_GAP) && variance > 0)
-        return (trimmed){{centre + sum / count, sqrt(variance)}, gap > GAP};
+static trimmed judge(vc_trimming found, int64_t rows, vc_scaling whole, double centre) {
+    const double count = (double)(rows - found.far);
+    const double variance = (found.squares - found.sum * found.sum / count) / (count - 1);
+    const double gap =
+        found.differing - found.far >= LEAST_VALUES_FOR_GAP ? found.first_far / found.last_kept : 0;
+    if ((5 * found.far <= found.differing || gap > WIDE_GAP) && variance > 0)
+        return (trimmed){{centre + found.sum / count, sqrt(variance)}, gap > GAP};
     return (trimmed){whole, false};
 }
 
@@ -158,6 +140,7 @@ typedef struct squeezed {
 
 /* What is known of a chunk's columns so far. */
 typedef struct finding {
+    vc_call *call;      /* whose threads share a long column; may be NULL */
     double widest;      /* the greatest width of any */
     squeezed narrowest; /* of infinite width if none has outliers */
     bool has_changed_scalings;
@@ -180,7 +163,8 @@ static void examine_column(finding *found, const vc_preparation *preparation,
 
     double centre = median_of(taken.values, taken.count);
     double reach = fmin(whole.deviation, FAR_STEPS * median_of(taken.steps, taken.count));
-    trimmed rest = trim(chunk, column, whole, centre, reach);
+    trimmed rest =
+        judge(vc_trim(found->call, chunk, column, centre, reach), chunk->rows, whole, centre);
     found->values_read += chunk->rows;
     double inflation = whole.deviation / rest.scaling.deviation;
     bool is_drowned =
@@ -233,7 +217,7 @@ static int64_t farthest_row(const vicinal_array *chunk, int64_t column, double c
     for (int64_t row = 0; row < chunk->rows; row++) {
         double distance = fabs(vc_value_at(chunk, row, column) - centre);
         farthest = distance > largest ? row : farthest;
-        largest = fmax(largest, distance);
+        largest = distance > largest ? distance : largest;
     }
     return farthest;
 }
@@ -289,15 +273,16 @@ static void examine_chunks(void *argument) {
 }
 
 /* With heavy tails every column is read in full, which takes one thread longer than a GPU's search.
- * The first chunk shows whether that is so. */
+ * The first chunk shows whether that is so. Threads then share short chunks, or a long column. */
 bool vc_allow_for_outliers(vc_call *call, const vc_job *job, vc_scaling *scalings) {
-    survey work = {job, scalings, .of_shared.narrowest.width = INFINITY};
+    survey work = {job, scalings, .of_shared = {call, .narrowest.width = INFINITY}};
     examine_variables(&work.of_shared, job, 0, true, scalings);
     bool has_changed = false;
     for (; work.first < job->points.chunks.count; work.next = work.first = work.end) {
         work.end =
             vc_min(work.first + (work.first ? SURVEYED_CHUNKS : 1), job->points.chunks.count);
-        if (work.found[0].values_read * (work.end - work.first) > VALUES_WORTH_SHARING)
+        if (job->points.chunks.longest <= VC_TRIMMED_AT_ONCE &&
+            work.found[0].values_read * (work.end - work.first) > VALUES_WORTH_SHARING)
             vc_share_host_work(call, examine_chunks, &work);
         else
             examine_chunks(&work);

@@ -43,11 +43,20 @@ static vicinal_output test_transfer(vicinal_options options, int64_t source_chan
     return details.null_values;
 }
 
+/* What a few regions lose to the device's alignment. */
+static int64_t padding_bytes(void) {
+    int64_t index;
+    vicinal_device device = {.size = sizeof device};
+    assert_ok(vicinal_choose_device(context, NULL, &index));
+    assert_ok(vicinal_describe_device(context, index, &device));
+    return 16 * device.alignment_bytes;
+}
+
 static void method_memory_and_validation_change_nothing(UNUSED void **state) {
-    static const vicinal_options routes[] = {
+    const vicinal_options routes[] = {
         {.method = VICINAL_METHOD_WALK, .flags = VICINAL_VALIDATE},
         {.method = VICINAL_METHOD_TILES},
-        {.method = VICINAL_METHOD_REFERENCE, .memory_limit = 12 << 10}};
+        {.method = VICINAL_METHOD_REFERENCE, .memory_limit = (10 << 10) + padding_bytes()}};
     for (int scheme = VICINAL_SCHEME_AUTO; scheme <= VICINAL_SCHEME_LOCAL; scheme++)
         for (int64_t source = 0; source <= 2; source += 2) {
             const vicinal_output expected = test_transfer(

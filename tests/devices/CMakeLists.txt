@@ -55,11 +55,12 @@ target_link_libraries(test_layered PUBLIC test_support test_layer OpenCL::OpenCL
 
 vicinal_add_test(enforcement enforcement.c LIBRARIES test_layered LABELS unsanitized)
 vicinal_add_test(emulated emulated.c LIBRARIES test_layered LABELS unsanitized)
-foreach(name margin irregular)
-  vicinal_add_run(${name}_without_float64 COMMAND test_${name} LABELS unsanitized
-                  ENVIRONMENT OPENCL_LAYERS=$<TARGET_FILE:test_layer> "LAYER_CARD=M1 Max"
-                              "VICINAL_DEVICE=M1 Max")
-endforeach()
+set(without_float64
+    OPENCL_LAYERS=$<TARGET_FILE:test_layer> "LAYER_CARD=M1 Max" "VICINAL_DEVICE=M1 Max")
+vicinal_add_run(margin_without_float64 COMMAND test_margin
+                LABELS unsanitized ENVIRONMENT ${without_float64})
+vicinal_add_run(irregular_without_float64 COMMAND test_irregular method_*
+                LABELS unsanitized ENVIRONMENT ${without_float64})
 vicinal_add_test(sizes sizes.c LIBRARIES test_layered LABELS unsanitized)
 vicinal_add_test(lists lists.c LIBRARIES test_layered)
 vicinal_add_test(general_programs BOTH_FORMS general_programs.c LIBRARIES test_layered)

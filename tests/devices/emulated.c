@@ -80,6 +80,34 @@ static void a_card_without_float64_gives_the_same_bits(UNUSED void **state) {
     assert_true(layer.seen.launches > 0);
 }
 
+/* Refining shows in the memory that a walk takes. */
+static bool walks_in_float64(const card *emulated) {
+    inputs given = make_inputs(&(scenario){
+        {1, 1, 2},
+        .rows = 33,
+        .shared = Y | Z,
+        .options = {.precision = VICINAL_FLOAT64, .method = VICINAL_METHOD_WALK, .chunks = 2}});
+    int64_t bytes[2];
+    for (int i = 0; i < 2; i++) {
+        start_afresh((layer_settings){.card = emulated});
+        tune(i ? "refines=0" : NULL);
+        run_estimate(&given, true);
+        bytes[i] = last_report().peak_device_bytes;
+    }
+    tune(NULL);
+    return bytes[0] == bytes[1];
+}
+
+static void only_cards_with_fast_float64_walk_in_it(UNUSED void **state) {
+    static card instinct;
+    instinct = cards[CARD_VEGA];
+    instinct.name = "gfx90a:sramecc+:xnack-";
+    assert_true(walks_in_float64(&instinct));
+    assert_true(walks_in_float64(&cards[CARD_H200]));
+    assert_false(walks_in_float64(&cards[CARD_VEGA]));
+    assert_false(walks_in_float64(&cards[CARD_GTX_1080]));
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         LAYERED_TEST(each_card_is_described_and_chosen),
@@ -87,6 +115,7 @@ int main(int argc, char **argv) {
         LAYERED_TEST(whatever_memory_holds),
         LAYERED_TEST(through_pinned_memory),
         LAYERED_TEST(a_card_without_float64_gives_the_same_bits),
+        LAYERED_TEST(only_cards_with_fast_float64_walk_in_it),
     };
     return RUN_TESTS(tests, argc, argv);
 }

@@ -114,6 +114,12 @@ static const stop stops[] = {
               .data = DATA_HEAVY_TAILS,
               .options = {FLOAT32, .chunks = 2, .k = 2, .algorithm = 2, .memory_limit = 40 << 10}}},
 
+    /* An X too wide for the registers, and a chain too long to unroll everywhere. */
+    {WALK, .plan = {{17, 1, 1},
+                    .rows = 29,
+                    .shared = Y | Z,
+                    .options = {FLOAT32, .chunks = 2, .k = 25, .algorithm = 2}}},
+
     /* The radii are wanted for the count in X, so a GPU works them out in float64. */
     {WALK, .plan = {{1, 1}, .rows = 31, .shared = Y, .options = {FLOAT64, .chunks = 2, .k = 25}}},
     /* Brackets, with stragglers. Ties crowd the band around a radius. */

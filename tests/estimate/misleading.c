@@ -79,6 +79,16 @@ static void an_outlier_is_named_in_the_callers_rows(UNUSED void **state) {
     expect_outlier(data.asked, "target", 2);
 }
 
+/* The host's threads share so long a column, and the outlier lies in the part that one of them
+ * reads. */
+static void an_outlier_in_a_long_column(UNUSED void **state) {
+    pair data = coupled_pair(70);
+    data.asked.options.chunks = 1;
+    data.ys[FAR_ROW] = 1e12;
+    expect_outlier(data.asked, "y", 0);
+    assert_noise_is_harmless(data.asked);
+}
+
 static void an_outlier_in_a_shared_variable_concerns_every_chunk(UNUSED void **state) {
     pair data = coupled_pair(3);
     data.ys[FAR_ROW] = -400;
@@ -280,6 +290,7 @@ static void ordinary_data_is_seldom_warned_of(UNUSED void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST(an_outlier_is_named_in_the_callers_rows),
+        TEST(an_outlier_in_a_long_column),
         TEST(an_outlier_in_a_shared_variable_concerns_every_chunk),
         TEST(codes_for_missing_values_are_outliers),
         TEST(a_burst_of_artefacts),
