@@ -77,6 +77,9 @@ bool vc_search_for_ksg(vc_call *call, const vc_job *job, vc_progress progress) {
 static const char *constant_variable(const vc_job *job, int64_t chunk) {
     if (!vc_is_scaled(job) || (job->table && !job->table->originals))
         return NULL;
+    enum { CHUNKS_AHEAD = 8 }; /* a cache miss for each would show beside a GPU's search */
+    if (chunk + CHUNKS_AHEAD < job->points.chunks.count)
+        __builtin_prefetch(vc_given_chunk(job, VC_X, chunk + CHUNKS_AHEAD).data);
     for (int i = VC_X; i <= VC_Y; i++) {
         vicinal_array array = vc_given_chunk(job, i, chunk);
         if (vc_is_constant(&array))

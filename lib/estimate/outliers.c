@@ -15,7 +15,7 @@ enum {
     MOST_SAMPLED_ROWS = 256,
     MOST_STEPS = 32,
     SURVEYED_CHUNKS = 128,
-    VALUES_WORTH_SHARING = 100000
+    VALUES_WORTH_SHARING = 1 << 14
 };
 
 /* A column is squeezed if outliers make it this many times narrower than another. */
@@ -272,17 +272,20 @@ static void examine_chunks(void *argument) {
     }
 }
 
-/* With heavy tails every column is read in full, which takes one thread longer than a GPU's search.
- * The first chunk shows whether that is so. Threads then share short chunks, or a long column. */
+/* With heavy tails or clusters many columns are read in full, which takes one thread longer than a
+ * GPU's search. The first few chunks show whether that is so. Threads then share short chunks, or a
+ * long column. */
 bool vc_allow_for_outliers(vc_call *call, const vc_job *job, vc_scaling *scalings) {
+    const vc_spans *chunks = &job->points.chunks;
     survey work = {job, scalings, .of_shared = {call, .narrowest.width = INFINITY}};
     examine_variables(&work.of_shared, job, 0, true, scalings);
     bool has_changed = false;
-    for (; work.first < job->points.chunks.count; work.next = work.first = work.end) {
-        work.end =
-            vc_min(work.first + (work.first ? SURVEYED_CHUNKS : 1), job->points.chunks.count);
-        if (job->points.chunks.longest <= VC_TRIMMED_AT_ONCE &&
-            work.found[0].values_read * (work.end - work.first) > VALUES_WORTH_SHARING)
+    for (double values_read = 0; work.first < chunks->count; work.next = work.first = work.end) {
+        const int64_t count =
+            vc_min(vc_min(1 + 7 * work.first, SURVEYED_CHUNKS), chunks->count - work.first);
+        work.end = work.first + count;
+        if (chunks->longest <= VC_TRIMMED_AT_ONCE &&
+            values_read * (double)count > VALUES_WORTH_SHARING * (double)work.first)
             vc_share_host_work(call, examine_chunks, &work);
         else
             examine_chunks(&work);
@@ -291,6 +294,7 @@ bool vc_allow_for_outliers(vc_call *call, const vc_job *job, vc_scaling *scaling
             if (found->narrowest.width * SQUEEZE <= found->widest)
                 warn_of_outlier(call, job, chunk, &found->narrowest);
             has_changed |= found->has_changed_scalings;
+            values_read += (double)found->values_read;
         }
     }
     return has_changed;

@@ -185,8 +185,8 @@ double vc_distance_between(const vc_variables *variables, uint32_t mask, int64_t
 }
 
 bool vc_is_constant(const vicinal_array *array) {
-    for (int64_t row = 1; row < array->rows; row++)
-        for (int64_t column = 0; column < array->columns; column++)
+    for (int64_t column = 0; column < array->columns; column++)
+        for (int64_t row = 1; row < array->rows; row++)
             if (vc_value_at(array, row, column) != vc_value_at(array, 0, column))
                 return false;
     return true;
