@@ -84,30 +84,6 @@ INLINE uint lane_bits(flags set) {
 #endif
 }
 
-/* Every work-item of the warp must get here. Nothing assumes that they run in lockstep. */
-INLINE bool any_in_packet(flags set) {
-#if WARP == 1
-    return any_lane(set);
-#else
-    int vote;
-    __asm__ volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; vote.sync.any.pred p, p, 0xffffffff;"
-                     "  selp.s32 %0, 1, 0, p; }"
-                     : "=r"(vote)
-                     : "r"((int)any_lane(set)));
-    return vote;
-#endif
-}
-
-/* The work-items that can wait for one another without the rest of their group. */
-enum { PARTNERS = HAS_PTX ? WARP : 1 };
-
-/* Lets those read what they have written to local memory. All of them must get here. */
-INLINE void await_partners(void) {
-#if HAS_PTX && WARP > 1
-    __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory");
-#endif
-}
-
 /* Left to itself, NVIDIA's compiler makes two instructions of this. */
 INLINE void add_where(ints *sums, flags set, int amount) {
 #if HAS_PTX

@@ -61,6 +61,44 @@ INLINE void settle(collector *found, const packet *p, const tree *t, int slot) {
     count_exactly(&found->counts, &found->reach, exact_distances_at(p, t, slot));
 }
 
+#if MOST_TURNS
+
+INLINE counters counters_of_partner(const counters *own, int partner) {
+    counters its = {0};
+    UNROLL for (int edge = INNER; edge <= OUTER; edge++) FOR_EACH_VARIABLE(v) {
+        its.reach[edge].in[v] = PER_VARIABLE || v == 0
+                                    ? from_partner(own->reach[edge].in[v], partner)
+                                    : its.reach[edge].in[0];
+    }
+    return its;
+}
+
+INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, int leaf) {
+    const uint queries = partner_bits(found->touched);
+    if (popcount(queries) > MOST_TURNS)
+        return false;
+    NO_UNROLL for (int i = 0; i < LEAF; i += PARTNERS) {
+        const position held = held_point(t->points, leaf * LEAF + i);
+        uint within[SPACES] = {0};
+        uint unsettled = 0;
+        FOR_EACH_TURN(partner, queries) {
+            const counters its = counters_of_partner(&found->counts, partner);
+            const distances distance = distances_from_partner(p, partner, &held);
+            FOR_EACH_SPACE(s) {
+                hand_bits_to(partner, within + s,
+                             is_within(its.reach + INNER, SPACE_MASK(s), distance));
+            }
+            if (REFINES)
+                hand_bits_to(partner, &unsettled, straddles(&its, distance, distance));
+        }
+        FOR_EACH_SPACE(s) found->counts.in[s] += popcount(within[s]);
+        settle_each(found, p, t, leaf * LEAF + i, unsettled);
+    }
+    return true;
+}
+
+#else
+
 INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, int leaf) {
     FOR_EACH_BIT(lane, queries_in(p, found->touched)) {
         const point query = p->queries[p->place.lane[lane]];
@@ -75,6 +113,8 @@ INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, i
     }
     return true;
 }
+
+#endif
 
 INLINE counters counters_of_lane(const counters *all, int lane) {
     counters own = {0};
@@ -132,7 +172,8 @@ kernel void count_in_range(QUERY_PARAMETERS, POINT_PARAMETERS, global const exac
     tree t = tree_of(p.chunk, POINT_ARGUMENTS);
     collector found;
     found.reach = reach_of_packet(&p, radii, inclusive);
-    found.counts = open_counters(found.reach, sizes_of(&p.at), among_points && !windows);
+    found.counts =
+        open_counters(found.reach, size_of(&p.at, counted_variables()), among_points && !windows);
     found.margin = 0;
     FOR_EACH_VARIABLE(v) {
         found.margin = greater(found.margin,

@@ -51,11 +51,17 @@ INLINE exact_distances reach_of_packet(const packet *p, global const exact *radi
     return reach;
 }
 
+INLINE uint counted_variables(void) {
+    uint mask = 0;
+    FOR_EACH_SPACE(s) mask |= SPACE_MASK(s);
+    return mask;
+}
+
 /* A query that will meet itself starts one short. */
-INLINE counters open_counters(exact_distances reach, distances size, bool meets_itself) {
+INLINE counters open_counters(exact_distances reach, reals size, bool meets_itself) {
     counters counts = {0};
     FOR_EACH_VARIABLE(v) {
-        bounds near = bounds_of(reach.in[v], size.in[v]);
+        bounds near = bounds_of(reach.in[v], size);
         counts.reach[INNER].in[v] = near.inner;
         counts.reach[OUTER].in[v] = near.outer;
     }

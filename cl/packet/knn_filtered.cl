@@ -5,8 +5,9 @@
 
 struct collector {
     nearest best;
-    real size;  /* of the query */
-    real bound; /* no point that is measured beyond it matters */
+    real size;     /* of the query */
+    real bound;    /* no point that is measured beyond it matters */
+    flags touched; /* by the last box */
 };
 
 INLINE distances reach_so_far(const collector *found) {
@@ -17,9 +18,10 @@ INLINE distances reach_so_far(const collector *found) {
 /* Where the k-th distance is as small as a box can promise, its lowest row may still prune it. */
 INLINE bool enters(collector *found, const packet *p, const tree *t, int node, int size) {
     real least = least_distances_to(&p->at, t->boxes + node).in[0];
-    return any_in_packet((least <= found->bound) & beats_kth(&found->best,
-                                                             IS_COARSE ? (exact)0 : (exact)least,
-                                                             ROWS ? t->lowest_rows[node] : 0));
+    found->touched =
+        (least <= found->bound) & beats_kth(&found->best, IS_COARSE ? (exact)0 : (exact)least,
+                                            ROWS ? t->lowest_rows[node] : 0);
+    return any_in_packet(found->touched);
 }
 
 INLINE uint meet(collector *found, const packet *p, const tree *t, int slot, int count) {
@@ -46,7 +48,7 @@ INLINE void settle(collector *found, const packet *p, const tree *t, int slot) {
 
 /* The points beside the query give a first bound, so that not all of them are settled. */
 INLINE void open_collector(collector *found, const packet *p, const tree *t, int among_points) {
-    found->size = sizes_of(&p->at).in[0];
+    found->size = size_of(&p->at, 1);
     found->bound = INFINITY;
 #if K > 0 && K <= 8 && (REFINES || !EUCLIDEAN)
     enum { POINTS = 32 };
@@ -68,7 +70,20 @@ INLINE void open_collector(collector *found, const packet *p, const tree *t, int
 }
 
 INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, int leaf) {
-    return false;
+    const uint queries = partner_bits(found->touched);
+    if (popcount(queries) > MOST_TURNS)
+        return false;
+    NO_UNROLL for (int i = 0; i < LEAF; i += PARTNERS) {
+        const position held = held_point(t->points, leaf * LEAF + i);
+        uint near = 0;
+        FOR_EACH_TURN(partner, queries) {
+            hand_bits_to(partner, &near,
+                         distances_from_partner(p, partner, &held).in[0] <=
+                             from_partner(found->bound, partner));
+        }
+        settle_each(found, p, t, leaf * LEAF + i, near);
+    }
+    return true;
 }
 
 #endif

@@ -27,17 +27,15 @@ typedef struct {
     exacts in[VARIABLES];
 } exact_distances;
 
-/* A query's distances from the origin, with which the error of its coarse coordinates grows. */
-INLINE distances sizes_of(const position *at) {
+/* A query's distance from the origin in the variables of a mask, with which the error of its coarse
+ * coordinates grows. */
+INLINE reals size_of(const position *at, uint mask) {
     distances size = {0};
-#if REFINES
     FOR_EACH_COLUMN(c) {
-        add_column(&size, c, at->at[c]);
+        if (REFINES && mask >> VARIABLE_OF(c) & 1)
+            add_to_variable(&size, 0, at->at[c], false);
     }
-    if (EUCLIDEAN)
-        size.in[0] = sqrt(size.in[0]);
-#endif
-    return size;
+    return REFINES && EUCLIDEAN ? sqrt(size.in[0]) : size.in[0];
 }
 
 #if IS_COARSE

@@ -117,7 +117,7 @@ INLINE void keep_if_nearer(nearest *best, exacts distance, int row) {
 /* The lists of a tree's queries lie all over the memory. So a warp stores one list at a time, in a
  * few wide writes. */
 INLINE void store_local_heaps(const nearest *best) {
-    const int own = get_local_id(0) % PARTNERS;
+    const int own = place_among_partners();
     best->heap[K * LOCAL_HEAPS].row = best->lanes > 0 ? best->index.lane[0] : -1;
     await_partners();
     NO_UNROLL for (int item = 0; item < PARTNERS; item++) {

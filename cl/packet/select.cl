@@ -77,7 +77,7 @@ kernel void select_kth(QUERY_PARAMETERS, POINT_PARAMETERS, int k, global exact *
     if (!take_packet(&p, QUERY_ARGUMENTS))
         return;
     tree t = tree_of(p.chunk, POINT_ARGUMENTS);
-    const reals size = sizes_of(&p.at).in[0];
+    const reals size = size_of(&p.at, 1);
     int rank = k + (among_points && !windows); /* without windows, a point counts itself */
     exacts low = 0;
     exacts high = EXACT_INFINITY;

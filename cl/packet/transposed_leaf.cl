@@ -1,7 +1,9 @@
-/* A transposed leaf is a full leaf's points, column by column. On a CPU, where most of a packet
- * does not reach a given leaf, each query that does meets it alone, with the lanes as points.
+/* Most of a packet does not reach a given leaf. So each query that does may meet it alone, with the
+ * roles transposed: a CPU's lanes, or a GPU's partners, are then the leaf's points. For a CPU, a
+ * full leaf's points also lie column by column.
  *
- * Settings: LEAF_VECTORS, the vectors in a column; 0 to use none. */
+ * Settings: LEAF_VECTORS, the vectors in such a column, and MOST_TURNS, the most queries of a warp
+ * that take turns at a leaf; 0 to use none. */
 
 typedef struct {
     reals at[COLUMNS][LEAF_VECTORS ? LEAF_VECTORS : 1];
@@ -25,4 +27,29 @@ INLINE distances distances_to_transposed(const point *from, global const transpo
 /* A bit for each lane that is set and has a query. */
 INLINE uint queries_in(const packet *p, flags set) {
     return lane_bits(set) & ((1U << p->lanes) - 1);
+}
+
+#define FOR_EACH_TURN(partner, bits)                                                               \
+    NO_UNROLL for (uint left = bits, partner; partner = 31 - clz(left), left; left ^= 1U << partner)
+
+INLINE distances distances_from_partner(const packet *p, int partner, const position *to) {
+    distances sum = {0};
+    FOR_EACH_COLUMN(c) {
+        add_column(&sum, c, from_partner(p->at.at[c], partner) - to->at[c]);
+    }
+    return finish(sum);
+}
+
+/* Of the points from `slot` on, each partner holds one. */
+INLINE position held_point(global const point *points, int slot) {
+    const int_lanes own = {slot + place_among_partners()};
+    position held;
+    load_position(&held, points, &own);
+    return held;
+}
+
+/* Gives the partner whose turn it is a bit for each point that passes a test. */
+INLINE void hand_bits_to(int partner, uint *bits, flags passes) {
+    const uint of_points = partner_bits(passes);
+    *bits = partner == place_among_partners() ? of_points : *bits;
 }

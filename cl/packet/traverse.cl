@@ -64,8 +64,13 @@ INLINE uint meet(collector *found, const packet *p, const tree *t, int slot, int
 
 INLINE void settle(collector *found, const packet *p, const tree *t, int slot);
 
-/* Has the queries that `enters` has just let in meet a transposed leaf, unless that is no gain. */
+/* Has each query that `enters` has just let in meet a full leaf alone, unless that is no gain. */
 INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, int leaf);
+
+INLINE void settle_each(collector *found, const packet *p, const tree *t, int first, uint bits) {
+    NO_UNROLL for (; FILTERS && bits; bits &= bits - 1)
+        settle(found, p, t, first + lowest_bit(bits));
+}
 
 /* The work-items of a GPU wait for one another. So they settle after 32 points, when many have some
  * to settle, each its own. */
@@ -80,9 +85,7 @@ INLINE void meet_all(collector *found, const packet *p, const tree *t, int slot,
         NO_UNROLL for (; STRIDE > 1 && slot < stop; slot++) {
             unsettled |= meet(found, p, t, slot, 1) << (slot - first);
         }
-        NO_UNROLL for (; FILTERS && unsettled; unsettled &= unsettled - 1) {
-            settle(found, p, t, first + lowest_bit(unsettled));
-        }
+        settle_each(found, p, t, first, unsettled);
     } while (FILTERS && slot < end);
 }
 
@@ -101,7 +104,8 @@ INLINE void traverse_from(collector *found, const packet *p, const tree *t, int 
                 height--;
                 continue;
             }
-            if (!LEAF_VECTORS || size < LEAF || !meets_transposed(found, p, t, index))
+            if (!(LEAF_VECTORS || MOST_TURNS) || size < LEAF ||
+                !meets_transposed(found, p, t, index))
                 meet_all(found, p, t, slot, slot + size);
         }
         step += 1 << height;

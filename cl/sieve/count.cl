@@ -10,8 +10,8 @@ kernel void sift_counts(SIFT_PARAMETERS, global const real *radii, int inclusive
     int passed[PASSED_ROOM];
     for (int i = 0; i < s.count; i++) {
         packet p = packet_of(&s, i);
-        counts[i] = open_counters(reach_of_packet(&p, radii, inclusive), (distances){0},
-                                  among_points && !windows);
+        counts[i] =
+            open_counters(reach_of_packet(&p, radii, inclusive), 0, among_points && !windows);
         set_mesh(meshes + i, &s, i, counts[i].reach);
     }
 

@@ -5,31 +5,22 @@
  * number (width >> h) + j of its chunk's 2 * width. A box is two rows of points: low, then high.
  * A node past the chunk's end has none. */
 
+/* A row has `words` of 32 bits, in either precision. */
 kernel void gather_points(int first, int end, global const int *starts, int longest,
-                          global const real *points, int columns, int pitch,
-                          global const ulong *order, global real *sorted) {
+                          global const uint *points, int words, global const ulong *order,
+                          global uint *sorted) {
     task t;
     if (!take_row(&t, first, end, starts, longest))
         return;
-    points += (size_t)(t.rows.start + row_at(order, t.rows, t.index)) * pitch;
-    sorted += (size_t)(t.rows.start + t.index) * pitch;
-    for (int c = 0; c < columns; c++)
-        sorted[c] = points[c];
+    points += (size_t)(t.rows.start + row_at(order, t.rows, t.index)) * words;
+    sorted += (size_t)(t.rows.start + t.index) * words;
+    if (words % 4 == 0)
+        for (int i = 0; i < words / 4; i++)
+            ((global uint4 *)sorted)[i] = ((global const uint4 *)points)[i];
+    else
+        for (int i = 0; i < words; i++)
+            sorted[i] = points[i];
 }
-
-#if REFINES
-kernel void gather_exact_points(int first, int end, global const int *starts, int longest,
-                                global const exact *points, int columns, int pitch,
-                                global const ulong *order, global exact *sorted) {
-    task t;
-    if (!take_row(&t, first, end, starts, longest))
-        return;
-    points += (size_t)(t.rows.start + row_at(order, t.rows, t.index)) * pitch;
-    sorted += (size_t)(t.rows.start + t.index) * pitch;
-    for (int c = 0; c < columns; c++)
-        sorted[c] = points[c];
-}
-#endif
 
 /* In both kernels a task is one column of one node. The first column's task also finds the node's
  * lowest row, if those are wanted. */

@@ -1,84 +1,145 @@
 /* Sorts 64-bit keys within segments: runs of a power-of-two length, counted from each chunk's
- * start. This is the form for GPUs, which sort tiles in local memory and merge them.
+ * start. This is the form for GPUs: a merge sort, in which a team makes one tile of keys at a time.
  *
- * Settings: LARGEST_TILE, MERGE_STEPS. */
+ * Settings: LARGEST_TILE. */
 
-INLINE void order_pair(local ulong *keys, int low, int high, int count) {
-    if (high >= count)
-        return;
-    ulong a = keys[low];
-    ulong b = keys[high];
-    if (b < a) {
-        keys[low] = b;
-        keys[high] = a;
+/* The consecutive keys that a member takes at once. No segment is shorter, unless its chunk is. */
+enum { SHARE = 8 };
+
+/* A gap after every 16 keys puts the members' shares into different banks of the local memory. */
+#define PADDED(place) ((place) + ((place) >> 4))
+
+INLINE ulong key_before(local const ulong *tile, int place, int end) {
+    return place < end ? tile[PADDED(place)] : ULONG_MAX;
+}
+
+/* Fills a tile with the keys from `left` on, and from place `middle` with those from `right` on. A
+ * member makes all of its loads before it waits for any. */
+INLINE void load_tile(local ulong *tile, global const ulong *keys, int left, int right, int middle,
+                      int count) {
+    const int shares = divide_up(count, SHARE);
+    FOR_TEAM(share, shares) {
+        ulong loaded[SHARE];
+        UNROLL for (int i = 0; i < SHARE; i++) {
+            const int place = min(share + i * shares, count - 1);
+            loaded[i] = keys[place < middle ? left + place : right + (place - middle)];
+        }
+        UNROLL for (int i = 0; i < SHARE; i++) tile[PADDED(share + i * shares)] = loaded[i];
+    }
+    team_barrier();
+}
+
+INLINE void sort_share(local ulong *tile, int start, int end) {
+    ulong keys[SHARE];
+    UNROLL for (int i = 0; i < SHARE; i++) {
+        keys[i] = key_before(tile, start + i, end);
+        UNROLL for (int j = i; j > 0; j--) {
+            const ulong lower = min(keys[j - 1], keys[j]);
+            keys[j] = max(keys[j - 1], keys[j]);
+            keys[j - 1] = lower;
+        }
+    }
+    UNROLL for (int i = 0; i < SHARE; i++) tile[PADDED(start + i)] = keys[i];
+}
+
+/* Two sorted runs, side by side. */
+typedef struct {
+    int start, middle, end;
+} pair;
+
+INLINE pair pair_around(int place, int run, int count) {
+    const int start = place & ~(2 * run - 1);
+    const int middle = start + min(run, count - start);
+    const pair runs = {start, middle, middle + min(run, count - middle)};
+    return runs;
+}
+
+/* Makes the share of the runs' merge that begins at `place`. A bisection finds how far the keys
+ * before that place have used up the left run. */
+INLINE void merge_share(local ulong *merged, local const ulong *tile, pair runs, int place) {
+    int left = max(place - (runs.end - runs.middle), runs.start);
+    for (int most = min(place, runs.middle); left < most;) {
+        const int tried = (left + most) / 2;
+        const bool is_used = tile[PADDED(tried)] <= tile[PADDED(runs.middle + place - tried - 1)];
+        left = is_used ? tried + 1 : left;
+        most = is_used ? most : tried;
+    }
+    int right = runs.middle + place - left;
+    ulong left_key = key_before(tile, left, runs.middle);
+    ulong right_key = key_before(tile, right, runs.end);
+    UNROLL for (int i = 0; i < SHARE; i++) {
+        const bool takes_left = left_key <= right_key;
+        merged[PADDED(place + i)] = takes_left ? left_key : right_key;
+        left += takes_left;
+        right += !takes_left;
+        const ulong next =
+            key_before(tile, takes_left ? left : right, takes_left ? runs.middle : runs.end);
+        left_key = takes_left ? next : left_key;
+        right_key = takes_left ? right_key : next;
     }
 }
 
-/* A work-group sorts the runs of `run` keys in one tile. In this form of the bitonic network every
- * comparison points the same way, so those past a short tile's end can just be left out. */
+/* A team sorts the runs of `run` keys in one tile. */
 kernel void sort_tiles(int first, int end, global const int *starts, int longest, int tile, int run,
                        global ulong *keys) {
-    local ulong sorted[LARGEST_TILE];
+    local ulong tiles[2][PADDED(LARGEST_TILE)];
     if (first >= end)
         return;
-    int item = get_local_id(0);
-    int items = get_local_size(0);
-    task t = task_at(first + (int)get_group_id(0), divide_up(longest, tile), starts, longest);
-    int start = t.rows.start + t.index * tile;
-    int count = min(t.rows.length - t.index * tile, tile);
+    const task t = task_at(first + (int)get_group_id(0), divide_up(longest, tile), starts, longest);
+    const int count = clamp(t.rows.length - t.index * tile, 0, tile);
+    keys += t.rows.start + (size_t)t.index * tile;
 
-    for (int i = item; i < count; i += items)
-        sorted[i] = keys[start + i];
-    for (int size = 2; size <= run; size *= 2)
-        for (int gap = size / 2; gap > 0; gap /= 2) {
-            int partner = gap == size / 2 ? size - 1 : gap;
-            barrier(CLK_LOCAL_MEM_FENCE);
-            for (int pair = item; pair < tile / 2; pair += items) {
-                int low = 2 * pair - (pair & (gap - 1));
-                order_pair(sorted, low, low ^ partner, count);
-            }
+    load_tile(tiles[0], keys, 0, 0, 0, count);
+    FOR_TEAM(share, divide_up(count, SHARE)) sort_share(tiles[0], share * SHARE, count);
+    team_barrier();
+    int side = 0;
+    for (int sorted = SHARE; sorted < run; sorted *= 2, side = !side) {
+        FOR_TEAM(share, divide_up(count, SHARE)) {
+            const int place = share * SHARE;
+            merge_share(tiles[!side], tiles[side], pair_around(place, sorted, count), place);
         }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    for (int i = item; i < count; i += items)
-        keys[start + i] = sorted[i];
+        team_barrier();
+    }
+    FOR_TEAM(i, count) keys[i] = tiles[side][PADDED(i)];
 }
 
-/* How many of the first `taken` keys of the merge of `left` and `right` come from `left`. */
-INLINE int merge_path(global const ulong *left, int left_count, global const ulong *right,
-                      int right_count, int taken) {
-    int low = max(taken - right_count, 0);
-    int high = min(taken, left_count);
-    while (low < high) {
-        int middle = (low + high) / 2;
-        if (left[middle] <= right[taken - middle - 1])
-            low = middle + 1;
-        else
-            high = middle;
+/* Where the merge of two long runs has come to in the left one, when it reaches `place`. A load
+ * takes long, so each step tries several at once. */
+INLINE int left_place_at(global const ulong *keys, pair runs, int place) {
+    enum { PARTS = 8 };
+    int left = max(place - (runs.end - runs.middle), runs.start);
+    for (int most = min(place, runs.middle); left < most;) {
+        const int step = (most - left) / PARTS + 1;
+        int used = 0;
+        UNROLL for (int i = 1; i < PARTS; i++) {
+            const int tried = left + min(i * step, most - left) - 1;
+            used += (i * step <= most - left) &
+                    (keys[tried] <= keys[runs.middle + (place - tried - 1)]);
+        }
+        left += used * step;
+        most = left + min(step - 1, most - left);
     }
-    return low;
+    return left;
 }
 
-/* Merges sorted runs in pairs. A work-item makes MERGE_STEPS keys of the result. */
-kernel void merge_sorted(int first, int end, global const int *starts, int longest, int run,
-                         global const ulong *keys, global ulong *merged) {
-    task t;
-    if (!take_task(&t, first, end, divide_up(longest, MERGE_STEPS), starts, longest))
+/* Merges sorted runs of whole tiles in pairs. A team makes one tile of the result. */
+kernel void merge_sorted(int first, int end, global const int *starts, int longest, int tile,
+                         int run, global const ulong *keys, global ulong *merged) {
+    local ulong tiles[2][PADDED(LARGEST_TILE)];
+    local int lefts[2]; /* at the tile's start and end */
+    if (first >= end)
         return;
-    int slot = t.index * MERGE_STEPS;
-    if (slot >= t.rows.length)
-        return;
-    int pair = slot & ~(2 * run - 1);
-    int left_count = min(t.rows.length - pair, run);
-    int right_count = min(t.rows.length - pair - left_count, run);
-    global const ulong *left = keys + t.rows.start + pair;
-    global const ulong *right = left + left_count;
+    const task t = task_at(first + (int)get_group_id(0), divide_up(longest, tile), starts, longest);
+    const int start = min(t.index * tile, t.rows.length);
+    const int count = min(t.rows.length - start, tile);
+    const pair runs = pair_around(start, run, t.rows.length);
+    keys += t.rows.start;
 
-    int i = merge_path(left, left_count, right, right_count, slot - pair);
-    int j = slot - pair - i;
-    for (int stop = min(slot + MERGE_STEPS, t.rows.length); slot < stop; slot++) {
-        bool from_left = j == right_count || (i < left_count && left[i] <= right[j]);
-        merged[t.rows.start + slot] = from_left ? left[i] : right[j];
-        i += from_left;
-        j += !from_left;
-    }
+    FOR_TEAM(i, 2) lefts[i] = left_place_at(keys, runs, start + i * count);
+    team_barrier();
+    const pair parts = {0, lefts[1] - lefts[0], count};
+    load_tile(tiles[0], keys, lefts[0], runs.middle + (start - lefts[0]), parts.middle, count);
+    FOR_TEAM(share, divide_up(count, SHARE)) merge_share(tiles[1], tiles[0], parts, share * SHARE);
+    team_barrier();
+    FOR_TEAM(i, count) merged[t.rows.start + start + i] = tiles[1][PADDED(i)];
 }

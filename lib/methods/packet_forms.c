@@ -47,6 +47,14 @@ static bool has_local_heaps(const vc_plan *plan, const vc_pass *pass, vc_packets
            bytes <= plan->limits->local_memory / 4 * 3;
 }
 
+/* See cl/packet/transposed_leaf.cl. A kNN search needs a filter for that. */
+static int64_t most_turns(const vc_plan *plan, const vc_pass *pass, vc_packets form) {
+    const bool can_take_turns = form.descend_tree && form.warp > 1 && form.lanes == 1 &&
+                                plan->leaf >= form.warp && !vc_is_wide(plan) &&
+                                (!pass->finds_neighbours || filters(plan, pass, form));
+    return can_take_turns ? plan->tuning.most_turns : 0;
+}
+
 vc_packets vc_tiled_form(const vc_plan *plan, const vc_pass *pass) {
     const vc_tuning *tuning = &plan->tuning;
     return (vc_packets){
@@ -73,6 +81,7 @@ void vc_packet_program(vc_program *program, const vc_plan *plan, const vc_pass *
     vc_define(program, "LEAF", form.descend_tree ? plan->leaf : 0);
     vc_define(program, "LEAF_VECTORS",
               form.descend_tree && plan->transposes_leaves ? plan->leaf / form.lanes : 0);
+    vc_define(program, "MOST_TURNS", most_turns(plan, pass, form));
     vc_define(program, "SIFTS", form.sieves != NULL);
     if (form.sieves)
         form.sieves->define(program, plan, pass);

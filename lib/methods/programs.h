@@ -13,7 +13,8 @@
     vc_cl_shared_portable, vc_cl_shared_records, vc_cl_common_basics, vc_cl_common_lanes,          \
         vc_cl_common_float64, vc_cl_common_exact
 #define VC_PACKET_SOURCES                                                                          \
-    VC_COMMON_SOURCES, vc_cl_packet_distances, vc_cl_packet_packet, vc_cl_packet_margin
+    VC_COMMON_SOURCES, vc_cl_common_partners, vc_cl_packet_distances, vc_cl_packet_packet,         \
+        vc_cl_packet_margin
 
 /* With the settings of VC_COMMON_SOURCES. */
 void vc_begin_program(vc_program *program, const char *const *sources, const vc_plan *plan,

@@ -2,10 +2,8 @@
 
 #include "methods/programs.h"
 
-enum { MERGE_STEPS = 4 };
-
-static const char *const IN_TEAMS[] = {VC_COMMON_SOURCES, vc_cl_tree_keys, vc_cl_tree_sort,
-                                       vc_cl_tree_boxes, NULL};
+static const char *const IN_TEAMS[] = {VC_COMMON_SOURCES, vc_cl_common_teams, vc_cl_tree_keys,
+                                       vc_cl_tree_sort,   vc_cl_tree_boxes,   NULL};
 static const char *const ON_CORES[] = {VC_COMMON_SOURCES,
                                        vc_cl_shared_random,
                                        vc_cl_tree_keys,
@@ -17,7 +15,7 @@ static const char *const ON_CORES[] = {VC_COMMON_SOURCES,
 void vc_sorting_program(vc_program *program, const vc_plan *plan) {
     vc_begin_program(program, plan->tuning.in_teams ? IN_TEAMS : ON_CORES, plan, 1, 1);
     vc_define(program, "LARGEST_TILE", plan->tuning.sort_tile);
-    vc_define(program, "MERGE_STEPS", MERGE_STEPS);
+    vc_define(program, "TEAM", plan->tuning.team);
 }
 
 static void quicksort(const vc_active_batch *active, const vc_program *program, vc_side side,
@@ -53,12 +51,11 @@ static void sort_in_teams(vc_active_batch *active, const vc_program *program, vc
     VC_LAUNCH(active->stream, &launch, VC_CHUNKS(side), VC_INT(tile), VC_INT(vc_min(segment, tile)),
               VC_REGION(*keys));
 
-    launch = vc_streaming(active, program, "merge_sorted", VC_PHASE_BUILD,
-                          vc_divide_up(longest, MERGE_STEPS));
+    launch.kernel = "merge_sorted";
     for (int64_t run = tile; run < vc_min(segment, longest); run *= 2) {
         int merged = active->spare_keys;
-        VC_LAUNCH(active->stream, &launch, VC_CHUNKS(side), VC_INT(run), VC_REGION(*keys),
-                  VC_REGION(merged));
+        VC_LAUNCH(active->stream, &launch, VC_CHUNKS(side), VC_INT(tile), VC_INT(run),
+                  VC_REGION(*keys), VC_REGION(merged));
         active->spare_keys = *keys;
         *keys = merged;
     }

@@ -22,7 +22,7 @@ double vc_tree_build_cost(const vc_plan *plan, uint32_t lead, double share) {
         left -= vc_levels_in_round(left, columns);
     if (is_hurried(plan))
         rounds = (int)vc_min(rounds, columns + 1);
-    /* A quicksort stops at the levels that a round needs; a sorting network cannot. */
+    /* A quicksort stops at the levels that a round needs; a merge sort cannot. */
     double levels = plan->tuning.in_teams ? rounds * (height / 2.0 + 5) : height + 3.0 * rounds;
     return share * vc_sort_cost(plan, levels + job->points.columns) +
            vc_launch_cost(plan, 4.0 * rounds + 5);
@@ -73,6 +73,14 @@ static int subtree_height(const vc_plan *plan) {
     return plan->tuning.in_teams ? 0 : vc_log2_up(plan->tuning.subtree_bytes / point_bytes + 1) - 1;
 }
 
+static void gather(const vc_active_batch *active, const vc_program *program, vc_side side,
+                   int points, int64_t cell_bytes, int order, int sorted) {
+    const vc_launch launch =
+        vc_streaming(active, program, "gather_points", VC_PHASE_BUILD, side.extent->longest);
+    VC_LAUNCH(active->stream, &launch, VC_CHUNKS(side), VC_REGION(points),
+              VC_INT(active->plan->pitch * cell_bytes / 4), VC_REGION(order), VC_REGION(sorted));
+}
+
 /* Gathers a side's points in an order in which each node, down to a leaf or a packet, is compact. A
  * round picks a column for each node, and cuts along it into 2, 4, 8 ... equal parts. In a hurry,
  * there is only one round more than the lead has columns. */
@@ -105,9 +113,7 @@ static void order_rows(vc_active_batch *active, const vc_program *program, vc_si
     }
 
     if (plan->tuning.in_teams) {
-        vc_launch launch = vc_streaming(active, program, "gather_points", VC_PHASE_BUILD, longest);
-        VC_LAUNCH(active->stream, &launch, VC_CHUNKS(side), VC_REGION(side.points), VC_INT(columns),
-                  VC_INT(plan->pitch), VC_REGION(*keys), VC_REGION(side.sorted));
+        gather(active, program, side, side.points, plan->real_bytes, *keys, side.sorted);
         return;
     }
     vc_launch launch = vc_streaming(active, program, "finish_subtrees", VC_PHASE_BUILD,
@@ -149,13 +155,9 @@ void vc_build_tree(vc_active_batch *active, uint32_t lead) {
     vc_side side = vc_point_side(active);
     order_rows(active, &program, side, lead, &active->order, is_hurried(active->plan));
     measure_boxes(active, &program);
-    if (active->plan->refines) {
-        vc_launch launch = vc_streaming(active, &program, "gather_exact_points", VC_PHASE_BUILD,
-                                        side.extent->longest);
-        VC_LAUNCH(active->stream, &launch, VC_CHUNKS(side), VC_REGION(side.exact),
-                  VC_INT(active->job->points.columns), VC_INT(active->plan->pitch),
-                  VC_REGION(active->order), VC_REGION(VC_SORTED_EXACT));
-    }
+    if (active->plan->refines)
+        gather(active, &program, side, side.exact, active->plan->exact_bytes, active->order,
+               VC_SORTED_EXACT);
     if (vc_has_queries(active->job))
         order_rows(active, &program, vc_query_side(active), lead, &active->query_order,
                    is_hurried(active->plan));

@@ -57,7 +57,7 @@ typedef struct row {
 /* The first row that fits a device is its own. Within a row, a later value replaces an earlier. */
 #pragma GCC diagnostic ignored "-Woverride-init"
 static const row TABLE[] = {
-    {VC_NVIDIA, false, {"nvidia", .warp = 32, GPU_SETTINGS}},
+    {VC_NVIDIA, false, {"nvidia", .warp = 32, .most_turns = 16, GPU_SETTINGS}},
     {VC_AMD, false, {"amd", .warp = 1, GPU_SETTINGS, FEWER_REGISTERS}},
     {VC_INTEL, false, {"intel", .warp = 1, GPU_SETTINGS, FEWER_REGISTERS}},
     {ANY_VENDOR, false, {"gpu", .warp = 1, GPU_SETTINGS}},
@@ -133,10 +133,10 @@ static void fit(vc_tuning *tuning, const vc_limits *limits) {
     tuning->row_alignment = power_within(tuning->row_alignment, 1, 64);
     tuning->group = power_within(tuning->group, 1, limits->work_group);
     tuning->search_group = power_within(tuning->search_group, tuning->warp, limits->work_group);
-    /* A team keeps 24 bytes a member, a tile 8 a key. Half is left for the driver. */
+    /* A team keeps 24 bytes a member, a tile 17 a key. Some is left for the driver. */
     tuning->team =
         power_within(tuning->team, 1, vc_min(limits->work_group, limits->local_memory / 48));
-    tuning->sort_tile = power_within(tuning->sort_tile, 64, limits->local_memory / 12);
+    tuning->sort_tile = power_within(tuning->sort_tile, 64, limits->local_memory / 20);
     if (tuning->regrouped_rows)
         tuning->regrouped_rows = power_within(tuning->regrouped_rows, 16, tuning->sort_tile);
     tuning->wide_group = power_within(tuning->wide_group, 1, limits->work_group);

@@ -313,7 +313,7 @@ static void tuning_keeps_to_the_card(UNUSED void **state) {
             CHECK(vc_tune(&tuning, limits_of(of), overrides[i], &(vc_error){0}));
             CHECK(larger(tuning.group, tuning.search_group) <= of->work_group);
             CHECK(larger(tuning.team, tuning.list_team) <= of->work_group);
-            CHECK(tuning.sort_tile * (int64_t)sizeof(uint64_t) < of->local_memory);
+            CHECK(tuning.sort_tile * 17 < of->local_memory);
             CHECK(tuning.warp == (of == &cards[CARD_H200] ? 32 : 1));
         }
 }

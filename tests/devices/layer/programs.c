@@ -13,10 +13,6 @@ static const char WITHOUT_FLOAT64[] =
     "#pragma clang diagnostic error \"-Wimplicit-float-conversion\"\n"
     "#define double this_device_has_no_float64\n";
 
-/* PTX is switched off, but a warp's vote has no other form. Here each work-item decides alone,
- * which gives the same results and keeps the warp's way of dealing out queries. */
-static const char WITHOUT_VOTE[] = "#define volatile(...) vote = any_lane(set)\n";
-
 typedef struct build {
     struct build *next;
     const machine *machine;
@@ -39,13 +35,10 @@ static cl_program create_program(cl_context handle, cl_uint count, const char **
         give_up("out of memory");
     if (made->card && !has_float64(made->card))
         fputs(WITHOUT_FLOAT64, source);
-    if (made->card && made->card->compute_capability >= 70 && !strstr(parts[0], "WARP 1\n"))
-        fputs(WITHOUT_VOTE, source);
     for (cl_uint i = 0; i < count; i++)
         fwrite(parts[i], 1, lengths && lengths[i] ? lengths[i] : strlen(parts[i]), source);
     fclose(source);
-    for (char *at = made->source; (at = strstr(at, "__asm__ volatile"));)
-        memset(at, ' ', strlen("__asm__"));
+    /* Without PTX each work-item of a warp decides alone, which gives the same results. */
     char *ptx = strstr(made->source, "#define HAS_PTX 1");
     if (ptx)
         *strchr(ptx, '1') = '0';
