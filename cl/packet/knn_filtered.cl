@@ -70,6 +70,7 @@ INLINE void open_collector(collector *found, const packet *p, const tree *t, int
 }
 
 INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, int leaf) {
+#if MOST_TURNS
     const uint queries = partner_bits(found->touched);
     if (popcount(queries) > MOST_TURNS)
         return false;
@@ -83,7 +84,8 @@ INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, i
         }
         settle_each(found, p, t, leaf * LEAF + i, near);
     }
-    return true;
+#endif
+    return MOST_TURNS > 0;
 }
 
 #endif

@@ -29,6 +29,8 @@ INLINE uint queries_in(const packet *p, flags set) {
     return lane_bits(set) & ((1U << p->lanes) - 1);
 }
 
+#if MOST_TURNS
+
 #define FOR_EACH_TURN(partner, bits)                                                               \
     NO_UNROLL for (uint left = bits, partner; partner = 31 - clz(left), left; left ^= 1U << partner)
 
@@ -40,9 +42,9 @@ INLINE distances distances_from_partner(const packet *p, int partner, const posi
     return finish(sum);
 }
 
-/* Of the points from `slot` on, each partner holds one. */
+/* Of the points from `slot` on, each partner holds one. A short leaf leaves some idle. */
 INLINE position held_point(global const point *points, int slot) {
-    const int_lanes own = {slot + place_among_partners()};
+    const int_lanes own = {slot + place_among_partners() % LEAF};
     position held;
     load_position(&held, points, &own);
     return held;
@@ -50,6 +52,8 @@ INLINE position held_point(global const point *points, int slot) {
 
 /* Gives the partner whose turn it is a bit for each point that passes a test. */
 INLINE void hand_bits_to(int partner, uint *bits, flags passes) {
-    const uint of_points = partner_bits(passes);
+    const uint of_points = partner_bits(passes & (place_among_partners() < LEAF));
     *bits = partner == place_among_partners() ? of_points : *bits;
 }
+
+#endif

@@ -1,24 +1,26 @@
 /* Makes the levels and sieves of levels.cl. */
 
-/* Quantiles of a sample. A task is a column. */
+/* Quantiles of a sample. A column has `sharers` tasks, each of which ranks a part of the sample. */
 kernel void choose_levels(int first, int end, global const int *starts, int longest,
-                          global const real *points, int columns, int pitch,
-                          global levels *chosen) {
-    enum { SAMPLES = 4 * LEVELS };
+                          global const real *points, int columns, int pitch, global levels *chosen,
+                          int sharers) {
+    enum { SAMPLES_A_LEVEL = 4, SAMPLES = SAMPLES_A_LEVEL * LEVELS };
     task t;
-    if (!take_task(&t, first, end, columns, starts, longest))
+    if (!take_task(&t, first, end, columns * sharers, starts, longest))
         return;
-    real sorted[SAMPLES];
-    VC_ROLLED for (int i = 0; i < SAMPLES; i++) {
-        size_t row = t.rows.start + (long)i * t.rows.length / SAMPLES;
-        real value = points[row * pitch + t.index];
-        int place = i;
-        for (; place > 0 && sorted[place - 1] > value; place--)
-            sorted[place] = sorted[place - 1];
-        sorted[place] = value;
+    const int column = t.index / sharers;
+    real sample[SAMPLES];
+    _Pragma("unroll 4") for (int i = 0; i < SAMPLES; i++) {
+        sample[i] = points[(t.rows.start + (long)i * t.rows.length / SAMPLES) * pitch + column];
     }
-    VC_ROLLED for (int level = 0; level < LEVELS; level++) chosen[first + get_global_id(0)]
-        .floor[level] = sorted[level * SAMPLES / LEVELS];
+    NO_UNROLL for (int own = t.index % sharers; own < SAMPLES; own += sharers) {
+        int rank = 0;
+        VC_ROLLED for (int i = 0; i < SAMPLES; i++) {
+            rank += (sample[i] < sample[own]) | ((sample[i] == sample[own]) & (i < own));
+        }
+        if (rank % SAMPLES_A_LEVEL == 0)
+            chosen[(size_t)t.chunk * columns + column].floor[rank / SAMPLES_A_LEVEL] = sample[own];
+    }
 }
 
 /* Sieves lie as [chunk][block][column]. A task makes one. */

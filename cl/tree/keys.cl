@@ -55,9 +55,16 @@ kernel void radius_keys(int first, int end, global const int *starts, int longes
 typedef struct {
     real origin;
     whole column;
+} axis;
+
+/* Where many points are equal in the column, as with classes, a little of a second column orders
+ * them. Otherwise each part would get points from all over their class. */
+typedef struct {
+    axis main, second;
+    real tilt;
 } cut;
 
-enum { CUT_SAMPLES = 32 };
+enum { CUT_SAMPLES = 32, FEWEST_TIES = 3 };
 
 /* What cuts are chosen from. The columns of the variables outside `mask` count for less: they are
  * cut only where the others no longer tell points apart. */
@@ -74,30 +81,51 @@ INLINE cut choose_cut(CUT_PARAMETERS, global const ulong *order, span node) {
         sample[i] = points + (size_t)row_at(order, chunk, slot) * pitch;
     }
 
-    cut best = {0, 0};
+    cut best = {0};
     real widest = -1;
+    real second_widest = 0;
+    int ties = 0;
     for (int c = 0; c < columns; c++) {
-        real low = sample[0][c];
-        real high = low;
-        UNROLL for (int i = 1; i < CUT_SAMPLES; i++) {
+        const real a = sample[0][c];
+        const real b = sample[CUT_SAMPLES / 2][c];
+        const axis own = {greater(lesser(a, b), lesser(greater(a, b), sample[CUT_SAMPLES - 1][c])),
+                          c};
+        real low = a;
+        real high = a;
+        int equal = 0;
+        UNROLL for (int i = 0; i < CUT_SAMPLES; i++) {
             low = lesser(low, sample[i][c]);
             high = greater(high, sample[i][c]);
+            equal += sample[i][c] == own.origin;
         }
-        real width = (high - low) * (mask >> sources[c].variable & 1 ? 1 : (real)0.125f);
+        const real width = (high - low) * (mask >> sources[c].variable & 1 ? 1 : (real)0.125f);
         if (width > widest) {
-            real a = sample[0][c];
-            real b = sample[CUT_SAMPLES / 2][c];
+            best = (cut){own, best.main};
+            second_widest = widest;
             widest = width;
-            best.column = c;
-            best.origin = greater(lesser(a, b), lesser(greater(a, b), sample[CUT_SAMPLES - 1][c]));
+            ties = equal;
+        } else if (width > second_widest) {
+            best.second = own;
+            second_widest = width;
         }
     }
+    if (ties >= FEWEST_TIES && node.length >= CUT_SAMPLES &&
+        second_widest > widest * (real)0x1p-40f)
+        best.tilt = widest / second_widest / 256;
     return best;
+}
+
+INLINE real offset_along(axis along, global const real *point) {
+    return point[along.column] - along.origin;
 }
 
 /* Orders a node by its cut, and equal points by row. */
 INLINE ulong cut_key(global const real *points, int pitch, cut chosen, uint row) {
-    long bits = as_whole(points[(size_t)row * pitch + chosen.column] - chosen.origin);
+    points += (size_t)row * pitch;
+    real offset = offset_along(chosen.main, points);
+    if (chosen.tilt > 0)
+        offset += chosen.tilt * offset_along(chosen.second, points);
+    long bits = as_whole(offset);
     return (key_of(bits << SPARE_BITS(real)) & ~0xffffffffUL) | row;
 }
 

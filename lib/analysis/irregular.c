@@ -25,7 +25,7 @@ typedef struct chunk_estimate {
     vc_channels channels;
     vc_rows rows;
 
-    vc_waiting_chunk *waiting; /* its place among others, if it is not to be searched alone */
+    vc_waiting_chunk **waiting; /* its place among others, if it is not to be searched alone */
 } chunk_estimate;
 
 static bool has_nan(const vc_variables *points) {
@@ -221,8 +221,12 @@ static bool wait_for_others(chunk_estimate *own, const vc_round *round, vc_resul
         needs_search |= !is_discrete[i];
     if (!own->waiting || !needs_search)
         return false;
-    *own->waiting = (vc_waiting_chunk){own->chunk, .local_values = local_values_of(own, results)};
-    vc_make_waiting_chunk(own->waiting, own->call, original, is_discrete);
+    vc_waiting_chunk *waiting = *own->waiting = vc_allocate(1, sizeof *waiting, own->call->error);
+    if (waiting) {
+        waiting->chunk = own->chunk;
+        waiting->local_values = local_values_of(own, results);
+        vc_make_waiting_chunk(waiting, own->call, original, is_discrete);
+    }
     return true;
 }
 
@@ -345,7 +349,7 @@ typedef struct block {
     const chunk_estimate *first;
     vc_measure measure;
     vc_results results;
-    vc_waiting_chunk *waiting;
+    vc_waiting_chunk **waiting;
 } block;
 
 static void prepare_chunk_of_block(vc_call *call, void *argument, int64_t index) {
@@ -361,14 +365,15 @@ static void prepare_chunk_of_block(vc_call *call, void *argument, int64_t index)
 static void estimate_block(const chunk_estimate *first, int64_t count, int64_t rows,
                            vc_measure measure, vc_results results) {
     vc_call *call = first->call;
-    block all = {first, measure, results, vc_allocate(count, sizeof *all.waiting, call->error)};
+    block all = {first, measure, results,
+                 vc_allocate(count, sizeof(vc_waiting_chunk *), call->error)};
     if (!all.waiting)
         return;
     vc_run_host_tasks(
         call, (vc_host_tasks){prepare_chunk_of_block, &all, count, rows * first->columns.count});
     vc_estimate_waiting_chunks(call, all.waiting, count, first->capacity.most_mended,
                                results.estimates, first->progress);
-    free(all.waiting);
+    free((void *)all.waiting);
 }
 
 /* How many chunks go together, from the present one on. A short chunk cannot fill a device alone,

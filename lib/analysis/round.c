@@ -252,8 +252,8 @@ bool vc_open_round(vc_round *round, vc_analyst *analyst, const vc_question *ques
         return false;
     if (question->surrogates > 0)
         group_candidates(round, vc_progress_part(progress, 0, 0, 1));
-    else /* the scheme that takes the least memory */
-        group_for(round, (vc_scheme){.kind = VICINAL_SCHEME_SHIFT});
+    else /* a GPU makes this scheme's map, of the original too, with a work-item for each row */
+        group_for(round, (vc_scheme){.kind = VICINAL_SCHEME_SAMPLES});
     if (vc_ok(error) && round->model.class_gap > 0)
         separate_discrete_candidates(round);
     if (vc_ok(error))

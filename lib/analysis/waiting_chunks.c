@@ -78,7 +78,7 @@ static void make_room(joined *all, vc_error *error) {
     const vc_variables *points = &first->job.points;
     const int64_t rows = all->job.points.chunks.rows;
     char *next = all->values =
-        vc_allocate(rows, points->columns * vc_type_bytes(all->job.precision), error);
+        vc_allocate_unset(rows, points->columns * vc_type_bytes(all->job.precision), error);
     for (int i = VC_X; next && i <= VC_Z && i < points->count; i++) {
         const vicinal_array array =
             vc_dense_array(next, all->job.precision, rows, points->arrays[i].columns);
@@ -169,22 +169,24 @@ static int compare_chunks(const void *a, const void *b) {
 }
 
 static void release(vc_waiting_chunk *own) {
+    if (!own)
+        return;
     free(own->windows);
     vc_free_classes(&own->joint);
     vc_free_prepared(&own->points);
+    free(own);
 }
 
-bool vc_estimate_waiting_chunks(vc_call *call, vc_waiting_chunk *each, int64_t count,
+bool vc_estimate_waiting_chunks(vc_call *call, vc_waiting_chunk *const *each, int64_t count,
                                 int64_t most_mended, double *estimates, vc_progress progress) {
     vc_waiting_chunk **sorted = vc_allocate(count, sizeof(vc_waiting_chunk *), call->error);
     int64_t alone = 0;
     int64_t waiting = 0;
     for (int64_t i = 0; i < count && vc_ok(call->error); i++)
-        if (each[i].job.most_short_points > most_mended)
-            estimate_alone(call, &each[i], estimates,
-                           vc_progress_part(progress, alone++, 1, count));
-        else if (each[i].job.k > 0)
-            sorted[waiting++] = &each[i];
+        if (each[i] && each[i]->job.most_short_points > most_mended)
+            estimate_alone(call, each[i], estimates, vc_progress_part(progress, alone++, 1, count));
+        else if (each[i])
+            sorted[waiting++] = each[i];
     if (waiting > 0)
         qsort((void *)sorted, (size_t)waiting, sizeof(vc_waiting_chunk *), compare_chunks);
     for (int64_t first = 0, end = 0; first < waiting && vc_ok(call->error); first = end) {
@@ -195,6 +197,6 @@ bool vc_estimate_waiting_chunks(vc_call *call, vc_waiting_chunk *each, int64_t c
     }
     free((void *)sorted);
     for (int64_t i = 0; i < count; i++)
-        release(&each[i]);
+        release(each[i]);
     return vc_ok(call->error);
 }

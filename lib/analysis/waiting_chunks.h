@@ -4,7 +4,6 @@
 
 #include "estimate/version_classes.h"
 
-/* All zero is a chunk that does not wait. */
 typedef struct vc_waiting_chunk {
     int64_t chunk;
     vc_job job; /* it borrows the points and the windows */
@@ -20,9 +19,10 @@ typedef struct vc_waiting_chunk {
 bool vc_make_waiting_chunk(vc_waiting_chunk *own, vc_call *call, vc_versions original,
                            const bool *is_discrete);
 
-/* Makes one job of those with the same k, and releases all, even after a failure. A chunk with more
- * than `most_mended` short points goes alone. `estimates` is [chunk of the call]. */
-bool vc_estimate_waiting_chunks(vc_call *call, vc_waiting_chunk *each, int64_t count,
+/* Makes one job of those with the same k, and frees all, even after a failure. Some of `each` may
+ * be NULL. A chunk with more than `most_mended` short points goes alone. `estimates` is [chunk of
+ * the call]. */
+bool vc_estimate_waiting_chunks(vc_call *call, vc_waiting_chunk *const *each, int64_t count,
                                 int64_t most_mended, double *estimates, vc_progress progress);
 
 #endif

@@ -5,15 +5,25 @@
 #include <inttypes.h>
 #include <string.h>
 
-void *vc_allocate(int64_t count, int64_t element_bytes, vc_error *error) {
+static void *allocate(int64_t count, int64_t element_bytes, bool zeroes, vc_error *error) {
     int64_t bytes = vc_max(vc_multiply(count, element_bytes), 1);
-    void *memory = bytes < PTRDIFF_MAX ? calloc((size_t)bytes, 1) : NULL;
+    void *memory = NULL;
+    if (bytes < PTRDIFF_MAX)
+        memory = zeroes ? calloc((size_t)bytes, 1) : malloc((size_t)bytes);
     if (!memory)
         vc_record_error(error, VICINAL_OUT_OF_MEMORY,
                         "the host could not allocate %" PRId64
                         " bytes; free some memory or pass fewer chunks in one call",
                         bytes);
     return memory;
+}
+
+void *vc_allocate(int64_t count, int64_t element_bytes, vc_error *error) {
+    return allocate(count, element_bytes, true, error);
+}
+
+void *vc_allocate_unset(int64_t count, int64_t element_bytes, vc_error *error) {
+    return allocate(count, element_bytes, false, error);
 }
 
 void *vc_grow(void *memory, int64_t used, int64_t count, int64_t element_bytes, vc_error *error) {

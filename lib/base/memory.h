@@ -9,6 +9,9 @@
 /* Zeroed. */
 void *vc_allocate(int64_t count, int64_t element_bytes, vc_error *error);
 
+/* Not zeroed, for large arrays that threads then fill. */
+void *vc_allocate_unset(int64_t count, int64_t element_bytes, vc_error *error);
+
 /* Moves `used` elements into room for `count`. If it fails, the old memory stays. */
 void *vc_grow(void *memory, int64_t used, int64_t count, int64_t element_bytes, vc_error *error);
 

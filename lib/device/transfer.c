@@ -4,9 +4,9 @@
 #include "system/clock.h"
 
 /* NULL if the transfer is to go directly, which it also does if no memory can be pinned. */
-static vc_pinned *pinned_for(vc_stream *stream, int64_t bytes) {
+static vc_pinned *pinned_for(vc_stream *stream, bool is_long) {
     vc_device *device = stream->device;
-    bool is_worth_it = stream->copiers > 0 && bytes >= stream->block_bytes / 2;
+    bool is_worth_it = stream->copiers > 0 && is_long;
     return is_worth_it && vc_pin(&device->pinned, device->context, &stream->queue) ? &device->pinned
                                                                                    : NULL;
 }
@@ -38,7 +38,7 @@ static void time_by_host(const vc_stream *stream, vc_phase phase, double start) 
 void vc_write(vc_stream *stream, int region, int64_t offset, const void *data, int64_t bytes) {
     if (!vc_ok(stream->error))
         return;
-    vc_pinned *pinned = pinned_for(stream, bytes);
+    vc_pinned *pinned = pinned_for(stream, bytes >= stream->block_bytes / 8);
     if (!pinned) {
         enqueue_write(stream, VC_PHASE_UPLOAD, region, offset, data, bytes);
         return;
@@ -82,7 +82,7 @@ void vc_read(vc_stream *stream, int region, int64_t offset, void *data, int64_t 
              vc_conversion conversion) {
     if (!vc_ok(stream->error))
         return;
-    vc_pinned *pinned = pinned_for(stream, bytes);
+    vc_pinned *pinned = pinned_for(stream, bytes >= stream->block_bytes / 2);
     if (!pinned) {
         enqueue_read(stream, VC_PHASE_DOWNLOAD, region, offset, data, bytes, true);
         if (vc_finish_stream(stream))

@@ -123,7 +123,7 @@ static void spread_and_sort(entry *entries, const double *values, int64_t count,
 
 /* Release them with free. */
 static entry *sorted_entries(const double *values, int64_t count, uint64_t key, vc_error *error) {
-    entry *entries = vc_allocate(2 * count, sizeof *entries, error);
+    entry *entries = vc_allocate_unset(2 * count, sizeof *entries, error);
     int32_t *numbers = vc_allocate(2 * count + 1, sizeof *numbers, error);
     if (entries && numbers)
         spread_and_sort(entries, values, count, key, numbers, numbers + count);
@@ -209,7 +209,7 @@ double *vc_rank_points(vc_call *call, vc_job *job) {
     if (!vc_choose_for_call(call, job->precision) ||
         !vc_check_series(call, points, vc_largest_input(job), false))
         return NULL;
-    double *ranks = vc_allocate(cells, sizeof *ranks, call->error);
+    double *ranks = vc_allocate_unset(cells, sizeof *ranks, call->error);
     ranking all = {job, *points};
     double *next = ranks;
     for (int i = 0; ranks && i < points->count; i++) {

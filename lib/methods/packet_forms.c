@@ -31,9 +31,23 @@ static int64_t measuring_steps(const vc_plan *plan) {
     return plan->real_bytes == sizeof(double) && !plan->job->euclidean ? 3 * plan->width : 0;
 }
 
+static bool can_take_turns(const vc_plan *plan, const vc_pass *pass, vc_packets form) {
+    return plan->tuning.most_turns > 0 && form.descend_tree && form.warp > 1 && form.lanes == 1 &&
+           !vc_is_wide(plan) && !(pass->finds_neighbours && plan->selection == VC_BY_BISECTION);
+}
+
+/* A kNN search takes turns only behind a filter. In one or two columns that alone does not repay
+ * one, since most of a warp reaches the same few leaves. */
 static bool filters(const vc_plan *plan, const vc_pass *pass, vc_packets form) {
+    if (pass->finds_neighbours && plan->width > 2 && can_take_turns(plan, pass, form))
+        return true;
     return form.lanes == 1 &&
            wants_filter(plan, pass, vc_max(chain_steps(plan), measuring_steps(plan)));
+}
+
+bool vc_takes_turns(const vc_plan *plan, const vc_pass *pass, vc_packets form) {
+    return can_take_turns(plan, pass, form) &&
+           (!pass->finds_neighbours || filters(plan, pass, form));
 }
 
 /* Among a tree's few points many are newcomers, and a heap takes them in fewer steps than a long
@@ -45,14 +59,6 @@ static bool has_local_heaps(const vc_plan *plan, const vc_pass *pass, vc_packets
            form.lanes == 1 && plan->tuning.heap_steps > 0 && chain_steps(plan) > plan->chain &&
            chain_steps(plan) >= plan->tuning.heap_steps &&
            bytes <= plan->limits->local_memory / 4 * 3;
-}
-
-/* See cl/packet/transposed_leaf.cl. A kNN search needs a filter for that. */
-static int64_t most_turns(const vc_plan *plan, const vc_pass *pass, vc_packets form) {
-    const bool can_take_turns = form.descend_tree && form.warp > 1 && form.lanes == 1 &&
-                                plan->leaf >= form.warp && !vc_is_wide(plan) &&
-                                (!pass->finds_neighbours || filters(plan, pass, form));
-    return can_take_turns ? plan->tuning.most_turns : 0;
 }
 
 vc_packets vc_tiled_form(const vc_plan *plan, const vc_pass *pass) {
@@ -81,7 +87,8 @@ void vc_packet_program(vc_program *program, const vc_plan *plan, const vc_pass *
     vc_define(program, "LEAF", form.descend_tree ? plan->leaf : 0);
     vc_define(program, "LEAF_VECTORS",
               form.descend_tree && plan->transposes_leaves ? plan->leaf / form.lanes : 0);
-    vc_define(program, "MOST_TURNS", most_turns(plan, pass, form));
+    vc_define(program, "MOST_TURNS",
+              vc_takes_turns(plan, pass, form) ? plan->tuning.most_turns : 0);
     vc_define(program, "SIFTS", form.sieves != NULL);
     if (form.sieves)
         form.sieves->define(program, plan, pass);

@@ -6,7 +6,8 @@ int vc_regroup_by_radius(vc_active_batch *active, const vc_pass *pass, vc_packet
     const vc_tuning *tuning = &active->plan->tuning;
     const bool has_own_radii =
         !pass->finds_neighbours && (active->job->k > 0 || active->job->radii.rows > 1);
-    if (!tuning->regrouped_rows || !has_own_radii || !(form.descend_tree || form.sieves))
+    if (!tuning->regrouped_rows || !has_own_radii || !(form.descend_tree || form.sieves) ||
+        vc_takes_turns(active->plan, pass, form))
         return VC_NO_REGION;
 
     const vc_count *count = &active->job->counts[vc_first_count(pass)];

@@ -26,6 +26,11 @@ static int64_t block_rows(const vc_plan *plan) {
     return plan->tuning.in_teams ? 64 : 512;
 }
 
+/* The work-items that choose one column's levels. */
+static int64_t sharers_of(const vc_plan *plan) {
+    return plan->tuning.in_teams ? 32 : 1;
+}
+
 static const char *applies(const vc_plan *plan, vc_pass *pass) {
     if (plan->tuning.sieve_cost == 0 ||
         (!plan->tuning.in_teams && (plan->limits->most_rounds || plan->refines)))
@@ -72,6 +77,7 @@ static void reserve(vc_batch *batch, const vc_plan *plan, const vc_pass *pass) {
     vc_give(batch, BITMAPS,
             vc_multiply(columns, vc_divide_up(batch->points.longest, block_rows(plan))),
             (levels_of(plan) + 1) * block_rows(plan) / 8);
+    batch->most_tasks = vc_max(batch->most_tasks, vc_multiply(columns, sharers_of(plan)));
     /* For regrouping the queries. A tree's passes swap the roles of these regions. */
     for (int keys = VC_KEYS_A; keys <= VC_KEYS_B && plan->tuning.regrouped_rows; keys++)
         vc_give(batch, keys, pass->finds_neighbours ? 0 : batch->queries.rows, sizeof(uint64_t));
@@ -93,11 +99,14 @@ static void build_index(const vc_active_batch *active) {
     vc_side side = vc_point_side(active);
     int columns = active->job->points.columns;
 #define POINTS VC_CHUNKS(side), VC_REGION(VC_POINTS), VC_INT(columns), VC_INT(active->plan->pitch)
-    vc_launch launch = vc_streaming(active, &program, "choose_levels", VC_PHASE_BUILD, columns);
+    const int64_t sharers = sharers_of(active->plan);
+    vc_launch launch =
+        vc_streaming(active, &program, "choose_levels", VC_PHASE_BUILD, columns * sharers);
     launch.work_group = active->plan->tuning.search_group;
-    VC_LAUNCH(active->stream, &launch, POINTS, VC_REGION(CHOSEN_LEVELS));
-    launch.kernel = "fill_sieves";
-    launch.tasks *= vc_divide_up(side.extent->longest, block_rows(active->plan));
+    VC_LAUNCH(active->stream, &launch, POINTS, VC_REGION(CHOSEN_LEVELS), VC_INT(sharers));
+    launch = vc_streaming(active, &program, "fill_sieves", VC_PHASE_BUILD,
+                          columns * vc_divide_up(side.extent->longest, block_rows(active->plan)));
+    launch.work_group = active->plan->tuning.search_group;
     VC_LAUNCH(active->stream, &launch, POINTS, VC_REGION(CHOSEN_LEVELS), VC_REGION(BITMAPS));
 #undef POINTS
 }

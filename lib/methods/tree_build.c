@@ -6,6 +6,9 @@
 /* The fewest rows that a cut of a node leaves in a part. */
 enum { SMALLEST_PART = 8 };
 
+/* The size of a cut in cl/tree/keys.cl. */
+enum { CUT_NUMBERS = 5 };
+
 /* Levels of boxes that one launch makes. */
 enum { BRANCH_LEVELS = 5 };
 
@@ -33,8 +36,9 @@ static int64_t reserve_order(vc_batch *batch, const vc_plan *plan, const vc_exte
                              const vc_extent *queries) {
     int64_t longest = vc_max(points->longest, queries->longest);
     int64_t cuts = vc_multiply(points->count, vc_divide_up(longest, INT64_C(2) * SMALLEST_PART));
-    int64_t keys = vc_max(vc_max(points->rows, queries->rows),
-                          vc_multiply(cuts, 2 * plan->real_bytes / (int64_t)sizeof(uint64_t)));
+    int64_t keys =
+        vc_max(vc_max(points->rows, queries->rows),
+               vc_multiply(cuts, vc_divide_up(CUT_NUMBERS * plan->real_bytes, sizeof(uint64_t))));
     vc_give(batch, VC_KEYS_A, keys, sizeof(uint64_t));
     vc_give(batch, VC_KEYS_B, keys, sizeof(uint64_t));
     vc_give(batch, VC_SORTED, points->rows, plan->pitch * plan->real_bytes);
