@@ -163,6 +163,9 @@ def main() -> None:
     parser.add_argument("--csv", action="store_true", help="write CSV, not a table")
     options, passed_on = parser.parse_known_args()
 
+    # A few short calls would all go to the general programs, and hide the planner's choice.
+    tuning = os.environ.get("VICINAL_TUNING")
+    os.environ["VICINAL_TUNING"] = f"{tuning},patience=0" if tuning else "patience=0"
     deadline = time.monotonic() + options.seconds
     shapes = grid(options)
     fill_driver_cache(shapes, options.bench, passed_on)

@@ -61,7 +61,7 @@ INLINE void settle(collector *found, const packet *p, const tree *t, int slot) {
     count_exactly(&found->counts, &found->reach, exact_distances_at(p, t, slot));
 }
 
-#if MOST_TURNS
+#if MOST_ALONE
 
 INLINE counters counters_of_partner(const counters *own, int partner) {
     counters its = {0};
@@ -75,13 +75,13 @@ INLINE counters counters_of_partner(const counters *own, int partner) {
 
 INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, int leaf) {
     const uint queries = partner_bits(found->touched);
-    if (popcount(queries) > MOST_TURNS)
+    if (popcount(queries) > MOST_ALONE)
         return false;
     NO_UNROLL for (int i = 0; i < LEAF; i += PARTNERS) {
         const position held = held_point(t->points, leaf * LEAF + i);
         uint within[SPACES] = {0};
         uint unsettled = 0;
-        FOR_EACH_TURN(partner, queries) {
+        FOR_EACH_PARTNER(partner, queries) {
             const counters its = counters_of_partner(&found->counts, partner);
             const distances distance = distances_from_partner(p, partner, &held);
             FOR_EACH_SPACE(s) {

@@ -70,14 +70,14 @@ INLINE void open_collector(collector *found, const packet *p, const tree *t, int
 }
 
 INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, int leaf) {
-#if MOST_TURNS
+#if MOST_ALONE
     const uint queries = partner_bits(found->touched);
-    if (popcount(queries) > MOST_TURNS)
+    if (popcount(queries) > MOST_ALONE)
         return false;
     NO_UNROLL for (int i = 0; i < LEAF; i += PARTNERS) {
         const position held = held_point(t->points, leaf * LEAF + i);
         uint near = 0;
-        FOR_EACH_TURN(partner, queries) {
+        FOR_EACH_PARTNER(partner, queries) {
             hand_bits_to(partner, &near,
                          distances_from_partner(p, partner, &held).in[0] <=
                              from_partner(found->bound, partner));
@@ -85,7 +85,7 @@ INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, i
         settle_each(found, p, t, leaf * LEAF + i, near);
     }
 #endif
-    return MOST_TURNS > 0;
+    return MOST_ALONE > 0;
 }
 
 #endif

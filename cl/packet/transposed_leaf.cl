@@ -2,8 +2,8 @@
  * roles transposed: a CPU's lanes, or a GPU's partners, are then the leaf's points. For a CPU, a
  * full leaf's points also lie column by column.
  *
- * Settings: LEAF_VECTORS, the vectors in such a column, and MOST_TURNS, the most queries of a warp
- * that take turns at a leaf; 0 to use none. */
+ * Settings: LEAF_VECTORS, the vectors in such a column, and MOST_ALONE, the most queries of a warp
+ * that meet a leaf alone; 0 to use none. */
 
 typedef struct {
     reals at[COLUMNS][LEAF_VECTORS ? LEAF_VECTORS : 1];
@@ -29,9 +29,9 @@ INLINE uint queries_in(const packet *p, flags set) {
     return lane_bits(set) & ((1U << p->lanes) - 1);
 }
 
-#if MOST_TURNS
+#if MOST_ALONE
 
-#define FOR_EACH_TURN(partner, bits)                                                               \
+#define FOR_EACH_PARTNER(partner, bits)                                                            \
     NO_UNROLL for (uint left = bits, partner; partner = 31 - clz(left), left; left ^= 1U << partner)
 
 INLINE distances distances_from_partner(const packet *p, int partner, const position *to) {
@@ -50,7 +50,7 @@ INLINE position held_point(global const point *points, int slot) {
     return held;
 }
 
-/* Gives the partner whose turn it is a bit for each point that passes a test. */
+/* Gives the partner whose query was measured a bit for each point that passes a test. */
 INLINE void hand_bits_to(int partner, uint *bits, flags passes) {
     const uint of_points = partner_bits(passes & (place_among_partners() < LEAF));
     *bits = partner == place_among_partners() ? of_points : *bits;

@@ -104,7 +104,7 @@ INLINE void traverse_from(collector *found, const packet *p, const tree *t, int 
                 height--;
                 continue;
             }
-            if (!(LEAF_VECTORS || MOST_TURNS) || size < LEAF ||
+            if (!(LEAF_VECTORS || MOST_ALONE) || size < LEAF ||
                 !meets_transposed(found, p, t, index))
                 meet_all(found, p, t, slot, slot + size);
         }

@@ -31,23 +31,22 @@ static int64_t measuring_steps(const vc_plan *plan) {
     return plan->real_bytes == sizeof(double) && !plan->job->euclidean ? 3 * plan->width : 0;
 }
 
-static bool can_take_turns(const vc_plan *plan, const vc_pass *pass, vc_packets form) {
-    return plan->tuning.most_turns > 0 && form.descend_tree && form.warp > 1 && form.lanes == 1 &&
+static bool can_split(const vc_plan *plan, const vc_pass *pass, vc_packets form) {
+    return plan->tuning.most_alone > 0 && form.descend_tree && form.warp > 1 && form.lanes == 1 &&
            !vc_is_wide(plan) && !(pass->finds_neighbours && plan->selection == VC_BY_BISECTION);
 }
 
-/* A kNN search takes turns only behind a filter. In one or two columns that alone does not repay
- * one, since most of a warp reaches the same few leaves. */
+/* In a kNN search a warp splits only behind a filter. In one or two columns that alone does not
+ * repay one, since most of a warp reaches the same few leaves. */
 static bool filters(const vc_plan *plan, const vc_pass *pass, vc_packets form) {
-    if (pass->finds_neighbours && plan->width > 2 && can_take_turns(plan, pass, form))
+    if (pass->finds_neighbours && plan->width > 2 && can_split(plan, pass, form))
         return true;
     return form.lanes == 1 &&
            wants_filter(plan, pass, vc_max(chain_steps(plan), measuring_steps(plan)));
 }
 
-bool vc_takes_turns(const vc_plan *plan, const vc_pass *pass, vc_packets form) {
-    return can_take_turns(plan, pass, form) &&
-           (!pass->finds_neighbours || filters(plan, pass, form));
+bool vc_warp_splits(const vc_plan *plan, const vc_pass *pass, vc_packets form) {
+    return can_split(plan, pass, form) && (!pass->finds_neighbours || filters(plan, pass, form));
 }
 
 /* Among a tree's few points many are newcomers, and a heap takes them in fewer steps than a long
@@ -87,8 +86,8 @@ void vc_packet_program(vc_program *program, const vc_plan *plan, const vc_pass *
     vc_define(program, "LEAF", form.descend_tree ? plan->leaf : 0);
     vc_define(program, "LEAF_VECTORS",
               form.descend_tree && plan->transposes_leaves ? plan->leaf / form.lanes : 0);
-    vc_define(program, "MOST_TURNS",
-              vc_takes_turns(plan, pass, form) ? plan->tuning.most_turns : 0);
+    vc_define(program, "MOST_ALONE",
+              vc_warp_splits(plan, pass, form) ? plan->tuning.most_alone : 0);
     vc_define(program, "SIFTS", form.sieves != NULL);
     if (form.sieves)
         form.sieves->define(program, plan, pass);

@@ -20,8 +20,8 @@ typedef struct vc_packets {
 
 /* packet_forms.c */
 vc_packets vc_tiled_form(const vc_plan *plan, const vc_pass *pass);
-/* Whether the queries of a warp may meet a leaf one by one. */
-bool vc_takes_turns(const vc_plan *plan, const vc_pass *pass, vc_packets form);
+/* Whether the queries of a warp may each meet a leaf alone; see cl/packet/transposed_leaf.cl. */
+bool vc_warp_splits(const vc_plan *plan, const vc_pass *pass, vc_packets form);
 
 void vc_packet_program(vc_program *program, const vc_plan *plan, const vc_pass *pass,
                        vc_packets form);

@@ -7,7 +7,7 @@ int vc_regroup_by_radius(vc_active_batch *active, const vc_pass *pass, vc_packet
     const bool has_own_radii =
         !pass->finds_neighbours && (active->job->k > 0 || active->job->radii.rows > 1);
     if (!tuning->regrouped_rows || !has_own_radii || !(form.descend_tree || form.sieves) ||
-        vc_takes_turns(active->plan, pass, form))
+        vc_warp_splits(active->plan, pass, form))
         return VC_NO_REGION;
 
     const vc_count *count = &active->job->counts[vc_first_count(pass)];

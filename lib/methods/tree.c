@@ -31,11 +31,11 @@ static double points_met(const vc_plan *plan, const vc_pass *pass) {
     return rows * pow(1 - out_of_reach * out_of_reach, columns);
 }
 
-/* Radii that seem to take in everything take in most boxes whole. Queries that take turns skip the
- * leaves that only others reach. */
+/* Radii that seem to take in everything take in most boxes whole. In a warp that splits, a query
+ * skips the leaves that only others reach. */
 static double cost(const vc_plan *plan, const vc_pass *pass) {
     const double divided = plan->coverage == 1 ? 0.25 : 1;
-    const double share = vc_takes_turns(plan, pass, form_of(plan)) ? 0.6 : 1;
+    const double share = vc_warp_splits(plan, pass, form_of(plan)) ? 0.6 : 1;
     return vc_tree_build_cost(plan, pass->lead, 1) +
            share * vc_packet_cost(plan, pass, form_of(plan), divided * points_met(plan, pass));
 }

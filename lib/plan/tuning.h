@@ -36,7 +36,7 @@
     SETTING(outlying_octaves) /* by which a radius must stand out for that, in a tree */           \
     SETTING(leaf)             /* points in a leaf */                                               \
     SETTING(transposed_leaf)  /* the same where leaves are transposed; 0 never to do that */       \
-    SETTING(most_turns)       /* queries of a warp that meet a leaf one by one; 0 for none */      \
+    SETTING(most_alone)       /* queries of a warp that each meet a leaf alone; 0 for none */      \
     SETTING(row_alignment)    /* bytes; rows are padded so that loads can be this wide */          \
     SETTING(few_rounds)       /* 1 to build a rougher tree in fewer rounds of sorting */           \
     SETTING(hurried_k)        /* beyond which the search repays a finer tree all the same */       \
