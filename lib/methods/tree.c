@@ -17,27 +17,34 @@ static const char *applies(const vc_plan *plan, vc_pass *pass) {
     return pass->lead ? NULL : "a variable that all counts include";
 }
 
-/* The points of the leaves that a packet's cell touches when it is widened by the radius. With
- * transposed leaves, each query meets only the leaves that it touches itself. */
-static double points_met(const vc_plan *plan, const vc_pass *pass) {
-    const vc_packets form = form_of(plan);
+/* The points of the leaves that a cell of some queries touches when it is widened by a radius. */
+static double points_touched(const vc_plan *plan, const vc_pass *pass, double queries,
+                             double radius) {
     double rows = vc_typical_rows(plan->job);
     double columns = vc_columns_in(&plan->job->points, pass->lead);
-    double packet = (double)vc_max(form.lanes * form.warp, 16);
-    double cell = plan->transposes_leaves ? 0 : pow(packet / rows, 1 / columns);
-    double width = cell + pow((double)plan->leaf / rows, 1 / columns) +
-                   (double)plan->tuning.widest_radius / 100 * vc_ball_width(plan);
+    double width = pow(queries / rows, 1 / columns) + pow((double)plan->leaf / rows, 1 / columns) +
+                   radius * vc_ball_width(plan);
     double out_of_reach = 1 - fmin(width / 2, 1);
     return rows * pow(1 - out_of_reach * out_of_reach, columns);
 }
 
-/* Radii that seem to take in everything take in most boxes whole. In a warp that splits, a query
- * skips the leaves that only others reach. */
+/* With transposed leaves, each query meets only the leaves that it touches itself. So it does in a
+ * warp that splits, but at a higher price for each, and the warp still tests all of its boxes. */
+static double points_met(const vc_plan *plan, const vc_pass *pass) {
+    const vc_packets form = form_of(plan);
+    const double packet = plan->transposes_leaves ? 0 : (double)vc_max(form.lanes * form.warp, 16);
+    const double together =
+        points_touched(plan, pass, packet, (double)plan->tuning.widest_radius / 100);
+    if (!vc_warp_splits(plan, pass, form))
+        return together;
+    return fmin(together, 0.4 * together + 1.3 * points_touched(plan, pass, 0, 1));
+}
+
+/* Radii that seem to take in everything take in most boxes whole. */
 static double cost(const vc_plan *plan, const vc_pass *pass) {
     const double divided = plan->coverage == 1 ? 0.25 : 1;
-    const double share = vc_warp_splits(plan, pass, form_of(plan)) ? 0.6 : 1;
     return vc_tree_build_cost(plan, pass->lead, 1) +
-           share * vc_packet_cost(plan, pass, form_of(plan), divided * points_met(plan, pass));
+           vc_packet_cost(plan, pass, form_of(plan), divided * points_met(plan, pass));
 }
 
 static void reserve(vc_batch *batch, const vc_plan *plan, const vc_pass *pass) {
