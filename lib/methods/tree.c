@@ -17,27 +17,26 @@ static const char *applies(const vc_plan *plan, vc_pass *pass) {
     return pass->lead ? NULL : "a variable that all counts include";
 }
 
-/* The points of the leaves that a cell of some queries touches when it is widened by a radius. */
-static double points_touched(const vc_plan *plan, const vc_pass *pass, double queries,
-                             double radius) {
+/* The points of the leaves that a cell of some queries touches when it is widened by the radius. */
+static double points_touched(const vc_plan *plan, const vc_pass *pass, double queries) {
     double rows = vc_typical_rows(plan->job);
     double columns = vc_columns_in(&plan->job->points, pass->lead);
     double width = pow(queries / rows, 1 / columns) + pow((double)plan->leaf / rows, 1 / columns) +
-                   radius * vc_ball_width(plan);
+                   (double)plan->tuning.widest_radius / 100 * vc_ball_width(plan);
     double out_of_reach = 1 - fmin(width / 2, 1);
     return rows * pow(1 - out_of_reach * out_of_reach, columns);
 }
 
-/* With transposed leaves, each query meets only the leaves that it touches itself. So it does in a
- * warp that splits, but at a higher price for each, and the warp still tests all of its boxes. */
+/* With transposed leaves, each query meets only the leaves that it touches itself. In a warp that
+ * splits it mostly does, but the warp still tests all of its boxes. */
 static double points_met(const vc_plan *plan, const vc_pass *pass) {
     const vc_packets form = form_of(plan);
-    const double packet = plan->transposes_leaves ? 0 : (double)vc_max(form.lanes * form.warp, 16);
-    const double together =
-        points_touched(plan, pass, packet, (double)plan->tuning.widest_radius / 100);
-    if (!vc_warp_splits(plan, pass, form))
-        return together;
-    return fmin(together, 0.4 * together + 1.3 * points_touched(plan, pass, 0, 1));
+    const double alone = points_touched(plan, pass, 0);
+    const double together = points_touched(plan, pass, (double)vc_max(form.lanes * form.warp, 16));
+    if (plan->transposes_leaves)
+        return alone;
+    return vc_warp_splits(plan, pass, form) ? fmin(together, 0.45 * together + 0.7 * alone)
+                                            : together;
 }
 
 /* Radii that seem to take in everything take in most boxes whole. */

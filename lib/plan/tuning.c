@@ -33,7 +33,7 @@ typedef struct row {
     .scan_teams = 64, .streams = 2, .copiers = 8, .block_bytes = 2 << 20, .batch_rows = 3000000,   \
     .fused_batch_rows = 1 << 28, .patience = 20000, .workers = 4, .job_points = 1 << 25,           \
     .filling_points = 1 << 21, .tile_cost = 24, .tree_cost = 16, .scalar_cost = 60,                \
-    .walk_cost = 6, .scan_cost = 40, .list_cost = 4000, .sort_cost = 1000, .launch_cost = 6000000,  \
+    .walk_cost = 6, .scan_cost = 40, .list_cost = 4000, .sort_cost = 1000, .launch_cost = 6000000, \
     .host_threads = 8, .tile_sharers = 64, .most_mended = 2048, FITTED_TO_DATA
 
 /* Measured with PoCL 3.1 on AMD EPYC cores. */

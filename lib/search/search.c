@@ -43,7 +43,7 @@ bool vc_keeps_points_on_host(vc_call *call, vicinal_type precision) {
 }
 
 void vc_share_host_work(vc_call *call, void (*work)(void *), void *argument) {
-    const bool has_device = call->report->device_name && call->report->device >= 0;
+    const bool has_device = call->report->device_name && call->report->device_name[0];
     vc_device *device =
         has_device && !call->is_host_task ? &call->engine->devices[call->report->device] : NULL;
     vc_tuning tuning;

@@ -300,6 +300,15 @@ static void long_trials_of_mixed_types(UNUSED void **state) {
     check_against_oracle(asked);
 }
 
+/* Long series are checked before a new context has looked for its devices and their threads. */
+static void long_series_in_a_first_call(UNUSED void **state) {
+    const study asked = study_of(TRANSFER, &(scenario){.widths = {1, 1}, .rows = 5000});
+    vicinal_destroy(context);
+    context = vicinal_create();
+    const double first = estimate_of(&asked);
+    assert_near(first, estimate_of(&asked), 0);
+}
+
 static void float32_series_used_as_they_are(UNUSED void **state) {
     scenario plan = {.widths = {1, 1, 1}, .rows = 120, .type = VICINAL_FLOAT32};
     plan.options = (vicinal_options){.flags = AS_IT_IS, .trials = 2};
@@ -460,6 +469,7 @@ int main(int argc, char **argv) {
         TEST(each_option_of_a_condition),
         TEST(random_shapes),
         TEST(long_trials_of_mixed_types),
+        TEST(long_series_in_a_first_call),
         TEST(float32_series_used_as_they_are),
         TEST(sources_share_a_target),
         TEST(noise_is_added_after_embedding),

@@ -264,6 +264,15 @@ static void the_method_suits_the_shape(UNUSED void **state) {
     }
 }
 
+static void many_euclidean_columns_are_scanned(UNUSED void **state) {
+    vc_job job = *job_of((shape){1, 100000, {32}, .k = 10}, VICINAL_FLOAT32);
+    job.euclidean = true;
+    vc_plan plan;
+    CHECK(vc_make_plan(&plan, &job, limits_of(&cards[CARD_H200]), vc_methods, (vc_demands){0},
+                       &(vc_error){0}));
+    assert_int_equal(vc_method_of(&plan), VICINAL_METHOD_TILES);
+}
+
 static void whole_tests_take_the_walk(UNUSED void **state) {
     static const shape tests[] = {{1001, 10000, {1, 1, 1}, .k = 4, .is_shared = true},
                                   {1001, 10000, {1, 1, 3}, .k = 4, .is_shared = true},
@@ -333,6 +342,7 @@ int main(int argc, char **argv) {
         TEST(other_queries_take_no_private_memory),
         TEST(a_million_tiny_chunks_take_few_batches),
         TEST(the_method_suits_the_shape),
+        TEST(many_euclidean_columns_are_scanned),
         TEST(whole_tests_take_the_walk),
         TEST(a_walk_that_does_not_fit_gives_way_to_a_tree),
         TEST(only_a_method_can_be_preferred),
