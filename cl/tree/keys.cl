@@ -72,6 +72,15 @@ enum { CUT_SAMPLES = 32, FEWEST_TIES = 3 };
     global const real *points, global const vc_source *sources, int columns, int pitch, uint mask
 #define CUT_ARGUMENTS(points) points, sources, columns, pitch, mask
 
+/* Its origin is the median of three. */
+INLINE axis axis_through(global const real *sample[CUT_SAMPLES], int column) {
+    const real a = sample[0][column];
+    const real b = sample[CUT_SAMPLES / 2][column];
+    const real c = sample[CUT_SAMPLES - 1][column];
+    const axis along = {greater(lesser(a, b), lesser(greater(a, b), c)), column};
+    return along;
+}
+
 /* The column in which a sample of a node is widest. `points` and `order` are one chunk's. */
 INLINE cut choose_cut(CUT_PARAMETERS, global const ulong *order, span node) {
     const span chunk = {0, 0};
@@ -81,34 +90,27 @@ INLINE cut choose_cut(CUT_PARAMETERS, global const ulong *order, span node) {
         sample[i] = points + (size_t)row_at(order, chunk, slot) * pitch;
     }
 
-    cut best = {0};
+    int column = 0;
+    int second_column = 0;
     real widest = -1;
     real second_widest = 0;
-    int ties = 0;
     for (int c = 0; c < columns; c++) {
-        const real a = sample[0][c];
-        const real b = sample[CUT_SAMPLES / 2][c];
-        const axis own = {greater(lesser(a, b), lesser(greater(a, b), sample[CUT_SAMPLES - 1][c])),
-                          c};
-        real low = a;
-        real high = a;
-        int equal = 0;
-        UNROLL for (int i = 0; i < CUT_SAMPLES; i++) {
+        real low = sample[0][c];
+        real high = low;
+        UNROLL for (int i = 1; i < CUT_SAMPLES; i++) {
             low = lesser(low, sample[i][c]);
             high = greater(high, sample[i][c]);
-            equal += sample[i][c] == own.origin;
         }
         const real width = (high - low) * (mask >> sources[c].variable & 1 ? 1 : (real)0.125f);
-        if (width > widest) {
-            best = (cut){own, best.main};
-            second_widest = widest;
-            widest = width;
-            ties = equal;
-        } else if (width > second_widest) {
-            best.second = own;
-            second_widest = width;
-        }
+        second_column = width > widest ? column : width > second_widest ? c : second_column;
+        second_widest = greater(second_widest, lesser(width, widest));
+        column = width > widest ? c : column;
+        widest = greater(widest, width);
     }
+
+    cut best = {axis_through(sample, column), axis_through(sample, second_column), 0};
+    int ties = 0;
+    UNROLL for (int i = 0; i < CUT_SAMPLES; i++) ties += sample[i][column] == best.main.origin;
     if (ties >= FEWEST_TIES && node.length >= CUT_SAMPLES &&
         second_widest > widest * (real)0x1p-40f)
         best.tilt = widest / second_widest / 256;
@@ -120,10 +122,10 @@ INLINE real offset_along(axis along, global const real *point) {
 }
 
 /* Orders a node by its cut, and equal points by row. */
-INLINE ulong cut_key(global const real *points, int pitch, cut chosen, uint row) {
+INLINE ulong cut_key(global const real *points, int pitch, cut chosen, bool tilts, uint row) {
     points += (size_t)row * pitch;
     real offset = offset_along(chosen.main, points);
-    if (chosen.tilt > 0)
+    if (tilts)
         offset += chosen.tilt * offset_along(chosen.second, points);
     long bits = as_whole(offset);
     return (key_of(bits << SPARE_BITS(real)) & ~0xffffffffUL) | row;
@@ -158,5 +160,5 @@ kernel void cut_keys(int first, int end, global const int *starts, int longest, 
         return;
     cut chosen = cuts[t.chunk * (((longest - 1) >> height) + 1) + (t.index >> height)];
     keys[t.rows.start + t.index] = cut_key(points + (size_t)t.rows.start * pitch, pitch, chosen,
-                                           row_at(order, t.rows, t.index));
+                                           chosen.tilt > 0, row_at(order, t.rows, t.index));
 }

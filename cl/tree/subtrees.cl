@@ -22,6 +22,12 @@ INLINE void permute(global real *points, int columns, int pitch, global const ul
     }
 }
 
+INLINE void make_keys(global ulong *keys, span node, global const real *points, int pitch,
+                      cut chosen, bool tilts) {
+    for (int i = node.start; i < node.start + node.length; i++)
+        keys[i] = cut_key(points, pitch, chosen, tilts, (uint)keys[i]);
+}
+
 /* The rounds work on a copy of the node's points in `sorted`, with keys that count from its start;
  * meanwhile `rows` keeps the true ones. `order` may be `keys` itself. */
 kernel void finish_subtrees(int first, int end, global const int *starts, int longest, int height,
@@ -48,8 +54,10 @@ kernel void finish_subtrees(int first, int end, global const int *starts, int lo
         for (span node = {0, 0}; node.start < count; node.start += size) {
             node.length = min(count - node.start, size);
             cut chosen = choose_cut(CUT_ARGUMENTS(sorted), keys, node);
-            for (int i = node.start; i < node.start + node.length; i++)
-                keys[i] = cut_key(sorted, pitch, chosen, (uint)keys[i]);
+            if (chosen.tilt > 0) /* inside the loop, this test would slow it */
+                make_keys(keys, node, sorted, pitch, chosen, true);
+            else
+                make_keys(keys, node, sorted, pitch, chosen, false);
             quicksort(keys, node, 1 << height);
         }
     }

@@ -43,7 +43,7 @@ typedef struct row {
     .leaf = 32, .transposed_leaf = 64, .sort_tile = 2048, .subtree_bytes = 1 << 19,                \
     .list_factor = 5, .most_scanned = 14, .long_stride_rows = INT32_MAX, .walk_stride = 8,         \
     .walk_slab = 1, .walk_abreast = 1, .walk_group = 1, .walk_steps = 1024,                        \
-    .unordered_rows = 2048, .list_megabytes = 16, .list_team = 1, .list_teams = 1, .scan_team = 1, \
+    .unordered_rows = 2048, .list_megabytes = 64, .list_team = 1, .list_teams = 1, .scan_team = 1, \
     .scan_teams = 8, .streams = 1, .batch_rows = 1 << 20, .fused_batch_rows = 1 << 25,             \
     .patience = 100000, .workers = 1, .job_points = 1 << 22, .filling_points = 1 << 17,            \
     .tile_cost = 330, .tree_cost = 380, .scalar_cost = 700, .walk_cost = 140, .scan_cost = 500,    \
