@@ -57,7 +57,8 @@ INLINE uint counted_variables(void) {
     return mask;
 }
 
-/* A query that will meet itself starts one short. */
+/* A query that will meet itself starts one short. `size` is that of all counted variables, so that
+ * one radius gives them all the same reaches. */
 INLINE counters open_counters(exact_distances reach, reals size, bool meets_itself) {
     counters counts = {0};
     FOR_EACH_VARIABLE(v) {

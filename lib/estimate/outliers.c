@@ -276,7 +276,7 @@ static void examine_chunks(void *argument) {
  * GPU's search. The first few chunks show whether that is so. Threads then share short chunks, or a
  * long column. */
 bool vc_allow_for_outliers(vc_call *call, const vc_job *job, vc_scaling *scalings) {
-    if (call->options.flags & VICINAL_RANKS)
+    if (call->options.flags & VICINAL_RANKS) /* they have none */
         return false;
     const vc_spans *chunks = &job->points.chunks;
     survey work = {job, scalings, .of_shared = {call, .narrowest.width = INFINITY}};

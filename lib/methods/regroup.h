@@ -1,6 +1,7 @@
 /* A packet meets all that its widest radius reaches, and a warp waits for its widest. So before a
  * count, queries of like radius are put together within stretches. A tree's queries gain more by
- * being near one another, so there only outlying radii are moved. */
+ * being near one another, so there only outlying radii are moved. In a warp that splits, a wide
+ * radius holds up no other query, and none is. */
 #ifndef VC_METHODS_REGROUP_H
 #define VC_METHODS_REGROUP_H
 
