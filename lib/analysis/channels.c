@@ -69,7 +69,7 @@ static int64_t close_gaps(vc_channels *channels, int64_t index, vc_error *error)
 }
 
 static void reopen_gaps(double *values, const bool *is_missing, int64_t samples, int64_t count) {
-    for (int64_t i = samples - 1; i >= count; i--)
+    for (int64_t i = samples - 1; is_missing && i >= count; i--)
         values[i] = is_missing[i] ? 0 : values[--count];
 }
 
