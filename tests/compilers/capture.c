@@ -102,10 +102,14 @@ static void rare_calls(int64_t columns, int64_t k, vicinal_options options) {
     }
 }
 
-/* Long chunks, crowded points, and each scheme of surrogates. */
+/* Long chunks, crowded points, classes that are too small for k, and each scheme of surrogates. */
 static void rare_data(vicinal_options options) {
     options.k = 4;
     estimate(INFORMATION, (scenario){{1, 1, 2}, 9000, .data = DATA_TIES, .options = options});
+    vicinal_options in_classes = options;
+    in_classes.discrete = &(const int64_t){0};
+    in_classes.discrete_count = 1;
+    estimate(INFORMATION, (scenario){{1, 1, 1}, 13, .data = DATA_TIES, .options = in_classes});
     options.surrogates = 3;
     estimate(INFORMATION, (scenario){{1, 1, 2}, .rows = 300000, .options = options});
     options.trials = 4;
