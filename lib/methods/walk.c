@@ -5,6 +5,8 @@
 #include "methods/walk_lists.h"
 #include "plan/costs.h"
 
+enum { LLVMPIPE_VECTOR = 16 /* work-items, at most */ };
+
 #define WALKER_SOURCES                                                                             \
     VC_COMMON_SOURCES, vc_cl_common_teams, vc_cl_common_chain, vc_cl_common_tallies,               \
         vc_cl_shared_walk, vc_cl_walk_layout, vc_cl_walk_band, vc_cl_walk_bracket,                 \
@@ -55,6 +57,10 @@ static void walk_lists(const vc_walk *walk, const vc_program *program, vc_slice 
                         .work_group =
                             vc_min(tuning->walk_abreast * tuning->walk_slab, tuning->walk_group),
                         .seconds = walk->plan.costs.walking * slice.length};
+    /* llvmpipe fills a short group's vector with work-items that read zeros. Those find no end in a
+     * list, and use up the rounds of the real ones. */
+    if (plan->limits->most_rounds)
+        launch.work_group = vc_max(launch.work_group, LLVMPIPE_VECTOR);
     /* On some data every lane walks past every point twice, and a watchdog must not end that. */
     if (plan->limits->has_watchdog)
         launch.longest_seconds =
