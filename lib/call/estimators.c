@@ -8,7 +8,7 @@
 #include "estimate/estimation.h"
 #include "points/output.h"
 #include "recording/lagged_points.h"
-#include "recording/repeats.h"
+#include "recording/repeats/repeats.h"
 #include "recording/sideways.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "points/prepare.h"
-#include "recording/repeats.h"
+#include "recording/repeats/repeats.h"
 #include "recording/sideways.h"
 
 #include <inttypes.h>

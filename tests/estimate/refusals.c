@@ -67,18 +67,21 @@ static void trials_in_rows(UNUSED void **state) {
 
 /* ---- Repeated rows ---- */
 
+static double *draw_with_replacement(uint64_t *random, const double *originals, int64_t rows) {
+    double *table = scratch(2 * rows, sizeof *table);
+    for (int64_t row = 0; row < rows; row++)
+        memcpy(table + 2 * row, originals + 2 * (int64_t)(random_uniform(random) * (double)rows),
+               2 * sizeof *table);
+    return table;
+}
+
 static void rows_drawn_with_replacement(UNUSED void **state) {
     const int64_t lengths[] = {40, POINTS, 30000};
     uint64_t random = 3;
     for (int64_t i = 0; i < COUNT_OF(lengths); i++) {
         const int64_t rows = lengths[i];
         describe_case("%d rows", (int)rows);
-        const double *originals = white_noise(&random, 2 * rows);
-        double *table = scratch(2 * rows, sizeof *table);
-        for (int64_t row = 0; row < rows; row++)
-            memcpy(table + 2 * row,
-                   originals + 2 * (int64_t)(random_uniform(&random) * (double)rows),
-                   2 * sizeof *table);
+        double *table = draw_with_replacement(&random, white_noise(&random, 2 * rows), rows);
         study asked = pair_of(table, rows);
         assert_refused(status_of(asked), VICINAL_BAD_DATA, "copies", "as_given");
         assert_accepted_with(asked, VICINAL_AS_GIVEN);
@@ -120,6 +123,27 @@ static void rounded_rows_are_no_copies(UNUSED void **state) {
             row[0] = round(row[0] / step);
         }
         assert_ok(status_of(pair_of(table, rows)));
+    }
+}
+
+static void rounded_rows_drawn_with_replacement(UNUSED void **state) {
+    const struct {
+        int64_t rows;
+        double step;
+    } cases[] = {{POINTS, 0.1}, {3000, 0.05}, {20000, 0.01}};
+    uint64_t random = 11;
+    for (int64_t i = 0; i < COUNT_OF(cases); i++) {
+        const int64_t rows = cases[i].rows;
+        describe_case("%d rows, step %g", (int)rows, cases[i].step);
+        double *originals = white_noise(&random, 2 * rows);
+        for (int64_t j = 0; j < 2 * rows; j++)
+            originals[j] = round(originals[j] / cases[i].step);
+        assert_ok(status_of(pair_of(originals, rows)));
+        assert_refused(status_of(pair_of(draw_with_replacement(&random, originals, rows), rows)),
+                       VICINAL_BAD_DATA, "copies", "as_given");
+        for (int64_t row = 0; row < rows; row += 4) /* Two equal columns make no copies. */
+            originals[2 * row + 1] = originals[2 * row];
+        assert_ok(status_of(pair_of(originals, rows)));
     }
 }
 
@@ -235,6 +259,7 @@ int main(int argc, char **argv) {
         TEST(rows_drawn_with_replacement),
         TEST(the_first_chunk_with_copies_is_named),
         TEST(rounded_rows_are_no_copies),
+        TEST(rounded_rows_drawn_with_replacement),
         TEST(popular_rows_are_no_copies),
         TEST(trials_that_overlap_or_are_given_twice),
         TEST(sparse_tables),

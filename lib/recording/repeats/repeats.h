@@ -2,8 +2,8 @@
  * information. Rows repeat when they are drawn with replacement, when epochs overlap, and when a
  * trial is given twice. Rounded values also tie, but a tie in one column then says no more of the
  * other columns than a near miss does. */
-#ifndef VC_RECORDING_REPEATS_H
-#define VC_RECORDING_REPEATS_H
+#ifndef VC_RECORDING_REPEATS_REPEATS_H
+#define VC_RECORDING_REPEATS_REPEATS_H
 
 #include "recording/recording.h"
 
