@@ -6,10 +6,10 @@
 
 void vc_check_repeated_trials(const vc_chunk_table *data);
 
-int64_t vc_row_sample_size(int64_t rows);
+int64_t vc_tie_sample_size(int64_t rows);
 
 /* The sample has room for the longest chunk, and serves all that are as long as the last. */
-void vc_check_repeated_rows(const vc_chunk_table *data, vc_row_sample *taken,
+void vc_check_repeated_rows(const vc_chunk_table *data, vc_tie_sample *taken,
                             int64_t *sampled_rows);
 
 /* Whether the rows seem drawn with replacement, although rounding makes many of them tie anyway.

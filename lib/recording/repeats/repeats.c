@@ -11,9 +11,9 @@ static void check_chunks(vc_call *call, void *argument, int64_t task) {
     const vc_variables *points = &series->points;
     const int64_t end = vc_min((task + 1) * CHUNKS_IN_A_TASK, points->chunks.count);
     vc_chunk_table data = {call, series, task * CHUNKS_IN_A_TASK, .columns = points->columns};
-    vc_row_sample taken;
+    vc_tie_sample taken;
     int64_t sampled_rows = 0;
-    vc_make_row_sample(&taken, vc_row_sample_size(points->chunks.longest), call->error);
+    vc_make_tie_sample(&taken, vc_tie_sample_size(points->chunks.longest), call->error);
     for (; data.chunk < end && vc_ok(call->error); data.chunk++) {
         data.rows = vc_span_length(&points->chunks, data.chunk);
         if (data.rows < VC_FEWEST_CHECKED_ROWS)

@@ -20,7 +20,7 @@ enum {
     "name columns of classes as discrete, or set as_given"
 
 /* Each run of adjacent rows lies somewhere in its own stretch of the chunk. */
-static void spread_runs(vc_row_sample taken, int64_t rows) {
+static void spread_runs(vc_tie_sample taken, int64_t rows) {
     const int64_t runs = taken.count / RUN;
     const int64_t stretch = (rows << 16) / runs; /* in fixed point, which spares divisions */
     for (int64_t run = 0; run < runs; run++) {
@@ -33,7 +33,7 @@ static void spread_runs(vc_row_sample taken, int64_t rows) {
 }
 
 /* Whether any of the ties that count_ties has just found in one column is a tie of whole rows. */
-static bool has_tied_rows(vc_row_sample taken, const vc_chunk_table *data) {
+static bool has_tied_rows(vc_tie_sample taken, const vc_chunk_table *data) {
     for (int32_t entry = 0; entry < taken.count; entry++)
         for (int32_t other = entry; taken.originals[other] != other;) {
             other = taken.originals[other];
@@ -44,7 +44,7 @@ static bool has_tied_rows(vc_row_sample taken, const vc_chunk_table *data) {
 }
 
 /* Returns the column that has the fewest ties in the sample, or -1 if no whole rows tie there. */
-static int64_t find_finest_column(vc_row_sample taken, const vc_chunk_table *data,
+static int64_t find_finest_column(vc_tie_sample taken, const vc_chunk_table *data,
                                   int64_t *fewest) {
     int64_t finest = -1;
     *fewest = taken.count;
@@ -141,7 +141,7 @@ static bool has_plain_copies(const vc_chunk_table *data, int64_t finest, const d
 /* The check of rounded rows would double the time of many short chunks. Chunks that are drawn with
  * replacement are usually all drawn so, and it looks at those whose number is 0 or a power of two.
  */
-static void examine_rows(const vc_chunk_table *data, vc_row_sample taken, int64_t finest,
+static void examine_rows(const vc_chunk_table *data, vc_tie_sample taken, int64_t finest,
                          int64_t column_ties) {
     enum { MOST_TIES_FOR_A_REPEAT = 8 };
     vc_error *error = data->call->error;
@@ -171,14 +171,14 @@ static void examine_rows(const vc_chunk_table *data, vc_row_sample taken, int64_
     free(tolerances);
 }
 
-int64_t vc_row_sample_size(int64_t rows) {
+int64_t vc_tie_sample_size(int64_t rows) {
     return vc_min((int64_t)(ROOTS_SAMPLED * sqrt((double)rows)), rows) / RUN * RUN;
 }
 
-void vc_check_repeated_rows(const vc_chunk_table *data, vc_row_sample *taken,
+void vc_check_repeated_rows(const vc_chunk_table *data, vc_tie_sample *taken,
                             int64_t *sampled_rows) {
     if (*sampled_rows != data->rows) {
-        taken->count = vc_row_sample_size(data->rows);
+        taken->count = vc_tie_sample_size(data->rows);
         taken->slot_bits = vc_slot_bits_for(taken->count);
         spread_runs(*taken, *sampled_rows = data->rows);
     }

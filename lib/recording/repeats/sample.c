@@ -34,8 +34,8 @@ int vc_slot_bits_for(int64_t count) {
     return (int)vc_log2_up(4 * count);
 }
 
-bool vc_make_row_sample(vc_row_sample *taken, int64_t count, vc_error *error) {
-    *taken = (vc_row_sample){count, .slot_bits = vc_slot_bits_for(count)};
+bool vc_make_tie_sample(vc_tie_sample *taken, int64_t count, vc_error *error) {
+    *taken = (vc_tie_sample){count, .slot_bits = vc_slot_bits_for(count)};
     taken->hashes =
         vc_allocate_unset(4 * count + (INT64_C(1) << taken->slot_bits), sizeof(int32_t), error);
     if (!taken->hashes)
@@ -46,7 +46,7 @@ bool vc_make_row_sample(vc_row_sample *taken, int64_t count, vc_error *error) {
     return true;
 }
 
-static void hash_columns(vc_row_sample taken, const vc_chunk_table *data, int64_t first,
+static void hash_columns(vc_tie_sample taken, const vc_chunk_table *data, int64_t first,
                          int64_t count) {
     memset(taken.hashes, 0, (size_t)taken.count * sizeof *taken.hashes);
     for (int64_t i = first; i < first + count; i++) {
@@ -57,7 +57,7 @@ static void hash_columns(vc_row_sample taken, const vc_chunk_table *data, int64_
     }
 }
 
-int64_t vc_count_ties(vc_row_sample taken, const vc_chunk_table *data, int64_t first,
+int64_t vc_count_ties(vc_tie_sample taken, const vc_chunk_table *data, int64_t first,
                       int64_t count) {
     const uint64_t mask = (UINT64_C(1) << taken.slot_bits) - 1;
     int64_t ties = 0;
@@ -74,7 +74,7 @@ int64_t vc_count_ties(vc_row_sample taken, const vc_chunk_table *data, int64_t f
     return ties;
 }
 
-void vc_find_tolerances(double *tolerances, vc_row_sample taken, const vc_chunk_table *data) {
+void vc_find_tolerances(double *tolerances, vc_tie_sample taken, const vc_chunk_table *data) {
     const int64_t pairs = taken.count / 2;
     for (int64_t i = 0; i < data->columns; i++) {
         const vicinal_array column = vc_table_column(data, i);

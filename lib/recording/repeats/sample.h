@@ -30,19 +30,19 @@ bool vc_rows_differ(const vc_chunk_table *data, int64_t row, int64_t other_row,
                     const double *tolerances);
 
 /* Some rows, and a hash of what each holds in some columns. */
-typedef struct vc_row_sample {
+typedef struct vc_tie_sample {
     int64_t count;
     int slot_bits;
     uint64_t *hashes;
     int32_t *rows;
     int32_t *originals; /* the last earlier entry with the same hash, or else the entry itself */
     int32_t *slots;     /* of a hash table: an entry, counted from 1 */
-} vc_row_sample;
+} vc_tie_sample;
 
 int vc_slot_bits_for(int64_t count);
 
 /* Release the hashes with free, which releases all. */
-bool vc_make_row_sample(vc_row_sample *taken, int64_t count, vc_error *error);
+bool vc_make_tie_sample(vc_tie_sample *taken, int64_t count, vc_error *error);
 
 static inline uint64_t vc_hash_value(uint64_t hash, double value) {
     const double unsigned_zero = value + 0.0;
@@ -53,10 +53,10 @@ static inline uint64_t vc_hash_value(uint64_t hash, double value) {
 }
 
 /* Returns how many of the sample's rows equal an earlier one in those columns. */
-int64_t vc_count_ties(vc_row_sample taken, const vc_chunk_table *data, int64_t first,
+int64_t vc_count_ties(vc_tie_sample taken, const vc_chunk_table *data, int64_t first,
                       int64_t count);
 
 /* Two rows are near in a column if they differ by under a quarter of what any two do on average. */
-void vc_find_tolerances(double *tolerances, vc_row_sample taken, const vc_chunk_table *data);
+void vc_find_tolerances(double *tolerances, vc_tie_sample taken, const vc_chunk_table *data);
 
 #endif

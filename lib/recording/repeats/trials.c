@@ -49,8 +49,8 @@ static void check_overlap(const vc_chunk_table *data, const vc_spans *trials, in
 /* A trial is known by its middle row, since all may begin alike. */
 static void check_twins(const vc_chunk_table *data, const vc_spans *trials) {
     vc_error *error = data->call->error;
-    vc_row_sample middles;
-    if (!vc_make_row_sample(&middles, vc_min(trials->count, MOST_TRIALS), error))
+    vc_tie_sample middles;
+    if (!vc_make_tie_sample(&middles, vc_min(trials->count, MOST_TRIALS), error))
         return;
     for (int64_t i = 0; i < middles.count; i++)
         middles.rows[i] = (int32_t)(vc_span_start(trials, i) + vc_span_length(trials, i) / 2);
