@@ -96,8 +96,12 @@ const vc_option vc_options[] = {
      .flag = OPTIONS_FLAG(VICINAL_DROP_MISSING), CHOICES(0, "error", "drop"), BY_DEFAULT("error"),
      ECHO},
     {OPTION("discrete", COLUMNS, VC_USES_K, "these hold classes"),
+     .unnamed_for = VC_USES_COLUMN_VARIABLES,
      .field = OPTIONS(discrete_count), .second = OPTIONS(discrete), ECHO,
      SETTING(52, "other discrete channels")},
+    /* A binding marks columns of labels by itself, and these measures then say why they refuse. */
+    {OPTION("discrete", COLUMNS, VC_USES_COLUMN_VARIABLES, "must be empty"),
+     .field = OPTIONS(discrete_count), .second = OPTIONS(discrete), FOR_PROGRAMS},
     {OPTION("transform", CHOICE, VC_USES_K, "of each column that is not discrete"),
      .flag = OPTIONS_FLAG(VICINAL_RANKS), CHOICES(0, "none", "ranks"), BY_DEFAULT("none"),
      ECHO_OR_NULL, SETTING(51, "another transform")},
@@ -168,6 +172,8 @@ const vc_option vc_options[] = {
 
 #undef TOPIC
 #define TOPIC "Time"
+    {OPTION("rate", NUMBER, ANALYSES, "samples a second; results then give seconds too"),
+     .field = EXTRAS(rate), .echo = VC_ECHOED_IF_SET},
     {OPTION("lag", INTEGER, VC_USES_LAG, "pair x[t - lag] with y[t]"),
      .field = OPTIONS(lag), RANGE(-ROWS, ROWS), DEFAULT(0), ECHO},
     {OPTION("min_lag", INTEGER, VC_USES_NETWORK, "the shortest lag of the sources"),

@@ -27,6 +27,7 @@ enum {
     VC_USES_NETWORK = 1 << 11,
     VC_USES_SCAN = 1 << 12,
     VC_USES_EMBEDDING = 1 << 13,
+    VC_USES_COLUMN_VARIABLES = 1 << 24, /* each column of the one array is a variable */
 
     VC_USES_OF_ENTROPY = VC_USES_WINDOW | VC_USES_PREPARATION | VC_USES_K,
     VC_USES_OF_ANALYSIS = VC_USES_OF_ENTROPY | VC_USES_ALGORITHM,
@@ -50,6 +51,7 @@ enum {
 /* The options that a call by name does not hand to a typed function as they are. */
 typedef struct vc_extras {
     uint32_t flags;
+    double rate;
     const char *checkpoint;
     const char *const *names;
     int64_t name_count;
