@@ -2,10 +2,12 @@
 #include "arguments/help.h"
 #include "arguments/parse.h"
 #include "command/commands.h"
+#include "shell/completion.h"
 #include "system/program.h"
 #include "write/output.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { EXIT_USAGE = 2 };
 
@@ -31,8 +33,21 @@ static bool inform(const struct settings *settings) {
     return flush_standard_output();
 }
 
+/* The build and the shells' completion scripts ask for these. */
+static bool serve_shell(char **words, int count) {
+    if (count > 0 && strcmp(words[0], "--complete") == 0)
+        print_completions(stdout, words + 1, count - 1);
+    else if (count > 0 && strcmp(words[0], "--man-page") == 0)
+        print_man_page(stdout, command_named(count > 1 ? words[1] : ""));
+    else
+        return false;
+    return true;
+}
+
 int main(int argc, char **argv) {
     argv = vc_set_up_program(&argc, argv);
+    if (serve_shell(argv + 1, argc - 1))
+        return flush_standard_output() ? EXIT_SUCCESS : EXIT_FAILURE;
     /* Cancelling through the progress callback would have to wait for a read or for the driver's
      * compiler, which can take seconds. */
     vc_on_interrupt(remove_unfinished_output);
