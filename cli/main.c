@@ -11,9 +11,11 @@
 
 enum { EXIT_USAGE = 2 };
 
-static bool (*const RUN[])(vicinal_context *, struct settings *) = {
-    [DEVICES] = run_devices, [SELFTEST] = run_selftest, [KNN] = run_search,
-    [COUNT] = run_search,    [ESTIMATE] = run_estimate, [ANALYSIS] = run_analysis};
+static bool (*const RUN[])(vicinal_context *, struct settings *) = {[DEVICES] = run_devices,
+                                                                    [SELFTEST] = run_selftest,
+                                                                    [SEARCH] = run_search,
+                                                                    [ESTIMATE] = run_estimate,
+                                                                    [ANALYSIS] = run_analysis};
 
 static bool run(struct settings *settings) {
     const char *const inputs[] = {settings->file, settings->queries, settings->radius_file};

@@ -8,7 +8,7 @@
  *         fprintf(stderr, "%s\n", vicinal_error(context));
  *     vicinal_destroy(context);
  *
- * Every estimate and analysis can also be made by name, with vicinal_run.
+ * Every search, estimate and analysis can also be made by name, with vicinal_run.
  *
  * Terms
  *   chunk      One of the independent point sets of a call.
@@ -83,6 +83,9 @@ typedef enum vicinal_status {
     VICINAL_BAD_CHECKPOINT = 12, /* it is another analysis's or damaged, or cannot be written */
     VICINAL_FILE_FAILED = 13     /* a result cannot be read or written; the report has the errno */
 } vicinal_status;
+
+/* The status's name, in lower case and without the prefix: "bad_data". */
+VICINAL_API const char *vicinal_status_name(vicinal_status status);
 
 /* Owns devices, queues, compiled kernels and reusable memory, so keep it between calls: the first
  * call of each shape compiles kernels. One thread at a time may use a context; any number of
@@ -692,8 +695,9 @@ VICINAL_API vicinal_status vicinal_choose_embedding(vicinal_context *context,
 
 /* ---- The call by name ------------------------------------------------------------------------ */
 
-/* vicinal_run makes any estimate or analysis from named values, and returns a tree of them. It is
- * what the command line and the bindings use. docs/reference/formats.md has each result's members.
+/* vicinal_run makes any search, estimate or analysis from named values, and returns a tree of them.
+ * It is what the command line and the bindings use. docs/reference/formats.md has each result's
+ * members.
  *
  *     const vicinal_value arguments[] = {vicinal_data("data", &recording),
  *                                        vicinal_integer("max_lag", 3),
@@ -807,6 +811,7 @@ VICINAL_API vicinal_status vicinal_write_json(vicinal_context *context, const vi
 
 /* vicinal_command_info.flags: it takes one recording, and its result can be saved. */
 #define VICINAL_COMMAND_ANALYSIS 0x1U
+#define VICINAL_COMMAND_SEARCH 0x2U /* it has a result for each query */
 
 typedef struct vicinal_command_info {
     const char *name;
@@ -840,6 +845,7 @@ typedef enum vicinal_option_type {
 
 /* vicinal_option_info.flags: it serves executors and adapters, and a help text may leave it out. */
 #define VICINAL_FOR_PROGRAMS 0x1U
+#define VICINAL_REQUIRED 0x2U /* it has no default */
 
 typedef struct vicinal_option_info {
     const char *name;

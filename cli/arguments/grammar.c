@@ -10,21 +10,21 @@
 /* ---- Commands ---- */
 
 static const char *const NO_ARRAYS[] = {NULL};
-static const char *const POINTS[] = {"points", NULL};
 
 static const vicinal_command_info OWN_COMMANDS[] = {
     [DEVICES] = {"devices", "List the OpenCL devices, and find what is wrong with an install",
                  .arrays = NO_ARRAYS},
     [SELFTEST] = {"selftest", "Check every method on a device against the reference on PoCL",
-                  .arrays = NO_ARRAYS},
-    [KNN] = {"knn", "Find each point's k nearest neighbours", .arrays = POINTS},
-    [COUNT] = {"count", "Count each point's neighbours within a radius", .arrays = POINTS}};
+                  .arrays = NO_ARRAYS}};
 
 struct command command_at(int64_t index) {
-    if (index < ESTIMATE)
+    if (index < SEARCH)
         return (struct command){(enum command_kind)index, &OWN_COMMANDS[index]};
-    const vicinal_command_info *info = vicinal_command_at(index - ESTIMATE);
-    return (struct command){info && info->flags & VICINAL_COMMAND_ANALYSIS ? ANALYSIS : ESTIMATE,
+    const vicinal_command_info *info = vicinal_command_at(index - SEARCH);
+    const uint32_t flags = info ? info->flags : 0;
+    return (struct command){flags & VICINAL_COMMAND_ANALYSIS ? ANALYSIS
+                            : flags & VICINAL_COMMAND_SEARCH ? SEARCH
+                                                             : ESTIMATE,
                             info};
 }
 
@@ -73,19 +73,13 @@ static const struct syntax AXES = {
     parse_axes,
     "samples with any of channels and of chunks or trials, such as trials,channels,samples"};
 
-static bool parse_query_chunks(const char *text, void *field) {
-    const struct option chunks = {.info = common_option("chunks"), .library_command = "mi"};
-    return parse_library_value(&chunks, text, field);
-}
-
-static const struct syntax QUERY_CHUNKS = {parse_query_chunks, "lengths such as 300,250,400"};
-
+/* A bit for each kind of command, and two that tell the searches apart. */
 enum {
-    IN_KNN = 1 << KNN,
-    IN_COUNT = 1 << COUNT,
+    IN_KNN = 1 << 16,
+    IN_RANGES = 1 << 17,
     IN_ANALYSES = 1 << ANALYSIS,
     IN_REPORTS = 1 << DEVICES | 1 << SELFTEST,
-    IN_SEARCHES = IN_KNN | IN_COUNT,
+    IN_SEARCHES = 1 << SEARCH,
     IN_MEASURES = 1 << ESTIMATE | IN_ANALYSES,
     IN_READERS = IN_SEARCHES | IN_MEASURES,
     IN_ALL = IN_REPORTS | IN_READERS
@@ -98,7 +92,7 @@ enum {
 /* clang-format off */
 static const struct {
     const char *topic;
-    unsigned commands; /* a bit for each kind of command that takes the option */
+    unsigned commands; /* those that take the option */
     struct option option;
 } OWN_OPTIONS[] = {
     {"Rows", IN_MEASURES, {"--ignore-times", NULL, SWITCH, FIELD(ignores_times),
@@ -108,24 +102,16 @@ static const struct {
     {"Estimator", IN_MEASURES, {"--no-noise", NULL, SWITCH, FIELD(no_noise),
      "the same as --noise 0"}},
 
-    {"Search", IN_KNN, {"-k", "K", POSITIVE, FIELD(k), "how many neighbours", .is_required = true}},
-    {"Search", IN_COUNT, {"--radius", "R", REAL, FIELD(radius), "one radius for all points"}},
-    {"Search", IN_COUNT, {"--radius-file", "FILE", TEXT, FIELD(radius_file),
+    {"Search", IN_RANGES, {"--radius", "R", REAL, FIELD(radius), "one radius for all points"}},
+    {"Search", IN_RANGES, {"--radius-file", "FILE", TEXT, FIELD(radius_file),
      "or a column with a radius for each"}},
-    {"Search", IN_COUNT, {"--inclusive", NULL, SWITCH, FIELD(inclusive),
-     "also count those at the radius"}},
-    {"Search", IN_SEARCHES, {"--metric", "M", CHOICE, FIELD(metric),
-     "; by default chebyshev", METRICS}},
     {"Search", IN_SEARCHES, {"--queries", "FILE", TEXT, FIELD(queries),
      "search around these points; the same columns are read"}},
-    {"Search", IN_SEARCHES, {"--query-chunks", "N,N...", CUSTOM, FIELD(query_chunks),
-     "the lengths of the queries' chunks, if they are unequal", .syntax = &QUERY_CHUNKS}},
     {"Search", IN_SEARCHES, {"--query-lines", "A-B", CUSTOM, FIELD(query_lines),
      "what --lines is to FILE", .syntax = &LINES}},
 
     {"Output", IN_KNN, {"--indices", NULL, SWITCH, FIELD(indices),
      "add the neighbours' rows within the chunk, from 0"}},
-    {"Output", IN_KNN, {"--kth", NULL, SWITCH, FIELD(kth), "only the k-th distance"}},
     {"Output", IN_ALL, {"--json", NULL, SWITCH, FIELD(json), "write JSON"}},
     {"Output", IN_ANALYSES, {"-o, --output", "FILE", TEXT, FIELD(output),
      "write .json (all results), .tsv or else CSV, whole or not at all"}},
@@ -157,14 +143,10 @@ static const struct {
 static const struct {
     const char *name;
     unsigned commands;
-} BORROWED_OPTIONS[] = {{"chunks", IN_SEARCHES},
-                        {"trials", IN_SEARCHES},
-                        {"theiler", IN_SEARCHES},
-                        {"device", IN_REPORTS | IN_SEARCHES},
-                        {"precision", IN_REPORTS | IN_SEARCHES},
-                        {"validate", IN_REPORTS | IN_SEARCHES},
-                        {"method", 1 << SELFTEST | IN_SEARCHES},
-                        {"memory_limit", IN_SEARCHES}};
+} BORROWED_OPTIONS[] = {{"device", IN_REPORTS},
+                        {"precision", IN_REPORTS},
+                        {"validate", IN_REPORTS},
+                        {"method", 1 << SELFTEST}};
 
 /* ---- A command's options ---- */
 
@@ -205,9 +187,11 @@ static void add_option(struct grammar *grammar, const char *topic, struct option
 
 /* A command with one array takes all columns by default. */
 static void add_arrays(struct grammar *grammar, const vicinal_command_info *command) {
-    for (size_t i = 0; i < MAX_LISTS && command->arrays[i]; i++) {
+    /* The further arrays of a search come from files of their own. */
+    const size_t most = command->flags & VICINAL_COMMAND_SEARCH ? 1 : MAX_LISTS;
+    for (size_t i = 0; i < most && command->arrays[i]; i++) {
         struct option option = {"-x, --columns", "COLS", TEXT, FIELD(lists[0]), "by default all"};
-        if (command->arrays[1]) {
+        if (most > 1 && command->arrays[1]) {
             option.names = keep_flag(grammar, command->arrays[i]);
             option.offset += i * option.size;
             option.is_required = i < command->required_arrays;
@@ -223,6 +207,7 @@ static void add_library_option(struct grammar *grammar, struct settings *setting
                             placeholder_of(info),
                             LIBRARY,
                             FIELD(arguments[0]),
+                            .is_required = (info->flags & VICINAL_REQUIRED) != 0,
                             .info = info,
                             .library_command = library_command};
     option.offset += settings->argument_count * option.size;
@@ -234,15 +219,17 @@ struct option_set make_grammar(struct grammar *grammar, struct settings *setting
     const struct command command = settings->command;
     const char *name = command.info->name;
     grammar->count = grammar->flag_count = settings->argument_count = 0;
+    const unsigned kind_of_search = takes_radii(command) ? IN_RANGES : IN_KNN;
+    const unsigned marks = 1U << command.kind | (command.kind == SEARCH ? kind_of_search : 0);
     add_arrays(grammar, command.info);
-    for (int64_t i = 0; command.kind >= ESTIMATE && vicinal_option_at(name, i); i++)
+    for (int64_t i = 0; command.kind >= SEARCH && vicinal_option_at(name, i); i++)
         if (!(vicinal_option_at(name, i)->flags & VICINAL_FOR_PROGRAMS))
             add_library_option(grammar, settings, vicinal_option_at(name, i), name);
     for (size_t i = 0; i < COUNT_OF(OWN_OPTIONS); i++)
-        if (OWN_OPTIONS[i].commands >> command.kind & 1)
+        if (OWN_OPTIONS[i].commands & marks)
             add_option(grammar, OWN_OPTIONS[i].topic, OWN_OPTIONS[i].option);
     for (size_t i = 0; i < COUNT_OF(BORROWED_OPTIONS); i++)
-        if (BORROWED_OPTIONS[i].commands >> command.kind & 1)
+        if (BORROWED_OPTIONS[i].commands & marks)
             add_library_option(grammar, settings, common_option(BORROWED_OPTIONS[i].name), "mi");
     return (struct option_set){
         .table = grammar->rows, .count = grammar->count, .command_name = name};

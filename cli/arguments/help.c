@@ -12,8 +12,7 @@
 static const char *const RESULTS[] = {
     [DEVICES] = "Fails if no device can be chosen.",
     [SELFTEST] = "Writes a report for a bug tracker, and fails if any check does.",
-    [KNN] = "Writes a line for each point: its k distances, ascending.",
-    [COUNT] = "Writes a line for each point: its count. It needs --radius or --radius-file.",
+    [SEARCH] = "Writes a line for each point: its k distances, ascending, or its count.",
     [ESTIMATE] = "Writes a line for each chunk: the estimate in nats, then any p-value and scheme.",
     [ANALYSIS] = "Writes a line for each finding. -o - adds a header, and --json has all results."};
 

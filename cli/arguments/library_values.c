@@ -100,6 +100,8 @@ static const struct {
     [VICINAL_OPTION_COLUMNS] = {"COLS", "columns, such as 0-2,heart"}};
 
 const char *placeholder_of(const vicinal_option_info *info) {
+    if (strcmp(info->name, "k") == 0)
+        return "K";
     return is_size(info) ? "N[KMG]" : TYPES[info->type].placeholder;
 }
 

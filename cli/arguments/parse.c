@@ -58,8 +58,8 @@ static bool check_complete(const struct option_parser *parser) {
             return FAIL("%s needs %s %s", command_name(settings), option->names,
                         option->placeholder);
     }
-    return settings->command.kind != COUNT || settings->radius >= 0 || settings->radius_file ||
-           FAIL("count needs --radius R or --radius-file FILE");
+    return !takes_radii(settings->command) || settings->radius >= 0 || settings->radius_file ||
+           FAIL("%s needs --radius R or --radius-file FILE", command_name(settings));
 }
 
 /* Refuses an option that would have no effect without another, or beside another. */

@@ -3,10 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool takes_radii(struct command command) {
+    return command.kind == SEARCH && strcmp(command.info->arrays[1], "radii") == 0;
+}
+
 void settings_free(struct settings *settings) {
     for (size_t i = 0; i < settings->argument_count; i++)
         free((void *)settings->arguments[i].data);
-    free((void *)settings->query_chunks.data);
 }
 
 vicinal_value argument(const struct settings *settings, const char *name) {
@@ -33,18 +36,8 @@ static int64_t number_of_choice(const struct settings *settings, const char *opt
 
 vicinal_options options_of(const struct settings *settings) {
     return (vicinal_options){.size = sizeof(vicinal_options),
-                             .flags =
-                                 (argument(settings, "validate").integer ? VICINAL_VALIDATE : 0) |
-                                 (settings->inclusive ? VICINAL_INCLUSIVE : 0),
-                             .metric = (uint32_t)settings->metric,
+                             .flags = argument(settings, "validate").integer ? VICINAL_VALIDATE : 0,
                              .precision = (uint32_t)number_of_choice(settings, "precision"),
                              .method = (uint32_t)number_of_choice(settings, "method"),
-                             .device = argument(settings, "device").text,
-                             .chunks = count_parts(argument(settings, "chunks")),
-                             .chunk_lengths = argument(settings, "chunks").data,
-                             .query_lengths = settings->query_chunks.data,
-                             .trials = count_parts(argument(settings, "trials")),
-                             .trial_lengths = argument(settings, "trials").data,
-                             .theiler = argument(settings, "theiler").integer,
-                             .memory_limit = argument(settings, "memory_limit").integer};
+                             .device = argument(settings, "device").text};
 }

@@ -5,8 +5,9 @@
 #include "arguments/option.h"
 #include "read/table.h"
 
-/* The library lists the estimates and the analyses. The other commands are the program's own. */
-enum command_kind { DEVICES, SELFTEST, KNN, COUNT, ESTIMATE, ANALYSIS };
+/* The library lists the searches, estimates and analyses. The other commands are the program's own.
+ */
+enum command_kind { DEVICES, SELFTEST, SEARCH, ESTIMATE, ANALYSIS };
 
 struct command {
     enum command_kind kind;
@@ -33,11 +34,7 @@ struct settings {
     size_t argument_count;
     bool no_noise;
 
-    int64_t k; /* of knn */
-    int64_t metric;
-    bool inclusive;
     const char *queries;
-    vicinal_value query_chunks;
     struct line_range query_lines;
     double radius; /* negative if not given */
     const char *radius_file;
@@ -47,12 +44,14 @@ struct settings {
     bool json;
     bool verbose;
     bool indices;
-    bool kth;
 };
 
 static inline bool reads_file(struct command command) {
-    return command.kind >= KNN;
+    return command.kind >= SEARCH;
 }
+
+/* Whether it is a search within a radius. */
+bool takes_radii(struct command command);
 
 void settings_free(struct settings *settings);
 

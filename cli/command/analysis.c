@@ -63,7 +63,7 @@ bool run_analysis(vicinal_context *context, struct settings *settings) {
                      name_or_number(&call.table.columns, call.table.selection.columns[i]));
     const vicinal_value names = vicinal_values(
         "names", VICINAL_KIND_TEXT, (const void *)channels.items, (int64_t)channels.count);
-    ok = ok && call_by_name(&call, &names, &result) && write_analysis(&call, result);
+    ok = ok && call_by_name(&call, &names, 1, &result) && write_analysis(&call, result);
     vicinal_free(result);
     texts_free(&channels);
     table_free(&call.table);

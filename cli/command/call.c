@@ -77,7 +77,7 @@ char *name_or_number(const struct columns *columns, size_t column) {
     return name ? format_text("%s", name) : format_text("%zu", column);
 }
 
-vicinal_host call_begin(struct call *call) {
+static vicinal_host call_begin(struct call *call) {
     call->start_seconds = vc_seconds();
     return progress_begin(&call->bar);
 }
@@ -159,7 +159,7 @@ static void say_warnings(const struct call *call) {
     }
 }
 
-bool call_end(struct call *call, vicinal_status status) {
+static bool call_end(struct call *call, vicinal_status status) {
     progress_end(&call->bar);
     call->report =
         (vicinal_report){.size = sizeof call->report, .error_place = {"", "", -1, -1, -1}};
@@ -218,7 +218,8 @@ static bool find_all_places(struct call *call) {
     return ok;
 }
 
-bool call_by_name(struct call *call, const vicinal_value *further, vicinal_value **result) {
+bool call_by_name(struct call *call, const vicinal_value *further, size_t further_count,
+                  vicinal_value **result) {
     const struct settings *settings = call->settings;
     const vicinal_command_info *command = settings->command.info;
     if (!find_all_places(call))
@@ -233,8 +234,8 @@ bool call_by_name(struct call *call, const vicinal_value *further, vicinal_value
         add_member(&arguments, settings->arguments[i]);
     if (settings->format.axes[0])
         add_member(&arguments, vicinal_boolean("axes_named", true));
-    if (further)
-        add_member(&arguments, *further);
+    for (size_t i = 0; i < further_count; i++)
+        add_member(&arguments, further[i]);
     double *times = make_time_axis(&call->table);
     if (times)
         add_member(&arguments,

@@ -26,12 +26,9 @@ vicinal_array table_variable(const struct table *table, size_t list);
 /* A new string, by which results name a column. */
 char *name_or_number(const struct columns *columns, size_t column);
 
-/* Call these before and after the library's function. call_begin gives the callback for the
- * progress, and call_end prints the error or the warnings. */
-vicinal_host call_begin(struct call *call);
-bool call_end(struct call *call, vicinal_status status);
-
-/* Runs an estimate or an analysis, with one further argument unless that is NULL. */
-bool call_by_name(struct call *call, const vicinal_value *further, vicinal_value **result);
+/* Runs the command on the table, the settings' arguments and any further ones. It shows the
+ * progress, and prints the error or the warnings. */
+bool call_by_name(struct call *call, const vicinal_value *further, size_t further_count,
+                  vicinal_value **result);
 
 #endif

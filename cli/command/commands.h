@@ -6,7 +6,6 @@
 
 bool run_devices(vicinal_context *context, struct settings *settings);
 bool run_selftest(vicinal_context *context, struct settings *settings);
-/* knn and count */
 bool run_search(vicinal_context *context, struct settings *settings);
 bool run_estimate(vicinal_context *context, struct settings *settings);
 bool run_analysis(vicinal_context *context, struct settings *settings);

@@ -81,7 +81,7 @@ bool run_estimate(vicinal_context *context, struct settings *settings) {
     vicinal_value *result = NULL;
     if (settings->output_format == FORMAT_JSON && argument(settings, "surrogates").kind)
         set_argument(settings, vicinal_boolean("null_values", true));
-    bool ok = call_read(&call) && call_by_name(&call, NULL, &result);
+    bool ok = call_read(&call) && call_by_name(&call, NULL, 0, &result);
     if (ok) {
         note_skipped_rows(&call);
         ok = write_estimates(&call, result);

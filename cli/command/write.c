@@ -54,7 +54,7 @@ static void write_described(FILE *stream, const struct call *call, const struct 
     add_member(&document, vicinal_integer("rows", call->table.rows));
     add_member(&document, vicinal_integer("chunks", call->chunks));
     add_lengths(&document, "chunk_lengths", argument(settings, "chunks"));
-    add_lengths(&document, "query_lengths", settings->query_chunks);
+    add_lengths(&document, "query_lengths", argument(settings, "query_chunks"));
     add_member(&document, vicinal_integer("trials", trials.kind ? count_parts(trials) : 1));
     add_lengths(&document, "trial_lengths", trials);
     add_member(&document, vicinal_text("method", library_name_of("method", call->report.method)));

@@ -9,8 +9,16 @@
 #define OF_ONE_ARRAY(name, help, uses, measure)                                                    \
     { {name, help, ARRAYS(1, "x")}, uses, vc_run_estimate, vc_call_one_array, &(measure) }
 #define ANALYSIS .flags = VICINAL_COMMAND_ANALYSIS
+#define SEARCH .flags = VICINAL_COMMAND_SEARCH
 
 static const vc_named_command COMMANDS[] = {
+    {{"knn", "Find each point's k nearest neighbours", ARRAYS(1, "points", "queries"), SEARCH},
+     VC_USES_OF_SEARCH | VC_USES_NEAREST,
+     .run = vc_run_knn},
+    {{"count", "Count each point's neighbours within a radius",
+      ARRAYS(2, "points", "radii", "queries"), SEARCH},
+     VC_USES_OF_SEARCH | VC_USES_INCLUSIVE,
+     .run = vc_run_count},
     {{"mi", "Estimate mutual information, or conditional mutual information",
       ARRAYS(2, "x", "y", "z")},
      VC_USES_OF_INFORMATION | VC_USES_LAG,

@@ -45,6 +45,9 @@ struct vc_named_command {
 /* NULL if there is none of that name. */
 const vc_named_command *vc_find_command(const char *name);
 
+/* The commands "devices" and "options", which compute nothing and are not listed; else NULL. */
+const vc_named_command *vc_find_catalogue(const char *name);
+
 /* NULL for an array that was left out. */
 static inline const vicinal_array *vc_array_of(const vc_named_call *call, int index) {
     return call->arrays[index].kind == VICINAL_KIND_DATA ? call->arrays[index].data : NULL;
@@ -56,6 +59,9 @@ bool vc_divide_rows(vc_variables *points, const vc_named_call *call);
 /* Pushes the members "options" and "warnings", once the typed call has succeeded. An option that
  * the table does not echo can be given as `further_option`, which may be NULL. */
 void vc_push_echo(vc_named_call *call, vc_builder *result, const vicinal_value *further_option);
+
+void vc_run_knn(vc_named_call *call, vc_builder *result);
+void vc_run_count(vc_named_call *call, vc_builder *result);
 
 void vc_run_estimate(vc_named_call *call, vc_builder *result);
 vc_estimator vc_call_mutual_information, vc_call_transfer_entropy, vc_call_storage,

@@ -1,6 +1,7 @@
 /* Saves and loads results, and writes JSON. */
 #include "call/host.h"
 #include "result/document.h"
+#include "result/fields.h"
 #include "result/json.h"
 #include "system/draft.h"
 
@@ -42,6 +43,27 @@ static void write_file(vicinal_context *context, const vicinal_value *document, 
         refuse_file(context, path, "written", draft.failure);
 }
 
+static bool is_option_of_numbers(const char *name) {
+    const vc_option *option = vc_options;
+    while (option->info.name && (!name || strcmp(option->info.name, name) != 0))
+        option++;
+    return option->info.name && vc_holds_number(option);
+}
+
+/* A host that has only doubles gives a k of 4 as 4.0, which the file is to hold as 4. */
+/* NOLINTNEXTLINE(misc-no-recursion): `depth` ends it. */
+static void restore_integers(vc_tree *tree, vicinal_value *option, int depth) {
+    int64_t integer;
+    if (vc_as_integer(option, true, &integer) && !is_option_of_numbers(option->name))
+        *option = vicinal_integer(option->name, integer);
+    if (option->kind != VICINAL_KIND_RECORD || !vc_is_well_formed(option) || depth == 0)
+        return;
+    vicinal_value *members = vc_tree_copy(tree, option->data, option->shape[0], sizeof *members);
+    option->data = members;
+    for (int64_t i = 0; members && i < option->shape[0]; i++)
+        restore_integers(tree, &members[i], depth - 1);
+}
+
 vicinal_status vicinal_save(vicinal_context *context, const vicinal_value *result, const char *path,
                             const vicinal_host *callers_host) {
     vicinal_host host;
@@ -50,6 +72,9 @@ vicinal_status vicinal_save(vicinal_context *context, const vicinal_value *resul
         vc_builder members = {.tree = vc_new_tree(&context->error)};
         if (members.tree)
             vc_conform(&members, result, host.flags, "what is to be saved");
+        for (int64_t i = 0; (host.flags & VICINAL_WHOLE_NUMBERS) && i < members.count; i++)
+            if (strcmp(members.members[i].name, "options") == 0)
+                restore_integers(members.tree, &members.members[i], 2);
         vicinal_value *document = vc_hand_over(&members, 0);
         if (document)
             write_file(context, document, path);

@@ -1,5 +1,6 @@
 #include "call/host.h"
 
+#include "base/size.h"
 #include "base/sized.h"
 #include "result/value.h"
 
@@ -17,4 +18,23 @@ vicinal_status vc_end_hosted_call(vicinal_context *context) {
     if (context)
         context->index_base = 0;
     return vc_leave(context);
+}
+
+const char *vicinal_status_name(vicinal_status status) {
+    static const char *const names[] = {"ok",
+                                        "bad_argument",
+                                        "bad_data",
+                                        "no_device",
+                                        "unsupported",
+                                        "out_of_memory",
+                                        "build_failed",
+                                        "device_failed",
+                                        "mismatch",
+                                        "cannot_validate",
+                                        "cancelled",
+                                        "forked",
+                                        "bad_checkpoint",
+                                        "file_failed"};
+    _Static_assert(VC_LENGTH(names) == VICINAL_FILE_FAILED + 1, "each status has a name");
+    return (uint32_t)status < VC_LENGTH(names) ? names[status] : "unknown";
 }

@@ -4,12 +4,14 @@
 #include "call/host.h"
 #include "recording/time_axis.h"
 #include "result/echo.h"
+#include "result/fields.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 static bool find_command(vc_named_call *call, const char *name, vc_error *error) {
     call->command = vc_find_command(name);
+    call->command = call->command ? call->command : vc_find_catalogue(name);
     if (call->command)
         return true;
     char known[256] = "";
@@ -94,6 +96,16 @@ static bool check_arrays(const vc_named_call *call) {
     return true;
 }
 
+static bool check_required_options(const vc_named_call *call) {
+    for (const vc_option *option = vc_options; option->info.name; option++)
+        if ((option->info.flags & VICINAL_REQUIRED) && vc_takes(call->command->uses, option) &&
+            !vc_get_field(&call->reader.parts, option->field))
+            return VC_FAIL_AT(&call->context->error, VICINAL_BAD_ARGUMENT,
+                              vc_at_option(option->info.name), "%s needs the option %s: %s",
+                              call->command->info.name, option->info.name, option->info.help);
+    return true;
+}
+
 static bool check_times(const vc_named_call *call) {
     const vicinal_value *times = call->times;
     const bool has_lags = (call->command->uses & VC_USES_HISTORY) || call->options.lag ||
@@ -154,7 +166,8 @@ vicinal_status vicinal_run(vicinal_context *context, const char *command,
     if (result)
         *result = NULL;
     if (begin(&call, command, arguments, argument_count, host) && check_arrays(&call) &&
-        check_times(&call) && vc_check_room(result, &context->error)) {
+        check_required_options(&call) && check_times(&call) &&
+        vc_check_room(result, &context->error)) {
         vc_builder members = {.tree = vc_new_tree(&context->error)};
         if (members.tree)
             call.command->run(&call, &members);

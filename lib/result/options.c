@@ -115,9 +115,16 @@ const vc_option vc_options[] = {
 #undef TOPIC
 #define TOPIC "Search"
     {OPTION("metric", CHOICE, VC_USES_METRIC, "how distances are measured"),
-     .field = OPTIONS(metric), CHOICES(0, "chebyshev", "euclidean"), BY_DEFAULT("chebyshev")},
+     .field = OPTIONS(metric), CHOICES(0, "chebyshev", "euclidean"), BY_DEFAULT("chebyshev"),
+     ECHO},
     {OPTION("inclusive", SWITCH, VC_USES_INCLUSIVE, "also count the neighbours at the radius"),
-     .flag = OPTIONS_FLAG(VICINAL_INCLUSIVE)},
+     .flag = OPTIONS_FLAG(VICINAL_INCLUSIVE), ECHO},
+    {OPTION("k", INTEGER, VC_USES_NEAREST, "how many neighbours"),
+     .field = EXTRAS(k), RANGE(1, ROWS), .info.flags = VICINAL_REQUIRED, ECHO},
+    {OPTION("query_chunks", DIVISION, VC_USES_SEARCH,
+            "the lengths of the queries' chunks, if they are unequal"),
+     .field = EXTRAS(query_chunks.count), .second = EXTRAS(query_chunks.values),
+     RANGE(1, INT64_MAX)},
 
 #undef TOPIC
 #define TOPIC "Analysis"
@@ -301,6 +308,11 @@ const vc_option vc_options[] = {
 
 #undef TOPIC
 #define TOPIC "Output"
+    {OPTION("kth", SWITCH, VC_USES_NEAREST, "give only the k-th distance"),
+     .flag = EXTRAS_FLAG(VC_WANTS_KTH)},
+    {OPTION("indices", SWITCH, VC_USES_NEAREST, "give the neighbours' rows within their chunk"),
+     .flag = EXTRAS_FLAG(VC_WANTS_NO_INDICES), .is_inverse = true, BY_DEFAULT("true"),
+     FOR_PROGRAMS},
     {OPTION("local", SWITCH, VC_USES_K, "give each point's local value"),
      .unnamed_for = ANALYSES, .flag = EXTRAS_FLAG(VC_WANTS_LOCAL)},
     {OPTION("null_values", SWITCH, VC_USES_TEST, "give each surrogate's estimate"),

@@ -29,6 +29,11 @@ enum {
     VC_USES_EMBEDDING = 1 << 13,
     VC_USES_COLUMN_VARIABLES = 1 << 24, /* each column of the one array is a variable */
 
+    /* The searches by name */
+    VC_USES_SEARCH = 1 << 20,
+    VC_USES_NEAREST = 1 << 21,
+
+    VC_USES_OF_SEARCH = VC_USES_SEARCH | VC_USES_WINDOW | VC_USES_METRIC,
     VC_USES_OF_ENTROPY = VC_USES_WINDOW | VC_USES_PREPARATION | VC_USES_K,
     VC_USES_OF_ANALYSIS = VC_USES_OF_ENTROPY | VC_USES_ALGORITHM,
     VC_USES_OF_INFORMATION = VC_USES_OF_ANALYSIS | VC_USES_TEST
@@ -45,7 +50,9 @@ enum {
     VC_WANTS_NULL_VALUES = 1 << 1,
     VC_WANTS_COUNTS = 1 << 2,
     VC_WANTS_STORAGE = 1 << 3,
-    VC_WANTS_VERSIONS = 1 << 4
+    VC_WANTS_VERSIONS = 1 << 4,
+    VC_WANTS_KTH = 1 << 16,
+    VC_WANTS_NO_INDICES = 1 << 17
 };
 
 /* The options that a call by name does not hand to a typed function as they are. */
@@ -56,6 +63,8 @@ typedef struct vc_extras {
     const char *const *names;
     int64_t name_count;
     vc_integer_list source_counts, condition_counts, condition_channels, condition_lags;
+    int64_t k;                    /* of a kNN search */
+    vc_integer_list query_chunks; /* without values, they are so many equal ones */
 } vc_extras;
 
 /* The structs in which options have their fields. */

@@ -201,19 +201,36 @@ void vc_set_element(const vicinal_value *array, int64_t index, const vicinal_val
     }
 }
 
+/* Inlined with a constant size, each memcpy is one move. */
+static inline void copy_elements(char *to, int64_t to_step, const char *from, int64_t from_step,
+                                 int64_t count, int64_t bytes) {
+    for (int64_t i = 0; i < count; i++)
+        memcpy(to + i * to_step * bytes, from + i * from_step * bytes, (size_t)bytes);
+}
+
 void vc_reorder(vc_tree *tree, vicinal_value *array, bool to_column_major) {
     if (array->axes < 2)
         return;
     const vicinal_value copy = vc_new_array(tree, NULL, array->kind, array->axes, array->shape);
-    const int64_t count = vc_length(&copy);
-    for (int64_t by_rows = 0; by_rows < count; by_rows++) {
-        int64_t by_columns = 0;
-        for (int64_t axis = array->axes - 1, rest = by_rows; axis >= 0; axis--) {
+    const int64_t bytes = vc_element_bytes(array->kind);
+    const int64_t width = array->shape[array->axes - 1];
+    const int64_t lines = vc_length(&copy) ? vc_length(&copy) / width : 0; /* along the last axis */
+    const int64_t to_step = to_column_major ? lines : 1;
+    const int64_t from_step = to_column_major ? 1 : lines;
+    for (int64_t line = 0; line < lines; line++) {
+        int64_t by_columns = array->axes == 2 ? line : 0;
+        for (int64_t axis = array->axes - 2, rest = line; array->axes > 2 && axis >= 0; axis--) {
             by_columns = by_columns * array->shape[axis] + rest % array->shape[axis];
             rest /= array->shape[axis];
         }
-        const vicinal_value element = vc_element(array, to_column_major ? by_rows : by_columns);
-        vc_set_element(&copy, to_column_major ? by_columns : by_rows, &element);
+        char *to =
+            (char *)vc_elements(&copy) + (to_column_major ? by_columns : line * width) * bytes;
+        const char *from =
+            (const char *)array->data + (to_column_major ? line * width : by_columns) * bytes;
+        if (bytes == sizeof(double))
+            copy_elements(to, to_step, from, from_step, width, sizeof(double));
+        else
+            copy_elements(to, to_step, from, from_step, width, bytes);
     }
     array->data = copy.data;
 }

@@ -68,7 +68,7 @@ class Searches(ProgramTest):
             self.assertEqual(self.json(f"{COUNT} --radius-file {name}")["counts"], [0] * 6)
             self.assertEqual(self.column(f"{COUNT} --radius-file {name} --inclusive"), [1] * 6)
         self.assert_fails(f"{COUNT} --radius-file six.csv", "3 columns")
-        self.assert_fails(f"{COUNT} --radius-file -", "must have 6 and 1", stdin="1\n2\n")
+        self.assert_fails(f"{COUNT} --radius-file -", "1 or 6 rows", stdin="1\n2\n")
 
     def test_npy_with_three_axes_is_chunks_and_float32_stays(self):
         header = b"{'descr': '<f4', 'fortran_order': False, 'shape': (2, 3, 2)}\n"

@@ -44,6 +44,7 @@ FUNCTIONS = {
     "vicinal_run",
     "vicinal_save",
     "vicinal_search",
+    "vicinal_status_name",
     "vicinal_text",
     "vicinal_transfer_entropy",
     "vicinal_values",

@@ -35,7 +35,10 @@ def rows(function, *arguments):
 
 
 def test_every_command_has_a_function():
-    assert set(rows(library().command_at)) == set(COMMANDS)
+    commands = rows(library().command_at)
+    searches = {name for name in commands if commands[name].flags & C.COMMAND_SEARCH}
+    assert set(commands) - searches == set(COMMANDS)
+    assert {{"count": "range_count"}.get(name, name) for name in searches} <= set(vicinal.__all__)
 
 
 @pytest.mark.parametrize("command", COMMANDS)
