@@ -11,7 +11,7 @@ MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 
 BUILD_PACKAGES = gcc libc6-dev cmake ocl-icd-opencl-dev pocl-opencl-icd clinfo
-TEST_PACKAGES = libcmocka-dev pkg-config g++ python3 oclgrind
+TEST_PACKAGES = libcmocka-dev pkg-config g++ python3 oclgrind zsh fish groff-base
 PYTHON_PACKAGES = python3 python3-venv git default-jre-headless
 LINT_PACKAGES = clang-format clang-tidy git
 
@@ -25,6 +25,7 @@ PIP = $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
 
 .PHONY: help build demo test test-thorough test-c test-sanitized test-packages lint lint-c format clean
 .PHONY: test-python lint-python test-devices test-runtimes test-platforms test-compilers wheels
+.PHONY: package manual
 
 help:
 	@echo 'make demo            build, and estimate a mutual information whose true value is known'
@@ -36,6 +37,7 @@ help:
 	@echo 'make test-platforms  test for Windows, Arm and macOS, and each way to install; slow'
 	@echo 'make test-compilers  compile the kernels with the GPU compilers of AMD and Intel; slow'
 	@echo 'make wheels          build a wheel for each system, into $(BUILD)/dist'
+	@echo 'make manual          render the manual into $(BUILD)/manual/html, and check its links'
 	@echo 'make lint            check format and style'
 	@echo 'make format          reformat the C and OpenCL sources'
 	@echo 'make clean           remove $(BUILD)/'
@@ -83,10 +85,10 @@ test-compilers: test-packages build
 
 $(VENV)/ready: pyproject.toml
 	@scripts/install-packages $(PYTHON_PACKAGES)
-	@echo 'Installing into $(VENV) the groups "test", "idtxl" and "lint" of pyproject.toml'
+	@echo 'Installing into $(VENV) the groups "test", "idtxl", "lint" and "docs" of pyproject.toml'
 	python3 -m venv $(VENV)
 	$(PIP) install 'pip>=25.1'
-	$(PIP) install --no-compile --group test --group lint
+	$(PIP) install --no-compile --group test --group lint --group docs
 	$(PIP) install --no-compile --no-deps --group idtxl
 	@touch $@
 
@@ -95,8 +97,14 @@ wheels: $(VENV)/ready
 	$(PIP) install --group wheels
 	$(VENV)/bin/python scripts/build_wheels.py $(BUILD)/dist $(TAGS)
 
-test-python: test-packages build $(VENV)/ready
+package: $(VENV)/ready
+	@scripts/install-packages $(BUILD_PACKAGES)
 	$(PIP) install --config-settings build-dir=$(BUILD)/wheel .
+
+manual: package
+	$(VENV)/bin/python scripts/build_manual.py . $(BUILD)/manual
+
+test-python: test-packages build package
 	LAYER=$(abspath $(BUILD))/tests/devices/libtest_layer.so VICINAL=$(abspath $(BUILD))/vicinal \
 	    $(VENV)/bin/python -m pytest --numprocesses $(JOBS) --maxprocesses 4 \
 	    -m '$(PYTHON_TESTS)' $(PYTEST_FLAGS)
