@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+enum { LAG_COLUMN = 2 }; /* of a network and of a scan, after the source and the target */
 enum { MOST_COLUMNS = 8 };
 
 typedef struct table {
@@ -37,6 +38,26 @@ static int64_t integer_in(const vicinal_value *record, const char *name) {
 static bool is_undirected(const vicinal_value *document) {
     const vicinal_value *mark = vicinal_find(document, "undirected");
     return mark && mark->integer;
+}
+
+/* Returns the samples a second, or 0 if the result does not know them. */
+static double rate_of(const vicinal_value *document) {
+    const vicinal_value *given = vicinal_find(vicinal_find(document, "options"), "rate");
+    double rate = 0;
+    return given && vc_as_number(given, &rate) && rate > 0 ? rate : 0;
+}
+
+/* With a rate, a last column gives each row's delay, or the first of its lags, in seconds. */
+static void add_seconds(table *found, double rate) {
+    if (rate == 0)
+        return;
+    add_column(found, "seconds", VICINAL_KIND_NUMBER, 0);
+    for (int64_t row = 0; row < found->rows && vc_ok(found->tree->error); row++) {
+        const vicinal_value cell = vc_element(&found->columns[LAG_COLUMN], row);
+        const vicinal_value seconds =
+            vicinal_number(NULL, (double)vc_element(&cell, 0).integer / rate);
+        vc_set_element(&found->columns[found->column_count - 1], row, &seconds);
+    }
 }
 
 static bool is_fitted(const vicinal_value *network) {
@@ -107,6 +128,7 @@ static void list_links(table *found, const vicinal_value *network) {
         for (int64_t j = 0; integer_in(target, "significant") && j < links->shape[0]; j++)
             add_link(found, network, target, &vc_members(links)[j]);
     }
+    add_seconds(found, rate_of(network));
 }
 
 static void list_pairs(table *found, const vicinal_value *scan) {
@@ -141,6 +163,7 @@ static void list_pairs(table *found, const vicinal_value *scan) {
                                                    vc_element(p_values, pair),
                                                    vc_element(adjacency, pair)});
     }
+    add_seconds(found, rate_of(scan));
 }
 
 static void list_embeddings(table *found, const vicinal_value *choice) {

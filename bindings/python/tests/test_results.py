@@ -223,9 +223,9 @@ def test_scans_and_embeddings_are_drawn():
     scan, own = stored("pairwise"), pyplot.subplots()[1]
     assert scan.plot(ax=own) is own
     assert texts_of(own) == ["2", "3", "1"]
-    [line], [label] = scan.plot("delays", pairs=[("Fz", 2)]).get_legend_handles_labels()
+    (line, _), (label, _) = scan.plot("delays", pairs=[("Fz", 2)]).get_legend_handles_labels()
     assert (label, line.get_ydata().tolist()) == ("Fz → Pz", scan.estimates[0, 2].tolist())
-    assert len(scan.plot("delays").get_legend().texts) == 3
+    assert len(scan.plot("delays").get_legend().texts) == 3 + 1  # the pairs and the null band
     assert stored("embedding").plot().lines[-1].get_xdata() == [stored("embedding").history]
     for arguments in {"kind": "graph"}, {"kind": "delays", "pairs": [("Fz", "Xz")]}:
         with pytest.raises(ValueError, match=r"graph|Xz"):

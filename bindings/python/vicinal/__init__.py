@@ -27,6 +27,7 @@ Every estimator and analysis also takes
 from ._analyses import choose_embedding, infer_network, pairwise
 from ._context import release
 from ._devices import Device, devices
+from ._embedding_result import Embedding
 from ._errors import (
     CheckpointError,
     DeviceError,
@@ -47,9 +48,11 @@ from ._estimators import (
 from ._features import mutual_info_classif, mutual_info_regression
 from ._library import VERSION as _VERSION
 from ._measures import Condition
+from ._network_result import Link, Network, Target, Variable
+from ._pairwise_result import Pairwise
 from ._permutation import PermutationTest, permutation_test
 from ._report import Report, last_report
-from ._results import Embedding, Link, Network, Pairwise, Target, Variable, load
+from ._results import load
 from ._searches import knn, range_count
 from ._warnings import (
     ConstantDataWarning,

@@ -7,11 +7,13 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Literal
 
 from ._analysis_job import AnalysisJob, Document, analyse
+from ._embedding_result import Embedding
 from ._library import C
 from ._measures import array_names
+from ._network_result import Network
 from ._options import Estimating, Trials, listed, named_options
+from ._pairwise_result import Pairwise
 from ._recording import Channel, as_recording
-from ._results import Embedding, Network, Pairwise
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -40,6 +42,7 @@ def infer_network(
     correction: Correction = "fdr",
     checkpoint: Path | None = None,
     names: Iterable[object] | None = None,
+    rate: float | None = None,
     step: int | None = None,
     source_step: int | None = None,
     scheme_size: int | None = None,
@@ -54,8 +57,10 @@ def infer_network(
 ) -> Network:
     """Finds which channel drives which, and at what lags.
 
-    data              [samples, channels], [trials, samples, channels], a list of trials, or a data
-                      frame, whose columns name the channels unless `names` does
+    data              [samples, channels], [trials, samples, channels], a list of trials, or
+                      labelled data: MNE's Raw or Epochs, xarray, or a data frame
+    names, rate       the channels' names and the samples a second, by default those of labelled
+                      data. With a rate, the result gives lags in seconds too.
     procedure         "fitted", the default, tests every pair against fitted nulls. "idtxl" is
                       IDTxl's algorithm. A checkpoint resumes under the one that began it.
     measure           "te" selects each target's own past first, "mi" leaves it out
@@ -95,6 +100,7 @@ def pairwise(
     correction: Correction = "fdr",
     checkpoint: Path | None = None,
     names: Iterable[object] | None = None,
+    rate: float | None = None,
     step: int | None = None,
     source_step: int | None = None,
     max_history: int | None = None,
@@ -133,6 +139,7 @@ def choose_embedding(
     criterion: Literal["storage", "ragwitz"] = "storage",
     max_history: int = C.DEFAULT_MAX_HISTORY,
     max_step: int = C.DEFAULT_MAX_STEP,
+    rate: float | None = None,
     k: float = 4,
     algorithm: int = 1,
     theiler: int = 0,
