@@ -215,6 +215,9 @@ static void make_table(vc_group *group, const vc_round *round, int64_t first_can
                               .first_surrogate = question->first_surrogate,
                               .surrogates = question->surrogates,
                               .has_own_maps = question->has_own_maps};
+    /* Classes and a reordered Y change which variables the versions share. */
+    if (round->model.class_gap == 0 && !group->scheme.reorders_y)
+        group->table.shared_tag = question->shared_tag;
     vc_set_shuffle(&group->table, &group->shuffle_lists, &group->scheme, question->rows,
                    error_of(round));
     group->table.shuffle.key =
@@ -357,9 +360,13 @@ static void estimate_group(vc_round *round, const vc_group *group, order_range o
         .local_values =
             orders.local_values ? vc_allocate_unset(members * rows, sizeof(double), error) : NULL,
         .flaws = vc_allocate(orders.count * members, sizeof(vc_flaws), error)};
+    const int64_t in_last_order = round->question.in_last_order;
+    const bool is_cut_short =
+        in_last_order > 0 && orders.first + orders.count > round->question.surrogates;
+    const int64_t left_out = is_cut_short ? vc_max(members - in_last_order, 0) : 0;
     if (vc_ok(error))
-        estimate_versions(round, group, orders.first * members, orders.count * members, of_table,
-                          progress);
+        estimate_versions(round, group, orders.first * members, orders.count * members - left_out,
+                          of_table, progress);
     for (int64_t i = 0; i < candidates && vc_ok(error); i++) {
         vc_candidate *candidate = &round->candidates[i];
         if (&round->groups[candidate->group] != group || candidate->is_constant)

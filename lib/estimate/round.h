@@ -32,6 +32,12 @@ typedef struct vc_question {
     bool needs_distinct_orders;
     /* Those in Z, as the default scheme would find them, if an earlier round has; or else NULL. */
     const int32_t *neighbours;
+    /* Rounds that have the same values in all variables but X may share a tag of their engine, so
+     * that a device keeps what it has made of those. Otherwise this is 0. */
+    uint64_t shared_tag;
+    /* If not 0, only so many first candidates are estimated in the last order, and the others'
+     * estimates there mean nothing. The candidates must have one scheme and be of one kind. */
+    int64_t in_last_order;
 } vc_question;
 
 typedef struct vc_round {

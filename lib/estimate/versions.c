@@ -18,7 +18,7 @@ bool vc_job_of_versions(vc_job *job, vc_versions versions, vc_error *error) {
     job->table = versions.table;
     job->first_version = versions.first;
     job->shares_own_windows = true;
-    job->tag = versions.table->tag;
+    job->tag = versions.table->shared_tag ? versions.table->shared_tag : versions.table->tag;
     job->points.chunks = job->trials = vc_equal_spans(versions.count, rows);
     for (int i = 0; i < job->points.count; i++) {
         vicinal_array *array = &job->points.arrays[i];

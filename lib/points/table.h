@@ -14,6 +14,8 @@ typedef struct vc_table {
     /* Unique in their engine, so that a device knows what it still holds. Many tables may have one
      * recording. */
     uint64_t tag, recording_tag;
+    uint64_t shared_tag; /* if not 0, it names the variables that are not reordered, as a job's tag
+                            does */
 
     const double *recording; /* the series, one after the other, centred and normalised */
     int64_t samples;         /* of all series together */
