@@ -13,7 +13,8 @@
  * Terms
  *   chunk      One of the independent point sets of a call.
  *   variable   One array of coordinates (X, Y, Z). A point is the same row of every variable.
- *   distance   The largest absolute difference over the columns, in the working precision.
+ *   distance   The largest absolute difference over the columns, in the working precision. A search
+ *              can take another vicinal_metric.
  *   window     Rows i and j of a chunk are no neighbours if |i - j| <= theiler and they lie in the
  *              same trial. A point is therefore never its own neighbour.
  *
@@ -149,7 +150,7 @@ VICINAL_API vicinal_output vicinal_into(void *data, vicinal_type type, int64_t c
 #define VICINAL_PROFILE 0x2U      /* time the phases for vicinal_report; slows small calls */
 #define VICINAL_NO_NORMALISE 0x4U /* estimators: leave each column's deviation as it is */
 #define VICINAL_NO_NOISE 0x8U     /* estimators: do not break ties */
-#define VICINAL_INCLUSIVE 0x10U   /* vicinal_range_count, vicinal_count: <= radius, not < radius */
+#define VICINAL_INCLUSIVE 0x10U   /* searches, vicinal_count: <= a radius or upper_bound, not < */
 #define VICINAL_ZERO_DELAY 0x20U  /* transfer entropy, vicinal_condition: a delay of 0 */
 /* Estimators and analyses: */
 #define VICINAL_DROP_MISSING 0x4000U /* leave out the points that touch a NaN */
@@ -159,6 +160,8 @@ VICINAL_API vicinal_output vicinal_into(void *data, vicinal_type type, int64_t c
 #define VICINAL_AS_GIVEN 0x10000U
 /* The rows are known to be the samples, so an array is not refused for seeming to lie sideways. */
 #define VICINAL_AXES_NAMED 0x20000U
+/* kNN searches: an upper_bound of 0 is 0, not the default. */
+#define VICINAL_ZERO_UPPER_BOUND 0x1000000U
 
 /* VICINAL_VALIDATE repeats the call with the reference scan on PoCL and compares bit for bit: all
  * of it, or if it is large a seeded sample of its queries, always with the first and last rows of
@@ -169,7 +172,8 @@ typedef enum vicinal_metric {
     /* Squares summed in column order, then the correctly rounded root. Unequal points so near that
      * the squares underflow (1e-19 in float32) are VICINAL_BAD_DATA, if the result rests on them.
      */
-    VICINAL_EUCLIDEAN = 1
+    VICINAL_EUCLIDEAN = 1,
+    VICINAL_MANHATTAN = 2 /* absolute differences summed in column order */
 } vicinal_metric;
 
 /* All methods give the same bits. Forcing one is for benchmarks and tests. */
@@ -263,6 +267,17 @@ typedef struct vicinal_options {
      * the order of its arguments. Any two different values are different classes. */
     const int64_t *discrete;
     int64_t discrete_count;
+
+    /* Searches that are either a kNN search or a range search over all columns */
+    /* A periodic box: each column's period, or 0 for a column that has none. One period serves all
+     * columns. Points and queries must lie from 0 to the period, both included. Where they differ
+     * by d, the difference that counts is the lesser of d and period - d. */
+    const double *box;
+    int64_t box_count;
+    /* A kNN search finds only the neighbours at a distance below this. The places that stay empty
+     * have the distance INFINITY and the row -1, so k may exceed the number of points. The bound
+     * may be INFINITY. By default there is none. */
+    double upper_bound;
 } vicinal_options;
 
 /* ---- Searches -------------------------------------------------------------------------------- */
@@ -840,7 +855,8 @@ typedef enum vicinal_option_type {
      * through all of its arrays. */
     VICINAL_OPTION_COLUMNS = 10,
     VICINAL_OPTION_TEXTS = 11,
-    VICINAL_OPTION_STATES = 12 /* a list of bytes */
+    VICINAL_OPTION_STATES = 12, /* a list of bytes */
+    VICINAL_OPTION_NUMBERS = 13 /* a list, each finite and not negative */
 } vicinal_option_type;
 
 /* vicinal_option_info.flags: it serves executors and adapters, and a help text may leave it out. */

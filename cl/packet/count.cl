@@ -41,7 +41,7 @@ INLINE uint meet(collector *found, const packet *p, const tree *t, int slot, int
     distances_to_each(each, count, &p->at, t->points + slot);
     reals closest = INFINITY;
     UNROLL for (int i = 0; i < count; i++) {
-        if (BY_COLUMN && !EUCLIDEAN && !REFINES && !IS_WIDE)
+        if (BY_COLUMN && !ADDS && !REFINES && !IS_WIDE)
             count_by_column(counts, &p->at, t->points + slot + i);
         else
             count_if_within(counts, each[i], 1);
@@ -104,7 +104,7 @@ INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, i
         const point query = p->queries[p->place.lane[lane]];
         counters counts = found->alone[lane];
         FOR_EACH_PART(part) {
-            count_if_within(&counts, distances_to_transposed(&query, t->transposed + leaf, part),
+            count_if_within(&counts, distances_to_transposed(p, &query, t->transposed + leaf, part),
                             1);
         }
         FOR_EACH_SPACE(s) {

@@ -1,13 +1,10 @@
 /* Distances from a work-item's queries to a point or a box, in each variable.
  *
- * A box is measured with the very subtractions that measure its points, and rounding keeps order,
- * so its bounds hold to the last bit. Testing against query +- radius would not.
- *
  * A program that FILTERS only rules points in or out by these, and settles the rest exactly. It
  * leaves Euclidean distances squared.
  *
  * Settings: FILTERS, IS_WIDE if a query is too long for the registers, WIDE_STRIDE, COLUMNS, PITCH,
- * ROW_ALIGNMENT, VARIABLES, VARIABLE_OF(column), COLUMNS_BEFORE(variable), EUCLIDEAN; BY_COLUMN if
+ * ROW_ALIGNMENT, VARIABLES, VARIABLE_OF(column), COLUMNS_BEFORE(variable); BY_COLUMN if
  * comparing each column with a radius is cheaper than taking their greatest. */
 
 typedef struct __attribute__((aligned(ROW_ALIGNMENT))) {
@@ -24,7 +21,17 @@ typedef struct {
 
 typedef struct {
     reals at[COLUMNS];
+#if PERIODIC
+    real periods[COLUMNS];
+#endif
 } position;
+
+/* The arguments with which the gaps of shared/metric.h end. */
+#if PERIODIC
+#define PERIOD(position, c) (position)->periods[c], true
+#else
+#define PERIOD(position, c) INFINITY, false
+#endif
 
 typedef struct {
     reals in[VARIABLES];
@@ -38,12 +45,14 @@ typedef struct {
 #define FOR_EACH_VARIABLE(v) UNROLL for (int v = 0; v < VARIABLES; v++)
 
 INLINE void add_to_variable(distances *sum, int v, reals difference, bool is_first) {
-    if (EUCLIDEAN && FILTERS)
+    if (SQUARES && FILTERS)
         sum->in[v] = fma(difference, difference, is_first ? 0 : sum->in[v]);
-    else if (EUCLIDEAN)
-        sum->in[v] = is_first ? difference * difference : sum->in[v] + difference * difference;
-    else
-        sum->in[v] = is_first ? fabs(difference) : farther(sum->in[v], difference);
+    else if (is_first)
+        sum->in[v] = vc_term(difference, SQUARES);
+    else if (ADDS)
+        sum->in[v] = vc_with_term(sum->in[v], vc_term(difference, SQUARES), ADDS);
+    else /* some CPUs have one instruction for the size and the greater */
+        sum->in[v] = farther(sum->in[v], difference);
 }
 
 INLINE void add_column(distances *sum, int column, reals difference) {
@@ -51,9 +60,9 @@ INLINE void add_column(distances *sum, int column, reals difference) {
     add_to_variable(sum, v, difference, column == 0 || VARIABLE_OF(column - 1) != v);
 }
 
-/* A Euclidean space is one variable. */
+/* A space whose terms are added up is one variable. */
 INLINE distances finish(distances sum) {
-    if (EUCLIDEAN && !FILTERS)
+    if (SQUARES && !FILTERS)
         sum.in[0] = root(sum.in[0]);
     return sum;
 }
@@ -61,7 +70,7 @@ INLINE distances finish(distances sum) {
 INLINE distances distances_to(const position *from, global const point *to) {
     distances sum = {0};
     FOR_EACH_COLUMN(c) {
-        add_column(&sum, c, from->at[c] - to->at[c]);
+        add_column(&sum, c, vc_gap(from->at[c], to->at[c], PERIOD(from, c)));
     }
     return finish(sum);
 }
@@ -73,7 +82,9 @@ INLINE void add_columns(distances each[STRIDE], int count, const position *from,
                         global const point *to, int v, int first, int columns) {
     UNROLL for (int i = 0; i < count; i++) {
         UNROLL for (int c = 0; c < columns; c++) {
-            add_to_variable(each + i, v, from->at[first + c] - to[i].at[first + c], false);
+            add_to_variable(
+                each + i, v,
+                vc_gap(from->at[first + c], to[i].at[first + c], PERIOD(from, first + c)), false);
         }
     }
 }
@@ -111,7 +122,8 @@ INLINE flags reaches_point(const position *from, global const point *to, const d
     flags within = (ints)0 == (ints)0;
     FOR_EACH_COLUMN(c) {
         if (mask >> VARIABLE_OF(c) & 1)
-            within &= fabs(from->at[c] - to->at[c]) <= reach->in[VARIABLE_OF(c)];
+            within &=
+                fabs(vc_gap(from->at[c], to->at[c], PERIOD(from, c))) <= reach->in[VARIABLE_OF(c)];
     }
     return within;
 }
@@ -119,8 +131,8 @@ INLINE flags reaches_point(const position *from, global const point *to, const d
 INLINE distances least_distances_to(const position *from, global const box *to) {
     distances sum = {0};
     FOR_EACH_COLUMN(c) {
-        reals nearest = lesser(greater(from->at[c], to->low.at[c]), to->high.at[c]);
-        add_column(&sum, c, from->at[c] - nearest);
+        add_column(&sum, c,
+                   vc_least_gap(from->at[c], to->low.at[c], to->high.at[c], PERIOD(from, c)));
     }
     return finish(sum);
 }
@@ -128,9 +140,20 @@ INLINE distances least_distances_to(const position *from, global const box *to) 
 INLINE distances greatest_distances_to(const position *from, global const box *to) {
     distances sum = {0};
     FOR_EACH_COLUMN(c) {
-        add_column(&sum, c, greater(from->at[c] - to->low.at[c], to->high.at[c] - from->at[c]));
+        add_column(&sum, c,
+                   vc_greatest_gap(from->at[c], to->low.at[c], to->high.at[c], PERIOD(from, c)));
     }
     return finish(sum);
+}
+
+INLINE void load_periods(position *at, global const exact *periods) {
+#if PERIODIC && REFINES
+    FOR_EACH_COLUMN(c) {
+        at->periods[c] = periods[c] == EXACT_INFINITY ? INFINITY : float64_narrowed(periods[c]);
+    }
+#elif PERIODIC
+    FOR_EACH_COLUMN(c) at->periods[c] = periods[c];
+#endif
 }
 
 /* `rows` are those of `points`, one for each lane. */

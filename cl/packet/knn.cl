@@ -1,14 +1,14 @@
 /* The k nearest neighbours of each query. The space is one variable. */
 
-/* Where there are fewer than k neighbours, the last distances are infinite. */
+/* Where fewer than k neighbours are nearer than `farthest`, the last distances are that. */
 kernel void find_nearest(QUERY_PARAMETERS, POINT_PARAMETERS, int k, global exact *lists,
-                         global int *row_lists, global exact *kth_distances) {
+                         global int *row_lists, global exact *kth_distances, exact farthest) {
     packet p;
     if (!take_packet(&p, QUERY_ARGUMENTS))
         return;
     tree t = tree_of(p.chunk, POINT_ARGUMENTS);
     collector found;
-    open_collector(&found, &p, &t, among_points);
+    open_collector(&found, &p, &t, among_points, farthest);
     if (lists)
         fetch_rows_early(&p, lists, k * sizeof *lists);
     if (ROWS)
@@ -19,7 +19,7 @@ kernel void find_nearest(QUERY_PARAMETERS, POINT_PARAMETERS, int k, global exact
     local neighbour heaps[K + 1][LOCAL_HEAPS];
     found.best.heap = heaps[0] + get_local_id(0);
 #endif
-    open_nearest(&found.best, &p, k, lists, row_lists);
+    open_nearest(&found.best, &p, k, lists, row_lists, farthest);
     traverse_outwards(&found, &p, &t, among_points);
     if (kth_distances)
         store_exacts(&p, kth_distance(&found.best), kth_distances, 1, 0);

@@ -9,7 +9,8 @@ struct collector {
     flags touched; /* by the last box */
 };
 
-INLINE void open_collector(collector *found, const packet *p, const tree *t, int among_points) {
+INLINE void open_collector(collector *found, const packet *p, const tree *t, int among_points,
+                           exact farthest) {
 }
 
 INLINE distances reach_so_far(const collector *found) {
@@ -81,7 +82,7 @@ INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, i
         ulong nearer = 0;
         FOR_EACH_PART(part) {
             distance.of_part[part] =
-                distances_to_transposed(&query, t->transposed + leaf, part).in[0];
+                distances_to_transposed(p, &query, t->transposed + leaf, part).in[0];
             nearer |= (ulong)lane_bits(may_matter(kth.lane[lane], distance.of_part[part]))
                       << part * LANES;
         }

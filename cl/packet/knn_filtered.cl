@@ -30,7 +30,7 @@ INLINE uint meet(collector *found, const packet *p, const tree *t, int slot, int
     distances_to_each(each, count, &p->at, t->points + slot);
     uint near = 0;
     UNROLL for (int i = 0; i < count; i++) {
-        bool is_near = LACKS_MINIMUM && !EUCLIDEAN && !IS_WIDE
+        bool is_near = LACKS_MINIMUM && !ADDS && !IS_WIDE
                            ? reaches_point(&p->at, t->points + slot + i, &reach, 1)
                            : each[i].in[0] <= found->bound;
         near |= is_near ? 1U << i : 0;
@@ -47,10 +47,11 @@ INLINE void settle(collector *found, const packet *p, const tree *t, int slot) {
 }
 
 /* The points beside the query give a first bound, so that not all of them are settled. */
-INLINE void open_collector(collector *found, const packet *p, const tree *t, int among_points) {
+INLINE void open_collector(collector *found, const packet *p, const tree *t, int among_points,
+                           exact farthest) {
     found->size = size_of(&p->at, 1);
-    found->bound = INFINITY;
-#if K > 0 && K <= 8 && (REFINES || !EUCLIDEAN)
+    found->bound = bounds_of(farthest, found->size).outer;
+#if K > 0 && K <= 8 && (REFINES || !SQUARES)
     enum { POINTS = 32 };
     if (!among_points)
         return;
@@ -65,7 +66,8 @@ INLINE void open_collector(collector *found, const packet *p, const tree *t, int
         }
         least[0] = lesser(least[0], distance);
     }
-    found->bound = bounds_of(at_most(least[K - 1], found->size), found->size).outer;
+    found->bound =
+        lesser(found->bound, bounds_of(at_most(least[K - 1], found->size), found->size).outer);
 #endif
 }
 

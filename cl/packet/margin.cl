@@ -2,7 +2,7 @@
  * itself. docs/internals/refine.md derives the margin. */
 
 /* Whether they can differ at all. */
-#define IS_COARSE (REFINES || (FILTERS && EUCLIDEAN))
+#define IS_COARSE (REFINES || (FILTERS && SQUARES))
 
 /* The relative error of one rounding. */
 #define ROUNDING ((real)(PRECISION == 32 ? 0x1p-24f : 0x1p-53f))
@@ -11,7 +11,7 @@
 #if PRECISION == 64
 #define UNDERFLOW (COLUMNS * 0x1p-510)
 #else
-#define UNDERFLOW (EUCLIDEAN ? COLUMNS * 0x1p-62f : 0x1p-122f)
+#define UNDERFLOW ((ADDS ? COLUMNS : 1) * (SQUARES ? 0x1p-62f : 0x1p-122f))
 #endif
 
 /* Up to this size of a query and its radius, the clamping of coordinates does no harm. */
@@ -28,14 +28,18 @@ typedef struct {
 } exact_distances;
 
 /* A query's distance from the origin in the variables of a mask, with which the error of its coarse
- * coordinates grows. */
+ * coordinates grows. A period adds to that error as a coordinate of its size does. */
 INLINE reals size_of(const position *at, uint mask) {
     distances size = {0};
     FOR_EACH_COLUMN(c) {
+        reals coordinate = at->at[c];
+#if PERIODIC
+        coordinate = at->periods[c] < INFINITY ? fabs(coordinate) + at->periods[c] : coordinate;
+#endif
         if (REFINES && mask >> VARIABLE_OF(c) & 1)
-            add_to_variable(&size, 0, at->at[c], false);
+            add_to_variable(&size, 0, coordinate, false);
     }
-    return REFINES && EUCLIDEAN ? sqrt(size.in[0]) : size.in[0];
+    return REFINES && SQUARES ? sqrt(size.in[0]) : size.in[0];
 }
 
 #if IS_COARSE
@@ -44,7 +48,7 @@ INLINE reals size_of(const position *at, uint mask) {
 INLINE bounds around(real distance, real size) {
     if (REFINES)
         distance = fmin(distance, TRUSTED_SIZE);
-    real margin = 4 * ROUNDING * size + (8 + EUCLIDEAN * COLUMNS) * ROUNDING * distance + UNDERFLOW;
+    real margin = 4 * ROUNDING * size + (8 + ADDS * COLUMNS) * ROUNDING * distance + UNDERFLOW;
     bounds other = {size < TRUSTED_SIZE ? distance - margin : -1,
                     !REFINES || fmax(size, distance) < TRUSTED_SIZE ? distance + margin : INFINITY};
     return other;
@@ -56,7 +60,7 @@ INLINE bounds bounds_of(exact reach, real size) {
 #else
     bounds near = around(reach, size);
 #endif
-    if (EUCLIDEAN) {
+    if (SQUARES) {
         near.inner = near.inner > UNDERFLOW ? near.inner * near.inner : -1;
         near.outer *= near.outer;
     }
@@ -75,7 +79,7 @@ INLINE bounds bounds_of(exacts reach, reals size) {
 
 /* The limits of the exact distance of a point that was measured. */
 #if REFINES
-#define AROUND_MEASURED(distance, size) around(EUCLIDEAN ? sqrt(distance) : (distance), size)
+#define AROUND_MEASURED(distance, size) around(SQUARES ? sqrt(distance) : (distance), size)
 #define at_least(distance, size) float64_widened(AROUND_MEASURED(distance, size).inner)
 #define at_most(distance, size) float64_widened(AROUND_MEASURED(distance, size).outer)
 #else
@@ -95,14 +99,16 @@ INLINE bounds bounds_of(exacts reach, reals size) {
 INLINE exact_distances exact_distances_to(const packet *p, global const exact_point *to) {
     exact_distances sum = {0};
     FOR_EACH_EXACT_COLUMN(c) {
-        exacts difference = exact_difference(EXACT_QUERY(p, c), to->at[c]);
+        exacts gap = exact_difference(EXACT_QUERY(p, c), to->at[c]);
+        if (PERIODIC && p->periods[c] < EXACT_INFINITY)
+            gap = exact_lesser(exact_size(gap), exact_difference(p->periods[c], exact_size(gap)));
+        const exacts term = SQUARES ? exact_square(gap) : exact_size(gap);
         FOR_EACH_VARIABLE(v) {
             if (VARIABLE_OF(c) == v)
-                sum.in[v] = EUCLIDEAN ? exact_sum(sum.in[v], exact_square(difference))
-                                      : exact_greater(sum.in[v], exact_size(difference));
+                sum.in[v] = ADDS ? exact_sum(sum.in[v], term) : exact_greater(sum.in[v], term);
         }
     }
-    if (EUCLIDEAN)
+    if (SQUARES)
         sum.in[0] = exact_root(sum.in[0]);
     return sum;
 }

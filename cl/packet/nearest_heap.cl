@@ -73,8 +73,8 @@ INLINE void replace_farthest(const nearest *best, int lane, uint end, neighbour 
 }
 
 INLINE void open_nearest(nearest *best, const packet *p, int k, global exact *lists,
-                         global int *row_lists) {
-    const neighbour nobody = {INT_MAX, EXACT_INFINITY};
+                         global int *row_lists, exact farthest) {
+    const neighbour nobody = {INT_MAX, farthest};
     best->k = k;
     best->lanes = p->lanes;
     best->index = p->index;
@@ -82,8 +82,7 @@ INLINE void open_nearest(nearest *best, const packet *p, int k, global exact *li
     best->row_lists = row_lists;
     best->kth_row.all = INT_MAX;
     FOR_EACH_LANE(lane) {
-        best->kth.lane[lane] =
-            lane < p->lanes ? EXACT_INFINITY : -1; /* an idle lane wants nothing */
+        best->kth.lane[lane] = lane < p->lanes ? farthest : -1; /* an idle lane wants nothing */
         VC_ROLLED for (int i = 0; lane < p->lanes && i < k; i++)
             put_neighbour(best, lane, i * STEP, nobody);
     }

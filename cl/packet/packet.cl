@@ -5,15 +5,17 @@
 #define QUERY_PARAMETERS                                                                           \
     int first, int end, global const point *queries, global const exact_point *exact_queries,      \
         global const int *query_starts, int query_longest, global const ulong *query_order,        \
-        global const ulong *regrouped, global const vc_window *windows, int among_points
+        global const ulong *regrouped, global const vc_window *windows, int among_points,          \
+        global const exact *periods
 #define QUERY_ARGUMENTS                                                                            \
     first, end, queries, exact_queries, query_starts, query_longest, query_order, regrouped,       \
-        windows, among_points
+        windows, among_points, periods
 
 typedef struct {
     position at;
     global const point *queries;
     global const exact_point *exact_query; /* of the first lane */
+    global const exact *periods;
     int chunk;
     int slot;        /* of the packet's first query */
     int lanes;       /* how many have a query; the others repeat the last, and store nothing */
@@ -49,7 +51,9 @@ INLINE bool take_packet(packet *p, QUERY_PARAMETERS) {
     p->exact_query = exact_queries + (among_points ? p->place.lane[0] : p->index.lane[0]);
     p->window_first = window_first.all;
     p->window_last = window_last.all;
+    p->periods = periods;
     load_position(&p->at, queries, &p->place);
+    load_periods(&p->at, periods);
     return true;
 }
 

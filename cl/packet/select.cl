@@ -70,9 +70,9 @@ INLINE exacts midway(exacts low, exacts high) {
     return from.all;
 }
 
-/* Takes the parameters of find_nearest, and makes no lists. */
+/* Takes the parameters of find_nearest, but makes no lists and has no upper bound. */
 kernel void select_kth(QUERY_PARAMETERS, POINT_PARAMETERS, int k, global exact *lists,
-                       global int *row_lists, global exact *kth_distances) {
+                       global int *row_lists, global exact *kth_distances, exact farthest) {
     packet p;
     if (!take_packet(&p, QUERY_ARGUMENTS))
         return;

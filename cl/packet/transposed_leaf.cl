@@ -15,11 +15,11 @@ typedef struct {
 #define FOR_EACH_BIT(i, bits)                                                                      \
     for (ulong left = bits, i; i = popcount(~left & (left - 1)), left; left &= left - 1)
 
-INLINE distances distances_to_transposed(const point *from, global const transposed_leaf *to,
-                                         int part) {
+INLINE distances distances_to_transposed(const packet *p, const point *from,
+                                         global const transposed_leaf *to, int part) {
     distances sum = {0};
     FOR_EACH_COLUMN(c) {
-        add_column(&sum, c, from->at[c] - to->at[c][part]);
+        add_column(&sum, c, vc_gap(from->at[c], to->at[c][part], PERIOD(&p->at, c)));
     }
     return finish(sum);
 }
@@ -37,7 +37,8 @@ INLINE uint queries_in(const packet *p, flags set) {
 INLINE distances distances_from_partner(const packet *p, int partner, const position *to) {
     distances sum = {0};
     FOR_EACH_COLUMN(c) {
-        add_column(&sum, c, from_partner(p->at.at[c], partner) - to->at[c]);
+        add_column(&sum, c,
+                   vc_gap(from_partner(p->at.at[c], partner), to->at[c], PERIOD(&p->at, c)));
     }
     return finish(sum);
 }

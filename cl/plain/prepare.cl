@@ -57,19 +57,29 @@ INLINE exact checked(widest value, exact least, exact largest, global int *fault
     return 0;
 }
 
+/* Like a bad value, one outside its column's period becomes 0. */
+INLINE exact in_box(exact value, exact period, global int *fault) {
+    if (period == EXACT_INFINITY || (value <= period && (value >= 0 || exact_size(value) == 0)))
+        return value;
+    atomic_or(fault, VC_BAD_VALUE);
+    return 0;
+}
+
 kernel void copy_points(int first, int end, global const int *starts, int longest,
                         global const uchar *input, global const vc_source *sources, int columns,
                         int pitch, int packed_pitch, exact least, exact largest,
-                        global exact *points, global int *fault) {
+                        global exact *points, global int *fault, global const exact *periods) {
     task t;
     if (!take_row(&t, first, end, starts, longest))
         return;
     global exact *cell = first_cell(points, &t, pitch, packed_pitch);
     global exact *row_end = cell + width_of_row(&t, pitch, packed_pitch);
     VC_ROLLED for (int c = 0; c < columns && cell < row_end; c++) {
-        if (!(packed_pitch && is_repeat(sources[c], t.chunk)))
-            *cell++ =
-                checked(source_value(input, sources[c], t.rows, t.index), least, largest, fault);
+        if (packed_pitch && is_repeat(sources[c], t.chunk))
+            continue;
+        const exact value =
+            checked(source_value(input, sources[c], t.rows, t.index), least, largest, fault);
+        *cell++ = periods ? in_box(value, periods[c], fault) : value;
     }
     pad_row(cell, row_end);
 }

@@ -1,26 +1,26 @@
 /* The reference: the plainest full scan, one work-item a query, for any shape. It validates the
  * other methods, so it shares none of their tricks.
  *
- * Settings: EUCLIDEAN. LANES is 1. */
+ * Settings: ADDS, SQUARES and PERIODIC, as in shared/metric.h. LANES is 1. */
 
 #define SCAN_PARAMETERS                                                                            \
     int first, int end, global const exact *points, global const int *starts, int longest,         \
         global const exact *queries, global const int *query_starts, int query_longest,            \
         global const vc_window *windows, int among_points, global const vc_source *sources,        \
-        int columns, int pitch
+        global const exact *periods, int columns, int pitch
 
-INLINE exact distance_between(global const exact *a, global const exact *b, int columns) {
-    exact largest = 0;
-    exact squares = 0;
+INLINE exact distance_between(global const exact *a, global const exact *b,
+                              global const exact *periods, int columns) {
+    exact so_far = 0;
     VC_SEQUENTIAL
     for (int c = 0; c < columns; c++) {
-        exact difference = exact_difference(a[c], b[c]);
-        if (EUCLIDEAN)
-            squares = exact_sum(squares, exact_square(difference));
-        else
-            largest = exact_greater(largest, exact_size(difference));
+        exact gap = exact_gap(a[c], b[c]);
+        if (PERIODIC && periods[c] < EXACT_INFINITY)
+            gap = exact_lesser(gap, exact_difference(periods[c], gap));
+        const exact term = SQUARES ? exact_square(gap) : gap;
+        so_far = ADDS ? exact_sum(so_far, term) : exact_greater(so_far, term);
     }
-    return EUCLIDEAN ? exact_root(squares) : largest;
+    return SQUARES ? exact_root(so_far) : so_far;
 }
 
 INLINE bool is_within(exact distance, exact radius, int inclusive) {
@@ -43,8 +43,9 @@ kernel void reference_knn(SCAN_PARAMETERS, int k, global exact *distances, globa
     }
 
     for (int row = 0; row < candidates.length; row++) {
-        exact distance = distance_between(
-            queries + query * pitch, points + (size_t)(candidates.start + row) * pitch, columns);
+        exact distance =
+            distance_between(queries + query * pitch,
+                             points + (size_t)(candidates.start + row) * pitch, periods, columns);
         if (distance >= distances[k - 1] || (row >= window.first && row <= window.last))
             continue;
         int place = k - 1;
@@ -60,10 +61,10 @@ kernel void reference_knn(SCAN_PARAMETERS, int k, global exact *distances, globa
 
 /* In the space of the variables in `mask`, with one radius or one for each variable. */
 INLINE bool is_neighbour(global const exact *a, global const exact *b,
-                         global const vc_source *sources, int columns, uint mask, int inclusive,
-                         global const exact *radii, int radii_per_query) {
-    if (EUCLIDEAN)
-        return is_within(distance_between(a, b, columns), radii[0], inclusive);
+                         global const vc_source *sources, global const exact *periods, int columns,
+                         uint mask, int inclusive, global const exact *radii, int radii_per_query) {
+    if (ADDS || PERIODIC)
+        return is_within(distance_between(a, b, periods, columns), radii[0], inclusive);
     bool within = true;
     for (int c = 0; c < columns; c++) {
         int variable = sources[c].variable;
@@ -87,9 +88,10 @@ kernel void reference_count(SCAN_PARAMETERS, uint mask, int inclusive, global co
     int count = 0;
     for (int row = 0; row < candidates.length; row++)
         if (row < window.first || row > window.last)
-            count += is_neighbour(
-                queries + query * pitch, points + (size_t)(candidates.start + row) * pitch, sources,
-                columns, mask, inclusive, radii + query * radii_per_query, radii_per_query);
+            count += is_neighbour(queries + query * pitch,
+                                  points + (size_t)(candidates.start + row) * pitch, sources,
+                                  periods, columns, mask, inclusive,
+                                  radii + query * radii_per_query, radii_per_query);
     counts[(size_t)count_index * count_stride + query] = count;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/sized.h"
 
+#include <float.h>
 #include <inttypes.h>
 
 bool vc_check_uses(const vicinal_options *options, vc_uses uses, vc_error *error) {
@@ -23,14 +24,22 @@ static bool check_agreement(const vicinal_options *options, vc_error *error) {
         return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_option("delay"),
                           "delay is %" PRId64 ", but VICINAL_ZERO_DELAY is set; give only one",
                           options->delay);
+    if (options->upper_bound > 0 && (options->flags & VICINAL_ZERO_UPPER_BOUND))
+        return VC_FAIL_AT(error, VICINAL_BAD_ARGUMENT, vc_at_option("upper_bound"),
+                          "upper_bound is %g, but VICINAL_ZERO_UPPER_BOUND is set; give only one",
+                          options->upper_bound);
     return true;
 }
 
 bool vc_read_options(vicinal_options *ours, const vicinal_options *theirs, vc_uses uses,
                      vc_error *error) {
-    return vc_read_sized(ours, sizeof *ours, theirs, 0, vc_flags_of(VC_IN_OPTIONS),
-                         "vicinal_options", error) &&
-           vc_check_uses(ours, uses, error) && check_agreement(ours, error);
+    if (!vc_read_sized(ours, sizeof *ours, theirs, 0, vc_flags_of(VC_IN_OPTIONS), "vicinal_options",
+                       error))
+        return false;
+    /* The table's numbers are finite, and no distance exceeds the largest of those. */
+    if (ours->upper_bound == INFINITY)
+        ours->upper_bound = DBL_MAX;
+    return vc_check_uses(ours, uses, error) && check_agreement(ours, error);
 }
 
 void vc_resolve_options(vc_call *call, vc_uses uses) {

@@ -3,9 +3,11 @@
 #include "base/sized.h"
 #include "call/context.h"
 #include "call/underflow.h"
+#include "points/box.h"
 #include "points/enough_points.h"
 #include "recording/moments.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -82,20 +84,19 @@ static bool read_radii(vc_job *job, const vicinal_array *radii, vc_error *error)
     if (!vc_check_array(radii, "radii", error))
         return false;
     int64_t queries = vc_queries_of(job)->chunks.rows;
-    if (radii->columns != 1 || (radii->rows != 1 && radii->rows != queries) || radii->flags ||
-        radii->chunk_stride)
+    if (radii->flags || radii->chunk_stride)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT, "radii can have no flag and no chunk_stride");
+    if (radii->columns != 1 || (radii->rows != 1 && radii->rows != queries))
         return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "radii has %" PRId64 " rows and %" PRId64 " columns; it needs one column, 1 "
-                       "or %" PRId64 " rows, and no flag or chunk_stride",
+                       "radii has %" PRId64 " rows and %" PRId64
+                       " columns; it needs one column, and 1 or %" PRId64 " rows",
                        radii->rows, radii->columns, queries);
     for (int64_t row = 0; row < radii->rows; row++) {
         double radius = vc_value_at(radii, row, 0);
         if (!isfinite(radius) || radius < 0)
             return VC_FAIL_AT(error, isfinite(radius) ? VICINAL_BAD_ARGUMENT : VICINAL_BAD_DATA,
                               vc_at_cell("radii", -1, row, -1),
-                              "the radius in row %" PRId64
-                              " is %g; it must be finite and not negative",
-                              row, radius);
+                              VC_HERE " is %g; a radius must be finite and not negative", radius);
     }
     bool needs_neighbours = job->k != 0 || vc_needs_variable_radii(job);
     for (int i = 0; i < VC_COUNTS; i++)
@@ -108,16 +109,40 @@ static bool read_radii(vc_job *job, const vicinal_array *radii, vc_error *error)
     return true;
 }
 
+/* Only the max-norm in an open space serves sub-spaces, and counts within the k-th distance. */
 static bool check_metric(const vc_job *job, vc_error *error) {
     bool has_sub_space = false;
     for (int i = 0; i < job->count_count; i++)
         has_sub_space |= job->counts[i].variables != vc_all_variables(&job->points);
-    if (job->euclidean &&
-        (has_sub_space || vc_needs_variable_radii(job) || (job->k > 0 && job->count_count > 0)))
+    if (!has_sub_space && !vc_needs_variable_radii(job) && (job->k == 0 || job->count_count == 0))
+        return true;
+    if (job->is_bounded)
+        return VC_FAIL_AT(
+            error, VICINAL_BAD_ARGUMENT, vc_at_option("upper_bound"),
+            "an upper bound serves a kNN search alone, without counts or variable radii");
+    if (!vc_is_open_max_norm(job))
         return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "the Euclidean metric serves a kNN search or a range count over all "
-                       "variables; use the max-norm for sub-spaces, and for both in one call");
+                       "%s serves a kNN search or a range count over all "
+                       "variables; use the max-norm%s for sub-spaces, and for both in one call",
+                       job->periods ? "a box" : vc_metric_of(job)->name,
+                       job->periods ? " without a box" : "");
     return true;
+}
+
+static bool has_upper_bound(const vicinal_options *options) {
+    return options->upper_bound > 0 || (options->flags & VICINAL_ZERO_UPPER_BOUND);
+}
+
+static void read_upper_bound(vc_job *job, const vicinal_options *options) {
+    const bool inclusive = (options->flags & VICINAL_INCLUSIVE) || options->upper_bound == DBL_MAX;
+    const double bound = vc_rounded_radius(job, options->upper_bound, inclusive);
+    job->is_bounded = has_upper_bound(options);
+    if (!inclusive)
+        job->beyond = bound;
+    else if (job->precision == VICINAL_FLOAT32)
+        job->beyond = nextafterf((float)bound, INFINITY);
+    else
+        job->beyond = nextafter(bound, INFINITY);
 }
 
 static bool read_request(vc_job *job, const vicinal_request *request,
@@ -128,16 +153,21 @@ static bool read_request(vc_job *job, const vicinal_request *request,
                        "VICINAL_PREPARE cannot go with separate queries; scale both sets first");
     job->k = request->k;
     job->theiler = options->theiler;
-    job->euclidean = options->metric == VICINAL_EUCLIDEAN;
+    job->metric = (vicinal_metric)options->metric;
     job->outputs[VC_DISTANCES] = request->distances;
     job->outputs[VC_ROWS] = request->rows;
     job->outputs[VC_KTH_DISTANCES] = request->kth_distances;
     job->outputs[VC_VARIABLE_RADII] = request->variable_radii;
-    return read_points(job, request, options, error) && read_counts(job, request, error) &&
-           (request->radii ? read_radii(job, request->radii, error)
-                           : check_range("k", job->k, 1, VICINAL_MAX_CHUNK_ROWS, error)) &&
-           check_metric(job, error) && vc_check_neighbours(job, error) &&
-           vc_settle_arithmetic(job, options, prepare, error) && vc_check_outputs(job, error);
+    if (!read_points(job, request, options, error) || !read_counts(job, request, error) ||
+        !(request->radii ? read_radii(job, request->radii, error)
+                         : check_range("k", job->k, 1, VICINAL_MAX_CHUNK_ROWS, error)) ||
+        !vc_settle_arithmetic(job, options, prepare, error))
+        return false;
+    job->periods = vc_read_periods(options, job->points.columns, job->precision, error);
+    job->euclidean = !vc_is_open_max_norm(job);
+    read_upper_bound(job, options);
+    return vc_ok(error) && check_metric(job, error) &&
+           (job->is_bounded || vc_check_neighbours(job, error)) && vc_check_outputs(job, error);
 }
 
 /* A given radius rounds to float32 one way for < and the other for <=, so each count is a job. */
@@ -152,24 +182,42 @@ static void search_each_count(vc_call *call, const vc_job *job) {
     }
 }
 
+/* A bounded search tells the empty places by their distances, even if the caller wants none. */
+static void search_nearest(vc_call *call, const vc_job *job) {
+    vc_job complete = *job;
+    vicinal_output *distances = &complete.outputs[VC_DISTANCES];
+    const int64_t count = vc_multiply(vc_queries_of(job)->chunks.rows, job->k);
+    void *room = job->is_bounded && !distances->data
+                     ? vc_allocate_unset(count, vc_type_bytes(job->precision), call->error)
+                     : NULL;
+    if (room)
+        *distances = vicinal_into(room, job->precision, count);
+    if (vc_ok(call->error))
+        vc_scale_and_search(call, &complete, vc_whole_call(call));
+    free(room);
+}
+
 static void serve(vc_call *call, const vicinal_request *request, vc_uses uses) {
     uses |= VC_USES_METRIC | (request->queries ? VC_USES_QUERIES : VC_USES_WINDOW) |
-            (request->flags & VICINAL_PREPARE ? VC_USES_PREPARATION : 0);
+            (request->flags & VICINAL_PREPARE ? VC_USES_PREPARATION : VC_USES_BOX);
+    if (!request->radii)
+        uses |= VC_USES_UPPER_BOUND | (has_upper_bound(&call->options) ? VC_USES_INCLUSIVE : 0);
     bool has_tiny_values = false;
     vc_job job = {.has_tiny_values =
-                      call->options.metric == VICINAL_EUCLIDEAN ? &has_tiny_values : NULL};
+                      vc_metrics[call->options.metric].squares ? &has_tiny_values : NULL};
     if (vc_check_uses(&call->options, uses, call->error) &&
         read_request(&job, request, &call->options, call->error)) {
         call->report->k = job.k;
         call->report->noise = job.preparation.noise;
         call->report->points = vc_queries_of(&job)->chunks.rows;
-        if (job.count_count > 1 && request->radii)
+        if (request->radii)
             search_each_count(call, &job);
-        else if (job.count_count + job.k > 0)
-            vc_scale_and_search(call, &job, vc_whole_call(call));
+        else
+            search_nearest(call, &job);
         if (has_tiny_values && vc_ok(call->error))
             vc_check_underflow(call, &job);
     }
+    free((void *)job.periods);
     vc_free_spans(&job.trials);
     vc_free_spans(&job.queries.chunks);
     vc_free_spans(&job.points.chunks);

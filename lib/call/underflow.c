@@ -8,7 +8,8 @@
 /* Whether the nearest distances, or the radii, show that no result is near the limit. */
 static bool is_clear_of(const vc_job *job, double limit) {
     const vicinal_output *distances = &job->outputs[VC_DISTANCES];
-    if (job->k > 0 && !distances->data)
+    if ((job->k > 0 && !distances->data) ||
+        (job->is_bounded && job->beyond < limit * job->points.columns))
         return false;
     int64_t rows = job->k > 0 ? vc_queries_of(job)->chunks.rows : job->radii.rows;
     for (int64_t row = 0; row < rows; row++) {
@@ -26,7 +27,8 @@ static int32_t *count_within(vc_call *call, const vc_job *job, double radius) {
     int64_t queries = vc_queries_of(job)->chunks.rows;
     int32_t *counts = vc_allocate(queries, sizeof *counts, call->error);
     vc_job count = *job;
-    count.euclidean = false;
+    count.metric = VICINAL_CHEBYSHEV;
+    count.is_bounded = false;
     count.has_tiny_values = NULL;
     count.k = 0;
     count.radii = vc_dense_array(&radius, VICINAL_FLOAT64, 1, 1);

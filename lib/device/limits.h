@@ -31,6 +31,6 @@ typedef struct vc_region {
     int64_t origin, bytes;
 } vc_region;
 
-enum { VC_MAX_REGIONS = 64, VC_LARGEST_BLOCK = 2 << 20 /* bytes of pinned memory */ };
+enum { VC_MAX_REGIONS = 72, VC_LARGEST_BLOCK = 2 << 20 /* bytes of pinned memory */ };
 
 #endif

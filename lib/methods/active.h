@@ -52,6 +52,11 @@ static inline vc_side vc_query_side(const vc_active_batch *active) {
 /* The two arguments by which a kernel finds a side's chunks. */
 #define VC_CHUNKS(side) VC_REGION((side).starts), VC_INT((side).extent->longest)
 
+/* An argument of the kernels' type `exact`. */
+#define VC_EXACT(job, number)                                                                      \
+    ((job)->precision == VICINAL_FLOAT32 ? VC_VALUE((float){(float)(number)})                      \
+                                         : VC_VALUE((double){number}))
+
 /* The arguments with which a kernel that searches for the k nearest ends. */
 #define VC_NEAREST_ARGUMENTS(active)                                                               \
     VC_INT((active)->job->k), VC_REGION(VC_NEAREST_DISTANCES), VC_REGION(VC_NEAREST_ROWS),         \

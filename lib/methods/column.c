@@ -10,8 +10,9 @@ static const char *const SOURCES[] = {VC_COMMON_SOURCES, vc_cl_plain_column, NUL
 static const char *applies(const vc_plan *plan, vc_pass *pass) {
     bool is_one_column = __builtin_popcountll(pass->counts) == 1 &&
                          vc_columns_in(&plan->job->points, pass->lead) == 1;
-    return is_one_column && !plan->job->euclidean ? NULL
-                                                  : "one count in one column, by the max-norm";
+    return is_one_column && vc_is_open_max_norm(plan->job)
+               ? NULL
+               : "one count in one column, by the max-norm without a box";
 }
 
 static double cost(const vc_plan *plan, const vc_pass *pass) {

@@ -28,7 +28,8 @@ static bool wants_filter(const vc_plan *plan, const vc_pass *pass, int64_t steps
 
 /* A GPU has no instruction for the greater of two doubles, and a filter needs none. */
 static int64_t measuring_steps(const vc_plan *plan) {
-    return plan->real_bytes == sizeof(double) && !plan->job->euclidean ? 3 * plan->width : 0;
+    return plan->real_bytes == sizeof(double) && !vc_metric_of(plan->job)->adds ? 3 * plan->width
+                                                                                : 0;
 }
 
 static bool can_split(const vc_plan *plan, const vc_pass *pass, vc_packets form) {

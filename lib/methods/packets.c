@@ -4,6 +4,8 @@
 #include "methods/regroup.h"
 #include "plan/costs.h"
 
+#include <float.h>
+
 static double selection_cost(const vc_plan *plan, vc_packets form, double points, double scan) {
     const vc_tuning *tuning = &plan->tuning;
     double newcomers = vc_newcomers(plan, points);
@@ -56,6 +58,12 @@ static int64_t group_for(const vc_plan *plan, vc_packets form) {
     return scans && vc_is_wide(plan) ? tuning->wide_group : tuning->search_group;
 }
 
+/* The distance from which a kNN search narrows its radius. A device may take a subnormal one for 0,
+ * and would then find nothing. */
+static double farthest_of_interest(const vc_job *job) {
+    return job->is_bounded ? fmax(job->beyond, FLT_MIN) : INFINITY;
+}
+
 static void launch_packets(const vc_active_batch *active, const vc_pass *pass, vc_packets form,
                            int regrouped, bool discounts) {
     const vc_plan *plan = active->plan;
@@ -84,13 +92,15 @@ static void launch_packets(const vc_active_batch *active, const vc_pass *pass, v
     VC_REGION(form.descend_tree ? queries.sorted : queries.points),                                \
         VC_REGION(among_points ? exact : queries.exact), VC_CHUNKS(queries),                       \
         VC_REGION(query_order), VC_REGION(regrouped), VC_REGION(VC_WINDOWS), VC_INT(among_points), \
-        VC_REGION(form.descend_tree ? points.sorted : points.points), VC_REGION(exact),            \
-        VC_CHUNKS(points), VC_REGION(order), VC_REGION(VC_BOXES), VC_REGION(VC_LOWEST_ROWS),       \
-        VC_REGION(VC_TRANSPOSED), VC_INT(vc_tree_width(plan, points.extent)),                      \
+        VC_REGION(VC_PERIODS), VC_REGION(form.descend_tree ? points.sorted : points.points),       \
+        VC_REGION(exact), VC_CHUNKS(points), VC_REGION(order), VC_REGION(VC_BOXES),                \
+        VC_REGION(VC_LOWEST_ROWS), VC_REGION(VC_TRANSPOSED),                                       \
+        VC_INT(vc_tree_width(plan, points.extent)),                                                \
         VC_REGION(form.sieves ? form.sieves->levels : VC_NO_REGION),                               \
         VC_REGION(form.sieves ? form.sieves->bitmaps : VC_NO_REGION)
     if (pass->finds_neighbours)
-        VC_LAUNCH(active->stream, &launch, PACKET_ARGUMENTS, VC_NEAREST_ARGUMENTS(active));
+        VC_LAUNCH(active->stream, &launch, PACKET_ARGUMENTS, VC_NEAREST_ARGUMENTS(active),
+                  VC_EXACT(active->job, farthest_of_interest(active->job)));
     else
         VC_LAUNCH(active->stream, &launch, PACKET_ARGUMENTS, VC_COUNT_ARGUMENTS(active, pass),
                   VC_INT(discounts));

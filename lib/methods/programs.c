@@ -24,12 +24,18 @@ void vc_begin_program(vc_program *program, const char *const *sources, const vc_
     vc_define(program, "WARP", warp);
 }
 
+void vc_define_metric(vc_program *program, const vc_job *job) {
+    vc_define(program, "ADDS", vc_metric_of(job)->adds);
+    vc_define(program, "SQUARES", vc_metric_of(job)->squares);
+    vc_define(program, "PERIODIC", job->periods != NULL);
+}
+
 /* Without `by_variable`, all columns are one variable. Padding belongs to the last. */
 static void define_columns(vc_program *program, const vc_plan *plan, bool by_variable) {
     const vc_variables *points = &plan->job->points;
     int64_t row_bytes = plan->pitch * plan->real_bytes;
     int variables = by_variable ? points->count : 1;
-    vc_define(program, "EUCLIDEAN", plan->job->euclidean);
+    vc_define_metric(program, plan->job);
     vc_define(program, "BY_COLUMN", plan->tuning.by_column);
     vc_define(program, "COLUMNS", plan->width);
     vc_define(program, "IS_WIDE", vc_is_wide(plan));
@@ -64,7 +70,7 @@ static void define_counts(vc_program *program, const vc_job *job, const vc_pass 
 }
 
 void vc_define_search(vc_program *program, const vc_plan *plan, const vc_pass *pass, bool filters) {
-    define_columns(program, plan, !pass->finds_neighbours && !plan->job->euclidean);
+    define_columns(program, plan, !pass->finds_neighbours && !vc_metric_of(plan->job)->adds);
     vc_define(program, "FILTERS", filters);
     if (!pass->finds_neighbours) {
         define_counts(program, plan->job, pass);

@@ -12,7 +12,8 @@ static const char *const SOURCES[] = {VC_COMMON_SOURCES, vc_cl_plain_reference, 
     VC_REGION(vc_point_side(active).exact), VC_CHUNKS(vc_point_side(active)),                      \
         VC_REGION(vc_query_side(active).exact), VC_CHUNKS(vc_query_side(active)),                  \
         VC_REGION(VC_WINDOWS), VC_INT(!vc_has_queries((active)->job)), VC_REGION(VC_SOURCES),      \
-        VC_INT((active)->job->points.columns), VC_INT((active)->plan->pitch)
+        VC_REGION(VC_PERIODS), VC_INT((active)->job->points.columns),                              \
+        VC_INT((active)->plan->pitch)
 
 static const char *applies(const vc_plan *plan, vc_pass *pass) {
     (void)plan;
@@ -36,7 +37,7 @@ static void reserve(vc_batch *batch, const vc_plan *plan, const vc_pass *pass) {
 
 static void make_program(vc_program *program, const vc_plan *plan) {
     vc_begin_program(program, SOURCES, plan, 1, 1);
-    vc_define(program, "EUCLIDEAN", plan->job->euclidean);
+    vc_define_metric(program, plan->job);
 }
 
 void vc_find_variable_radii(const vc_active_batch *active) {

@@ -30,6 +30,7 @@ enum {
     VC_STARTS,
     VC_QUERY_STARTS,
     VC_TRIAL_STARTS,
+    VC_PERIODS,
     VC_INPUT,
 
     /* Prepared */

@@ -37,7 +37,8 @@ static double most_rounds(const vc_plan *plan, const vc_batch *batch) {
     double k = (double)plan->job->k;
     double longest = (double)vc_max(batch->points.longest, batch->queries.longest);
     /* Settling a point measures it again, twice; without float64 a root is a loop too. */
-    double settling = plan->refines ? 2 * plan->job->points.columns + 64 * plan->job->euclidean : 0;
+    const double root = vc_metric_of(plan->job)->squares ? 64 : 0;
+    double settling = plan->refines ? 2 * plan->job->points.columns + root : 0;
     double scan = longest * (2 * plan->job->points.columns + settling + k + sorting) + k * sorting;
     return scan * (double)batch->most_scans;
 }

@@ -32,6 +32,7 @@ static void size_input(vc_batch *batch, const vc_plan *plan) {
             plan->refines ? vc_multiply(batch->points.rows - packed_rows, plan->pitch) : cells,
             plan->real_bytes);
     vc_give(batch, VC_EXACT_POINTS, plan->refines ? cells : 0, plan->exact_bytes);
+    vc_give(batch, VC_PERIODS, job->periods ? plan->width : 0, plan->exact_bytes);
     size_starts(batch, VC_STARTS, &batch->points);
     size_starts(batch, VC_TRIAL_STARTS, &batch->trials);
     if (vc_has_windows(job))

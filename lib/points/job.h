@@ -4,6 +4,7 @@
 #define VC_POINTS_JOB_H
 
 #include "base/progress.h"
+#include "points/metric.h"
 #include "points/table.h"
 
 /* Lets a layer above correct the scalings that a search has measured, before they are used. A chunk
@@ -69,13 +70,18 @@ typedef struct vc_job {
     int64_t most_short_points;
 
     vicinal_type precision;
-    bool euclidean;
+    vicinal_metric metric;
+    const double *periods; /* [column], as points/box.h gives them; NULL without a box */
+    bool euclidean;        /* set if the sieve and the walk cannot serve the job */
     bool *has_tiny_values; /* set if any lies between 0 and vc_least_coordinate; may be NULL */
     vc_preparation preparation;
 
     /* Either k, or `radii` and one count. The radii have one row or one a query; one column, or one
      * a variable for a per-variable count. */
     int64_t k;
+    /* A bounded kNN search leaves out all distances from `beyond` on. It has VC_DISTANCES. */
+    bool is_bounded;
+    double beyond;
     vicinal_array radii;
     int count_count;
     vc_count counts[VICINAL_MAX_COUNTS];
@@ -92,6 +98,9 @@ typedef struct vc_job {
  * the noise. */
 bool vc_settle_arithmetic(vc_job *job, const vicinal_options *options, bool prepare,
                           vc_error *error);
+
+/* The radius in the job's precision that takes in the same distances. */
+double vc_rounded_radius(const vc_job *job, double radius, bool inclusive);
 
 /* The window of a row, in a job whose points are its queries. */
 vc_window vc_own_window(const vc_job *job, int64_t chunk, int64_t row);
@@ -119,6 +128,15 @@ static inline int vc_term_of_count(const vc_weights *weights, int count) {
 
 static inline int vc_output_count(const vc_job *job) {
     return VC_COUNTS + job->count_count;
+}
+
+static inline const vc_metric *vc_metric_of(const vc_job *job) {
+    return &vc_metrics[job->metric];
+}
+
+/* Whether the neighbours within a radius are those in one interval of each column. */
+static inline bool vc_is_open_max_norm(const vc_job *job) {
+    return !vc_metric_of(job)->adds && !job->periods;
 }
 
 static inline bool vc_has_queries(const vc_job *job) {

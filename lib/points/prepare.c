@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/size.h"
+#include "points/box.h"
 #include "points/output.h"
 
 #include <float.h>
@@ -74,10 +75,12 @@ uint64_t vc_noise_key(uint64_t seed, int variable, int64_t column) {
 
 double vc_largest_coordinate(const vc_job *job) {
     double largest = job->precision == VICINAL_FLOAT32 ? FLT_MAX : DBL_MAX;
-    if (!job->euclidean)
+    const vc_metric *metric = vc_metric_of(job);
+    if (!metric->adds)
         return largest / 2;
     /* A power of two, which float32 holds too. Half of the range is left for roundings. */
-    return ldexp(1, ilogb(sqrt(largest / 2 / job->points.columns) / 2));
+    const double term = largest / 2 / job->points.columns;
+    return ldexp(1, ilogb((metric->squares ? sqrt(term) : term) / 2));
 }
 
 double vc_largest_input(const vc_job *job) {
@@ -130,12 +133,17 @@ bool vc_check_chunk(const vicinal_array *array, vicinal_place origin, double lar
     return true;
 }
 
-static bool check_values(const vc_variables *variables, int64_t chunk, double largest,
-                         vc_error *error) {
-    for (int i = 0; i < variables->count; i++) {
+bool vc_check_input(const vc_job *job, const vc_variables *variables, int64_t chunk,
+                    vc_error *error) {
+    int64_t column = 0;
+    for (int i = 0; i < variables->count; column += variables->arrays[i++].columns) {
+        if (chunk > 0 && vc_is_shared(&variables->arrays[i]))
+            continue;
         const vicinal_array array = vc_chunk_of(&variables->arrays[i], &variables->chunks, chunk);
-        if ((chunk == 0 || !vc_is_shared(&variables->arrays[i])) &&
-            !vc_check_chunk(&array, vc_place_in(variables, i, chunk, -1, 0), largest, false, error))
+        const vicinal_place origin = vc_place_in(variables, i, chunk, -1, 0);
+        if (!vc_check_chunk(&array, origin, vc_largest_input(job), false, error) ||
+            (job->periods &&
+             !vc_check_in_box(&array, origin, job->periods + column, job->precision, error)))
             return false;
     }
     return true;
@@ -205,7 +213,7 @@ static void prepare_chunks(vc_prepared *prepared, const vc_job *job, const vc_va
     const int64_t columns = variables->columns;
     const vc_scaling_review *review = job->preparation.review;
     for (int64_t chunk = first; chunk < first + count && vc_ok(error); chunk++)
-        check_values(variables, chunk, vc_largest_input(job), error);
+        vc_check_input(job, variables, chunk, error);
     const vc_scaling *scalings =
         job->preparation.scalings ? job->preparation.scalings + first * columns : NULL;
     vc_scaling *measured = NULL;

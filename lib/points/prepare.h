@@ -37,6 +37,10 @@ bool vc_is_within(const vicinal_array *array, double largest, bool allows_nan);
 bool vc_check_chunk(const vicinal_array *array, vicinal_place origin, double largest,
                     bool allows_nan, vc_error *error);
 
+/* Checks one chunk of the job's points or queries, as the kernels that take them in do. */
+bool vc_check_input(const vc_job *job, const vc_variables *variables, int64_t chunk,
+                    vc_error *error);
+
 typedef struct vc_prepared {
     /* Dense, in the working precision. Their chunks are the originals', or one if one was asked. */
     vc_variables variables;

@@ -115,8 +115,12 @@ const vc_option vc_options[] = {
 #undef TOPIC
 #define TOPIC "Search"
     {OPTION("metric", CHOICE, VC_USES_METRIC, "how distances are measured"),
-     .field = OPTIONS(metric), CHOICES(0, "chebyshev", "euclidean"), BY_DEFAULT("chebyshev"),
-     ECHO},
+     .field = OPTIONS(metric), CHOICES(0, "chebyshev", "euclidean", "manhattan"),
+     BY_DEFAULT("chebyshev"), ECHO},
+    {OPTION("box", NUMBERS, VC_USES_BOX, "each column's period, or one for all; 0 for none"),
+     .field = OPTIONS(box_count), .second = OPTIONS(box), .longest = VICINAL_MAX_COLUMNS},
+    {OPTION("upper_bound", NUMBER, VC_USES_UPPER_BOUND, "find only the neighbours nearer than this"),
+     .field = OPTIONS(upper_bound), .flag = OPTIONS_FLAG(VICINAL_ZERO_UPPER_BOUND)},
     {OPTION("inclusive", SWITCH, VC_USES_INCLUSIVE, "also count the neighbours at the radius"),
      .flag = OPTIONS_FLAG(VICINAL_INCLUSIVE), ECHO},
     {OPTION("k", INTEGER, VC_USES_NEAREST, "how many neighbours"),

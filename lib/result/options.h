@@ -22,7 +22,10 @@ enum {
     VC_USES_HISTORY = 1 << 8,
     VC_USES_SOURCE = 1 << 9,
     VC_USES_TEST = 1 << 10,
-    VC_USES_ALL = (1 << 11) - 1, /* of searches and estimates */
+    VC_USES_BOX = 1 << 14,
+    VC_USES_UPPER_BOUND = 1 << 15,
+    /* All those of the typed searches and estimates */
+    VC_USES_ALL = ((1 << 11) - 1) | VC_USES_BOX | VC_USES_UPPER_BOUND,
 
     VC_USES_NETWORK = 1 << 11,
     VC_USES_SCAN = 1 << 12,

@@ -10,7 +10,8 @@ static uint64_t key_of(const vc_plan *plan) {
     const vc_job *job = plan->job;
     uint64_t hash = vc_random((uintptr_t)plan->limits, (uint64_t)job->k);
     hash = vc_random(hash, (uint64_t)(plan->real_bytes + plan->exact_bytes) << 2 |
-                               (uint64_t)job->euclidean << 1 | vc_needs_rows(job));
+                               (uint64_t)(job->periods != NULL) << 1 | vc_needs_rows(job));
+    hash = vc_random(hash, job->metric);
     for (int i = 0; i < job->points.count; i++)
         hash = vc_random(hash, (uint64_t)job->points.arrays[i].columns);
     for (int i = 0; i < plan->pass_count; i++)

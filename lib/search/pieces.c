@@ -191,8 +191,10 @@ static void keep_neighbours(const vc_job *whole, int64_t query, lists best) {
 
 static void find_neighbours(cutter *cut, range queries) {
     const vc_job *whole = cut->whole;
-    for (int64_t i = 0; i < queries.count * whole->k; i++)
+    for (int64_t i = 0; i < queries.count * whole->k; i++) {
         cut->best.distances[i] = INFINITY;
+        cut->best.rows[i] = -1;
+    }
     for (int64_t first = 0; first < whole->points.chunks.rows; first += cut->point_rows) {
         if (!run_piece(cut, KNN, piece_at(first, cut->point_rows, &whole->points), queries))
             return;

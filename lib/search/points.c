@@ -49,31 +49,25 @@ void vc_review_scalings(const vc_active_batch *active, bool has_searched) {
 static void fill_side(const vc_active_batch *active, const vc_program *program, vc_side side) {
     const vc_job *job = active->job;
     const vc_plan *plan = active->plan;
-    double largest = vc_largest_coordinate(job);
-    float narrow_largest = job->precision == VICINAL_FLOAT32 ? (float)largest : 0;
-    double least = job->has_tiny_values ? vc_least_coordinate(job) : 0;
-    float narrow_least = (float)least;
-    const vc_argument limit =
-        job->precision == VICINAL_FLOAT32 ? VC_VALUE(narrow_largest) : VC_VALUE(largest);
+    const double largest = vc_largest_coordinate(job);
     if (job->table) {
-        vc_make_versions(active, program, limit);
+        vc_make_versions(active, program, VC_EXACT(job, largest));
         return;
     }
-    const vc_argument arguments[] = {
-        VC_CHUNKS(side), VC_REGION(VC_INPUT), VC_REGION(side.sources), VC_INT(job->points.columns),
-        VC_INT(plan->pitch), VC_INT(vc_packed_pitch(plan)),
-        job->precision == VICINAL_FLOAT32 ? VC_VALUE(narrow_least) : VC_VALUE(least), limit,
-        VC_REGION(side.exact), VC_REGION(VC_FAULT),
-        /* for scale_points alone */
-        VC_REGION(VC_SCALINGS), VC_INT(job->preparation.normalise),
-        VC_VALUE(job->preparation.noise)};
-    const size_t scaling_arguments = 3;
-
-    bool is_scaled = vc_is_scaled(job);
-    vc_launch launch = vc_streaming(active, program, is_scaled ? "scale_points" : "copy_points",
-                                    VC_PHASE_PREPARE, side.extent->longest);
-    vc_launch_kernel(active->stream, &launch, arguments,
-                     VC_LENGTH(arguments) - (is_scaled ? 0 : scaling_arguments));
+    const double least = job->has_tiny_values ? vc_least_coordinate(job) : 0;
+    const vc_launch launch =
+        vc_streaming(active, program, vc_is_scaled(job) ? "scale_points" : "copy_points",
+                     VC_PHASE_PREPARE, side.extent->longest);
+#define FILL_ARGUMENTS                                                                             \
+    VC_CHUNKS(side), VC_REGION(VC_INPUT), VC_REGION(side.sources), VC_INT(job->points.columns),    \
+        VC_INT(plan->pitch), VC_INT(vc_packed_pitch(plan)), VC_EXACT(job, least),                  \
+        VC_EXACT(job, largest), VC_REGION(side.exact), VC_REGION(VC_FAULT)
+    if (vc_is_scaled(job))
+        VC_LAUNCH(active->stream, &launch, FILL_ARGUMENTS, VC_REGION(VC_SCALINGS),
+                  VC_INT(job->preparation.normalise), VC_VALUE(job->preparation.noise));
+    else
+        VC_LAUNCH(active->stream, &launch, FILL_ARGUMENTS, VC_REGION(VC_PERIODS));
+#undef FILL_ARGUMENTS
 }
 
 static void coarsen_side(const vc_active_batch *active, const vc_program *program, vc_side side) {

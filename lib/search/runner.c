@@ -30,6 +30,8 @@ static void start_batch(vc_runner *runner, vc_active_batch *active, int stream,
         vc_await_points(active);
     for (int i = 0; i < plan->pass_count; i++)
         plan->passes[i].method->run(active, &plan->passes[i]);
+    if (active->job->is_bounded)
+        vc_apply_upper_bound(active);
     if (active->job->tallies && !vc_is_single_pass(plan))
         vc_tally_terms(active);
     if (vc_is_mended(active->job))

@@ -22,6 +22,9 @@ void vc_upload_table(const vc_active_batch *active);
 void vc_make_versions(const vc_active_batch *active, const vc_program *program,
                       vc_argument largest);
 
+/* upper_bound.c: follows the kNN search. */
+void vc_apply_upper_bound(const vc_active_batch *active);
+
 /* results.c */
 void vc_tally_terms(vc_active_batch *active);
 void vc_download(vc_active_batch *active);
@@ -29,7 +32,7 @@ void vc_download(vc_active_batch *active);
 /* mending.c: follows the tallies. */
 void vc_mend_tallies(vc_active_batch *active);
 
-/* step_program.c: the kernels of all these steps but the mending. They serve every shape. */
+/* step_program.c: the kernels of these steps but the bound and the mending, for every shape. */
 void vc_step_program(vc_program *program, const vc_plan *plan);
 
 #endif

@@ -6,8 +6,6 @@
 #include "points/prepare.h"
 #include "search/steps.h"
 
-#include <float.h>
-
 /* A column shorter than this is not worth a transfer of its own. */
 enum { LEAST_COLUMN_BYTES = 1 << 16 };
 
@@ -146,12 +144,13 @@ static void send_side(uploader *up, vc_side side) {
     send_starts(up, side.starts, &side.variables->chunks, side.extent);
 }
 
-/* The float32 radius that takes in the same float32 distances. */
-static double rounded_radius(double radius, bool inclusive) {
-    float nearest = radius > FLT_MAX ? FLT_MAX : (float)radius;
-    if (inclusive ? nearest > radius : nearest < radius)
-        return nextafterf(nearest, inclusive ? 0 : INFINITY);
-    return nearest;
+/* The columns that pad a row have no period. */
+static void send_periods(uploader *up) {
+    const vc_job *job = up->active->job;
+    const vicinal_output room = {.type = job->precision, .data = up->staging};
+    for (int64_t column = 0; column < up->active->plan->width; column++)
+        vc_put(&room, column, column < job->points.columns ? job->periods[column] : INFINITY);
+    send(up, VC_PERIODS);
 }
 
 static void send_radii(uploader *up) {
@@ -163,9 +162,8 @@ static void send_radii(uploader *up) {
         for (int64_t column = 0; column < radii->columns; column++) {
             double radius =
                 vc_value_at(radii, radii->rows == 1 ? 0 : queries->first_row + row, column);
-            if (job->precision == VICINAL_FLOAT32)
-                radius = rounded_radius(radius, job->counts[0].inclusive);
-            vc_put(&room, row * radii->columns + column, radius + 0.0); /* never -0 */
+            vc_put(&room, row * radii->columns + column,
+                   vc_rounded_radius(job, radius, job->counts[0].inclusive));
         }
     send(up, vc_radii_region(job->counts));
 }
@@ -229,6 +227,8 @@ void vc_upload(vc_active_batch *active, vc_harmonics *harmonics) {
     if (vc_has_queries(job))
         send_side(&up, vc_query_side(active));
     send_starts(&up, VC_TRIAL_STARTS, &job->trials, &batch->trials);
+    if (job->periods)
+        send_periods(&up);
     if (job->k == 0)
         send_radii(&up);
     if (job->own_windows)

@@ -28,6 +28,7 @@ static void enumerations(UNUSED void **state) {
     assert_int_equal(VICINAL_INT32, 4);
     assert_int_equal(VICINAL_CHEBYSHEV, 0);
     assert_int_equal(VICINAL_EUCLIDEAN, 1);
+    assert_int_equal(VICINAL_MANHATTAN, 2);
     assert_int_equal(VICINAL_METHOD_AUTO, 0);
     assert_int_equal(VICINAL_METHOD_REFERENCE, 1);
     assert_int_equal(VICINAL_METHOD_TREE, 2);
@@ -53,6 +54,7 @@ static void flags(UNUSED void **state) {
     assert_int_equal(VICINAL_RANKS, 0x8000);
     assert_int_equal(VICINAL_AS_GIVEN, 0x10000);
     assert_int_equal(VICINAL_AXES_NAMED, 0x20000);
+    assert_int_equal(VICINAL_ZERO_UPPER_BOUND, 0x1000000);
     assert_int_equal(VICINAL_PER_VARIABLE, 0x40);
     assert_int_equal(VICINAL_PREPARE, 0x80);
     assert_int_equal(VICINAL_DEVICE_GPU, 0x1);
@@ -135,7 +137,10 @@ static void options_layout(UNUSED void **state) {
     assert_field(vicinal_options, k_fraction, double, 224);
     assert_field(vicinal_options, discrete, const int64_t *, 232);
     assert_field(vicinal_options, discrete_count, int64_t, 240);
-    assert_int_equal(sizeof(vicinal_options), 248);
+    assert_field(vicinal_options, box, const double *, 248);
+    assert_field(vicinal_options, box_count, int64_t, 256);
+    assert_field(vicinal_options, upper_bound, double, 264);
+    assert_int_equal(sizeof(vicinal_options), 272);
 }
 
 static void count_layout(UNUSED void **state) {

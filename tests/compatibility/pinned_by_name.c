@@ -25,6 +25,7 @@ static void numbers(UNUSED void **state) {
     assert_int_equal(VICINAL_OPTION_COLUMNS, 10);
     assert_int_equal(VICINAL_OPTION_TEXTS, 11);
     assert_int_equal(VICINAL_OPTION_STATES, 12);
+    assert_int_equal(VICINAL_OPTION_NUMBERS, 13);
     assert_int_equal(VICINAL_PLACES, 1);
     assert_int_equal(VICINAL_COUNT_FROM_ONE, 1);
     assert_int_equal(VICINAL_COLUMN_MAJOR, 2);

@@ -94,14 +94,20 @@ static void mark_neighbours(search *at) {
 static void add_column(search *at, int64_t column) {
     int64_t rows = at->points.rows;
     bool float32 = at->float32;
-    bool euclidean = at->options->metric == VICINAL_EUCLIDEAN;
+    uint32_t metric = at->options->metric;
+    const double *box = at->options->box;
+    double period = box ? box[at->options->box_count > 1 ? column : 0] : 0;
     const double *values = at->points.values + column * rows;
     double centre = at->queries.values[column * at->queries.rows + at->query];
     double *so_far = at->distances;
     for (int64_t row = 0; row < rows; row++) {
         double gap = fabs(rounded(float32, values[row] - centre));
-        if (euclidean)
+        if (period > 0)
+            gap = fmin(gap, rounded(float32, rounded(float32, period) - gap));
+        if (metric == VICINAL_EUCLIDEAN)
             so_far[row] = rounded(float32, so_far[row] + rounded(float32, gap * gap));
+        else if (metric == VICINAL_MANHATTAN)
+            so_far[row] = rounded(float32, so_far[row] + gap);
         else
             so_far[row] = gap > so_far[row] ? gap : so_far[row];
     }
@@ -121,11 +127,19 @@ static void measure(search *at, uint64_t variables) {
             at->distances[row] = rounded(at->float32, sqrt(at->distances[row]));
 }
 
-/* An insertion sort of the rows in order, which keeps the lower of two equally far ones first. */
-static void sort_nearest(search *at) {
+static bool is_within_bound(const vicinal_options *options, double distance) {
+    if (options->upper_bound == 0 && !(options->flags & VICINAL_ZERO_UPPER_BOUND))
+        return true;
+    return options->flags & VICINAL_INCLUSIVE ? distance <= options->upper_bound
+                                              : distance < options->upper_bound;
+}
+
+/* An insertion sort of the rows in order, which keeps the lower of two equally far ones first.
+ * Returns how many places are taken. */
+static int64_t sort_nearest(search *at) {
     int64_t found = 0;
     for (int64_t row = 0; row < at->points.rows; row++) {
-        if (!at->is_neighbour[row])
+        if (!at->is_neighbour[row] || !is_within_bound(at->options, at->distances[row]))
             continue;
         int64_t place = found;
         for (; place > 0 && at->distances[at->nearest[place - 1]] > at->distances[row]; place--)
@@ -133,6 +147,7 @@ static void sort_nearest(search *at) {
         at->nearest[place] = row;
         found += found < at->request->k;
     }
+    return found;
 }
 
 static void write_result(const search *at, const vicinal_output *output, int64_t width,
@@ -144,18 +159,18 @@ static void write_result(const search *at, const vicinal_output *output, int64_t
 static void find_neighbours(search *at) {
     const vicinal_request *request = at->request;
     measure(at, UINT64_MAX);
-    sort_nearest(at);
+    const int64_t found = sort_nearest(at);
     for (int64_t i = 0; i < request->k; i++) {
-        write_result(at, &request->distances, request->k, i, at->distances[at->nearest[i]]);
-        write_result(at, &request->rows, request->k, i, (double)at->nearest[i]);
+        at->radius = i < found ? at->distances[at->nearest[i]] : INFINITY;
+        write_result(at, &request->distances, request->k, i, at->radius);
+        write_result(at, &request->rows, request->k, i, i < found ? (double)at->nearest[i] : -1);
     }
-    at->radius = at->distances[at->nearest[request->k - 1]];
     write_result(at, &request->kth_distances, 1, 0, at->radius);
 
     for (int64_t v = 0; v < request->variable_count; v++) {
         measure(at, UINT64_C(1) << v);
         at->variable_radii[v] = 0;
-        for (int64_t i = 0; i < request->k; i++)
+        for (int64_t i = 0; i < found; i++)
             at->variable_radii[v] = fmax(at->variable_radii[v], at->distances[at->nearest[i]]);
         write_result(at, &request->variable_radii, request->variable_count, v,
                      at->variable_radii[v]);

@@ -3,6 +3,7 @@
 #include "oracle.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 static vicinal_output output_if(uint32_t wanted, vicinal_type type, int64_t capacity) {
     return wanted ? new_output(type, capacity) : (vicinal_output){0};
@@ -90,6 +91,33 @@ int64_t check_search_of(const inputs *given, const question *asked) {
         least_batches = batches < least_batches ? batches : least_batches;
     }
     return least_batches;
+}
+
+static void wrap_column(const vicinal_array *array, int64_t chunks, int64_t column, double period) {
+    for (int64_t row = 0; row < array->rows; row++) {
+        const double rest = fmod(array_value(array, chunks, row, column), period);
+        const double wall = row % 2 ? period : 0;
+        set_array_value(array, chunks, row, column,
+                        row % 23 == 22 ? wall
+                        : rest < 0     ? rest + period
+                                       : rest);
+    }
+}
+
+void put_in_box(inputs *given, double period) {
+    double *box = scratch(VICINAL_MAX_COLUMNS, sizeof *box);
+    int64_t count = 0;
+    for (int64_t v = 0; v < given->variable_count; v++)
+        for (int64_t column = 0; column < given->variables[v].columns; column++, count++) {
+            if (count % 3 == 2)
+                continue;
+            box[count] = period * (double)(1 + count % 3);
+            wrap_column(&given->variables[v], given->chunks, column, box[count]);
+            if (given->separate_queries)
+                wrap_column(&given->queries[v], given->chunks, column, box[count]);
+        }
+    given->options.box = box;
+    given->options.box_count = count;
 }
 
 int64_t check_search(const scenario *plan, const question *asked) {

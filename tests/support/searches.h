@@ -36,4 +36,8 @@ void assert_options_obeyed(const vicinal_options *options, bool has_variable_rad
 int64_t check_search_of(const inputs *given, const question *asked);
 int64_t check_search(const scenario *plan, const question *asked);
 
+/* Wraps the points and queries into a periodic box, and puts that into the options. Every third
+ * column stays open, and some values come to lie on both walls. */
+void put_in_box(inputs *given, double period);
+
 #endif

@@ -99,7 +99,7 @@ def test_radii_of_unequal_chunks():
         (lambda: vicinal.knn(POINTS, 70), "70"),
         (lambda: vicinal.knn(POINTS, 2**40), str(2**40)),
         (lambda: vicinal.knn(POINTS, 2**64 + 4), "at most"),
-        (lambda: vicinal.knn(POINTS, 4, metric="manhattan"), "chebyshev, euclidean"),
+        (lambda: vicinal.knn(POINTS, 4, metric="cosine"), "chebyshev, euclidean"),
         (lambda: vicinal.knn(POINTS, 4, queries=POINTS[:2]), "points has 3, queries has 2"),
         (lambda: vicinal.knn(POINTS, 4, queries=POINTS[..., :1]), "columns"),
         (lambda: vicinal.range_count(POINTS, -1), "negative"),
