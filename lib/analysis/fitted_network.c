@@ -293,11 +293,13 @@ void vc_advance_fitted_network(vc_workspace *workspace, const void *plan, vc_out
                                     .skipped = network->rows.skipped,
                                     .surrogates = request->inclusion.surrogates}};
     const double position = position_after(outcome->steps);
-    step.tester = vc_tester_of(workspace, &step.scan, outcome,
+    vc_kept_fits fits = {0};
+    step.tester = vc_tester_of(workspace, &step.scan, outcome, &fits,
                                (vc_progress){&call->listener, position, position});
     vc_list_all_candidates(&step.past_lags, &step.source_lags, &step.inference);
     if (vc_report_progress(step.tester.progress, 0, call->error))
         outcome->stage = stages[outcome->stage] ? stages[outcome->stage](&step) : VC_FINISHED;
+    vc_free_kept_fits(&fits);
     free(step.scan.background.items);
     free(step.scan.given.items);
     free(step.source_lags.items);

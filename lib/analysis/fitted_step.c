@@ -119,6 +119,11 @@ static double estimate_given_rest(vc_fitted_step *step, vc_columns columns) {
         vicinal_lagged present;
         vc_question question = vc_question_of(&setup, &rows, columns, &present);
         question.candidates = 1;
+        /* The measure is symmetric, and a device compiles a program for each width of X. */
+        if (columns.count > 1) {
+            question.embedding.variables[VC_X] = question.embedding.variables[VC_Y];
+            question.embedding.variables[VC_Y] = columns;
+        }
         vc_round round;
         if (vc_open_round(&round, step->tester.workspace, &question, step->tester.progress))
             vc_estimate_orders(&round, 0, 1, &estimate, NULL, step->tester.progress);

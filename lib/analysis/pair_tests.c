@@ -21,7 +21,7 @@ bool vc_keep_evidence(vc_outcome *outcome, int64_t source, vc_evidence evidence,
 }
 
 vc_tester vc_tester_of(vc_workspace *workspace, const vc_fitted_scan *scan, vc_outcome *outcome,
-                       vc_progress progress) {
+                       vc_kept_fits *fits, vc_progress progress) {
     const uint64_t of_call = vc_random(workspace->call->options.seed, VC_NETWORK_SEQUENCE);
     const uint64_t of_target = vc_random(of_call, (uint64_t)outcome->target);
     return (vc_tester){workspace,
@@ -29,7 +29,7 @@ vc_tester vc_tester_of(vc_workspace *workspace, const vc_fitted_scan *scan, vc_o
                        vc_random(of_target, (uint64_t)outcome->steps),
                        vc_progress_part(progress, 0, 0, 1),
                        &outcome->schemes,
-                       NULL};
+                       fits};
 }
 
 vc_setup vc_setup_of(const vc_fitted_scan *scan, int64_t target) {
@@ -72,10 +72,8 @@ vc_evidence vc_test_pair(const vc_tester *tester, const vc_fitted_scan *scan, in
 bool vc_test_pairs(vc_workspace *workspace, const vc_fitted_scan *scan, vc_outcome *outcome,
                    vc_progress progress) {
     vc_error *error = workspace->call->error;
-    vc_tester tester = vc_tester_of(workspace, scan, outcome, progress);
-    int32_t *neighbours = NULL;
-    if (!scan->is_instantaneous && !vc_has_gaps(workspace->recording))
-        tester.neighbours = &neighbours;
+    vc_kept_fits fits = {0};
+    const vc_tester tester = vc_tester_of(workspace, scan, outcome, &fits, progress);
     const vc_screen screen = vc_screen_pairs(&tester, scan, outcome->target, (vc_precedents){{0}});
     const bool is_plain = scan->features->traits[outcome->target].is_plain;
     bool is_in_doubt = false;
@@ -96,7 +94,7 @@ bool vc_test_pairs(vc_workspace *workspace, const vc_fitted_scan *scan, vc_outco
         }
         vc_keep_evidence(outcome, source->lags.items[0].channel, evidence, error);
     }
-    free(neighbours);
+    vc_free_kept_fits(&fits);
     free(screen.sources);
     return vc_ok(error);
 }

@@ -27,7 +27,7 @@ bool vc_test_pairs(vc_workspace *workspace, const vc_fitted_scan *scan, vc_outco
 
 /* Its surrogates depend on the outcome's target and steps. */
 vc_tester vc_tester_of(vc_workspace *workspace, const vc_fitted_scan *scan, vc_outcome *outcome,
-                       vc_progress progress);
+                       vc_kept_fits *fits, vc_progress progress);
 
 vc_setup vc_setup_of(const vc_fitted_scan *scan, int64_t target);
 

@@ -5,54 +5,12 @@
 #include "estimate/fitted/residual_statistics.h"
 #include "recording/series.h"
 
-enum { FIRST_SURROGATES = 64, SURROGATE_GROWTH = 4, FEWEST_WHOLE_ROWS = 30 };
+enum { FIRST_SURROGATES = 64, SURROGATE_GROWTH = 4 };
 
 /* A column whose residual statistics are this surprising improves the fit, valid or not. */
 static const double WORTH_SELECTING = 14;
 
-/* ---- Rows and questions ---- */
-
-static bool are_present(const vc_recording *recording, vc_columns columns, int64_t sample) {
-    for (const vicinal_lagged *column = columns.items; column < columns.items + columns.count;
-         column++) {
-        const bool *is_missing = recording->channels[column->channel].is_missing;
-        if (is_missing && is_missing[sample - column->lag])
-            return false;
-    }
-    return true;
-}
-
-int64_t vc_count_whole_rows(const vc_recording *recording, const vc_setup *setup, vc_columns more) {
-    const vc_spans *trials = &recording->series.trials;
-    const int64_t all = recording->samples - trials->count * setup->skipped;
-    if (!vc_has_gaps(recording))
-        return all;
-    vicinal_lagged present = {setup->target, 0};
-    int64_t count = 0;
-    for (int64_t trial = 0; trial < trials->count; trial++)
-        for (int64_t sample = vc_span_start(trials, trial) + setup->skipped;
-             sample < vc_span_start(trials, trial + 1); sample++)
-            count += are_present(recording, more, sample) &&
-                     are_present(recording, (vc_columns){&present, 1, 0}, sample) &&
-                     are_present(recording, setup->given, sample);
-    const int64_t fewest =
-        vc_max(FEWEST_WHOLE_ROWS, 2 * (recording->series.k + 2 * recording->series.theiler));
-    return count >= vc_min(fewest, all) ? count : 0;
-}
-
-bool vc_select_whole_rows(vc_rows *rows, vc_workspace *workspace, const vc_setup *setup,
-                          vc_columns more) {
-    vc_call *call = workspace->call;
-    vc_columns needed = {0};
-    *rows = (vc_rows){0};
-    const bool has_rows = vc_count_whole_rows(workspace->recording, setup, more) > 0 &&
-                          vc_add_column(&needed, setup->target, 0, call->error) &&
-                          vc_add_columns(&needed, setup->given, call->error) &&
-                          vc_add_columns(&needed, more, call->error) &&
-                          vc_select_rows(rows, call, workspace->recording, setup->skipped, needed);
-    free(needed.items);
-    return has_rows;
-}
+/* ---- Questions ---- */
 
 static const vc_measure *measure_of(const vc_setup *setup) {
     if (setup->given.count == 0)
@@ -76,7 +34,8 @@ vc_question vc_question_of(const vc_setup *setup, const vc_rows *rows, vc_column
 typedef struct source_test {
     const vc_tester *tester;
     const vc_source_question *question;
-    vc_target_fit fit;
+    vc_kept_fit *kept;
+    const vc_target_fit *fit; /* the kept one */
     vc_excerpt small;
     vc_round round;
     vc_error *error;
@@ -104,7 +63,7 @@ static int32_t *find_neighbours(const source_test *test) {
 
 static vc_evidence weigh_residuals(const source_test *test, vc_shares shares) {
     const vc_source_question *question = test->question;
-    const vc_evidence evidence = vc_weigh_residuals(&test->fit, question->setup.features,
+    const vc_evidence evidence = vc_weigh_residuals(test->fit, question->setup.features,
                                                     question->lags, shares, false, test->error);
     return shares.of[VICINAL_STATISTIC_MONOTONE] > 0 ? vc_stronger(evidence, test->compared)
                                                      : evidence;
@@ -122,10 +81,10 @@ static double fit_with_source(vc_target_fit *fit, const source_test *test) {
     *fit = (vc_target_fit){0};
     if (vc_add_columns(&larger.given, source, test->error) &&
         vc_add_columns(&larger.given, question->setup.given, test->error))
-        vc_fit_target(fit, &larger, test->tester->workspace->recording, test->fit.basis.rows,
+        vc_fit_target(fit, &larger, test->tester->workspace->recording, test->fit->basis.rows,
                       test->error);
     free(larger.given.items);
-    return (1 - fit->explained) / (1 - test->fit.explained);
+    return (1 - fit->explained) / (1 - test->fit->explained);
 }
 
 /* A true source that follows the given columns makes the residual follow them too. So the fit is
@@ -151,7 +110,7 @@ static vc_evidence compare_fits(const source_test *test) {
     const double most_correlation = 0.2;
     const double share = 0.01;
     const vc_source_question *question = test->question;
-    const int64_t times = test->fit.basis.times;
+    const int64_t times = test->fit->basis.times;
     vc_evidence evidence = vc_no_evidence(question->selected);
     vc_target_fit fit;
     const double left = fit_with_source(&fit, test);
@@ -160,12 +119,12 @@ static vc_evidence compare_fits(const source_test *test) {
             most_correlation * vc_dot(fit.residual, fit.residual, times)) {
         /* Each term that the source has brought shrinks the residual a little by itself. */
         const double shrinking =
-            sqrt((double)vc_freedom_of(&fit.basis) / (double)vc_freedom_of(&test->fit.basis));
+            sqrt((double)vc_freedom_of(&fit.basis) / (double)vc_freedom_of(&test->fit->basis));
         double sum = 0;
         double squares = 0;
         for (int64_t time = 0; time < times; time++) {
             const double gain =
-                shrinking * fabs(test->fit.residual[time]) - fabs(fit.residual[time]);
+                shrinking * fabs(test->fit->residual[time]) - fabs(fit.residual[time]);
             sum += gain;
             squares += gain * gain;
         }
@@ -179,15 +138,15 @@ static vc_evidence compare_fits(const source_test *test) {
 }
 
 static void check_fit(source_test *test) {
-    if (test->fit.response_count == 0 || test->question->setup.given.count == 0)
+    if (test->fit->response_count == 0 || test->question->setup.given.count == 0)
         return;
     const int32_t *known =
         test->round.workspace->call->options.scheme ? NULL : test->round.chooser.neighbours;
     int32_t *found = known ? NULL : find_neighbours(test);
     const int32_t *neighbours = known ? known : found;
     if (neighbours) {
-        test->is_location_curved = vc_is_curved(&test->fit, VC_LOCATION, neighbours, VC_NEIGHBOURS);
-        test->is_spread_curved = vc_is_curved(&test->fit, VC_SPREAD, neighbours, VC_NEIGHBOURS);
+        test->is_location_curved = vc_is_curved(test->fit, VC_LOCATION, neighbours, VC_NEIGHBOURS);
+        test->is_spread_curved = vc_is_curved(test->fit, VC_SPREAD, neighbours, VC_NEIGHBOURS);
         test->is_fit_wrong = test->is_location_curved && is_curved_with_source(test, neighbours);
     }
     free(found);
@@ -197,7 +156,7 @@ static vc_shares share_level(const source_test *test) {
     const vc_source_question *question = test->question;
     const vc_channel_traits *traits = question->setup.features->traits;
     return vc_share_level(
-        &test->fit, !test->is_fit_wrong && traits[question->lags.items[0].channel].has_features,
+        test->fit, !test->is_fit_wrong && traits[question->lags.items[0].channel].has_features,
         !test->is_spread_curved, question->precedents);
 }
 
@@ -287,22 +246,24 @@ static vc_evidence weigh_source(source_test *test) {
 
 /* Opens a round with the residual for Y, or else with the target itself and for its estimates
  * alone. */
-static vc_evidence test_with_round(source_test *test, const vc_rows *rows, bool takes_residual) {
+static vc_evidence test_with_round(source_test *test, bool takes_residual) {
     const vc_tester *tester = test->tester;
     const vc_columns lags = test->question->lags;
     vicinal_lagged present;
-    vc_question question = vc_question_of(&test->question->setup, rows, lags, &present);
+    vc_question question =
+        vc_question_of(&test->question->setup, &test->kept->rows, lags, &present);
     question.surrogates = vc_divide_up(vc_max(tester->most_surrogates, 2), lags.count);
     question.key = vc_random(vc_random(tester->key, (uint64_t)lags.items[0].channel),
                              (uint64_t)lags.items[0].lag);
-    question.neighbours = tester->neighbours ? *tester->neighbours : NULL;
+    question.neighbours = test->kept->neighbours;
+    question.shared_tag = takes_residual ? test->kept->tag : 0;
     vc_evidence evidence = vc_no_evidence(lags);
     if (vc_make_excerpt(&test->small, &question, tester->workspace,
-                        takes_residual ? &test->fit : NULL)) {
+                        takes_residual ? test->fit : NULL)) {
         if (vc_open_round(&test->round, &test->small.workspace, &question, tester->progress))
             evidence = takes_residual ? weigh_source(test) : weigh_estimates(test, -INFINITY);
-        if (tester->neighbours && !*tester->neighbours) {
-            *tester->neighbours = test->round.chooser.neighbours;
+        if (!test->kept->neighbours) {
+            test->kept->neighbours = test->round.chooser.neighbours;
             test->round.chooser.neighbours = NULL;
         }
         vc_close_round(&test->round);
@@ -312,58 +273,50 @@ static vc_evidence test_with_round(source_test *test, const vc_rows *rows, bool 
     return evidence;
 }
 
-static vc_evidence test_on_rows(const vc_tester *tester, const vc_source_question *question,
-                                const vc_rows *rows, bool *has_trial_effects) {
-    source_test test = {tester, question, .error = tester->workspace->call->error,
-                        .compared = vc_no_evidence(question->lags)};
+static vc_evidence test_beside_fit(const vc_tester *tester, const vc_source_question *question) {
+    vc_kept_fit *kept =
+        vc_fit_for(tester->fits, tester->workspace, &question->setup, question->lags);
     vc_evidence evidence = vc_no_evidence(question->lags);
-    vc_fit_target(&test.fit, &question->setup, tester->workspace->recording, rows, test.error);
+    evidence.is_withheld = !kept;
+    if (!kept)
+        return evidence;
+    source_test test = {tester,
+                        question,
+                        kept,
+                        &kept->fit,
+                        .error = tester->workspace->call->error,
+                        .compared = evidence};
     /* No source can add to columns that determine the target. */
-    if (vc_ok(test.error) && test.fit.explained < 1) {
+    if (test.fit->explained < 1) {
         evidence = test.unchecked = weigh_residuals(&test, share_level(&test));
         if (question->selected.count > 0 && evidence.surprise < question->decisive &&
-            isfinite(evidence.surprise) && !test.fit.has_lines[VC_LOCATION]) {
+            isfinite(evidence.surprise) && !test.fit->has_lines[VC_LOCATION]) {
             test.compared = compare_fits(&test);
             evidence = test.unchecked = vc_stronger(evidence, test.compared);
         }
         if (!question->only_selects || evidence.surprise < WORTH_SELECTING)
-            evidence = test_with_round(&test, rows, true);
+            evidence = test_with_round(&test, true);
     }
     /* A wrong fit leaves a residual that follows Z in another way than the target does. Each can
      * mislead the estimate, but seldom do both. */
-    if (test.is_fit_wrong && test.fit.explained > VC_MUCH_EXPLAINED &&
-        evidence.surprise >= question->negligible && vc_ok(test.error))
-        evidence = vc_weaker(evidence, test_with_round(&test, rows, false));
-    *has_trial_effects = test.fit.has_trial_effects;
-    vc_free_target_fit(&test.fit);
+    if (test.is_fit_wrong && test.fit->explained > VC_MUCH_EXPLAINED &&
+        vc_deserves_second_test(evidence, question) && vc_ok(test.error))
+        evidence = vc_weaker(evidence, test_with_round(&test, false));
     return evidence;
 }
 
 /* Where the trials differ, a source must pass within them too. That test would not do alone: a
  * trial's mean holds the target's future, which makes a driven channel seem to drive (Nickell
  * 1981). */
-static vc_evidence test_across_and_within_trials(const vc_tester *tester,
-                                                 const vc_source_question *question,
-                                                 const vc_rows *rows) {
-    bool has_trial_effects;
-    const vc_evidence across = test_on_rows(tester, question, rows, &has_trial_effects);
-    if (!has_trial_effects || question->lags.items[0].channel == question->setup.target ||
+static vc_evidence test_together(const vc_tester *tester, const vc_source_question *question) {
+    const vc_evidence across = test_beside_fit(tester, question);
+    if (!tester->fits->across_trials.fit.has_trial_effects ||
+        question->lags.items[0].channel == question->setup.target ||
         !vc_deserves_second_test(across, question) || !vc_ok(tester->workspace->call->error))
         return across;
     vc_source_question within = *question;
     within.setup.is_within_trials = true;
-    return vc_weaker(across, test_on_rows(tester, &within, rows, &has_trial_effects));
-}
-
-static vc_evidence test_together(const vc_tester *tester, const vc_source_question *question) {
-    vc_evidence evidence = vc_no_evidence(question->lags);
-    vc_rows rows;
-    if (vc_select_whole_rows(&rows, tester->workspace, &question->setup, question->lags))
-        evidence = test_across_and_within_trials(tester, question, &rows);
-    else
-        evidence.is_withheld = true;
-    vc_free_rows(&rows);
-    return evidence;
+    return vc_weaker(across, test_beside_fit(tester, &within));
 }
 
 static vc_evidence test_each_lag(const vc_tester *tester, const vc_source_question *question) {

@@ -4,7 +4,7 @@
 #define VC_ESTIMATE_FITTED_SOURCE_TEST_H
 
 #include "estimate/fitted/evidence.h"
-#include "estimate/round.h"
+#include "estimate/fitted/kept_fit.h"
 
 /* What the tests of one target have in common. */
 typedef struct vc_tester {
@@ -13,9 +13,7 @@ typedef struct vc_tester {
     uint64_t key;            /* of the surrogates */
     vc_progress progress;
     int64_t *schemes; /* gets a bit for each vicinal_scheme that a test takes */
-    /* If all tests have the same rows and given columns, the first leaves its neighbours in those
-     * columns here for the others. Release them with free. Otherwise this is NULL. */
-    int32_t **neighbours;
+    vc_kept_fits *fits;
 } vc_tester;
 
 typedef struct vc_source_question {
@@ -38,14 +36,6 @@ static inline bool vc_deserves_second_test(vc_evidence first, const vc_source_qu
     return first.surprise >=
            fmin(fmin(question->negligible, question->decisive), surprise_at_5_percent);
 }
-
-/* Counts the rows at which the target, the given columns and `more` are all present. It returns 0
- * if missing values leave too few for a test. */
-int64_t vc_count_whole_rows(const vc_recording *recording, const vc_setup *setup, vc_columns more);
-
-/* Returns false, without an error, if they are too few. Release the rows in any case. */
-bool vc_select_whole_rows(vc_rows *rows, vc_workspace *workspace, const vc_setup *setup,
-                          vc_columns more);
 
 /* Beside more given columns, Kraskov's estimate sees next to nothing and takes long. It is then
  * made only where the residual statistics have nothing to say. */
