@@ -13,7 +13,7 @@ ESTIMATOR = f"k=4 {WINDOW} normalise=True noise=None seed=0"
 KRASKOV = f"{ESTIMATOR} algorithm=1"
 ANALYSIS = (
     f"{KRASKOV} measure='te' alpha=0.05 scheme=None scheme_size=None correction='fdr' "
-    "checkpoint=None names=None step=None source_step=None max_history=None "
+    "checkpoint=None names=None rate=None step=None source_step=None max_history=None "
     "targets=None sources=None conditional=None instantaneous=False"
 )
 FEATURES = "discrete_features='auto' copy=True random_state=None n_jobs=None"
@@ -46,7 +46,10 @@ SIGNATURES = {
         "data",
         f"{ANALYSIS} delays=(1,) history=1 source_history=1 surrogates=0 max_step=None",
     ),
-    "choose_embedding": ("series", f"{KRASKOV} criterion='storage' max_history=8 max_step=4"),
+    "choose_embedding": (
+        "series",
+        f"{KRASKOV} criterion='storage' max_history=8 max_step=4 rate=None",
+    ),
     "load": ("path", ""),
     "mutual_info_regression": ("X y", f"{FEATURES} n_neighbors=3"),
     "mutual_info_classif": ("X y", f"{FEATURES} n_neighbors=3"),

@@ -7,6 +7,7 @@ import numpy as np
 
 from ._chunks import Array, Chunks, Lengths, as_chunks, as_floats, is_chunk_list
 from ._options import Fields
+from ._times import Times, as_times, joined
 
 _ORDER = "chunks", "trials", "samples", "channels"
 
@@ -61,23 +62,32 @@ def _four_axes(name: str, data: Any, axes: Sequence[str]) -> Array:
     return np.expand_dims(array, [i for i, each in enumerate(_ORDER) if each not in present])
 
 
-def add_times(fields: Fields, data: Any, axes: Sequence[str] | None, rows: int) -> None:
-    """Gives the library the dates that index a pandas object, or each of a list of them."""
+def times_in_index(data: Any, axes: Sequence[str] | None, rows: int) -> Times | None:
+    """Of a pandas object, or a list of them, whose index holds dates or is named as the time."""
     parts = data if isinstance(data, (list, tuple)) else [data]
     if not parts or not all(hasattr(part, "iloc") for part in parts):
-        return
+        return None
     inner = [axis for axis in axes or () if data is parts[0] or axis != listed_axis(axes or ())]
     is_transposed = bool(inner) and inner[0] != "samples"
     indices = [part.axes[-1 if is_transposed else 0] for part in parts]
-    if all(index.dtype.kind in "Mm" for index in indices) and sum(map(len, indices)) == rows:
-        fields["times"] = np.concatenate([_seconds(index) for index in indices])
+    found = [
+        as_times(index, index.name)
+        for index in indices
+        if index.dtype.kind in "Mm" or str(index.name).lower().startswith("time")
+    ]
+    times = [part for part in found if part is not None]
+    return joined(times) if sum(len(part.values) for part in times) == rows else None
 
 
-def _seconds(index: Any) -> Array:
-    return np.asarray((index - index.min()).total_seconds())
-
-
-def add_trials(fields: Fields, lengths: Lengths) -> None:
-    if fields.get("trials") is not None:
+def add_trials(fields: Fields, lengths: Lengths | None, is_labelled: bool = False) -> None:
+    """`lengths` are those that the data has by itself, or by the key that `trials` names."""
+    given = fields.get("trials")
+    if isinstance(given, str) and (lengths is None or not is_labelled):
+        raise ValueError(
+            f"trials is {given!r}, but the data is no data frame with such a column or level that "
+            "several rows share; otherwise give the trials' lengths, or their number"
+        )
+    if lengths is not None and given is not None and not isinstance(given, str):
         raise ValueError("trials is given, but the shape of the data has trials already")
-    fields["trials"] = lengths
+    if lengths is not None:
+        fields["trials"] = lengths

@@ -80,7 +80,7 @@ class Encoder:
         return are_objects or bool(self.columns) or (bool(self.named) and _is_inexact(array))
 
     def _holds_labels(self, column: Any, place: int) -> bool:
-        if _holds_words(column):
+        if holds_words(column):
             return True
         is_inexact = place in self.named and _is_inexact(column)
         self.has_used_named |= is_inexact
@@ -154,7 +154,7 @@ def _find_missing(labels: Any, values: Array) -> Array:
     return np.asarray(find_missing(values) | np.ma.getmask(labels))
 
 
-def _holds_words(data: Any) -> bool:
+def holds_words(data: Any) -> bool:
     """Strings that are all numbers, such as "0.5" in a column of objects, are numbers."""
     kind = _kind_of(data)
     if kind != "O" or (_is_polars(data) and data.dtype.is_numeric()):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import ArrayLike
 
 from ._chunks import per_chunk, per_point
-from ._measures import Conditional, array_names, estimate_job
+from ._measures import Conditional, array_names, job_with_shape
 from ._options import Estimating, Trials, add_common
 from ._run import run
 
@@ -35,12 +35,14 @@ def mutual_information(
 
     k, algorithm  the neighbours, as a number or a part of the points; Kraskov's algorithm 1 or 2
     theiler       rows at most this far apart in the same trial are no neighbours
-    trials        the trials' lengths, or how many equal ones each chunk has
+    trials        the trials' lengths, how many equal ones each chunk has, or the column of a data
+                  frame that names them
     normalise     bring each column of each chunk to mean 0 and deviation 1
     noise, seed   uniform noise that breaks ties, in deviations: 1e-8 by default (1e-4 in float32),
                   0 for none
     local         return one value a point instead; a chunk's mean is its estimate, and a point
-                  that is left out has NaN
+                  that is left out has NaN. Data that has trials by itself gets them back as
+                  [trials, samples], with NaN for the samples that a lag uses up.
     lag           pair x[t - lag] with y[t] and z[t], within each trial
     """
     return _estimate("mi", **locals())
@@ -177,8 +179,10 @@ def o_information(
 
 def _estimate(command: str, common: Estimating, **arguments: Any) -> Any:
     data = {name: arguments.pop(name) for name in array_names(command)}
-    job = estimate_job(command, data, add_common(arguments, common))
-    results, _ = run(job, common)
-    if "local_values" in results:
+    job, shape = job_with_shape(command, data, add_common(arguments, common))
+    results, report = run(job, common)
+    if "local_values" not in results:
+        return per_chunk(results["estimates"], job.form)
+    if shape is None:
         return per_point(results["local_values"], job.form, results["chunk_points"])
-    return per_chunk(results["estimates"], job.form)
+    return shape.filled(results["local_values"], job, report.skipped_rows)

@@ -12,6 +12,7 @@ from ._chunks import broadcast, check_same_lengths, is_chunk_list
 from ._context import Context
 from ._job import Job, Results
 from ._library import library
+from ._local_values import TrialShape
 from ._options import Fields
 from ._variables import read_variables
 
@@ -39,6 +40,13 @@ def array_names(command: str) -> tuple[str, ...]:
 
 def estimate_job(command: str, data: dict[str, Any], fields: Fields) -> Job:
     """It takes over `data`, which has the command's arrays by name. A third one may be None."""
+    return job_with_shape(command, data, fields)[0]
+
+
+def job_with_shape(
+    command: str, data: dict[str, Any], fields: Fields
+) -> tuple[Job, TrialShape | None]:
+    """The same job, and the shape of the data's trials if it has them by itself."""
     if "z" in data and data["z"] is None:
         del data["z"]
     conditional, embeddings = data.pop("conditional", None), {}
@@ -46,7 +54,7 @@ def estimate_job(command: str, data: dict[str, Any], fields: Fields) -> Job:
         embedding = embeddings[f"condition {i}"] = dict(condition)
         data[f"condition {i}"] = embedding.pop("series")
     may_be_mistaken = embeddings and "axes" not in fields and is_chunk_list(conditional)
-    inputs = read_variables(data, fields)
+    inputs, shape = read_variables(data, fields)
     chunks, form = broadcast(inputs)
     check_same_lengths(inputs, chunks)
     if may_be_mistaken and inputs["source"].form == inputs["target"].form == "one":
@@ -54,7 +62,7 @@ def estimate_job(command: str, data: dict[str, Any], fields: Fields) -> Job:
             "conditional is a list of arrays, which would be chunks, but source and target are one "
             "chunk; to condition on several series, make them columns, or each a Condition"
         )
-    return Job(_estimate, inputs, chunks, form, fields, (command, embeddings))
+    return Job(_estimate, inputs, chunks, form, fields, (command, embeddings)), shape
 
 
 def _conditions(conditional: Any) -> list[Fields]:

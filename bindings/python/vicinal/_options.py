@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from ._context import Progress
 
 Fields = dict[str, Any]
-Trials = ArrayLike | None  # their lengths, or how many equal ones each chunk has
+Trials = ArrayLike | None  # their lengths, how many equal ones, or a data frame's column
 
 _LARGEST = 2**63 - 1
 
@@ -54,7 +54,7 @@ def add_common(
 ) -> Fields:
     """`named_options` in place, which saves a quick call a copy."""
     trials = options.get("trials")
-    if trials is not None and not isinstance(trials, (int, np.integer)):
+    if trials is not None and not isinstance(trials, (int, np.integer, str)):
         options["trials"] = np.asarray(trials)
     for name, value in common.items():
         if name not in known:

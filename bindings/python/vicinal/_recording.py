@@ -1,20 +1,32 @@
 """The data of an analysis: channels with their names, and trials."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from ._axes import add_times, add_trials, arranged, take_axes
-from ._chunks import Chunks, Lengths, as_chunks
+from ._axes import add_trials, arranged, take_axes, times_in_index
+from ._chunks import Array, Chunks, Lengths, as_chunks
 from ._classes import EVERY_COLUMN, Encoder
+from ._labelled import read_labelled
+from ._labelled.form import Labelled
+from ._labelled.parts import (
+    add_options_for,
+    kept_places,
+    sampling_of,
+    tables_of,
+    times_of,
+    trials_of,
+)
 from ._options import Fields, integer, listed
-from ._text import printable
+from ._text import some_names
 from ._time_columns import find_time_columns, leave_out
+from ._times import Sampling, Times
 
 # A list of channels may repeat some, so it may be longer than the recording is wide.
-_LONGEST_LIST = 65536
+LONGEST_LIST = 65536
 
 _CHANNEL_LISTS = "discrete", "targets", "sources", "conditional"
 
@@ -25,9 +37,13 @@ Channel = int | str  # by its place, from 0, or by its name
 class Recording:
     samples: Chunks  # one chunk, with a column for each channel
     names: list[str]
+    labels: list[object] | None = None  # what the container itself calls those channels
+    start_time: float | None = None  # the seconds of each trial's first sample
+    times: Array | None = None  # of each sample, for the library to check
+    bad_names: frozenset[str] = frozenset()  # of the channels that were left out as bad
 
     def places(self, argument: str, channels: Channel | Iterable[Channel]) -> Lengths:
-        entries = listed(argument, channels, max(len(self.names), _LONGEST_LIST))
+        entries = listed(argument, channels, max(len(self.names), LONGEST_LIST))
         places = {name: place for place, name in enumerate(self.names)}
         return np.array([place_of(argument, each, places) for each in entries], np.int64)
 
@@ -38,7 +54,7 @@ def place_of(argument: str, channel: Channel, places: Mapping[str, int]) -> int:
         raise ValueError(f"{argument} holds {channel}; give names or places, not a mask")
     if isinstance(channel, str):
         if channel not in places:
-            shown = printable(", ".join(list(places)[:20])) + (", ..." if len(places) > 20 else "")
+            shown = some_names(places)
             raise ValueError(f"{argument}: no channel is named {channel!r}; there are {shown}")
         return places[channel]
     place = integer(f"each of {argument}", channel)
@@ -51,65 +67,172 @@ def place_of(argument: str, channel: Channel, places: Mapping[str, int]) -> int:
 
 
 def as_recording(
-    argument: str, data: Any, names: Iterable[object] | None, fields: Fields
+    argument: str,
+    data: Any,
+    names: Iterable[object] | None,
+    fields: Fields,
+    classes: dict[Hashable, int] | None = None,
 ) -> Recording:
-    """From [samples, channels], [trials, samples, channels], a list of trials, or named axes.
+    """From [samples, channels], [trials, samples, channels], a list of trials, or labelled data.
 
-    Gives the fields their trials and discrete channels, as the library takes them.
+    Gives the fields their trials, rate and discrete channels, as the library takes them. Recordings
+    that share `classes` give a label the same number.
     """
-    if isinstance(data, tuple) and all(getattr(each, "ndim", 0) == 2 for each in data):
+    if isinstance(data, tuple) and all(getattr(part, "ndim", 0) == 2 for part in data):
         data = list(data)
     axes = take_axes(fields)
+    names = None if names is None else listed("names", iter(names), LONGEST_LIST)
+    parts = read_labelled(argument, data, axes, fields)
+    if parts is not None:
+        return _from_labelled(argument, parts, names, fields, classes)
+
+    times = None
     if hasattr(data[0] if isinstance(data, list) and data else data, "columns"):
-        data, names = _without_time_columns(data, names, axes, fields)
-    parts = data if isinstance(data, list) and data else [data]
-    labels = _labels_of(parts[0], axes)
-    are_frames = all(hasattr(each, "columns") for each in parts)
-    if are_frames and any(_labels_of(each, axes) != labels for each in parts):
+        data, names, times = _without_time_columns(data, names, axes, fields)
+    frames = data if isinstance(data, list) and data else [data]
+    labels = _labels_of(frames[0], axes)
+    are_frames = all(hasattr(frame, "columns") for frame in frames)
+    if are_frames and any(_labels_of(frame, axes) != labels for frame in frames):
         raise ValueError(f"the data frames in {argument} must all have the same columns")
-    names = labels if names is None else names
-    named = fields.pop("discrete", None)
-    # Which channels are named is known only once the data has been read, so all may be at first.
-    encoder = Encoder(argument, axes, () if named is None else EVERY_COLUMN)
-    samples, trials = _join_trials(argument, encoder.encode(data), axes)
-    if trials is not None:
-        add_trials(fields, trials)
-    add_times(fields, data, axes, samples.rows_in(1))
-    count = samples.values.shape[2]
-    names = listed(
-        "names", iter(range(count) if names is None else names), max(count, _LONGEST_LIST)
+    recording, trials = _encoded(argument, data, axes, names or labels, fields, classes)
+    recording = replace(recording, labels=labels)
+    add_trials(fields, trials)
+    times = times_in_index(data, axes, recording.samples.rows_in(1)) or times
+    if times is None:
+        return recording
+    sampling = times.sampling(_lengths_of(fields.get("trials"), len(times.values)))
+    return _timed(recording, times.values, sampling, fields)
+
+
+def _from_labelled(
+    argument: str,
+    parts: list[Labelled],
+    names: list[object] | None,
+    fields: Fields,
+    classes: dict[Hashable, int] | None,
+) -> Recording:
+    labels = parts[0].labels()
+    names = names or labels
+    if len(names) != len(labels):
+        raise ValueError(f"there are {len(names)} names for {len(labels)} channels")
+    kept = kept_places(parts, _name_chosen_channels(names, fields))
+    if discrete := [str(names[place]) for place in parts[0].discrete.intersection(kept)]:
+        fields["discrete"] = [*(fields.get("discrete") or ()), *discrete]
+    tables = tables_of(argument, parts, kept)
+    data = tables if len(parts) > 1 else tables[0]
+    recording, _ = _encoded(argument, data, None, [names[i] for i in kept], fields, classes)
+    add_trials(fields, trials_of(parts), is_labelled=True)
+    add_options_for(fields, parts)
+    recording = replace(
+        recording,
+        labels=parts[0].names and [labels[place] for place in kept],
+        bad_names=frozenset().union(*(part.bad_names for part in parts)) - set(recording.names),
     )
-    recording = Recording(samples, [str(name) for name in names])
+    return _timed(recording, times_of(parts), sampling_of(argument, parts), fields)
+
+
+def _in_the_order_of_the_first(data: Any) -> Any:
+    """Data frames that have the same columns in other orders are matched by name."""
+    if not isinstance(data, list):
+        return data
+    first = list(data[0].columns)
+    orders = (list(getattr(frame, "columns", ())) for frame in data)
+    return [
+        frame[first] if order != first and Counter(order) == Counter(set(first)) else frame
+        for frame, order in zip(data, orders, strict=True)
+    ]
+
+
+def _encoded(
+    argument: str,
+    data: Any,
+    axes: Sequence[str] | None,
+    names: list[object] | None,
+    fields: Fields,
+    classes: dict[Hashable, int] | None,
+) -> tuple[Recording, Lengths | None]:
+    """The recording with its labels as numbers, and the trials that its shape has."""
+    named = fields.pop("discrete", None)
+    classes = {} if classes is None else classes
+    # Which channels are named is known only once the data has been read, so all may be at first.
+    encoder = Encoder(argument, axes, () if named is None else EVERY_COLUMN, dict(classes))
+    samples, trials = _join_trials(argument, encoder.encode(data), axes)
+    count = samples.values.shape[2]
+    recording = Recording(samples, [str(name) for name in names or range(count)])
     discrete = set(recording.places("discrete", () if named is None else named).tolist())
     if encoder.has_used_named:
-        encoder = Encoder(argument, axes, discrete)
-        recording = replace(
-            recording, samples=_join_trials(argument, encoder.encode(data), axes)[0]
-        )
+        encoder = Encoder(argument, axes, discrete, dict(classes))
+        samples, _ = _join_trials(argument, encoder.encode(data), axes)
+    classes.update(encoder.numbers)
     discrete |= encoder.discrete_columns(count)
     if discrete:
         fields["discrete"] = np.array(sorted(discrete), np.int64)
-    return recording
+    return replace(recording, samples=samples), trials
+
+
+def _timed(
+    recording: Recording, times: Array | None, sampling: Sampling, fields: Fields
+) -> Recording:
+    if times is not None:
+        fields["times"] = times
+    if fields.get("rate") is None:
+        fields["rate"] = sampling.rate
+    # A recording that is not cut into trials begins at no time that another must share.
+    start_time = None if fields.get("trials") is None else sampling.start_time
+    return replace(recording, times=times, start_time=start_time)
+
+
+def _lengths_of(trials: Any, rows: int) -> Lengths | None:
+    """The library refuses trials that do not fit the rows, so here they only give no rate."""
+    if isinstance(trials, (int, np.integer)):
+        return np.full(trials, rows // trials) if 0 < trials <= rows else None
+    is_list = np.ndim(trials) == 1 and len(trials) and trials.dtype.kind == "i"
+    return trials if is_list else None
+
+
+def _name_chosen_channels(names: Sequence[object], fields: Fields) -> set[int]:
+    """Returns the places of the channels that the options ask for, and puts names in their stead.
+
+    The caller's places are those of the whole container, some of whose channels may be left out.
+    """
+    places = {str(name): place for place, name in enumerate(names)}
+    chosen = set()
+
+    def by_name(role: str, channel: Channel) -> Channel:
+        place = place_of(role, channel, places)
+        if not 0 <= place < len(names):
+            return place
+        chosen.add(place)
+        return str(names[place]) if len(places) == len(names) else place
+
+    longest = max(len(names), LONGEST_LIST)
+    for role in _CHANNEL_LISTS:
+        if fields.get(role) is not None:
+            fields[role] = [by_name(role, entry) for entry in listed(role, fields[role], longest)]
+    if isinstance(fields.get("links"), (list, tuple)):
+        fields["links"] = [
+            [by_name("links", end) for end in listed("a link", link, 2)]
+            if np.ndim(link)
+            else by_name("links", link)
+            for link in fields["links"]
+        ]
+    return chosen
 
 
 def _without_time_columns(
-    data: Any, names: Iterable[object] | None, axes: Sequence[str] | None, fields: Fields
-) -> tuple[Any, Iterable[object] | None]:
-    """The caller's places and names are those of the whole frame, so they are changed to fit."""
+    data: Any, names: list[object] | None, axes: Sequence[str] | None, fields: Fields
+) -> tuple[Any, list[object] | None, Times | None]:
+    if axes and axes[-1] != "channels":
+        return data, names, None
+    data = _in_the_order_of_the_first(data)
     labels = list((data[0] if isinstance(data, list) else data).columns)
-    longest = max(len(labels), _LONGEST_LIST)
-    names = None if names is None else listed("names", iter(names), longest)
-    roles = [role for role in _CHANNEL_LISTS if fields.get(role) is not None]
-    fields.update({role: listed(role, fields[role], longest) for role in roles})
-    places = {str(name): place for place, name in enumerate(labels if names is None else names)}
-    chosen = {role: [place_of(role, entry, places) for entry in fields[role]] for role in roles}
-    found = find_time_columns(data, axes, fields, {i for role in roles for i in chosen[role]})
-    if found is None or len(places) != len(labels):
-        return data, names
-    for role in roles:
-        fields[role] = [list(places)[i] if 0 <= i < len(places) else i for i in chosen[role]]
-    kept = [name for name, place in places.items() if place not in found.places]
-    return leave_out(found, data, fields), kept
+    if len(set(map(str, names or labels))) != len(labels):
+        return data, names, None
+    found = find_time_columns(data, axes, fields, _name_chosen_channels(names or labels, fields))
+    if found is None:
+        return data, names, None
+    kept = [name for place, name in enumerate(names or labels) if place not in found.places]
+    return leave_out(found, data), kept, found.times
 
 
 def _join_trials(argument: str, data: Any, axes: Any) -> tuple[Chunks, Lengths | None]:

@@ -6,15 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from ._axes import add_times, add_trials, arranged, take_axes
-from ._chunks import Chunks, Lengths, as_chunks
+from ._axes import add_trials, arranged, take_axes, times_in_index
+from ._chunks import Chunks, as_chunks
 from ._classes import EVERY_COLUMN, Encoder
+from ._labelled.variables import read_labelled_variables
+from ._local_values import TrialShape
 from ._options import Fields, integer
 from ._time_columns import find_time_columns, leave_out
 
 
-def read_variables(data: Mapping[str, Any], fields: Fields) -> dict[str, Chunks]:
-    """Replaces `axes` and `discrete` among the fields by what the library takes."""
+def read_variables(
+    data: Mapping[str, Any], fields: Fields
+) -> tuple[dict[str, Chunks], TrialShape | None]:
+    """Replaces `axes` and `discrete` among the fields by what the library takes.
+
+    Also gives the shape of the trials, if the data has them by itself.
+    """
     axes, named = take_axes(fields), fields.pop("discrete", None)
     if axes is None and named is None:
         inputs = {}
@@ -23,27 +30,38 @@ def read_variables(data: Mapping[str, Any], fields: Fields) -> dict[str, Chunks]
                 break
             inputs[name] = as_chunks(name, array)
         else:
-            return inputs
+            return inputs, None
 
-    data = _without_time_columns(data, axes, _entries(named), fields)
     _check_same_index(data, axes)
+    entries = _entries(named)
+    labelled = read_labelled_variables(data, axes, entries, fields)
+    data = {**data, **labelled.samples}
+    if not labelled.samples:
+        data = _without_time_columns(data, axes, entries, fields)
+    axes_of = {name: None if name in labelled.samples else axes for name in data}
     # Which columns are named is known only once the data has been read, so all may be at first.
-    encoders = {name: Encoder(name, axes, () if named is None else EVERY_COLUMN) for name in data}
-    inputs, trials = _read(data, encoders, axes)
-    columns = [(name, i) for name, each in inputs.items() for i in range(each.values.shape[2])]
-    discrete = {each for entry in _entries(named) for each in _columns_named(entry, columns, data)}
+    every = () if named is None else EVERY_COLUMN
+    encoders = {name: Encoder(name, axes_of[name], every) for name in data}
+    inputs, trials = _read(data, encoders)
+    columns = [(name, i) for name, chunks in inputs.items() for i in range(chunks.values.shape[2])]
+    labels = {name: labelled.names.get(name) or _labels_of(data[name]) for name in data}
+    discrete = {column for entry in entries for column in _columns_named(entry, columns, labels)}
     if any(encoder.has_used_named for encoder in encoders.values()):
         places = {name: {i for variable, i in discrete if variable == name} for name in data}
-        encoders = {name: Encoder(name, axes, places[name]) for name in data}
-        inputs, trials = _read(data, encoders, axes)
-    if trials is not None:
-        add_trials(fields, trials)
+        encoders = {name: Encoder(name, axes_of[name], places[name]) for name in data}
+        inputs, trials = _read(data, encoders)
+
+    shape = _common_shape({**trials, **labelled.shapes}, inputs)
+    add_trials(fields, shape.trials if shape else None, is_labelled=bool(labelled.samples))
+    discrete |= labelled.discrete
     for name, chunks in inputs.items():
         discrete.update((name, i) for i in encoders[name].discrete_columns(chunks.values.shape[2]))
-        add_times(fields, data[name], axes, chunks.rows_in(chunks.number))
+        times = times_in_index(data[name], axes_of[name], chunks.rows_in(chunks.number))
+        if times is not None:
+            fields["times"] = times.values
     if discrete:
-        fields["discrete"] = np.flatnonzero([each in discrete for each in columns])
-    return inputs
+        fields["discrete"] = np.flatnonzero([column in discrete for column in columns])
+    return inputs, shape
 
 
 def _without_time_columns(
@@ -56,7 +74,9 @@ def _without_time_columns(
     found = find_time_columns(frame, axes, fields, discrete)
     if found is None or any(entry not in list(frame.columns) for entry in discrete):
         return data
-    return {name: leave_out(found, frame, fields)}
+    if found.times is not None:
+        fields["times"] = found.times.values
+    return {name: leave_out(found, frame)}
 
 
 def _check_same_index(data: Mapping[str, Any], axes: Sequence[str] | None) -> None:
@@ -73,18 +93,47 @@ def _check_same_index(data: Mapping[str, Any], axes: Sequence[str] | None) -> No
 
 
 def _read(
-    data: Mapping[str, Any], encoders: Mapping[str, Encoder], axes: Sequence[str] | None
-) -> tuple[dict[str, Chunks], Lengths | None]:
-    """The variables' chunks, and the lengths of their trials if there is an axis of those."""
-    encoded = {name: encoders[name].encode(each) for name, each in data.items()}
-    if axes is None:
-        return {name: as_chunks(name, each) for name, each in encoded.items()}, None
-    found = {name: arranged(name, each, axes) for name, each in encoded.items()}
-    first_name, (_, first) = next(iter(found.items()))
-    for name, (_, lengths) in found.items():
-        if first is not None and (lengths is None or not np.array_equal(lengths, first)):
-            raise ValueError(f"the trials of {name} differ from those of {first_name}")
-    return {name: chunks for name, (chunks, _) in found.items()}, first
+    data: Mapping[str, Any], encoders: Mapping[str, Encoder]
+) -> tuple[dict[str, Chunks], dict[str, TrialShape]]:
+    """The variables' chunks, and the trials of those that have an axis of them."""
+    inputs, shapes = {}, {}
+    for name, encoder in encoders.items():
+        encoded = encoder.encode(data[name])
+        if encoder.axes is None:
+            inputs[name] = as_chunks(name, encoded)
+            continue
+        inputs[name], trials = arranged(name, encoded, encoder.axes)
+        if trials is not None:
+            shapes[name] = TrialShape(trials)
+    return inputs, shapes
+
+
+def _common_shape(
+    shapes: Mapping[str, TrialShape], inputs: Mapping[str, Chunks]
+) -> TrialShape | None:
+    """A variable without trials of its own takes the others', if it has a row for each sample."""
+    if not shapes:
+        return None
+    first_name = max(shapes, key=lambda name: len(shapes[name].lengths(inputs[name])))
+    first = shapes[first_name]
+    lengths = first.lengths(inputs[first_name])
+    for name, chunks in inputs.items():
+        has_chunks_for_trials = chunks.number == len(lengths) != inputs[first_name].number
+        if name in shapes:
+            other = shapes[name].lengths(chunks)
+            repeats = len(lengths) // len(other) if chunks.number == 1 else 1
+            if not np.array_equal(np.tile(other, repeats), lengths):
+                raise ValueError(f"the trials of {name} differ from those of {first_name}")
+        elif first.is_reordered() or has_chunks_for_trials:
+            raise ValueError(
+                f"{first_name} has labelled trials, but {name} has not; give it in the same form, "
+                "or name its axes"
+            )
+    return first
+
+
+def _labels_of(data: Any) -> list[object]:
+    return list(getattr(data, "columns", [getattr(data, "name", None)]))
 
 
 def _entries(named: Any) -> list[Any]:
@@ -97,21 +146,21 @@ def _entries(named: Any) -> list[Any]:
 
 
 def _columns_named(
-    entry: Any, columns: list[tuple[str, int]], data: Mapping[str, Any]
+    entry: Any, columns: list[tuple[str, int]], labels: Mapping[str, list[object]]
 ) -> list[tuple[str, int]]:
-    """By a variable's name, by that and a column's place, or by a data frame's column."""
+    """By a variable's name, by that and a column's place, or by a column's own label."""
     name, *place = entry if isinstance(entry, tuple) else [entry]
     in_frames = [
         (variable, i)
-        for variable, each in data.items()
-        for i, label in enumerate(getattr(each, "columns", [getattr(each, "name", None)]))
+        for variable in labels
+        for i, label in enumerate(labels[variable])
         if label == name
     ]
     # permutation_test calls its arguments x, y and z whatever the measure is.
     names = [
-        each
-        for i, each in enumerate(data)
-        if name in (each, each.startswith("condition ") and "conditional")
+        variable
+        for i, variable in enumerate(labels)
+        if name in (variable, variable.startswith("condition ") and "conditional")
         or (name == "xyz"[min(i, 2)] and not in_frames)
     ]
     found = [column for column in columns if column[0] in names]
@@ -120,7 +169,7 @@ def _columns_named(
     found = found or in_frames
     if not found:
         raise ValueError(
-            f"discrete holds {entry!r}; give some of {', '.join(data)}, a pair of one and its "
+            f"discrete holds {entry!r}; give some of {', '.join(labels)}, a pair of one and its "
             "column, or the name of a data frame's column"
         )
     return found

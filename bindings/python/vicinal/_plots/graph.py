@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, FancyArrowPatch
+from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
 from .._chunks import Array
@@ -16,8 +17,9 @@ from .positions import Layout, lay_out
 from .style import Limits, axes_or_new, checked_limits, largest_of, literal, side_in_points, write
 
 _WIDTHS = 0.6, 3.6  # in points, at the two limits
+_BENDS = 0.15, -0.15, 0.25, -0.25, 0.35, -0.35, 0.45, -0.45
 _MOST_LABELLED_ARROWS = 20
-_HEAD_RADIUS = 1.12
+_HEAD_RADIUS = 1.17
 _LEAST_FONT_SIZE = 4.5
 _LETTER_WIDTH = 0.62  # of the font's size
 
@@ -85,12 +87,13 @@ def _draw_nodes(ax: Axes, layout: Layout, names: list[str], linked: set[int]) ->
         room = spacing if is_circle else 2 * spacing / max(longest, 6)
         font_size = float(np.clip(0.9 * room * points_a_unit, _LEAST_FONT_SIZE, 9))
 
+    halo = None if is_circle else [withStroke(linewidth=1.6, foreground="0.96")]
     nodes = []
     for place, (name, point) in enumerate(zip(names, points, strict=True)):
         ink = "0.1" if place in linked or not linked else "0.55"
         nodes.append(Circle(_xy(point), radius, fc="0.96", ec=ink, linewidth=0.7, zorder=3))
         ax.add_patch(nodes[-1])
-        style = {"fontsize": font_size, "color": ink, "zorder": 5}
+        style = {"fontsize": font_size, "color": ink, "zorder": 5, "path_effects": halo}
         if names_fit:
             write(ax, _xy(point), name, **style)
         elif is_circle:
@@ -150,7 +153,12 @@ def _draw_arrows(
             ring = Circle(_xy(end), 1.25 * nodes[0].radius, fill=False, lw=width, ec=arrow.colour)
             ax.add_patch(ring)
             continue
-        bend = _bend(layout, start, end, is_returned=(arrow.target, arrow.source) in pairs)
+        is_returned = (arrow.target, arrow.source) in pairs
+        if layout.form == "circle":
+            bend = _bend_inwards(start, end, is_returned)
+        else:
+            others = np.delete(layout.points, [arrow.source, arrow.target])
+            bend = _bend_round(others, nodes[0].radius, start, end, is_returned)
         patch = FancyArrowPatch(
             _xy(start),
             _xy(end),
@@ -164,7 +172,9 @@ def _draw_arrows(
             linewidth=width,
             joinstyle="miter",
             color=arrow.colour,
-            zorder=1 + width / 10,  # The strongest lie on top.
+            # Over the nodes, since an arrow that came out from under one would seem to start there.
+            # Thin arrows lie on top, where wide ones cannot hide them.
+            zorder=4 - width / 10,
         )
         ax.add_patch(patch)
         has_room = abs(end - start) > 2 * nodes[0].radius + 0.25
@@ -187,21 +197,37 @@ def _width_keys(limits: tuple[float, float]) -> list[Line2D]:
     ]
 
 
-def _bend(layout: Layout, start: complex, end: complex, is_returned: bool) -> float:
-    """Two opposite arrows stay apart, and all stay clear of the nodes between their ends."""
-    if layout.form != "circle":
-        return 0.2
-    towards_centre = 0.12 + 0.5 * max(1 - abs(end - start), 0)
+def _bend_inwards(start: complex, end: complex, is_returned: bool) -> float:
+    """Towards the circle's centre: the more the nearer the ends, and of two opposite arrows one."""
+    bend = 0.18 / abs(end - start) + 0.03
     if (end / start).imag > 1e-9:  # anticlockwise
-        return -towards_centre - (0.2 if is_returned else 0)
-    return towards_centre
+        return -bend - (0.2 if is_returned else 0)
+    return bend
+
+
+def _bend_round(
+    others: Array, radius: float, start: complex, end: complex, is_returned: bool
+) -> float:
+    """The least bend that touches the fewest other nodes. Opposite arrows keep to their sides."""
+
+    def overlap(bend: float) -> float:
+        curve = _curve(start, end, bend, np.linspace(0, 1, 40))
+        distances = np.abs(curve[:, None] - others).min(axis=0)
+        return float(np.maximum(1.4 * radius - distances, 0).sum())
+
+    return min((bend for bend in _BENDS if bend > 0 or not is_returned), key=overlap)
+
+
+def _curve(start: complex, end: complex, bend: float, along: Array) -> Array:
+    """The points of Matplotlib's arc, from 0 at its start to 1 at its end."""
+    control = (start + end) / 2 - 1j * bend * (end - start)
+    points: Array = (1 - along) ** 2 * start + 2 * along * (1 - along) * control + along**2 * end
+    return points
 
 
 def _free_spot(start: complex, end: complex, bend: float, taken: Sequence[complex]) -> complex:
     """A point on an arrow for its label: near the middle, but clear of those that are taken."""
-    control = (start + end) / 2 - 1j * bend * (end - start)
-    along = np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74])
-    spots = (1 - along) ** 2 * start + 2 * along * (1 - along) * control + along**2 * end
+    spots = _curve(start, end, bend, np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74]))
     room = np.abs(spots[:, None] - np.array(taken)).min(axis=1)
     return complex(spots[np.minimum(room, 0.16).argmax()])
 

@@ -31,7 +31,7 @@ def draw_matrix(
     """`values` is [source, target], and `marks` has the texts of some cells."""
     count = len(channels)
     side = float(np.clip(3 + 0.085 * count, 4, 12))
-    ax = axes_or_new(ax, side + 1, side)
+    ax = axes_or_new(ax, side + 1.2, side + 0.2)
     ax.imshow(
         np.ma.masked_invalid(values),
         colours.cmap,
@@ -40,9 +40,12 @@ def draw_matrix(
     )
     cell_size = side_in_points(ax) / count
     for (source, target), mark in marks.items():
-        font_size = min(9, cell_size * (1 if mark == DOT else 1.4 / max(len(mark), 2)))
         ink = ink_on(colours, values[source, target])
-        write(ax, (target, source), mark, color=ink, fontsize=font_size)
+        if mark == DOT:
+            ax.plot(target, source, "o", color=ink, markersize=min(4, 0.4 * cell_size), mew=0)
+        else:
+            font_size = min(9, 1.4 * cell_size / max(len(mark), 2))
+            write(ax, (target, source), mark, color=ink, fontsize=font_size)
     _name_channels(ax, channels, cell_size)
     _draw_grid(ax, count)
 

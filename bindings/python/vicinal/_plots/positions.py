@@ -12,6 +12,8 @@ from .._text import some_names
 
 # In metres, in MNE's frame of the head, whose origin lies between the ears.
 _CENTRE_OF_HEAD = np.array([0, 0.015, 0.045])
+# In that frame the forehead's electrodes lie lower than those at the back, by this angle.
+_TILT = np.radians(7)
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,8 @@ def _positions_of_sensors(channels: Sequence[Channel], source: Any) -> dict[str,
 
 def _seen_from_above(positions: Array) -> Array:
     """A point's distance from the middle is its angle from the top, and 1 on the equator."""
-    across = positions[:, 0] + 1j * positions[:, 1]
-    from_top = np.arctan2(np.abs(across), positions[:, 2])
+    from_the_side = (positions[:, 1] + 1j * positions[:, 2]) * np.exp(1j * _TILT)
+    across = positions[:, 0] + 1j * from_the_side.real
+    from_top = np.arctan2(np.abs(across), from_the_side.imag)
     points: Array = from_top / (np.pi / 2) * np.exp(1j * np.angle(across))
     return points

@@ -24,7 +24,7 @@ _LEAST_DOTS_AN_INCH = 150
 
 def axes_or_new(ax: Axes | None, width: float, height: float) -> Axes:
     dots = max(rcParams["figure.dpi"], _LEAST_DOTS_AN_INCH)
-    return ax or pyplot.subplots(figsize=(width, height), dpi=dots, layout="constrained")[1]
+    return ax or pyplot.subplots(figsize=(width, height), dpi=dots, layout="compressed")[1]
 
 
 def side_in_points(ax: Axes) -> float:

@@ -1,0 +1,60 @@
+"""The form into which all labelled containers are read, and the words by which they name axes."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from .._chunks import Array, Lengths
+from .._times import Sampling
+
+_WORDS_OF_AXES = {
+    "samples": ("time", "times", "time_s", "time_ms", "timestamp", "sample", "samples", "t"),
+    "trials": ("trial", "trials", "epoch", "epochs"),
+    "channels": ("channel", "channels", "ch_name", "sensor", "roi", "region", "space", "variable"),
+    "subjects": ("subject", "subjects", "participant"),
+}
+
+
+def axis_named(label: object) -> str | None:
+    """What a dimension, level or column of that name runs along. A unit may follow the name."""
+    word = re.split(r"[ (\[]", str(label).lower())[0]
+    return next((axis for axis, words in _WORDS_OF_AXES.items() if word in words), None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Labelled:
+    samples: Any  # [the samples of all trials, channels], as an array or a data frame
+    names: list[object] | None
+    trials: Lengths | None = None
+    chunks: int | None = None  # The samples are so many equal chunks, each of which has the trials.
+    sampling: Sampling = field(default_factory=Sampling)
+    times: Array | None = None  # of each sample, for the library to check
+
+    # The places of the channels that are left out, unless the caller asks for them.
+    asides: frozenset[int] = frozenset()
+    bad_names: frozenset[str] = frozenset()  # those of them that are marked as bad
+    discrete: frozenset[int] = frozenset()
+    has_bad_spans: bool = False  # Those samples are NaN, and are to be dropped.
+
+    # The container's row of each sample, if it has one row a sample. Local values go back there.
+    rows: Array | None = None
+
+    def labels(self) -> list[object]:
+        return self.names or list(range(self.samples.shape[1]))
+
+    def all_trials(self) -> Lengths:
+        """Those of all chunks. A chunk without trials is one."""
+        chunks = self.chunks or 1
+        return np.tile(len(self.samples) // chunks if self.trials is None else self.trials, chunks)
+
+    def columns_at(self, places: list[int]) -> Any:
+        if places == list(range(self.samples.shape[1])):
+            return self.samples
+        return getattr(self.samples, "iloc", self.samples)[:, places]
+
+    def usual_places(self) -> list[int]:
+        """A container that has nothing but asides has been picked for them."""
+        places = range(self.samples.shape[1])
+        return [place for place in places if place not in self.asides] or list(places)

@@ -1,0 +1,102 @@
+"""The times of a recording's samples, and the sampling rate that they show."""
+
+import math
+import re
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ._chunks import Array, Lengths
+
+_SECONDS_OF_UNITS = {
+    **dict.fromkeys(["s", "sec", "second", "seconds"], 1.0),
+    **dict.fromkeys(["ms", "msec", "millisecond", "milliseconds"], 1e-3),
+}
+_UNIT_IN_A_NAME = re.compile(r"[ _(\[]+(\w+)[)\]]?$")
+# Times without a unit are taken for seconds only if they are as fine as a signal's are.
+_LONGEST_STEP_WITHOUT_UNIT = 0.1
+# Times may have been rounded, so each may lie this part of a step from its even place.
+_MOST_JITTER = 0.3
+
+
+class Sampling(NamedTuple):
+    rate: float | None = None  # samples a second
+    start_time: float | None = None  # the seconds of the first sample, if all trials agree on them
+
+
+@dataclass(frozen=True)
+class Times:
+    values: Array  # one for each row
+    unit: float | None  # in seconds, if it is known
+
+    def runs_one_way(self) -> bool:
+        """They may start anew with each trial. Numbers that go up and down are a measurement."""
+        steps = np.diff(self.values)
+        forward, backward = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+        return bool(4 * abs(forward - backward) >= 3 * (forward + backward) > 0)
+
+    def is_shared(self) -> bool:
+        """Whether they are the even steps of one axis, which several trials or channels have."""
+        distinct = np.unique(self.values)
+        return 2 * len(distinct) <= len(self.values) + 1 and _even_step(distinct, None) is not None
+
+    def sampling(self, trials: Lengths | None) -> Sampling:
+        step, unit = _even_step(self.values, trials), self.unit
+        if step is None or unit is None:
+            return Sampling()
+        starts = self.values[[0] if trials is None else np.cumsum(trials) - trials]
+        is_aligned = np.ptp(starts) <= _MOST_JITTER * step
+        # Rounding takes off what the subtraction of times has added to a rate such as 250.
+        rate = float(f"{1 / (step * unit):.9g}")
+        return Sampling(rate, float(starts[0] * unit) if is_aligned else None)
+
+
+def as_times(column: Any, name: object = None, unit: object = None) -> Times | None:
+    """Of dates, durations or numbers, whose unit may end their name; None for anything else."""
+    if hasattr(column, "to_physical") and str(column.dtype).startswith("Time"):  # polars' clock
+        return Times(column.to_physical().to_numpy() / 1e9, 1.0)
+    if getattr(column.dtype, "tz", None):  # NumPy would make objects of dates with a time zone.
+        column = column.array.tz_convert(None)
+    values = np.asarray(column)
+    if values.dtype.kind == "M":
+        known = values[~np.isnat(values)]
+        values = values - (known.min() if known.size else values)
+    if values.dtype.kind == "m":
+        return Times(values / np.timedelta64(1, "s"), 1.0)
+    if values.dtype.kind not in "iuf":
+        return None
+    ending = _UNIT_IN_A_NAME.search(str(name))
+    word = str(unit or (ending[1] if ending else "")).lower()
+    numbers = values.astype(np.float64)
+    if word:
+        return Times(numbers, _SECONDS_OF_UNITS.get(word))
+    steps = np.diff(np.unique(numbers))
+    is_fine = steps.size and np.median(steps) <= _LONGEST_STEP_WITHOUT_UNIT * (1 + 1e-6)
+    return Times(numbers, 1.0 if is_fine else None)
+
+
+def joined(parts: list[Times]) -> Times:
+    return Times(np.concatenate([part.values for part in parts]), parts[0].unit)
+
+
+def _even_step(values: Array, trials: Lengths | None) -> float | None:
+    """The step by which the times go forward in every trial, if there is one."""
+    lengths = np.array([len(values)]) if trials is None else trials
+    if lengths.sum() != len(values) or lengths.min() < 1 or lengths.max() < 2:
+        return None
+    starts = np.cumsum(lengths) - lengths
+    elapsed = values - np.repeat(values[starts], lengths)
+    steps_taken = np.arange(len(values)) - np.repeat(starts, lengths)
+    step = float(elapsed[starts + lengths - 1].sum() / (lengths - 1).sum())
+    is_even = step > 0 and (np.abs(elapsed - step * steps_taken) <= _MOST_JITTER * step).all()
+    return step if is_even else None
+
+
+def check_same_rate(name: str, rate: float | None, first_name: str, first: float | None) -> None:
+    """A rate that was found from rounded times is a little off."""
+    if rate and first and not math.isclose(rate, first, rel_tol=2e-3):
+        raise ValueError(
+            f"{name} has {rate:g} samples a second, but {first_name} has {first:g}; resample them "
+            "to one rate"
+        )
