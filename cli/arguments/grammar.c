@@ -95,6 +95,10 @@ static const struct {
     unsigned commands; /* those that take the option */
     struct option option;
 } OWN_OPTIONS[] = {
+    {"Rows", IN_MEASURES, {"--trial-column", "COL", TEXT, FIELD(trial_column),
+     "its labels say to which trial a row belongs"}},
+    {"Rows", IN_MEASURES, {"--subject-column", "COL", TEXT, FIELD(subject_column),
+     "its labels say to which subject a row belongs"}},
     {"Rows", IN_MEASURES, {"--ignore-times", NULL, SWITCH, FIELD(ignores_times),
      "take the rows as they are, whatever their dates or times"}},
     {"Values", IN_MEASURES, {"--axes", "A,A...", CUSTOM, FIELD(format.axes),
@@ -112,6 +116,7 @@ static const struct {
 
     {"Output", IN_KNN, {"--indices", NULL, SWITCH, FIELD(indices),
      "add the neighbours' rows within the chunk, from 0"}},
+    {"Output", IN_MEASURES, {"--bits", NULL, SWITCH, FIELD(bits), "give bits, and not nats"}},
     {"Output", IN_ALL, {"--json", NULL, SWITCH, FIELD(json), "write JSON"}},
     {"Output", IN_ANALYSES, {"-o, --output", "FILE", TEXT, FIELD(output),
      "write .json (all results), .tsv or else CSV, whole or not at all"}},

@@ -2,6 +2,7 @@
 
 #include "arguments/grammar.h"
 #include "base/memory.h"
+#include "base/paths.h"
 #include "system/draft.h"
 
 #include <string.h>
@@ -75,10 +76,11 @@ static bool check_pairs(const struct option_parser *parser) {
                                            {"--conditional-step", "--conditional"},
                                            {"--query-chunks", "--queries"},
                                            {"--query-lines", "--queries"}};
-    static const char *const excludes[][2] = {{"--radius", "--radius-file"},
-                                              {"--noise", "--no-noise"},
-                                              {"--header", "--no-header"},
-                                              {"--kth", "--indices"}};
+    static const char *const excludes[][2] = {
+        {"--radius", "--radius-file"},    {"--noise", "--no-noise"},
+        {"--header", "--no-header"},      {"--trial-column", "--trials"},
+        {"--trial-column", "--chunks"},   {"--subject-column", "--trials"},
+        {"--subject-column", "--chunks"}, {"--kth", "--indices"}};
     const bool always_tests = strcmp(command_name(parser->settings), "network") == 0;
     for (size_t i = 0; i < COUNT_OF(needs); i++)
         if (is_given(parser, needs[i][0]) && !is_given(parser, needs[i][1]) &&
@@ -151,6 +153,15 @@ static bool choose_format(struct settings *settings) {
            FAIL("local values and a test do not fit in one table; add --json, or run twice");
 }
 
+static bool check_bits(const struct settings *settings) {
+    const char *criterion = argument(settings, "criterion").text;
+    if (settings->bits && criterion && strcmp(criterion, "ragwitz") == 0)
+        return FAIL("Ragwitz's scores are squared errors, and have no bits");
+    return !settings->bits || settings->command.kind == ESTIMATE ||
+           settings->output_format != FORMAT_JSON ||
+           FAIL("a saved analysis is always in nats; leave out --bits, or write .csv or .tsv");
+}
+
 bool parse_arguments(struct settings *settings, char **words, int count) {
     *settings = (struct settings){.radius = -1};
     struct grammar grammar;
@@ -167,5 +178,6 @@ bool parse_arguments(struct settings *settings, char **words, int count) {
     if (settings->no_noise)
         set_argument(settings, vicinal_number("noise", 0));
     return check_complete(&parser) && check_pairs(&parser) && check_method(settings) &&
-           check_standard_input(settings) && check_checkpoint(settings) && choose_format(settings);
+           check_standard_input(settings) && check_checkpoint(settings) &&
+           choose_format(settings) && check_bits(settings);
 }

@@ -26,6 +26,7 @@ struct settings {
     const char *file;
     struct table_format format;
     const char *lists[MAX_LISTS]; /* the columns of each of the command's arrays */
+    const char *trial_column, *subject_column;
     bool ignores_times;
 
     /* One for each of the library's options that the command takes, and null unless it is given.
@@ -41,6 +42,7 @@ struct settings {
 
     const char *output;
     enum output_format output_format;
+    bool bits;
     bool json;
     bool verbose;
     bool indices;

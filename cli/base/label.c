@@ -1,10 +1,18 @@
 #include "base/label.h"
 
+#include "base/memory.h"
 #include "base/number.h"
 
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
+
+void keep_label(struct labels *labels, double code, const char *text, size_t length) {
+    if (!labels || isnan(code) || (labels->texts.count > 0 && code == labels->last_code))
+        return;
+    texts_append(&labels->texts, format_text("%.*s", (int)length, text));
+    labels->last_code = code;
+}
 
 double code_of_label(const char *text, size_t length) {
     struct number number;

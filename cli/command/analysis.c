@@ -1,6 +1,7 @@
 #include "base/texts.h"
 #include "command/commands.h"
 #include "command/write.h"
+#include "write/bits.h"
 
 #include <string.h>
 
@@ -31,12 +32,14 @@ static void note_untested(const vicinal_value *untested, const char *const *chan
 static bool write_analysis(const struct call *call, const vicinal_value *result) {
     const vicinal_value *columns = vicinal_find(result, "table");
     struct result_table table = {.channels = vicinal_find(result, "channels")->data};
+    if (call->settings->bits)
+        convert_to_bits(columns);
     for (int64_t i = 0; i < columns->shape[0]; i++) {
         const vicinal_value *column = &members_of(columns)[i];
-        /* Scripts read plain text by the places of its columns, so it gains none. */
-        if (call->settings->output_format == FORMAT_TEXT && strcmp(column->name, "statistic") == 0)
-            break;
-        add_column(&table, column->name, column);
+        /* Scripts read plain text by the places of its columns, so it gains none unasked. */
+        if (call->settings->output_format != FORMAT_TEXT ||
+            (strcmp(column->name, "statistic") != 0 && strcmp(column->name, "directed") != 0))
+            add_column(&table, column->name, column);
     }
     while (table.rows > 0 && !is_finding(result, &table.columns, table.first_row + table.rows - 1))
         table.rows--;
@@ -66,6 +69,6 @@ bool run_analysis(vicinal_context *context, struct settings *settings) {
     ok = ok && call_by_name(&call, &names, 1, &result) && write_analysis(&call, result);
     vicinal_free(result);
     texts_free(&channels);
-    table_free(&call.table);
+    call_free(&call);
     return ok;
 }

@@ -43,6 +43,31 @@ static bool divide_rows(struct call *call) {
                 call->table.rows, plural((size_t)call->table.rows), call->chunks);
 }
 
+/* The settings become the owner of the lengths. */
+static int64_t *set_lengths(struct settings *settings, const char *option, int64_t count) {
+    int64_t *lengths = allocate((size_t)count, sizeof *lengths);
+    set_argument(settings, vicinal_values(option, VICINAL_KIND_INTEGER, lengths, count));
+    return lengths;
+}
+
+/* Each subject is a chunk of an estimate. An analysis of one recording pools their trials. */
+static bool divide_by_labels(struct call *call) {
+    const struct long_table *parts = &call->parts;
+    if (!parts->trial_lengths)
+        return true;
+    if (call->table.chunks)
+        return FAIL("an axis of %s divides its rows already, so no column can",
+                    call->settings->file);
+    memcpy(set_lengths(call->settings, "trials", parts->trial_count), parts->trial_lengths,
+           (size_t)parts->trial_count * sizeof(int64_t));
+    if (parts->subjects && call->settings->command.kind == ESTIMATE) {
+        int64_t *chunks = set_lengths(call->settings, "chunks", parts->subject_count);
+        for (int64_t i = 0; i < parts->subject_count; i++)
+            chunks[i] = parts->subjects[i].rows;
+    }
+    return true;
+}
+
 bool call_read(struct call *call) {
     const struct settings *settings = call->settings;
     for (call->list_count = 1; call->list_count < MAX_LISTS && settings->lists[call->list_count];)
@@ -53,12 +78,17 @@ bool call_read(struct call *call) {
     request.format.allows_missing = missing && strcmp(missing, "error") != 0;
     request.format.discrete = argument(settings, "discrete").text;
     request.format.needs_times = settings->command.kind >= ESTIMATE && !settings->ignores_times;
-    if (!table_read(&call->table, &request))
+    if (!long_table_read(&call->parts, &call->table, settings, request))
         return false;
     if (settings->command.kind >= ESTIMATE && call->list_count == 1 && !settings->lists[0] &&
         !argument(settings, "as_given").integer)
         leave_out_counters(&call->table, settings->file);
-    return divide_rows(call);
+    return divide_by_labels(call) && divide_rows(call);
+}
+
+void call_free(struct call *call) {
+    table_free(&call->table);
+    long_table_free(&call->parts);
 }
 
 vicinal_array table_variable(const struct table *table, size_t list) {

@@ -3,6 +3,7 @@
 #define CLI_CALL_H
 
 #include "arguments/settings.h"
+#include "command/long_table.h"
 #include "write/progress.h"
 #include "write/results.h"
 
@@ -11,14 +12,16 @@ struct call {
     struct settings *settings; /* the file may add chunks or trials */
     size_t list_count;         /* how many of the command's arrays are given */
     struct table table;
+    struct long_table parts;
     int64_t chunks;
     vicinal_report report;
     struct progress_bar bar;
     double start_seconds;
 };
 
-/* Reads the file into `table`, which is to be freed after a failure too. */
+/* Reads the file into `table`. The call is to be freed after a failure too. */
 bool call_read(struct call *call);
+void call_free(struct call *call);
 
 /* The columns that one list of a table's request chose. */
 vicinal_array table_variable(const struct table *table, size_t list);

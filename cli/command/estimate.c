@@ -1,6 +1,7 @@
 #include "base/memory.h"
 #include "command/commands.h"
 #include "command/write.h"
+#include "write/bits.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -34,7 +35,9 @@ static void flatten(struct document *document, const struct call *call,
             add_member(document, members_of(options)[i]);
     for (int64_t i = 0; i < result->shape[0]; i++) {
         const vicinal_value *member = &members_of(result)[i];
-        if (member != options && strcmp(member->name, "kind") != 0)
+        if (call->settings->bits && strcmp(member->name, "unit") == 0)
+            add_member(document, vicinal_text("unit", "bits"));
+        else if (member != options && strcmp(member->name, "kind") != 0)
             add_member(document, *member);
     }
 }
@@ -56,8 +59,14 @@ static bool write_estimates(const struct call *call, const vicinal_value *result
     const struct settings *settings = call->settings;
     struct result_table table = {.numbered_before = argument(settings, "first_surrogate").integer};
     char *labels[MAX_LISTS] = {0};
+    const char **subject_labels = allocate((size_t)call->parts.subject_count, sizeof(char *));
+    for (int64_t i = 0; i < call->parts.subject_count; i++)
+        subject_labels[i] = call->parts.subjects[i].label;
+    const vicinal_value subjects = vicinal_values(
+        "subjects", VICINAL_KIND_TEXT, (const void *)subject_labels, call->parts.subject_count);
     add_column(&table, "local", vicinal_find(result, "local_values"));
     if (table.columns.count == 0) {
+        add_column(&table, "subject", call->parts.subjects ? &subjects : NULL);
         add_column(&table, "estimate", vicinal_find(result, "estimates"));
         add_column(&table, "p_value", vicinal_find(result, "p_values"));
         add_column(&table, "scheme", vicinal_find(result, "scheme"));
@@ -70,7 +79,10 @@ static bool write_estimates(const struct call *call, const vicinal_value *result
     }
     struct document document = {0};
     flatten(&document, call, result);
+    if (call->parts.subjects)
+        add_member(&document, subjects);
     const bool ok = call_write(call, &table, &document);
+    free((void *)subject_labels);
     for (size_t i = 0; i < MAX_LISTS; i++)
         free(labels[i]);
     return ok;
@@ -84,9 +96,11 @@ bool run_estimate(vicinal_context *context, struct settings *settings) {
     bool ok = call_read(&call) && call_by_name(&call, NULL, 0, &result);
     if (ok) {
         note_skipped_rows(&call);
+        if (settings->bits)
+            convert_to_bits(result);
         ok = write_estimates(&call, result);
     }
     vicinal_free(result);
-    table_free(&call.table);
+    call_free(&call);
     return ok;
 }

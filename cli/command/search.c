@@ -81,6 +81,6 @@ bool run_search(vicinal_context *context, struct settings *settings) {
     vicinal_free(result);
     table_free(&files.radius_table);
     table_free(&files.query_table);
-    table_free(&call.table);
+    call_free(&call);
     return ok;
 }

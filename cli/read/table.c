@@ -1,6 +1,7 @@
 #include "read/table.h"
 
 #include "base/memory.h"
+#include "base/paths.h"
 #include "read/encoding.h"
 #include "read/npy.h"
 #include "read/text.h"
@@ -9,10 +10,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-
-bool is_standard_stream(const char *path) {
-    return path && strcmp(path, "-") == 0;
-}
 
 bool table_read_stream(struct table *table, const struct table_request *request, FILE *stream) {
     *table = (struct table){0};

@@ -23,6 +23,7 @@ struct table_format {
     struct line_range lines;       /* the lines that hold the rows */
     const char *discrete;          /* the columns that hold classes, which may be words */
     const char *missing_words;     /* with commas between; they replace the usual ones */
+    struct labels *labels;         /* if not NULL, it gets those of the last chosen column */
     bool allows_missing;           /* missing cells are then NaN */
     enum axis_role axes[MAX_AXES]; /* of a .npy file */
     bool has_header;
@@ -49,9 +50,6 @@ struct table {
     int64_t rows;
     int64_t chunks; /* the length of a .npy file's axis of chunks or trials, else 0 */
 };
-
-/* Whether the path is "-". It may be NULL. */
-bool is_standard_stream(const char *path);
 
 /* The table is to be freed after a failure too. */
 bool table_read(struct table *table, const struct table_request *request);

@@ -1,5 +1,6 @@
 #include "read/text.h"
 
+#include "base/label.h"
 #include "base/memory.h"
 #include "read/cells.h"
 #include "read/ends.h"
@@ -76,6 +77,8 @@ static bool read_row(struct reader *reader) {
     for (size_t i = 0; i < chosen->count; i++)
         if (!read_cell(&reader->cells, place_of(reader, chosen->columns[i]), &row[i]))
             return false;
+    const struct cell last = reader->record.cells[chosen->columns[chosen->count - 1]];
+    keep_label(reader->cells.format->labels, row[chosen->count - 1], last.text, last.length);
     return true;
 }
 

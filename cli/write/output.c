@@ -1,6 +1,6 @@
 #include "write/output.h"
 
-#include "read/table.h"
+#include "base/paths.h"
 #include "system/draft.h"
 
 #include <errno.h>

@@ -1,0 +1,228 @@
+#include "command/long_table.h"
+
+#include "base/label.h"
+#include "base/memory.h"
+#include "base/number.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The keys are read as two further lists of columns, of which the subject's is the last. */
+enum key { TRIAL, SUBJECT, KEYS };
+
+static const char *const OPTIONS[KEYS] = {"--trial-column", "--subject-column"};
+
+struct row {
+    double labels[KEYS]; /* their codes; 0 for a key that is not given */
+    size_t index;        /* in the table as it was read */
+    size_t kept_label;   /* the place of its subject's text among the table's labels */
+    size_t firsts[KEYS]; /* the index of the first row of its trial, and of its subject */
+};
+
+/* ---- Labels ---- */
+
+static double value_at(const struct table *table, size_t row, size_t place) {
+    const size_t index = row * table->selection.count + place;
+    return table->type == VICINAL_FLOAT32 ? ((const float *)table->values)[index]
+                                          : ((const double *)table->values)[index];
+}
+
+/* A row whose label is missing continues the one above it, as in a sheet with merged cells. */
+static bool read_labels(struct row *rows, const struct table *table, enum key key, size_t list) {
+    const size_t place = table->selection.starts[list];
+    if (table->selection.starts[list + 1] != place + 1)
+        return FAIL("%s takes one column", OPTIONS[key]);
+    if (isnan(value_at(table, 0, place)))
+        return FAIL("the first row has no label in the column that %s names", OPTIONS[key]);
+    for (size_t i = 0; i < (size_t)table->rows; i++) {
+        const double label = value_at(table, i, place);
+        rows[i].labels[key] = isnan(label) ? rows[i - 1].labels[key] : label;
+        if (key == SUBJECT && i > 0)
+            rows[i].kept_label =
+                rows[i - 1].kept_label + (rows[i].labels[key] != rows[i - 1].labels[key]);
+    }
+    return true;
+}
+
+/* A .npy file has no texts, so its labels are numbers. */
+static char *label_of_subject(const struct texts *texts, const struct row *row) {
+    return format_text("%s", texts->count ? texts->items[row->kept_label]
+                                          : format_number(row->labels[SUBJECT]).text);
+}
+
+/* ---- The order of the rows ---- */
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static int compare_labels(const void *a, const void *b) {
+    const struct row *first = a, *second = b;
+    for (int key = SUBJECT; key >= TRIAL; key--)
+        if (first->labels[key] != second->labels[key])
+            return COMPARE(first->labels[key], second->labels[key]);
+    return COMPARE(first->index, second->index);
+}
+
+static int compare_appearances(const void *a, const void *b) {
+    const struct row *first = a, *second = b;
+    for (int key = SUBJECT; key >= TRIAL; key--)
+        if (first->firsts[key] != second->firsts[key])
+            return COMPARE(first->firsts[key], second->firsts[key]);
+    return COMPARE(first->index, second->index);
+}
+
+static bool have_same_labels(const struct row *first, const struct row *second) {
+    return first->labels[TRIAL] == second->labels[TRIAL] &&
+           first->labels[SUBJECT] == second->labels[SUBJECT];
+}
+
+/* A trial ends where a label changes, since a later block may use the same labels again. But if
+ * they change at most rows, as in a table that is sorted by time, the trials are interleaved. */
+static void sort_rows(struct row *rows, size_t count) {
+    size_t changes = 0;
+    for (size_t i = 1; i < count; i++)
+        changes += !have_same_labels(&rows[i - 1], &rows[i]);
+    const bool are_interleaved = 2 * changes > count;
+    qsort(rows, count, sizeof *rows, compare_labels);
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        size_t first_of_subject = rows[start].index;
+        for (; end < count && rows[end].labels[SUBJECT] == rows[start].labels[SUBJECT]; end++)
+            first_of_subject =
+                rows[end].index < first_of_subject ? rows[end].index : first_of_subject;
+        for (size_t i = start; i < end; i++) {
+            const bool continues = i > start && have_same_labels(&rows[i - 1], &rows[i]) &&
+                                   (are_interleaved || rows[i].index == rows[i - 1].index + 1);
+            rows[i].firsts[TRIAL] = continues ? rows[i - 1].firsts[TRIAL] : rows[i].index;
+            rows[i].firsts[SUBJECT] = first_of_subject;
+        }
+    }
+    qsort(rows, count, sizeof *rows, compare_appearances);
+}
+
+/* `subject_labels` is NULL without a column of subjects. */
+static void list_parts(struct long_table *parts, const struct row *rows, int64_t row_count,
+                       const struct labels *subject_labels) {
+    const bool has_subjects = subject_labels;
+    size_t capacities[KEYS] = {0};
+    for (int64_t i = 0; i < row_count; i++) {
+        if (has_subjects && (i == 0 || rows[i].firsts[SUBJECT] != rows[i - 1].firsts[SUBJECT])) {
+            parts->subjects = reserve(parts->subjects, &capacities[SUBJECT],
+                                      (size_t)parts->subject_count + 1, sizeof *parts->subjects);
+            parts->subjects[parts->subject_count++] =
+                (struct subject){label_of_subject(&subject_labels->texts, &rows[i]), i,
+                                 .first_trial = parts->trial_count};
+        }
+        if (i == 0 || rows[i].firsts[TRIAL] != rows[i - 1].firsts[TRIAL]) {
+            parts->trial_lengths =
+                reserve(parts->trial_lengths, &capacities[TRIAL], (size_t)parts->trial_count + 1,
+                        sizeof *parts->trial_lengths);
+            parts->trial_lengths[parts->trial_count++] = 0;
+        }
+        parts->trial_lengths[parts->trial_count - 1]++;
+        if (has_subjects) {
+            struct subject *subject = &parts->subjects[parts->subject_count - 1];
+            subject->rows++;
+            subject->trials = parts->trial_count - subject->first_trial;
+        }
+    }
+}
+
+/* ---- The table without its keys ---- */
+
+/* Where all columns are taken by default, the keys are none of them. Returns the places that stay.
+ */
+static size_t *drop_keys(struct selection *chosen, size_t list_count, size_t key_count,
+                         bool takes_all) {
+    const size_t first_key = chosen->starts[list_count];
+    size_t *places = allocate(chosen->count, sizeof *places);
+    size_t kept = 0;
+    for (size_t place = 0; place < first_key; place++) {
+        const size_t column = chosen->columns[place];
+        if (takes_all && (column == chosen->columns[first_key] ||
+                          column == chosen->columns[first_key + key_count - 1]))
+            continue;
+        chosen->columns[kept] = column;
+        places[kept++] = place;
+    }
+    chosen->count = chosen->starts[list_count] = kept;
+    return places;
+}
+
+static void rearrange(struct table *table, const struct row *rows, const size_t *places,
+                      size_t old_width) {
+    const size_t size = table->type == VICINAL_FLOAT32 ? sizeof(float) : sizeof(double);
+    const size_t count = (size_t)table->rows, width = table->selection.count;
+    char *values = allocate(count * width, size);
+    struct row_time *times = table->times.rows ? allocate(count, sizeof *times) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        const char *row = (const char *)table->values + rows[i].index * old_width * size;
+        for (size_t j = 0; j < width; j++)
+            memcpy(values + (i * width + j) * size, row + places[j] * size, size);
+        if (times)
+            times[i] = table->times.rows[rows[i].index];
+    }
+    free(table->values);
+    free(table->times.rows);
+    table->values = values;
+    table->times.rows = times;
+}
+
+/* The request's last lists are those of the `keys` that are given. */
+static bool divide(struct long_table *parts, struct table *table,
+                   const struct table_request *request, const char *const *keys) {
+    const size_t key_count = (size_t)(keys[TRIAL] != NULL) + (keys[SUBJECT] != NULL);
+    const size_t list_count = request->list_count - key_count;
+    struct row *rows = allocate((size_t)table->rows, sizeof *rows);
+    for (size_t i = 0; i < (size_t)table->rows; i++)
+        rows[i].index = i;
+    const bool ok = (!keys[TRIAL] || read_labels(rows, table, TRIAL, list_count)) &&
+                    (!keys[SUBJECT] || read_labels(rows, table, SUBJECT, request->list_count - 1));
+    if (ok) {
+        sort_rows(rows, (size_t)table->rows);
+        list_parts(parts, rows, table->rows, request->format.labels);
+        const size_t old_width = table->selection.count;
+        size_t *places = drop_keys(&table->selection, list_count, key_count, !request->lists[0]);
+        rearrange(table, rows, places, old_width);
+        free(places);
+    }
+    free(rows);
+    return ok &&
+           (table->selection.count > 0 || FAIL("%s has no column of values", request->path)) &&
+           (parts->trial_count < table->rows ||
+            FAIL("%s: no two rows have the same label, so each would be a trial; %s names the "
+                 "column that says to which one a row belongs",
+                 request->path, OPTIONS[keys[TRIAL] ? TRIAL : SUBJECT]));
+}
+
+bool long_table_read(struct long_table *parts, struct table *table, const struct settings *settings,
+                     struct table_request request) {
+    const char *const keys[KEYS] = {settings->trial_column, settings->subject_column};
+    if (!keys[TRIAL] && !keys[SUBJECT])
+        return table_read(table, &request);
+    const char *lists[MAX_LISTS + KEYS];
+    memcpy((void *)lists, (const void *)request.lists, request.list_count * sizeof *lists);
+    request.lists = lists;
+    char *discrete = NULL; /* A key holds labels, as a discrete column does. */
+    for (int key = TRIAL; key < KEYS; key++) {
+        if (!keys[key])
+            continue;
+        lists[request.list_count++] = keys[key];
+        const char *others = request.format.discrete;
+        char *longer = format_text("%s%s%s", others ? others : "", others ? "," : "", keys[key]);
+        free(discrete);
+        request.format.discrete = discrete = longer;
+    }
+    struct labels labels = {0};
+    request.format.labels = keys[SUBJECT] ? &labels : NULL;
+    const bool ok = table_read(table, &request) && divide(parts, table, &request, keys);
+    texts_free(&labels.texts);
+    free(discrete);
+    return ok;
+}
+
+void long_table_free(struct long_table *parts) {
+    for (int64_t i = 0; i < parts->subject_count; i++)
+        free(parts->subjects[i].label);
+    free(parts->subjects);
+    free(parts->trial_lengths);
+}

@@ -1,0 +1,85 @@
+"""Columns that name the trials or the subjects of a long table, and results in bits."""
+
+import math
+import unittest
+
+from program import ProgramTest, coupled_series
+
+TE = "te {} --source x --target y --delay 2"
+SUBJECTS = ["Ann Lee"] * 60 + ["01"] * 60
+TRIALS = [f"t{number}" for number in (3, 1, 2, 3, 1, 2) for _ in range(20)]
+
+
+class LongTables(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.rows = coupled_series(120)
+        self.save("bare.csv", self.rows)
+        self.write(range(120))
+
+    def write(self, order, trials=TRIALS):
+        lines = [
+            ",".join(map(str, [SUBJECTS[i], trials[i], i % 20 / 250, *self.rows[i]])) for i in order
+        ]
+        (self.folder / "long.csv").write_text("\n".join(["subject,trial,time,x,y,z", *lines]))
+
+    def output(self, arguments):
+        return self.call(arguments)[0]
+
+    def test_a_label_that_returns_begins_another_trial(self):
+        found = self.output(TE.format("long.csv --trial-column trial"))
+        self.assertEqual(found, self.output(TE.format("bare.csv --trials 6")))
+        self.assertNotEqual(found, self.output(TE.format("bare.csv")))
+
+    def test_an_estimate_for_each_subject_in_any_order_of_the_rows(self):
+        first, second = self.output(TE.format("bare.csv --chunks 2 --trials 3")).split()
+        by_time = sorted(range(120), key=lambda i: i % 20)
+        by_trial = sorted(range(120), key=lambda i: i // 20 % 3)
+        arguments = TE.format("long.csv --trial-column trial --subject-column 0")
+        for order in range(120), by_time, by_trial:
+            self.write(order)
+            self.assertEqual(self.output(arguments), f"Ann Lee\t{first}\n01\t{second}\n")
+        self.assertEqual(self.json(arguments)["subjects"], ["Ann Lee", "01"])
+        self.call(arguments + " -o out.csv")
+        self.assertTrue((self.folder / "out.csv").read_text().startswith("subject,estimate"))
+
+    def test_an_analysis_pools_the_trials_and_takes_no_key_for_a_channel(self):
+        found = self.output("pairwise long.csv --trial-column trial --subject-column subject")
+        self.assertEqual(found, self.output("pairwise bare.csv --trials 6"))
+
+    def test_a_missing_label_continues_the_trial_only_if_gaps_are_allowed(self):
+        self.write(range(120), [label * (i % 20 == 0) for i, label in enumerate(TRIALS)])
+        arguments = TE.format("long.csv --trial-column trial")
+        self.assert_fails(arguments, "line 3, column 1 (trial)")
+        found = self.output(arguments + " --missing drop")
+        self.assertEqual(found, self.output(TE.format("bare.csv --trials 6")))
+
+    def test_what_names_no_trials_is_refused(self):
+        for options, message, status in [
+            ("--trial-column run", 'no column "run"', 1),
+            ("--trial-column 0-1", "takes one column", 1),
+            ("--trial-column z", "no two rows have the same label", 1),
+            ("--subject-column subject", "line 22, column 2", 1),  # its time starts anew
+            ("--trial-column trial --trials 6", "not both", 2),
+        ]:
+            self.assert_fails(TE.format(f"long.csv {options}"), message, status)
+
+    def test_bits(self):
+        arguments = TE.format("bare.csv --surrogates 19 --local")
+        nats, bits = self.json(arguments), self.json(arguments + " --bits")
+        self.assertEqual((bits["unit"], bits["p_values"]), ("bits", nats["p_values"]))
+        for key in "estimates", "local_values":
+            self.assertEqual(bits[key], [value / math.log(2) for value in nats[key]])
+        self.assertEqual(bits["null_values"][0][-1], nats["null_values"][0][-1] / math.log(2))
+        nats, bits = (self.output(f"pairwise bare.csv {flag}").split() for flag in ("", "--bits"))
+        self.assertEqual((bits[:3], float(bits[3])), (nats[:3], float(nats[3]) / math.log(2)))
+        self.assert_fails("pairwise bare.csv --bits --json", "always in nats", 2)
+        self.assert_fails("embedding bare.csv --bits --criterion ragwitz", "no bits", 2)
+
+    def test_a_rate_adds_the_seconds(self):
+        link = self.output("network bare.csv --max-lag 2 --rate 250").splitlines()[0].split("\t")
+        self.assertEqual((link[:3], link[5:]), (["x", "y", "2"], ["0.008"]))
+
+
+if __name__ == "__main__":
+    unittest.main()
