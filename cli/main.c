@@ -22,7 +22,8 @@ static bool run(struct settings *settings) {
     if (!check_output(settings->output, inputs, sizeof inputs / sizeof *inputs))
         return false;
     vicinal_context *context = vicinal_create();
-    const bool ok = RUN[settings->command.kind](context, settings);
+    const bool ok =
+        (is_study(settings->command) ? run_study : RUN[settings->command.kind])(context, settings);
     vicinal_destroy(context);
     return ok;
 }

@@ -827,6 +827,9 @@ VICINAL_API vicinal_status vicinal_write_json(vicinal_context *context, const vi
 /* vicinal_command_info.flags: it takes one recording, and its result can be saved. */
 #define VICINAL_COMMAND_ANALYSIS 0x1U
 #define VICINAL_COMMAND_SEARCH 0x2U /* it has a result for each query */
+/* It is an analysis whose arrays are recordings, or lists of them; docs/reference/studies.md has
+ * their forms. */
+#define VICINAL_COMMAND_STUDY 0x4U
 
 typedef struct vicinal_command_info {
     const char *name;
@@ -844,7 +847,7 @@ typedef enum vicinal_option_type {
     VICINAL_OPTION_SWITCH = 0,  /* a boolean */
     VICINAL_OPTION_INTEGER = 1, /* from `least` to `most`, or one of the `choices` if it has any */
     VICINAL_OPTION_SEED = 2,    /* an integer from 0 to 2^64 - 1 */
-    VICINAL_OPTION_NUMBER = 3,  /* finite, and not negative */
+    VICINAL_OPTION_NUMBER = 3,  /* finite, and not negative unless `least` is */
     VICINAL_OPTION_LEVEL = 4,   /* a number above 0 and below 1 */
     VICINAL_OPTION_NEIGHBOURS = 5, /* an integer, or a fraction above 0 and below 1 */
     VICINAL_OPTION_CHOICE = 6,     /* a text among the `choices` */
@@ -855,8 +858,10 @@ typedef enum vicinal_option_type {
      * through all of its arrays. */
     VICINAL_OPTION_COLUMNS = 10,
     VICINAL_OPTION_TEXTS = 11,
-    VICINAL_OPTION_STATES = 12, /* a list of bytes */
-    VICINAL_OPTION_NUMBERS = 13 /* a list, each finite and not negative */
+    VICINAL_OPTION_STATES = 12,  /* a list of bytes */
+    VICINAL_OPTION_NUMBERS = 13, /* a list, each finite and not negative */
+    /* A list of pairs of a source and a target, each as in COLUMNS; or a network's result. */
+    VICINAL_OPTION_LINKS = 14
 } vicinal_option_type;
 
 /* vicinal_option_info.flags: it serves executors and adapters, and a help text may leave it out. */

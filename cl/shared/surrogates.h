@@ -16,7 +16,8 @@ typedef enum vc_shuffle_kind {
     VC_SHUFFLE_UNEQUAL_TRIALS,
     VC_SHUFFLE_MIRRORED_TRIALS, /* unequal ones, each of which runs backwards from its end */
     VC_SHUFFLE_GAPPED_TRIALS,   /* which have `size` times together, some of them without a row */
-    VC_SHUFFLE_MATCHED_SHIFT    /* round a circle that may be shorter than the trial */
+    VC_SHUFFLE_MATCHED_SHIFT,   /* round a circle that may be shorter than the trial */
+    VC_SHUFFLE_ALIGNED_TRIALS   /* which have `size` times each, some perhaps without a row */
 } vc_shuffle_kind;
 
 /* A scheme as it applies to one chunk. */
@@ -185,6 +186,38 @@ static inline void vc_close_gaps(VC_GLOBAL int32_t *map, VC_GLOBAL const int32_t
     }
 }
 
+/* The orders of `count` things have the numbers below its factorial, whose digits stand for the
+ * draws of vc_draw_order. Number 0 is the original order. */
+static inline void vc_list_order(int64_t number, VC_GLOBAL int32_t *order, int32_t count) {
+    VC_ROLLED for (int32_t i = 0; i < count; i++) {
+        int32_t place = i - (int32_t)(number % (i + 1));
+        number /= i + 1;
+        order[i] = i;
+        order[i] = order[place];
+        order[place] = i;
+    }
+}
+
+/* The order of the trials depends on their number alone, and not on their times or gaps. So all
+ * windows and links of a time course get the same. Gaps are closed as in vc_close_gaps. */
+static inline void vc_move_aligned_trials(vc_shuffle shuffle, VC_GLOBAL const int32_t *order,
+                                          VC_GLOBAL const int32_t *rows_at,
+                                          VC_GLOBAL int32_t *map) {
+    const int32_t size = shuffle.size;
+    const bool has_gaps = shuffle.rows < shuffle.trials * size;
+    VC_ROLLED for (int32_t trial = 0; trial < shuffle.trials; trial++) {
+        if (!has_gaps)
+            vc_map_rows(map, trial * size, order[trial] * size, (order[trial] + 1) * size);
+        VC_ROLLED for (int32_t time = 0; has_gaps && time < size; time++) {
+            int32_t from = order[trial];
+            if (rows_at[trial * size + time] < 0)
+                continue;
+            VC_ROLLED while (rows_at[from * size + time] < 0) from = order[from];
+            map[rows_at[trial * size + time]] = rows_at[from * size + time];
+        }
+    }
+}
+
 /* The rows move later, and the place at the start is filled from the end of the circle, which is
  * the first `circle` rows. If the trial has more, as many rows as it has more are taken twice. */
 static inline void vc_shift_rows(vc_draws *draws, VC_GLOBAL int32_t *map, int32_t first,
@@ -248,6 +281,8 @@ static inline int vc_shuffle_scratch(vc_shuffle shuffle) {
         return 2;
     if (shuffle.kind == VC_SHUFFLE_GAPPED_TRIALS)
         return shuffle.size / shuffle.rows + 2;
+    if (shuffle.kind == VC_SHUFFLE_ALIGNED_TRIALS)
+        return (shuffle.trials - 1) / shuffle.rows + 1;
     return shuffle.kind == VC_SHUFFLE_TRIALS || shuffle.kind == VC_SHUFFLE_UNEQUAL_TRIALS ||
            shuffle.kind == VC_SHUFFLE_MIRRORED_TRIALS || shuffle.kind == VC_SHUFFLE_BLOCKS;
 }
@@ -256,12 +291,15 @@ static inline int vc_shuffle_scratch(vc_shuffle shuffle) {
  *   local           [row][size - 1]: each row's neighbours
  *   unequal trials  [trial]: the trials from the shortest to the longest; mirrored ones too
  *   gapped trials   the same, and then [time]: its row, or -1
+ *   aligned trials  [trial][time]: its row, or -1; none if every time has a row
  *   matched shift   [trial]: the rows of its circle */
 static inline int64_t vc_indices_of_kind(vc_shuffle shuffle) {
     if (shuffle.kind == VC_SHUFFLE_LOCAL)
         return (int64_t)shuffle.rows * (shuffle.size - 1);
     if (shuffle.kind == VC_SHUFFLE_GAPPED_TRIALS)
         return (int64_t)shuffle.trials + shuffle.size;
+    if (shuffle.kind == VC_SHUFFLE_ALIGNED_TRIALS)
+        return shuffle.rows < shuffle.trials * shuffle.size ? shuffle.trials * shuffle.size : 0;
     return shuffle.kind == VC_SHUFFLE_UNEQUAL_TRIALS ||
                    shuffle.kind == VC_SHUFFLE_MIRRORED_TRIALS ||
                    shuffle.kind == VC_SHUFFLE_MATCHED_SHIFT
@@ -296,6 +334,12 @@ static inline void vc_draw_map(vc_shuffle shuffle, int64_t surrogate,
                                   shuffle.kind == VC_SHUFFLE_MIRRORED_TRIALS, scratch);
         if (shuffle.kind == VC_SHUFFLE_GAPPED_TRIALS)
             vc_close_gaps(map, drawn, indices + shuffle.trials, shuffle.size);
+    } else if (shuffle.kind == VC_SHUFFLE_ALIGNED_TRIALS) {
+        if (shuffle.orders > 0)
+            vc_list_order(surrogate + 1, scratch, shuffle.trials);
+        else
+            vc_draw_order(&draws, scratch, shuffle.trials);
+        vc_move_aligned_trials(shuffle, scratch, indices, map);
     } else if (shuffle.kind == VC_SHUFFLE_TRIALS) {
         vc_shuffle_blocks(&draws, map, 0, shuffle.rows, trial_starts[1], scratch);
     } else if (shuffle.kind == VC_SHUFFLE_BLOCKS) {

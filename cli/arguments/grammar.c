@@ -192,8 +192,9 @@ static void add_option(struct grammar *grammar, const char *topic, struct option
 
 /* A command with one array takes all columns by default. */
 static void add_arrays(struct grammar *grammar, const vicinal_command_info *command) {
-    /* The further arrays of a search come from files of their own. */
-    const size_t most = command->flags & VICINAL_COMMAND_SEARCH ? 1 : MAX_LISTS;
+    /* The further arrays of a search or a study come from files of their own. */
+    const size_t most =
+        command->flags & (VICINAL_COMMAND_SEARCH | VICINAL_COMMAND_STUDY) ? 1 : MAX_LISTS;
     for (size_t i = 0; i < most && command->arrays[i]; i++) {
         struct option option = {"-x, --columns", "COLS", TEXT, FIELD(lists[0]), "by default all"};
         if (most > 1 && command->arrays[1]) {
@@ -227,6 +228,10 @@ struct option_set make_grammar(struct grammar *grammar, struct settings *setting
     const unsigned kind_of_search = takes_radii(command) ? IN_RANGES : IN_KNN;
     const unsigned marks = 1U << command.kind | (command.kind == SEARCH ? kind_of_search : 0);
     add_arrays(grammar, command.info);
+    if (takes_groups(command))
+        add_option(grammar, "Analysis",
+                   (struct option){"--versus", NULL, SWITCH, FIELD(has_versus),
+                                   "the files that follow are a second group, to compare with"});
     for (int64_t i = 0; command.kind >= SEARCH && vicinal_option_at(name, i); i++)
         if (!(vicinal_option_at(name, i)->flags & VICINAL_FOR_PROGRAMS))
             add_library_option(grammar, settings, vicinal_option_at(name, i), name);

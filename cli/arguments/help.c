@@ -35,14 +35,18 @@ void print_option_help(FILE *stream, const struct option *option) {
 static void print_overview(FILE *stream) {
     fputs("usage: vicinal COMMAND [FILE] [options]\n\n" SUMMARY ".\n" ABOUT_FILE "\n\n", stream);
     for (int64_t i = 0; command_at(i).info; i++)
-        fprintf(stream, "  %-9s %s\n", command_at(i).info->name, command_at(i).info->help);
+        fprintf(stream, "  %-11s %s\n", command_at(i).info->name, command_at(i).info->help);
     fputs(
         "\n`vicinal COMMAND --help` lists a command's options, `vicinal --version` the release.\n",
         stream);
 }
 
 static void print_usage(FILE *stream, struct command command, struct option_set options) {
-    fprintf(stream, "vicinal %s%s", command.info->name, reads_file(command) ? " FILE" : "");
+    fprintf(stream, "vicinal %s%s", command.info->name,
+            takes_groups(command)       ? " FILE... [--versus FILE...]"
+            : takes_conditions(command) ? " FILE_A FILE_B"
+            : reads_file(command)       ? " FILE"
+                                        : "");
     for (size_t i = 0; i < options.count; i++)
         if (options.table[i].is_required)
             fprintf(stream, " %s %s", options.table[i].names, options.table[i].placeholder);

@@ -65,7 +65,7 @@ bool parse_library_value(const struct option *option, const char *text, vicinal_
     const uint32_t type = info->type;
     bool is_parsed = true;
     *value = vicinal_text(info->name, text);
-    if (type == VICINAL_OPTION_COLUMNS) /* they are known once the file is read */
+    if (type == VICINAL_OPTION_COLUMNS || type == VICINAL_OPTION_LINKS) /* these need the file */
         return *text;
     if (type == VICINAL_OPTION_SWITCH) {
         *value = vicinal_boolean(info->name, !is_on_by_default(info));
@@ -97,6 +97,8 @@ static const struct {
     [VICINAL_OPTION_DIVISION] = {"N|N,N...", "a count such as 10, or lengths such as 300,250,400"},
     [VICINAL_OPTION_INTEGERS] = {"N-N,N...",
                                  "numbers in a list or a range, such as 1-10 or 0,5,10"},
+    [VICINAL_OPTION_LINKS] = {"COL:COL,...|NETWORK.json",
+                              "sources and targets, such as Fz:Cz,0:3, or a saved network"},
     [VICINAL_OPTION_COLUMNS] = {"COLS", "columns, such as 0-2,heart"}};
 
 const char *placeholder_of(const vicinal_option_info *info) {

@@ -15,11 +15,16 @@ static const char *command_name(const struct settings *settings) {
 static bool take_file(struct settings *settings, const char *word) {
     if (!reads_file(settings->command))
         return FAIL("%s reads no file, but is given \"%s\"", command_name(settings), word);
-    if (settings->file)
+    if (settings->file && !takes_conditions(settings->command) && !takes_groups(settings->command))
         return FAIL("%s reads one file, but is given \"%s\" and \"%s\"; a list of columns has "
                     "commas and no spaces",
                     command_name(settings), settings->file, word);
-    settings->file = word;
+    size_t capacity = settings->file_count;
+    settings->files = (const char **)reserve((void *)settings->files, &capacity,
+                                             settings->file_count + 1, sizeof *settings->files);
+    settings->files[settings->file_count++] = word;
+    settings->files_before_versus += !settings->has_versus;
+    settings->file = settings->files[0];
     return true;
 }
 
@@ -53,6 +58,11 @@ static bool check_complete(const struct option_parser *parser) {
     const struct settings *settings = parser->settings;
     if (reads_file(settings->command) && !settings->file)
         return FAIL("%s needs a file, or - for standard input", command_name(settings));
+    if (takes_conditions(settings->command) && settings->file_count != 2)
+        return FAIL("%s needs two files, one for each condition", command_name(settings));
+    if (settings->has_versus && (settings->files_before_versus == 0 ||
+                                 settings->files_before_versus == settings->file_count))
+        return FAIL("--versus needs the files of one group before it, and the other's after it");
     for (size_t i = 0; i < parser->options.count; i++) {
         const struct option *option = &parser->options.table[i];
         if (option->is_required && !parser->given[i])
@@ -81,7 +91,9 @@ static bool check_pairs(const struct option_parser *parser) {
         {"--header", "--no-header"},      {"--trial-column", "--trials"},
         {"--trial-column", "--chunks"},   {"--subject-column", "--trials"},
         {"--subject-column", "--chunks"}, {"--kth", "--indices"}};
-    const bool always_tests = strcmp(command_name(parser->settings), "network") == 0;
+    const struct settings *settings = parser->settings;
+    const bool always_tests =
+        strcmp(command_name(settings), "network") == 0 || is_study(settings->command);
     for (size_t i = 0; i < COUNT_OF(needs); i++)
         if (is_given(parser, needs[i][0]) && !is_given(parser, needs[i][1]) &&
             !(always_tests && strcmp(needs[i][1], "--surrogates") == 0))
@@ -100,8 +112,9 @@ static bool check_method(const struct settings *settings) {
 }
 
 static bool check_standard_input(const struct settings *settings) {
-    const int readers = is_standard_stream(settings->file) + is_standard_stream(settings->queries) +
-                        is_standard_stream(settings->radius_file);
+    int readers = is_standard_stream(settings->queries) + is_standard_stream(settings->radius_file);
+    for (size_t i = 0; i < settings->file_count; i++)
+        readers += is_standard_stream(settings->files[i]);
     return readers < 2 || FAIL("only one file can be standard input");
 }
 

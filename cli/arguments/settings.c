@@ -7,7 +7,16 @@ bool takes_radii(struct command command) {
     return command.kind == SEARCH && strcmp(command.info->arrays[1], "radii") == 0;
 }
 
+bool takes_conditions(struct command command) {
+    return is_study(command) && command.info->required_arrays == 2;
+}
+
+bool takes_groups(struct command command) {
+    return is_study(command) && command.info->arrays[1] && !takes_conditions(command);
+}
+
 void settings_free(struct settings *settings) {
+    free((void *)settings->files);
     for (size_t i = 0; i < settings->argument_count; i++)
         free((void *)settings->arguments[i].data);
 }

@@ -23,7 +23,11 @@ struct settings {
     bool wants_help;
     bool wants_version;
 
-    const char *file;
+    const char *file; /* the first */
+    /* A study may read several. Those after --versus are the second group. */
+    const char **files;
+    size_t file_count, files_before_versus;
+    bool has_versus;
     struct table_format format;
     const char *lists[MAX_LISTS]; /* the columns of each of the command's arrays */
     const char *trial_column, *subject_column;
@@ -54,6 +58,16 @@ static inline bool reads_file(struct command command) {
 
 /* Whether it is a search within a radius. */
 bool takes_radii(struct command command);
+
+static inline bool is_study(struct command command) {
+    return (command.info->flags & VICINAL_COMMAND_STUDY) != 0;
+}
+
+/* Whether the command takes a file for each of two conditions. */
+bool takes_conditions(struct command command);
+
+/* Whether it takes a file for each recording of one or two groups. */
+bool takes_groups(struct command command);
 
 void settings_free(struct settings *settings);
 

@@ -29,7 +29,7 @@ static void note_untested(const vicinal_value *untested, const char *const *chan
         say_note("%zu pairs are untested in all; -o NAME.json marks them", count);
 }
 
-static bool write_analysis(const struct call *call, const vicinal_value *result) {
+bool write_analysis(const struct call *call, const vicinal_value *result) {
     const vicinal_value *columns = vicinal_find(result, "table");
     struct result_table table = {.channels = vicinal_find(result, "channels")->data};
     if (call->settings->bits)

@@ -159,7 +159,9 @@ static void add_advice(const struct call *call, vicinal_status status) {
     if (status == VICINAL_NO_DEVICE)
         say_note("`vicinal devices` lists the devices and checks the install");
     locate_column(call, call->report.error_place);
-    if (strcmp(call->report.error_place.variable, "times") == 0)
+    if (strcmp(call->report.error_place.variable, "times") == 0 && call->list_count == 0)
+        say_note("--ignore-times takes the rows as they are");
+    else if (strcmp(call->report.error_place.variable, "times") == 0)
         say_note("that is %s, line %zu, column %zu; --ignore-times takes the rows as they are",
                  call->settings->file, table->times.rows[call->report.error_place.row].line,
                  table->times.column);
@@ -209,8 +211,7 @@ static bool call_end(struct call *call, vicinal_status status) {
     return true;
 }
 
-/* The user names the file's columns, but the library numbers the chosen ones. */
-static bool find_places(struct call *call, vicinal_value *list) {
+bool find_places(struct call *call, vicinal_value *list) {
     const struct selection *chosen = &call->table.selection;
     struct selection listed = {0};
     bool ok = select_columns(&listed, &call->table.columns, &list->text, 1, call->settings->file);

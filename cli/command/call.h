@@ -10,7 +10,7 @@
 struct call {
     vicinal_context *context;
     struct settings *settings; /* the file may add chunks or trials */
-    size_t list_count;         /* how many of the command's arrays are given */
+    size_t list_count;         /* how many of the command's arrays the table holds */
     struct table table;
     struct long_table parts;
     int64_t chunks;
@@ -28,6 +28,10 @@ vicinal_array table_variable(const struct table *table, size_t list);
 
 /* A new string, by which results name a column. */
 char *name_or_number(const struct columns *columns, size_t column);
+
+/* The user names the file's columns, but the library numbers the chosen ones. This replaces the
+ * text of a list by a new array of those places. */
+bool find_places(struct call *call, vicinal_value *list);
 
 /* Runs the command on the table, the settings' arguments and any further ones. It shows the
  * progress, and prints the error or the warnings. */

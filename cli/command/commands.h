@@ -9,5 +9,6 @@ bool run_selftest(vicinal_context *context, struct settings *settings);
 bool run_search(vicinal_context *context, struct settings *settings);
 bool run_estimate(vicinal_context *context, struct settings *settings);
 bool run_analysis(vicinal_context *context, struct settings *settings);
+bool run_study(vicinal_context *context, struct settings *settings);
 
 #endif

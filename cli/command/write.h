@@ -8,4 +8,7 @@
 bool call_write(const struct call *call, const struct result_table *table,
                 const struct document *document);
 
+/* Writes the table of an analysis, or its whole result as JSON. */
+bool write_analysis(const struct call *call, const vicinal_value *result);
+
 #endif

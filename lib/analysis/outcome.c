@@ -11,6 +11,7 @@ vc_outcome vc_new_outcome(int64_t target) {
 
 void vc_free_outcome(vc_outcome *outcome) {
     free(outcome->remarks);
+    free(outcome->values);
     free(outcome->pairs);
     free(outcome->links.items);
     free(outcome->sources.items);

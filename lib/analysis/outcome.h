@@ -59,6 +59,10 @@ typedef struct vc_outcome {
     int64_t pair_count; /* the channels beyond it are no sources */
     vc_pair *pairs;     /* [source] */
 
+    /* What a study has found so far. The study fixes their number before the first step. */
+    int64_t value_count;
+    double *values;
+
     int64_t remark_count;
     vc_remark *remarks; /* at most one of each flag */
 

@@ -75,6 +75,8 @@ static void put_outcome(vc_writer out, const vc_outcome *outcome) {
         vc_put_bytes(out, outcome->remarks[i].message, sizeof outcome->remarks[i].message);
     }
     put_pairs(out, outcome);
+    for (int64_t i = 0; outcome->steps > 0 && i < outcome->value_count; i++)
+        vc_put_real(out, outcome->values[i]);
 }
 
 bool vc_take_snapshot(vc_record *record, int64_t index, vc_error *error) {
@@ -140,7 +142,7 @@ static void get_pairs(vc_reader *in, vc_outcome *outcome, const vc_record *recor
 }
 
 static vc_outcome get_outcome(vc_reader *in, uint64_t version, const vc_record *record,
-                              vc_error *error) {
+                              int64_t value_count, vc_error *error) {
     vc_outcome outcome = vc_new_outcome(vc_get_below(in, record->channels));
     outcome.steps = vc_get_below(in, INT32_MAX);
     outcome.stage = vc_get_below(in, VC_STAGES);
@@ -156,6 +158,10 @@ static vc_outcome get_outcome(vc_reader *in, uint64_t version, const vc_record *
     get_remarks(in, &outcome, error);
     if (version >= 2)
         get_pairs(in, &outcome, record, error);
+    if (outcome.steps > 0 && value_count > 0)
+        outcome.values = vc_allocate(value_count, sizeof *outcome.values, error);
+    while (outcome.values && outcome.value_count < value_count)
+        outcome.values[outcome.value_count++] = vc_get_real(in);
     return outcome;
 }
 
@@ -220,9 +226,9 @@ bool vc_join_state(vc_record *record, vicinal_state state, const char *name, vc_
     in.is_bad |= vc_get_word(&in) != (uint64_t)record->count;
     for (int64_t i = 0; i < record->count && !in.is_bad && vc_ok(error); i++) {
         vc_outcome *ours = &record->outcomes[i];
-        vc_outcome theirs = get_outcome(&in, version, record, error);
+        vc_outcome theirs = get_outcome(&in, version, record, ours->value_count, error);
         in.is_bad |= theirs.target != ours->target;
-        const bool is_further = !in.is_bad && theirs.steps > ours->steps;
+        const bool is_further = !in.is_bad && vc_ok(error) && theirs.steps > ours->steps;
         vc_free_outcome(is_further ? ours : &theirs);
         if (is_further) {
             *ours = theirs;

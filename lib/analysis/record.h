@@ -10,7 +10,15 @@
 #define VC_STATE_MAGIC "Vicinal\n"
 
 /* The first setting. Checkpoints store these numbers. */
-typedef enum vc_kind { VC_IDTXL_NETWORK = 1, VC_SCAN = 2, VC_FITTED_NETWORK = 3 } vc_kind;
+typedef enum vc_kind {
+    VC_IDTXL_NETWORK = 1,
+    VC_SCAN = 2,
+    VC_FITTED_NETWORK = 3,
+    VC_TIME_COURSE = 4,
+    VC_CONDITIONS = 5,
+    VC_GROUPS = 6,
+    VC_GROUP_LINKS = 7
+} vc_kind;
 
 /* The kind follows the magic, the version and the number of settings. */
 enum { VC_KIND_END = 4 * VC_WORD_BYTES };

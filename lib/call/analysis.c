@@ -33,7 +33,8 @@ vicinal_status vc_end_analysis(vc_analysis *analysis) {
         call->report->noise = analysis->recording.series.preparation.noise;
         call->report->precision = analysis->recording.series.precision;
     }
-    vc_free_recording(&analysis->recording);
+    if (!analysis->is_recording_borrowed)
+        vc_free_recording(&analysis->recording);
     free(analysis->last_state);
     const vicinal_status status = vc_end_call(call, analysis->context);
     if (status != VICINAL_OK && analysis->record)
@@ -99,8 +100,7 @@ bool vc_check_scheme(const vc_call *call, double alpha, const vc_spans *trials, 
 
 /* ---- Running ---- */
 
-/* The digest is of the caller's values and of the trials' lengths. */
-static uint64_t digest_recording(const vc_recording *recording) {
+uint64_t vc_digest_recording(const vc_recording *recording) {
     const vc_spans *trials = &recording->series.trials;
     uint64_t digest = 0;
     for (int64_t sample = 0; sample < recording->samples; sample++)
@@ -141,7 +141,7 @@ void vc_add_settings(vc_analysis *analysis, vc_kind kind, vc_part part, const vo
     record->channels = recording->channel_count;
     vc_add_setting(record, (vc_setting){"another procedure or kind of analysis", .value = kind});
     vc_add_setting(record,
-                   (vc_setting){"other data or trials", .value = digest_recording(recording)});
+                   (vc_setting){"other data or trials", .value = vc_digest_recording(recording)});
     vc_add_option_settings(record, &parts, analysis->uses, all_derived);
 }
 

@@ -12,7 +12,8 @@ typedef struct vc_analysis {
     vicinal_context *context;
     vc_record *record;
     vc_recording recording;
-    vicinal_sharing sharing; /* with its defaults */
+    bool is_recording_borrowed; /* from a study, of whose recordings it is the first */
+    vicinal_sharing sharing;    /* with its defaults */
     vicinal_analysis summary;
     vicinal_analysis *callers_summary;
     void *last_state; /* of the context's analysis before */
@@ -45,6 +46,9 @@ bool vc_read_sharing(vc_analysis *analysis, const vicinal_sharing *theirs);
 
 /* The vc_kind of the analysis that the states or the checkpoint come from, or 0. */
 uint64_t vc_kind_begun(const vc_analysis *analysis, const char *checkpoint);
+
+/* The digest is of the caller's values and of the trials' lengths. */
+uint64_t vc_digest_recording(const vc_recording *recording);
 
 /* Gives the record its settings: the kind of analysis, the recording, and the options. `derived` is
  * as for vc_add_option_settings. */

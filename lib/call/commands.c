@@ -9,6 +9,7 @@
 #define OF_ONE_ARRAY(name, help, uses, measure)                                                    \
     { {name, help, ARRAYS(1, "x")}, uses, vc_run_estimate, vc_call_one_array, &(measure) }
 #define ANALYSIS .flags = VICINAL_COMMAND_ANALYSIS
+#define STUDY .flags = VICINAL_COMMAND_ANALYSIS | VICINAL_COMMAND_STUDY
 #define SEARCH .flags = VICINAL_COMMAND_SEARCH
 
 static const vc_named_command COMMANDS[] = {
@@ -50,6 +51,18 @@ static const vc_named_command COMMANDS[] = {
       ANALYSIS},
      VC_USES_OF_ANALYSIS | VC_USES_EMBEDDING,
      .run = vc_run_embedding},
+    {{"time-course", "Follow links through the time of the trials, and test when they are there",
+      ARRAYS(1, "data"), STUDY},
+     VC_USES_OF_STUDY | VC_USES_TIME_COURSE,
+     .run = vc_run_study},
+    {{"compare", "Test whether links differ between the trials of two conditions",
+      ARRAYS(2, "a", "b"), STUDY},
+     VC_USES_OF_STUDY | VC_USES_CONTRAST,
+     .run = vc_run_study},
+    {{"group", "Test links in a group of recordings, or whether they differ between two groups",
+      ARRAYS(1, "a", "b"), STUDY},
+     VC_USES_OF_STUDY | VC_USES_CONTRAST | VC_USES_GROUP,
+     .run = vc_run_study},
 };
 
 const vc_named_command *vc_find_command(const char *name) {

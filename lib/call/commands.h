@@ -67,8 +67,21 @@ void vc_run_estimate(vc_named_call *call, vc_builder *result);
 vc_estimator vc_call_mutual_information, vc_call_transfer_entropy, vc_call_storage,
     vc_call_one_array;
 
+/* Pushes the members that the result of every analysis begins with. */
+void vc_push_head(vc_named_call *call, vc_builder *result, const char *kind, vicinal_value channels,
+                  const vicinal_value *further_option);
+
+static inline bool vc_is_shared_call(const vc_named_call *call) {
+    return call->sharing.parts || call->sharing.flags || call->sharing.states;
+}
+
+/* Pushes what the other calls of a shared analysis need. Returns whether the result is whole: only
+ * a call that is no part and has all targets goes on to its findings. */
+bool vc_push_sharing(const vc_named_call *call, vc_builder *result);
+
 void vc_run_network(vc_named_call *call, vc_builder *result);
 void vc_run_pairwise(vc_named_call *call, vc_builder *result);
 void vc_run_embedding(vc_named_call *call, vc_builder *result);
+void vc_run_study(vc_named_call *named, vc_builder *result);
 
 #endif

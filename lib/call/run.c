@@ -81,9 +81,14 @@ static bool read_arguments(vc_named_call *call, const vicinal_value *arguments, 
     return ok;
 }
 
+/* A study takes whole recordings, and checks their arrays and times by itself. */
+static bool is_study(const vc_named_call *call) {
+    return (call->command->info.flags & VICINAL_COMMAND_STUDY) != 0;
+}
+
 static bool check_arrays(const vc_named_call *call) {
     const vicinal_command_info *command = &call->command->info;
-    for (uint32_t i = 0; command->arrays[i]; i++) {
+    for (uint32_t i = 0; command->arrays[i] && !is_study(call); i++) {
         const vicinal_value *array = &call->arrays[i];
         const bool is_optional = i >= command->required_arrays;
         const bool may_be_list = strcmp(command->arrays[i], "conditional") == 0;
@@ -110,7 +115,7 @@ static bool check_times(const vc_named_call *call) {
     const vicinal_value *times = call->times;
     const bool has_lags = (call->command->uses & VC_USES_HISTORY) || call->options.lag ||
                           (call->command->info.flags & VICINAL_COMMAND_ANALYSIS);
-    if (!times || times->kind == VICINAL_KIND_NULL || !has_lags ||
+    if (!times || times->kind == VICINAL_KIND_NULL || !has_lags || is_study(call) ||
         (call->options.flags & VICINAL_AS_GIVEN))
         return true;
     vc_error *error = &call->context->error;

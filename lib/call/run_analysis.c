@@ -24,18 +24,15 @@ static bool name_channels(vicinal_value *channels, vc_named_call *call, vc_tree 
         return VC_FAIL_AT(tree->error, VICINAL_BAD_ARGUMENT, vc_at_option("names"),
                           "there are %" PRId64 " names for %" PRId64 " channels",
                           extras->name_count, count);
-    *channels = extras->names ? vc_new_vector(tree, "channels", VICINAL_KIND_TEXT, count)
-                              : vc_number_channels(tree, count, call->context->index_base);
-    for (int64_t i = 0; extras->names && i < channels->shape[0]; i++)
-        ((const char **)vc_elements(channels))[i] = vc_tree_text(tree, extras->names[i]);
+    *channels = vc_list_channels(tree, extras->names, count, call->context->index_base);
     return vc_ok(tree->error);
 }
 
-static void push_head(vc_named_call *call, vc_builder *result, vicinal_value channels,
-                      const vicinal_value *further_option) {
+void vc_push_head(vc_named_call *call, vc_builder *result, const char *kind, vicinal_value channels,
+                  const vicinal_value *further_option) {
     vc_push(result, vicinal_text("format", VC_FORMAT));
     vc_push(result, vicinal_integer("version", VC_FORMAT_VERSION));
-    vc_push(result, vicinal_text("kind", call->command->info.name));
+    vc_push(result, vicinal_text("kind", kind));
     vc_push(result, vicinal_text("written_by", vicinal_version()));
     vc_push(result, channels);
     vc_push_echo(call, result, further_option);
@@ -48,13 +45,11 @@ static vicinal_target target_at(const vc_named_call *call, int64_t index, vc_err
     return target;
 }
 
-/* Pushes what the other calls of a shared analysis need. Returns whether the result is whole: only
- * a call that is no part and has all targets goes on to its findings. */
-static bool push_sharing(const vc_named_call *call, vc_builder *result) {
+bool vc_push_sharing(const vc_named_call *call, vc_builder *result) {
     const vicinal_sharing *sharing = &call->sharing;
     const vicinal_state state = call->summary.state;
     vc_tree *tree = result->tree;
-    if (!sharing->parts && !sharing->flags && !sharing->states)
+    if (!vc_is_shared_call(call))
         return true;
     vc_builder finished = {.tree = tree};
     for (int64_t i = 0; i < call->summary.target_count; i++)
@@ -207,10 +202,10 @@ void vc_run_network(vc_named_call *call, vc_builder *result) {
     if (!vc_ok(tree->error) ||
         vicinal_infer_network(call->context, vc_array_of(call, 0), request, &call->options,
                               &call->summary) != VICINAL_OK ||
-        !push_sharing(call, result))
+        !vc_push_sharing(call, result))
         return;
     const vicinal_value surrogates = count_surrogates(tree, &call->summary);
-    push_head(call, result, channels, &surrogates);
+    vc_push_head(call, result, call->command->info.name, channels, &surrogates);
     vc_builder targets = {.tree = tree};
     for (int64_t i = 0; i < call->summary.target_count; i++)
         vc_push(&targets, describe_target(tree, target_at(call, i, tree->error), &statistics));
@@ -267,9 +262,9 @@ void vc_run_pairwise(vc_named_call *call, vc_builder *result) {
     if (!vc_ok(tree->error) ||
         vicinal_pairwise(call->context, vc_array_of(call, 0), request, &call->options,
                          &call->summary) != VICINAL_OK ||
-        !push_sharing(call, result))
+        !vc_push_sharing(call, result))
         return;
-    push_head(call, result, channels, NULL);
+    vc_push_head(call, result, call->command->info.name, channels, NULL);
     vc_push(result, vicinal_values("delays", VICINAL_KIND_INTEGER,
                                    vc_tree_copy(tree, request->delays, request->delay_count,
                                                 sizeof *request->delays),
@@ -298,7 +293,7 @@ void vc_run_embedding(vc_named_call *call, vc_builder *result) {
     if (!scores.data || vicinal_choose_embedding(call->context, vc_array_of(call, 0), request,
                                                  &call->options, &call->summary) != VICINAL_OK)
         return;
-    push_head(call, result, channels, NULL);
+    vc_push_head(call, result, call->command->info.name, channels, NULL);
     vc_push(result, vicinal_integer("history", call->context->report.history));
     vc_push(result, vicinal_integer("step", call->context->report.step));
     vc_push(result, scores);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "estimate/classes/discrete_versions.h"
+#include "estimate/classes/parts.h"
 #include "recording/constants.h"
 
 /* The candidates that have one scheme, and all or none of which are discrete. */
@@ -268,7 +269,9 @@ bool vc_open_round(vc_round *round, vc_workspace *workspace, const vc_question *
     const vc_embedding first = embedding_of(question, 0);
     if (!vc_outline_points(&round->model, workspace->recording, question->rows, &first, error))
         return false;
-    if (question->surrogates > 0)
+    if (question->scheme)
+        group_for(round, *question->scheme);
+    else if (question->surrogates > 0)
         group_by_scheme(round, vc_progress_part(progress, 0, 0, 1));
     else /* a GPU makes this scheme's map, of the original too, with a work-item for each row */
         group_for(round, (vc_scheme){.kind = VICINAL_SCHEME_SAMPLES});
@@ -324,13 +327,14 @@ static int64_t versions_in_a_job(const vc_round *round) {
                   vc_most_versions(round->workspace->call, round->model.precision, rows));
 }
 
-static void estimate_versions(vc_round *round, const vc_group *group, int64_t first, int64_t count,
+static void estimate_versions(vc_round *round, const vc_group *group, vc_versions all,
                               vc_results results, vc_progress progress) {
     vc_call *call = round->workspace->call;
+    const int64_t count = all.count;
     const int64_t most = vc_even_share(count, versions_in_a_job(round));
     for (int64_t done = 0; done < count && vc_ok(call->error); done += most) {
-        const vc_versions versions =
-            versions_of(round, group, first + done, vc_min(most, count - done));
+        const vc_versions versions = {all.measure, all.table, all.model, all.first + done,
+                                      vc_min(most, count - done)};
         const vc_progress part = vc_progress_part(progress, done, versions.count, count);
         vc_results of_job = {.estimates = results.estimates + done, .flaws = results.flaws + done};
         if (results.local_values)
@@ -347,6 +351,8 @@ static void estimate_versions(vc_round *round, const vc_group *group, int64_t fi
 typedef struct order_range {
     int64_t first, count;
     double *estimates, *local_values;
+    const int32_t *part; /* the rows, unless all are taken */
+    int64_t part_rows, part_k;
 } order_range;
 
 static void estimate_group(vc_round *round, const vc_group *group, order_range orders,
@@ -364,9 +370,17 @@ static void estimate_group(vc_round *round, const vc_group *group, order_range o
     const bool is_cut_short =
         in_last_order > 0 && orders.first + orders.count > round->question.surrogates;
     const int64_t left_out = is_cut_short ? vc_max(members - in_last_order, 0) : 0;
+    vc_versions versions =
+        versions_of(round, group, orders.first * members, orders.count * members - left_out);
+    vc_part part = {0};
+    if (orders.part && vc_take_part(&part, round->workspace->call, versions, orders.part,
+                                    orders.part_rows, round->model.points.count)) {
+        part.model.k = orders.part_k;
+        versions = part.versions;
+    }
     if (vc_ok(error))
-        estimate_versions(round, group, orders.first * members, orders.count * members - left_out,
-                          of_table, progress);
+        estimate_versions(round, group, versions, of_table, progress);
+    vc_free_part(&part);
     for (int64_t i = 0; i < candidates && vc_ok(error); i++) {
         vc_candidate *candidate = &round->candidates[i];
         if (&round->groups[candidate->group] != group || candidate->is_constant)
@@ -384,23 +398,32 @@ static void estimate_group(vc_round *round, const vc_group *group, order_range o
     free(of_table.estimates);
 }
 
-bool vc_estimate_orders(vc_round *round, int64_t first, int64_t count, double *estimates,
-                        double *local_values, vc_progress progress) {
+static bool estimate_groups(vc_round *round, order_range orders, vc_progress progress) {
     vc_call *call = round->workspace->call;
     const int64_t candidates = round->question.candidates;
-    const int64_t rows = round->model.trials.rows;
-    memset(estimates, 0, (size_t)(count * candidates) * sizeof *estimates);
-    if (local_values)
-        memset(local_values, 0, (size_t)(candidates * rows) * sizeof *local_values);
+    const int64_t rows = orders.part ? orders.part_rows : round->model.trials.rows;
+    memset(orders.estimates, 0, (size_t)(orders.count * candidates) * sizeof(double));
+    if (orders.local_values)
+        memset(orders.local_values, 0, (size_t)(candidates * rows) * sizeof(double));
     for (int64_t i = 0, done = 0; i < round->group_count && vc_ok(call->error); i++) {
         const int64_t members = round->groups[i].table.candidates;
         if (members > 0)
-            estimate_group(round, &round->groups[i],
-                           (order_range){first, count, estimates, local_values},
+            estimate_group(round, &round->groups[i], orders,
                            vc_progress_part(progress, done, members, candidates));
         done += members;
     }
-    for (int64_t i = 0; first == 0 && i < candidates && vc_ok(call->error); i++)
+    for (int64_t i = 0; orders.first == 0 && i < candidates && vc_ok(call->error); i++)
         vc_report_flaws(call, round->candidates[i].flaws, rows, i);
     return vc_ok(call->error);
+}
+
+bool vc_estimate_orders(vc_round *round, int64_t first, int64_t count, double *estimates,
+                        double *local_values, vc_progress progress) {
+    return estimate_groups(
+        round, (order_range){first, count, estimates, .local_values = local_values}, progress);
+}
+
+bool vc_estimate_part(vc_round *round, const int32_t *rows, int64_t count, int64_t k,
+                      double *estimates, vc_progress progress) {
+    return estimate_groups(round, (order_range){0, 1, estimates, NULL, rows, count, k}, progress);
 }

@@ -38,6 +38,7 @@ typedef struct vc_question {
     /* If not 0, only so many first candidates are estimated in the last order, and the others'
      * estimates there mean nothing. The candidates must have one scheme and be of one kind. */
     int64_t in_last_order;
+    const vc_scheme *scheme; /* of all candidates; NULL to have theirs chosen */
 } vc_question;
 
 typedef struct vc_round {
@@ -62,6 +63,11 @@ void vc_close_round(vc_round *round);
  * `local_values` is [candidate][row], and must be NULL unless order 0 is asked for alone. */
 bool vc_estimate_orders(vc_round *round, int64_t first, int64_t count, double *estimates,
                         double *local_values, vc_progress progress);
+
+/* Estimates each candidate's original on some of the rows, which are ascending, and with that k.
+ * The points have the values that they have among all rows. */
+bool vc_estimate_part(vc_round *round, const int32_t *rows, int64_t count, int64_t k,
+                      double *estimates, vc_progress progress);
 
 /* Gives the first candidate's original, for a caller that searches it together with others, and
  * a mark for each column that is discrete, or NULL if none is. Returns false if the original needs

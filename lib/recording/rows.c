@@ -3,17 +3,19 @@
 #include "base/size.h"
 #include "points/enough_points.h"
 
-/* That part of the points, rounded down, and at least 1. The product alone would make 0.29 of 100
- * points 28, as 0.29 is not exact in binary. */
-static int64_t k_of_fraction(double fraction, int64_t points) {
+/* A fraction of the points is rounded down, and is at least 1. The product alone would make 0.29 of
+ * 100 points 28, as 0.29 is not exact in binary. */
+int64_t vc_k_among(const vc_call *call, const vc_job *series, int64_t points) {
+    const double fraction = call->options.k_fraction;
+    if (fraction == 0)
+        return series->k;
     const int64_t k = (int64_t)(fraction * (double)points);
     return vc_max(k + ((double)(k + 1) / (double)points <= fraction), 1);
 }
 
 static bool settle_k(vc_rows *rows, const vc_call *call, const vc_job *series,
                      const char *lag_options) {
-    const double fraction = call->options.k_fraction;
-    rows->k = fraction > 0 ? k_of_fraction(fraction, rows->chunks.shortest) : series->k;
+    rows->k = vc_k_among(call, series, rows->chunks.shortest);
     /* A contingency table needs no neighbours, but it needs a point. */
     const bool is_table = call->options.discrete_count >= series->points.columns &&
                           (call->options.flags & VICINAL_AS_GIVEN) && rows->chunks.shortest > 0;
@@ -103,10 +105,12 @@ static void keep_trial(vc_rows *rows, lengths *kept, lengths *whole, const vc_ro
         if (!is_dropped[first + i])
             rows->times[end++] = time;
     }
-    if (end == kept->rows)
+    if (end > kept->rows) {
+        find_windows(rows, (int32_t)kept->rows, end, theiler);
+        add_kept_trial(kept, end - kept->rows);
+    } else if (!all->is_aligned) {
         return;
-    find_windows(rows, (int32_t)kept->rows, end, theiler);
-    add_kept_trial(kept, end - kept->rows);
+    }
     whole->items[whole->count++] = length;
     whole->rows += length;
 }
@@ -133,20 +137,17 @@ static void drop_rows(vc_rows *rows, const vc_rows *all, const bool *is_dropped,
     free(kept.items);
 }
 
-bool vc_select_rows(vc_rows *rows, vc_call *call, const vc_recording *copy, int64_t skipped,
-                    vc_columns needed) {
-    const char *lag_options = "the lags";
+static bool drop_missing_rows(vc_rows *rows, vc_call *call, const vc_recording *copy,
+                              vc_columns needed, const char *lag_options) {
     vc_error *error = call->error;
-    if (!vc_trim_rows(rows, call, copy, skipped, lag_options) || !list_times(rows, error))
-        return false;
     bool *is_dropped = vc_has_gaps(copy) ? mark_dropped(rows, copy, needed, error) : NULL;
     int64_t dropped = 0;
     for (int64_t row = 0; is_dropped && row < rows->trials.rows; row++)
         dropped += is_dropped[row];
     if (dropped > 0) {
         vc_rows all = *rows;
-        *rows =
-            (vc_rows){skipped, vc_equal_spans(1, all.trials.rows - dropped), .dropped = dropped};
+        *rows = (vc_rows){all.skipped, vc_equal_spans(1, all.trials.rows - dropped),
+                          .dropped = dropped};
         if (settle_k(rows, call, &copy->series, lag_options))
             drop_rows(rows, &all, is_dropped, copy->series.theiler, error);
         vc_free_rows(&all);
@@ -155,6 +156,45 @@ bool vc_select_rows(vc_rows *rows, vc_call *call, const vc_recording *copy, int6
     call->report->k = vc_max(call->report->k, rows->k);
     vc_count_left_out(call, &call->report->dropped_points, dropped);
     return vc_ok(error);
+}
+
+bool vc_select_rows(vc_rows *rows, vc_call *call, const vc_recording *copy, int64_t skipped,
+                    vc_columns needed) {
+    const char *lag_options = "the lags";
+    return vc_trim_rows(rows, call, copy, skipped, lag_options) && list_times(rows, call->error) &&
+           drop_missing_rows(rows, call, copy, needed, lag_options);
+}
+
+bool vc_select_aligned_rows(vc_rows *rows, vc_call *call, const vc_recording *copy, int64_t first,
+                            int64_t count, vc_columns needed) {
+    const char *lag_options = "the lags, or widen the window";
+    const vc_spans *trials = &copy->series.trials;
+    *rows = (vc_rows){first, vc_equal_spans(1, trials->count * count),
+                      vc_equal_spans(trials->count, count), .is_aligned = true,
+                      .times = vc_allocate(trials->count * count, sizeof(int32_t), call->error)};
+    for (int64_t row = 0; rows->times && row < rows->trials.rows; row++)
+        rows->times[row] = (int32_t)(vc_span_start(trials, row / count) + row % count);
+    return rows->times && settle_k(rows, call, &copy->series, lag_options) &&
+           drop_missing_rows(rows, call, copy, needed, lag_options);
+}
+
+int64_t vc_count_rows(const vc_recording *copy, int64_t skipped, vc_columns needed) {
+    const vc_spans *trials = &copy->series.trials;
+    int64_t count = trials->rows - trials->count * skipped;
+    bool has_gaps = false;
+    for (int64_t i = 0; i < needed.count; i++)
+        has_gaps |= copy->channels[needed.items[i].channel].is_missing != NULL;
+    for (int64_t trial = 0; has_gaps && trial < trials->count; trial++)
+        for (int64_t sample = vc_span_start(trials, trial) + skipped;
+             sample < vc_span_start(trials, trial + 1); sample++) {
+            bool is_dropped = false;
+            for (int64_t i = 0; i < needed.count; i++) {
+                const bool *is_missing = copy->channels[needed.items[i].channel].is_missing;
+                is_dropped |= is_missing && is_missing[sample - needed.items[i].lag];
+            }
+            count -= is_dropped;
+        }
+    return count;
 }
 
 bool vc_forget_unused_samples(vc_recording *copy, const vc_rows *rows, vc_columns columns,

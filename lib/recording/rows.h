@@ -13,11 +13,12 @@ typedef struct vc_rows {
     /* [row]: its sample, less `skipped`. It is NULL if that is the row's number, and in rows that
      * have only been trimmed. */
     int32_t *times;
+    bool is_aligned; /* every trial has the same times */
 
     /* The rest is set only if points were dropped. */
     int64_t dropped;
     vc_window *windows;    /* [row]; NULL without a Theiler window */
-    struct vc_rows *whole; /* all points of the trials that have any left */
+    struct vc_rows *whole; /* all points of the trials that are aligned or have any left */
     int32_t *rows_at;      /* [row of `whole`]: its row here, or -1 */
 } vc_rows;
 
@@ -30,6 +31,17 @@ bool vc_trim_rows(vc_rows *rows, const vc_call *call, const vc_recording *record
  * counts them in the report. Release the rows, even after a failure. */
 bool vc_select_rows(vc_rows *rows, vc_call *call, const vc_recording *copy, int64_t skipped,
                     vc_columns needed);
+
+/* The same for `count` present samples of each trial, from its sample `first`. No lag is longer
+ * than that. */
+bool vc_select_aligned_rows(vc_rows *rows, vc_call *call, const vc_recording *copy, int64_t first,
+                            int64_t count, vc_columns needed);
+
+/* How many rows vc_select_rows would keep. Every trial is longer than `skipped`. */
+int64_t vc_count_rows(const vc_recording *copy, int64_t skipped, vc_columns needed);
+
+/* The k of an estimate from so many points of the series. */
+int64_t vc_k_among(const vc_call *call, const vc_job *series, int64_t points);
 
 /* Marks the samples that no row reads as missing, so that moments and ranks are those of the
  * points. Each channel of the recording stands once among the columns. */

@@ -102,7 +102,9 @@ static bool read_number(const argument *given, const vicinal_value *value) {
     if (!vc_as_number(value, &number))
         return refuse_value(given, value,
                             given->option->flag.part ? "give its size, or 0 for none"
-                                                     : "it must be a number between 0 and 1");
+                            : given->option->info.type == VICINAL_OPTION_NUMBER
+                                ? "it must be a number"
+                                : "it must be a number between 0 and 1");
     vc_set_number_field(given->parts, given->option->field, number == 0 ? 0 : number);
     vc_set_field(given->parts, given->option->flag, number == 0);
     return vc_check_number(given->option, given->name, number, given->error);
@@ -254,6 +256,9 @@ bool vc_read_option(vc_argument_reader *reader, const vc_option *option, const c
         return read_text(&given, value);
     case VICINAL_OPTION_DIVISION:
         return value->axes ? read_list(&given, value) : read_integer(&given, value);
+    case VICINAL_OPTION_LINKS: /* a study reads them once it knows its channels */
+        vc_set_pointer_field(given.parts, option->field, value);
+        return true;
     case VICINAL_OPTION_TEXTS:
         return read_names(&given, value);
     default:

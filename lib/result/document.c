@@ -10,7 +10,19 @@
 /* ---- The format ---- */
 
 /* The lengths that several members of a document share. */
-typedef enum extent { NONE, ANY, CHANNELS, DELAYS, HISTORIES, STEPS, EXTENTS } extent;
+typedef enum extent {
+    NONE,
+    ANY,
+    CHANNELS,
+    DELAYS,
+    HISTORIES,
+    STEPS,
+    LINKS,
+    WINDOWS,
+    UNITS_IN_A,
+    UNITS_IN_B,
+    EXTENTS
+} extent;
 
 typedef struct key {
     const char *name;
@@ -74,7 +86,46 @@ static const key TARGET[] = {KEY("channel", CHANNEL),
                              KEY("schemes", TEXT, .shape = {ANY}),
                              {0}};
 
+#define STUDY_HEAD(...)                                                                            \
+    HEAD(KEY("measure", TEXT), KEY("delays", INTEGER, .shape = {ANY}), __VA_ARGS__),               \
+        KEY("sources", CHANNEL, .shape = {ANY}, .defines = LINKS),                                 \
+        KEY("targets", CHANNEL, .shape = {LINKS}), KEY("undirected", BOOLEAN),                     \
+        KEY("arrangements", INTEGER, .least = 1), KEY("exhaustive", BOOLEAN)
+
+/* The arguments are the shape that each of these has. */
+#define STUDY_TESTS(...)                                                                           \
+    KEY("null_lows", NUMBER, .shape = {__VA_ARGS__}),                                              \
+        KEY("null_highs", NUMBER, .shape = {__VA_ARGS__}),                                         \
+        KEY("uncorrected_p_values", NUMBER, .shape = {__VA_ARGS__}),                               \
+        KEY("p_values", NUMBER, .shape = {__VA_ARGS__}),                                           \
+        KEY("significant", BOOLEAN, .shape = {__VA_ARGS__})
+
+static const key CLUSTER[] = {KEY("link", INTEGER, .is_place = true, .range = LINKS),
+                              KEY("first", INTEGER, .is_place = true, .range = WINDOWS),
+                              KEY("last", INTEGER, .is_place = true, .range = WINDOWS),
+                              KEY("mass", NUMBER),
+                              KEY("p_value", NUMBER),
+                              {0}};
+
 static const key KINDS[] = {
+    KEY("time-course",
+        RECORD(STUDY_HEAD(KEY("window", INTEGER, .least = 1)),
+               KEY("starts", INTEGER, .shape = {ANY}, .defines = WINDOWS),
+               KEY("times", NUMBER, .shape = {WINDOWS}),
+               KEY("seconds", NUMBER, .shape = {WINDOWS}, .presence = OPTIONAL),
+               KEY("estimates", NUMBER, .shape = {LINKS, WINDOWS}),
+               KEY("best_delays", INTEGER, .shape = {LINKS, WINDOWS}, .least = -1),
+               KEY("null_means", NUMBER, .shape = {LINKS, WINDOWS}), STUDY_TESTS(LINKS, WINDOWS),
+               KEY("clusters", LIST(ANY, VICINAL_KIND_RECORD, .members = CLUSTER)))),
+    KEY("comparison",
+        RECORD(STUDY_HEAD(KEY("paired", BOOLEAN)), KEY("design", TEXT),
+               KEY("count_a", INTEGER, .least = 1, .defines = UNITS_IN_A),
+               KEY("count_b", INTEGER, .least = 1, .defines = UNITS_IN_B),
+               KEY("estimates_a", NUMBER, .shape = {LINKS}),
+               KEY("estimates_b", NUMBER, .shape = {LINKS}),
+               KEY("differences", NUMBER, .shape = {LINKS}), STUDY_TESTS(LINKS),
+               KEY("recordings_a", NUMBER, .shape = {LINKS, UNITS_IN_A}, .presence = OPTIONAL),
+               KEY("recordings_b", NUMBER, .shape = {LINKS, UNITS_IN_B}, .presence = OPTIONAL))),
     KEY("network",
         RECORD(HEAD(KEY("measure", TEXT)),
                KEY("targets", LIST(ANY, VICINAL_KIND_RECORD, .members = TARGET)),
@@ -275,8 +326,9 @@ bool vc_conform(vc_builder *document, const vicinal_value *given, uint32_t host_
     const vicinal_value *stated = vicinal_find(given, "version");
     int64_t version;
     if (!vc_is_well_formed(given) || strcmp(text_in(given, "format"), VC_FORMAT) != 0)
-        return VC_FAIL(check.tree->error, VICINAL_BAD_DATA,
-                       "%s is not the result of a network, a pairwise scan or an embedding", name);
+        return VC_FAIL(
+            check.tree->error, VICINAL_BAD_DATA,
+            "%s is not the result of a network, a pairwise scan, an embedding or a study", name);
     if (!*kind || !stated || !vc_as_integer(stated, true, &version) || version < 1)
         return refuse(&check, "it needs a kind and a version");
     for (int i = 0; i < VC_LENGTH(KINDS) && version <= VC_FORMAT_VERSION; i++)
@@ -301,6 +353,16 @@ vicinal_value vc_number_channels(vc_tree *tree, int64_t count, int64_t base) {
         vc_append(names + i * NAME_BYTES, NAME_BYTES, "%" PRId64, base + i);
         ((const char **)vc_elements(&channels))[i] = names + i * NAME_BYTES;
     }
+    return channels;
+}
+
+vicinal_value vc_list_channels(vc_tree *tree, const char *const *names, int64_t count,
+                               int64_t base) {
+    if (!names)
+        return vc_number_channels(tree, count, base);
+    const vicinal_value channels = vc_new_vector(tree, "channels", TEXT, count);
+    for (int64_t i = 0; i < channels.shape[0]; i++)
+        ((const char **)vc_elements(&channels))[i] = vc_tree_text(tree, names[i]);
     return channels;
 }
 

@@ -55,6 +55,11 @@ static vicinal_value echo_option(vc_tree *tree, const vc_parts *parts, const vc_
         const bool is_null = may_be_null && (!strcmp(choice, "none") || !strcmp(choice, "auto"));
         return vicinal_text(name, is_null ? NULL : choice);
     }
+    case VICINAL_OPTION_INTEGERS:
+        return vicinal_values(
+            name, VICINAL_KIND_INTEGER,
+            vc_tree_copy(tree, vc_get_pointer_field(parts, option->second), value, sizeof(int64_t)),
+            value);
     case VICINAL_OPTION_COLUMNS:
         return echo_columns(tree, name, vc_get_pointer_field(parts, option->second), value);
     default:

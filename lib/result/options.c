@@ -17,12 +17,14 @@
 #define EXTRAS(member) MEMBER(VC_IN_EXTRAS, vc_extras, member, 0, #member)
 #define REPORT(member) MEMBER(VC_IN_REPORT, vicinal_report, member, 0, #member)
 #define SUMMARY(member) MEMBER(VC_IN_SUMMARY, vicinal_analysis, member, 0, #member)
+#define STUDY(member) MEMBER(VC_IN_EXTRAS, vc_extras, study.member, 0, #member)
 #define OPTIONS_FLAG(flag) MEMBER(VC_IN_OPTIONS, vicinal_options, flags, flag, #flag)
 #define CONDITION_FLAG(flag) MEMBER(VC_IN_CONDITION, vicinal_condition, flags, flag, #flag)
 #define NETWORK_FLAG(flag) MEMBER(VC_IN_NETWORK, vicinal_network_request, flags, flag, #flag)
 #define SCAN_FLAG(flag) MEMBER(VC_IN_SCAN, vicinal_pairwise_request, flags, flag, #flag)
 #define SHARING_FLAG(flag) MEMBER(VC_IN_SHARING, vicinal_sharing, flags, flag, #flag)
 #define EXTRAS_FLAG(flag) MEMBER(VC_IN_EXTRAS, vc_extras, flags, flag, #flag)
+#define STUDY_FLAG(flag) MEMBER(VC_IN_EXTRAS, vc_extras, study.flags, flag, #flag)
 
 #define OPTION(option_name, option_type, calls, sentence)                                          \
     .info.name = (option_name), .info.topic = TOPIC, .info.type = VICINAL_OPTION_##option_type,    \
@@ -58,7 +60,7 @@
     OPTION("k", NEIGHBOURS, calls, "how many neighbours, or what fraction of the points"),         \
         .field = OPTIONS(k), .second = OPTIONS(k_fraction), RANGE(1, ROWS)
 
-/* Networks and scans have these two in requests of their own. */
+/* Networks, scans and studies have these two in requests of their own. */
 #define CONDITIONAL(calls)                                                                         \
     OPTION("conditional", COLUMNS, calls, "confounds: always given, and never source or target"),  \
         .echo = VC_ECHOED_IF_SET, SETTING(60, "other confounds")
@@ -66,9 +68,15 @@
     OPTION("instantaneous", SWITCH, calls, "test each source given its own lag 0"),                \
         .echo = VC_ECHOED_IF_SET, SETTING(61, "another choice of instantaneous")
 
+#define DELAYS(calls)                                                                              \
+    OPTION("delays", INTEGERS, calls, "rows from source to target"), RANGE(0, ROWS),               \
+        .longest = VICINAL_MAX_DELAYS, .default_list = {(const int64_t[]){1}, 1}, BY_DEFAULT("1"), \
+        SETTING(21, "other delays")
+
 enum {
     EVERY_CALL = 0,
-    LINKS = VC_USES_NETWORK | VC_USES_SCAN,
+    LINKS = VC_USES_NETWORK | VC_USES_SCAN | VC_USES_STUDY,
+    SCHEMES = VC_USES_TEST | VC_USES_NETWORK | VC_USES_SCAN | VC_USES_GROUP,
     ANALYSES = LINKS | VC_USES_EMBEDDING,
     ROWS = VICINAL_MAX_CHUNK_ROWS
 };
@@ -144,6 +152,13 @@ const vc_option vc_options[] = {
     {OPTION("measure", CHOICE, VC_USES_SCAN, "transfer entropy or mutual information"),
      .field = SCAN(measure), CHOICES(0, "te", "mi"), BY_DEFAULT("te"), ECHO,
      SETTING(20, "another measure")},
+    {OPTION("measure", CHOICE, VC_USES_STUDY, "transfer entropy, mutual information or storage"),
+     .field = STUDY(measure), CHOICES(0, "te", "mi", "ais"), BY_DEFAULT("te"), ECHO,
+     SETTING(20, "another measure")},
+    {OPTION("links", LINKS, VC_USES_STUDY, "test only these"),
+     .field = STUDY(links), BY_DEFAULT("all pairs"), SETTING(24, "other links")},
+    {OPTION("paired", SWITCH, VC_USES_CONTRAST, "the n-th of a and the n-th of b belong together"),
+     .flag = STUDY_FLAG(VC_PAIRED), ECHO, SETTING(29, "another choice of paired")},
     {OPTION("multivariate", SWITCH, VC_USES_NETWORK, "test each source given the others"),
      .flag = NETWORK_FLAG(VICINAL_BIVARIATE), .is_inverse = true, BY_DEFAULT("true"), ECHO,
      SETTING(21, "another choice of multivariate or bivariate")},
@@ -162,6 +177,8 @@ const vc_option vc_options[] = {
     {CONDITIONAL(VC_USES_NETWORK), .field = NETWORK(conditional_count),
      .second = NETWORK(conditional)},
     {CONDITIONAL(VC_USES_SCAN), .field = SCAN(conditional_count), .second = SCAN(conditional)},
+    {CONDITIONAL(VC_USES_STUDY), .field = STUDY(conditional_count), .second = STUDY(conditional)},
+    {INSTANTANEOUS(VC_USES_STUDY), .flag = STUDY_FLAG(VICINAL_INSTANTANEOUS)},
     {INSTANTANEOUS(VC_USES_NETWORK), .flag = NETWORK_FLAG(VICINAL_INSTANTANEOUS)},
     {INSTANTANEOUS(VC_USES_SCAN), .flag = SCAN_FLAG(VICINAL_INSTANTANEOUS)},
     {OPTION("source_counts", INTEGERS, VC_USES_NETWORK, "how many of the sources each target has"),
@@ -185,6 +202,15 @@ const vc_option vc_options[] = {
 #define TOPIC "Time"
     {OPTION("rate", NUMBER, ANALYSES, "samples a second; results then give seconds too"),
      .field = EXTRAS(rate), .echo = VC_ECHOED_IF_SET},
+    {OPTION("start_time", NUMBER, VC_USES_TIME_COURSE, "of each trial's first sample, in seconds"),
+     .field = STUDY(start_time), RANGE(INT64_MIN, INT64_MAX), BY_DEFAULT("0"),
+     .echo = VC_ECHOED_IF_SET},
+    {OPTION("window", INTEGER, VC_USES_TIME_COURSE, "present samples of each trial in an estimate"),
+     .field = STUDY(window), RANGE(1, ROWS), .info.flags = VICINAL_REQUIRED, ECHO,
+     SETTING(27, "another window")},
+    {OPTION("hop", INTEGER, VC_USES_TIME_COURSE, "samples from one window to the next"),
+     .field = STUDY(hop), RANGE(1, ROWS), .default_from = STUDY(window), BY_DEFAULT("the window"),
+     ECHO, SETTING(28, "another hop")},
     {OPTION("lag", INTEGER, VC_USES_LAG, "pair x[t - lag] with y[t]"),
      .field = OPTIONS(lag), RANGE(-ROWS, ROWS), DEFAULT(0), ECHO},
     {OPTION("min_lag", INTEGER, VC_USES_NETWORK, "the shortest lag of the sources"),
@@ -197,10 +223,11 @@ const vc_option vc_options[] = {
      .field = NETWORK(max_history), RANGE(1, ROWS), .default_from = NETWORK(max_lag),
      .default_value = 1, BY_DEFAULT("the longest lag of the sources"), ECHO,
      .in_effect = SUMMARY(max_history), SETTING(24, "another max_history")},
-    {OPTION("delays", INTEGERS, VC_USES_SCAN, "rows from source to target"),
-     .field = SCAN(delay_count), .second = SCAN(delays), RANGE(0, ROWS),
-     .longest = VICINAL_MAX_DELAYS, .default_list = {(const int64_t[]){1}, 1}, BY_DEFAULT("1"),
-     SETTING(21, "other delays")},
+    {DELAYS(VC_USES_SCAN), .field = SCAN(delay_count), .second = SCAN(delays)},
+    {DELAYS(VC_USES_STUDY), .field = STUDY(delay_count), .second = STUDY(delays), ECHO},
+    {OPTION("history", INTEGER, VC_USES_STUDY, "past values of the target"),
+     .field = OPTIONS(history), RANGE(1, VICINAL_MAX_COLUMNS), DEFAULT(1), ECHO,
+     .in_effect = REPORT(history), SETTING(22, "another history")},
     {OPTION("history", INTEGER, VC_USES_HISTORY, "past values of the predicted series"),
      .field = OPTIONS(history), RANGE(1, VICINAL_MAX_COLUMNS), DEFAULT(1), ECHO,
      .in_effect = REPORT(history)},
@@ -224,10 +251,11 @@ const vc_option vc_options[] = {
     {OPTION("step", INTEGER, VC_USES_HISTORY | LINKS, "rows between past values"),
      .field = OPTIONS(step), RANGE(1, ROWS), DEFAULT(1), ECHO, .in_effect = REPORT(step),
      SETTING(10, "another step")},
-    {OPTION("source_history", INTEGER, VC_USES_SOURCE | VC_USES_SCAN, "past values of the source"),
+    {OPTION("source_history", INTEGER, VC_USES_SOURCE | VC_USES_SCAN | VC_USES_STUDY,
+            "past values of the source"),
      .field = OPTIONS(source_history), RANGE(1, VICINAL_MAX_COLUMNS), DEFAULT(1), ECHO,
      .in_effect = REPORT(source_history), SETTING(23, "another source_history")},
-    {OPTION("source_step", INTEGER, VC_USES_SOURCE | VC_USES_SCAN,
+    {OPTION("source_step", INTEGER, VC_USES_SOURCE | VC_USES_SCAN | VC_USES_STUDY,
             "rows between the source's past values"),
      .field = OPTIONS(source_step), RANGE(1, ROWS), .default_from = OPTIONS(step),
      BY_DEFAULT("the step"), ECHO, .in_effect = REPORT(source_step),
@@ -279,6 +307,17 @@ const vc_option vc_options[] = {
      .field = OPTIONS(surrogates), .flag = SCAN_FLAG(VICINAL_AUTO_SURROGATES), WORDS("auto"),
      RANGE(0, INT32_MAX), DEFAULT(0), ECHO,
      SETTING(26, "another number of surrogates")},
+    {OPTION("surrogates", INTEGER, VC_USES_STUDY, "test against so many arrangements"),
+     .field = OPTIONS(surrogates), RANGE(1, INT32_MAX), DEFAULT(999), ECHO,
+     SETTING(26, "another number of surrogates")},
+    {OPTION("alpha", LEVEL, VC_USES_STUDY, "the level of significance"),
+     .field = STUDY(alpha), DEFAULT(ALPHA), ECHO},
+    {OPTION("correction", CHOICE, VC_USES_TIME_COURSE, "over the windows and links"),
+     .field = STUDY(correction), CHOICES(VC_BY_CLUSTER, "cluster", "max", "fdr", "none"),
+     BY_DEFAULT("cluster"), ECHO_OR_NULL, SETTING(37, "another correction")},
+    {OPTION("correction", CHOICE, VC_USES_CONTRAST, "over the links"),
+     .field = STUDY(correction), CHOICES(VC_BY_MAXIMUM, "max", "fdr", "none"),
+     .default_value = VC_BY_MAXIMUM, BY_DEFAULT("max"), ECHO_OR_NULL},
     {OPTION("alpha", LEVEL, VC_USES_NETWORK, "the level of significance"),
      .field = NETWORK(alpha), DEFAULT(ALPHA), ECHO},
     {OPTION("alpha", LEVEL, VC_USES_SCAN, "the level of significance"),
@@ -300,10 +339,10 @@ const vc_option vc_options[] = {
     {TEST_ALPHA(omnibus, 34), .field = NETWORK(omnibus.alpha)},
     {TEST_SURROGATES(sequential, 500, 35), .field = NETWORK(sequential.surrogates)},
     {TEST_ALPHA(sequential, 36), .field = NETWORK(sequential.alpha)},
-    {OPTION("scheme", CHOICE, VC_USES_TEST | LINKS, "how a surrogate reorders the rows"),
+    {OPTION("scheme", CHOICE, SCHEMES, "how a surrogate reorders the rows"),
      .field = OPTIONS(scheme), CHOICES(0, "auto", "samples", "trials", "blocks", "shift", "local"),
      BY_DEFAULT("auto"), ECHO_OR_NULL, SETTING(8, "another scheme")},
-    {OPTION("scheme_size", INTEGER, VC_USES_TEST | LINKS,
+    {OPTION("scheme_size", INTEGER, SCHEMES,
             "the block's length, the least shift, or the neighbours in Z"),
      .field = OPTIONS(scheme_size), RANGE(1, ROWS), ECHO_OR_NULL,
      SETTING(9, "another scheme_size")},

@@ -3,7 +3,7 @@
 #ifndef VC_RESULT_OPTIONS_H
 #define VC_RESULT_OPTIONS_H
 
-#include "vicinal.h"
+#include "analysis/studies/request.h"
 
 #include <stdbool.h>
 
@@ -32,6 +32,12 @@ enum {
     VC_USES_EMBEDDING = 1 << 13,
     VC_USES_COLUMN_VARIABLES = 1 << 24, /* each column of the one array is a variable */
 
+    /* Every study, and those of one kind */
+    VC_USES_STUDY = 1 << 16,
+    VC_USES_TIME_COURSE = 1 << 17,
+    VC_USES_CONTRAST = 1 << 18,
+    VC_USES_GROUP = 1 << 19,
+
     /* The searches by name */
     VC_USES_SEARCH = 1 << 20,
     VC_USES_NEAREST = 1 << 21,
@@ -39,6 +45,7 @@ enum {
     VC_USES_OF_SEARCH = VC_USES_SEARCH | VC_USES_WINDOW | VC_USES_METRIC,
     VC_USES_OF_ENTROPY = VC_USES_WINDOW | VC_USES_PREPARATION | VC_USES_K,
     VC_USES_OF_ANALYSIS = VC_USES_OF_ENTROPY | VC_USES_ALGORITHM,
+    VC_USES_OF_STUDY = VC_USES_OF_ANALYSIS | VC_USES_STUDY,
     VC_USES_OF_INFORMATION = VC_USES_OF_ANALYSIS | VC_USES_TEST
 };
 
@@ -68,6 +75,7 @@ typedef struct vc_extras {
     vc_integer_list source_counts, condition_counts, condition_channels, condition_lags;
     int64_t k;                    /* of a kNN search */
     vc_integer_list query_chunks; /* without values, they are so many equal ones */
+    vc_study_request study;
 } vc_extras;
 
 /* The structs in which options have their fields. */
@@ -133,7 +141,7 @@ typedef struct vc_option {
     const char *other_setting;
 } vc_option;
 
-enum { VC_MOST_OPTIONS = 128 };
+enum { VC_MOST_OPTIONS = 192 };
 
 /* Ended by a row without a name. */
 extern const vc_option vc_options[];

@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum { LAG_COLUMN = 2 }; /* of a network and of a scan, after the source and the target */
-enum { MOST_COLUMNS = 8 };
+enum { MOST_COLUMNS = 9 };
 
 typedef struct table {
     vc_tree *tree;
@@ -179,6 +179,42 @@ static void list_embeddings(table *found, const vicinal_value *choice) {
                                                vc_element(scores, i)});
 }
 
+/* A column of a study's table is a member of its document, whose elements are repeated unless it
+ * has one for each link and window. */
+typedef struct study_column {
+    const char *heading, *member;
+    enum { OF_BOTH, OF_LINK, OF_WINDOW } extent;
+} study_column;
+
+static const study_column OF_TIME_COURSE[] = {
+    {"source", "sources", OF_LINK},     {"target", "targets", OF_LINK},
+    {"time", "times", OF_WINDOW},       {"delay", "best_delays", OF_BOTH},
+    {"estimate", "estimates", OF_BOTH}, {"null_mean", "null_means", OF_BOTH},
+    {"p_value", "p_values", OF_BOTH},   {"significant", "significant", OF_BOTH},
+    {"seconds", "seconds", OF_WINDOW},  {0}};
+
+static const study_column OF_COMPARISON[] = {
+    {"source", "sources", OF_LINK},          {"target", "targets", OF_LINK},
+    {"estimate_a", "estimates_a", OF_LINK},  {"estimate_b", "estimates_b", OF_LINK},
+    {"difference", "differences", OF_LINK},  {"p_value", "p_values", OF_LINK},
+    {"significant", "significant", OF_LINK}, {0}};
+
+static void list_study(table *found, const vicinal_value *study, const study_column *columns) {
+    found->rows = found->most_rows = vc_length(vicinal_find(study, "p_values"));
+    const int64_t windows = found->rows / vc_length(vicinal_find(study, "sources"));
+    for (const study_column *column = columns; column->heading; column++) {
+        const vicinal_value *member = vicinal_find(study, column->member);
+        if (member)
+            add_column(found, column->heading, member->kind, member->flags);
+        for (int64_t row = 0; member && row < found->rows; row++) {
+            const int64_t places[] = {
+                [OF_BOTH] = row, [OF_LINK] = row / windows, [OF_WINDOW] = row % windows};
+            const vicinal_value cell = vc_element(member, places[column->extent]);
+            vc_set_element(&found->columns[found->column_count - 1], row, &cell);
+        }
+    }
+}
+
 void vc_tabulate(vc_builder *document) {
     if (!vc_ok(document->tree->error))
         return;
@@ -190,8 +226,11 @@ void vc_tabulate(vc_builder *document) {
         list_links(&found, &whole);
     else if (strcmp(kind, "pairwise") == 0)
         list_pairs(&found, &whole);
-    else
+    else if (strcmp(kind, "embedding") == 0)
         list_embeddings(&found, &whole);
+    else
+        list_study(&found, &whole,
+                   strcmp(kind, "comparison") == 0 ? OF_COMPARISON : OF_TIME_COURSE);
     vc_builder columns = {.tree = document->tree};
     for (int i = 0; i < found.column_count; i++) {
         found.columns[i].shape[0] = found.rows;

@@ -163,11 +163,18 @@ bool vc_set_shuffle(vc_table *table, vc_shuffle_lists *lists, const vc_scheme *s
     const bool is_gapped = rows->whole && scheme->kind == VICINAL_SCHEME_TRIALS;
     const vc_spans *trials = is_gapped ? &rows->whole->trials : &rows->trials;
     table->shuffle = shuffle_of(scheme, &rows->trials);
-    lists->indices = is_gapped ? shuffle_gapped_trials(&table->shuffle, rows, error) : NULL;
+    table->indices = scheme->indices;
+    lists->indices = NULL;
+    if (scheme->shuffle == VC_SHUFFLE_ALIGNED_TRIALS) {
+        table->shuffle.size = (int32_t)trials->longest;
+        table->shuffle.trials = (int32_t)trials->count;
+        table->indices = rows->rows_at;
+    } else if (is_gapped) {
+        table->indices = lists->indices = shuffle_gapped_trials(&table->shuffle, rows, error);
+    }
     lists->trial_starts = vc_allocate(trials->count + 1, sizeof *lists->trial_starts, error);
     for (int64_t i = 0; lists->trial_starts && i <= trials->count; i++)
         lists->trial_starts[i] = (int32_t)vc_span_start(trials, i);
-    table->indices = is_gapped ? lists->indices : scheme->indices;
     table->trial_starts = lists->trial_starts;
     return vc_ok(error);
 }

@@ -26,11 +26,13 @@ static void numbers(UNUSED void **state) {
     assert_int_equal(VICINAL_OPTION_TEXTS, 11);
     assert_int_equal(VICINAL_OPTION_STATES, 12);
     assert_int_equal(VICINAL_OPTION_NUMBERS, 13);
+    assert_int_equal(VICINAL_OPTION_LINKS, 14);
     assert_int_equal(VICINAL_PLACES, 1);
     assert_int_equal(VICINAL_COUNT_FROM_ONE, 1);
     assert_int_equal(VICINAL_COLUMN_MAJOR, 2);
     assert_int_equal(VICINAL_WHOLE_NUMBERS, 4);
     assert_int_equal(VICINAL_COMMAND_ANALYSIS, 1);
+    assert_int_equal(VICINAL_COMMAND_STUDY, 4);
     assert_int_equal(VICINAL_FOR_PROGRAMS, 1);
 }
 

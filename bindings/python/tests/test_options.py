@@ -24,6 +24,9 @@ COMMANDS = {
     "network": vicinal.infer_network,
     "pairwise": vicinal.pairwise,
     "embedding": vicinal.choose_embedding,
+    "time-course": vicinal.time_course,
+    "compare": vicinal.compare_conditions,
+    "group": vicinal.compare_groups,
 }
 # `permutation_test` and `Condition` have these.
 ELSEWHERE = {"surrogates", "scheme", "scheme_size", "first_surrogate", "null_values"}
@@ -48,9 +51,17 @@ def test_a_signature_shows_the_librarys_options_and_defaults(command):
     shown = {n: each.default for n, each in parameters.items() if each.kind is each.KEYWORD_ONLY}
     for name, default in shown.items():
         text = ",".join(str(each).lower() for each in np.atleast_1d(default))
-        assert default is None or text == (options[name].by_default or b"false").decode(), name
+        is_required = default is inspect.Parameter.empty
+        assert is_required == bool(options[name].flags & C.REQUIRED), name
+        assert (
+            default is None
+            or is_required
+            or text == (options[name].by_default or b"false").decode()
+        ), name
     for_users = {name for name, option in options.items() if not option.flags & C.FOR_PROGRAMS}
-    lacking = for_users - {*shown, *vicinal._options.Estimating.__annotations__, "chunks"}
+    is_study = rows(library().command_at)[command].flags & C.COMMAND_STUDY
+    common = vicinal._studies.Studying if is_study else vicinal._options.Estimating
+    lacking = for_users - {*shown, *common.__annotations__, "chunks"}
     assert {name for name in lacking if not name.startswith("conditional_")} <= ELSEWHERE
 
 

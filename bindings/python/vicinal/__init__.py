@@ -54,6 +54,8 @@ from ._permutation import PermutationTest, permutation_test
 from ._report import Report, last_report
 from ._results import load
 from ._searches import knn, range_count
+from ._studies import compare_conditions, compare_groups, group_links, time_course
+from ._study_results import Cluster, Comparison, TimeCourse
 from ._warnings import (
     ConstantDataWarning,
     DuplicateChannelWarning,
@@ -75,6 +77,8 @@ __version__ = _VERSION
 
 __all__ = [
     "CheckpointError",
+    "Cluster",
+    "Comparison",
     "Condition",
     "ConstantDataWarning",
     "Device",
@@ -101,14 +105,18 @@ __all__ = [
     "SidewaysDataWarning",
     "Target",
     "TimeColumnWarning",
+    "TimeCourse",
     "ValidationError",
     "Variable",
     "ZeroRadiusWarning",
     "active_information_storage",
     "choose_embedding",
+    "compare_conditions",
+    "compare_groups",
     "devices",
     "dual_total_correlation",
     "entropy",
+    "group_links",
     "infer_network",
     "knn",
     "last_report",
@@ -121,6 +129,7 @@ __all__ = [
     "permutation_test",
     "range_count",
     "release",
+    "time_course",
     "total_correlation",
     "transfer_entropy",
 ]

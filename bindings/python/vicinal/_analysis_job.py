@@ -1,5 +1,6 @@
 """One analysis, as a value that can be run here or shared out among an executor's workers."""
 
+from collections.abc import Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import partial
@@ -24,10 +25,25 @@ _PARTS_OF_A_CHECKPOINT = 100
 
 
 @dataclass(frozen=True)
+class StudyRecording:
+    """One of the recordings of a study, each of which has its own trials."""
+
+    recording: Recording
+    trials: Any
+    name: str  # by which messages call it
+
+    def as_record(self) -> dict[str, Any]:
+        data, names = self.recording.samples.view(1), self.recording.names
+        return {"data": data, "names": names, "trials": self.trials, "name": self.name}
+
+
+@dataclass(frozen=True)
 class AnalysisJob:
     command: str
-    recording: Recording
+    recording: Recording  # of several, the first
     fields: Fields  # the options, by name
+    # If the command has several recordings: those of each of its arrays.
+    arrays: Mapping[str, StudyRecording | list[StudyRecording]] | None = None
 
     def with_options(self, **options: Any) -> "AnalysisJob":
         return replace(self, fields={**self.fields, **options})
@@ -88,10 +104,18 @@ def _analyse_part(pool: Pool, job: AnalysisJob) -> Findings:
     return _analyse_here(job.with_options(local_rank=local_rank(pool)), None)
 
 
+def _arrays_of(job: AnalysisJob) -> dict[str, Any]:
+    if job.arrays is None:
+        return {array_names(job.command)[0]: job.recording.samples.view(1)}
+    return {
+        name: [part.as_record() for part in array] if isinstance(array, list) else array.as_record()
+        for name, array in job.arrays.items()
+    }
+
+
 def _analyse_here(job: AnalysisJob, progress: Progress | None) -> Findings:
-    fields, recording = job.fields, job.recording
-    (array_name,) = array_names(job.command)
-    arguments = {array_name: recording.samples.view(1), "names": recording.names}
+    fields = job.fields
+    arguments = {**_arrays_of(job), "names": job.recording.names}
     with borrow(fields.get("device"), fields.get("local_rank", 0), progress) as context:
         document = context.run(job.command, arguments, fields).whole()
         report, warnings = context.last_call()

@@ -10,15 +10,19 @@ bool vc_take_part(vc_part *part, vc_call *call, vc_versions all, const int32_t *
                       *all.table,
                       *all.model,
                       vc_allocate(all.table->candidates * columns, sizeof(vc_column), call->error),
-                      vc_windows_among(all.model, rows, count, call->error)};
+                      vc_windows_among(all.model, rows, count, call->error),
+                      vc_allocate(count, sizeof(int32_t), call->error)};
     if (!vc_ok(call->error))
         return false;
+    for (int64_t row = 0; row < count; row++)
+        part->rows[row] = all.table->part ? all.table->part[rows[row]] : rows[row];
     for (int64_t i = 0; i < all.table->candidates; i++)
         memcpy(part->columns + i * columns, all.table->columns + i * all.model->points.columns,
                (size_t)columns * sizeof *part->columns);
     part->table.tag = vc_new_tag(call->engine);
+    part->table.shared_tag = 0;
     part->table.columns = part->columns;
-    part->table.part = rows;
+    part->table.part = part->rows;
     part->table.part_rows = count;
     part->model.points.count = variables;
     part->model.points.columns = columns;
@@ -28,6 +32,7 @@ bool vc_take_part(vc_part *part, vc_call *call, vc_versions all, const int32_t *
 }
 
 void vc_free_part(vc_part *part) {
+    free(part->rows);
     free(part->windows);
     free(part->columns);
 }

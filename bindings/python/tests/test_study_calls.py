@@ -1,0 +1,156 @@
+"""What a study shares with every analysis, and the input that it refuses."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import numpy as np
+import pandas
+import pytest
+from support import run
+from test_studies import epochs, group
+
+import vicinal
+
+A, B = epochs(6, 30), epochs(5, 30, 0, seed=1)
+STUDIES = {
+    "time-course": partial(vicinal.time_course, A, window=10, surrogates=39),
+    "compare": partial(vicinal.compare_conditions, A, B, surrogates=39),
+    "groups": partial(vicinal.compare_groups, group(4, 1, 30), group(4, 0, 45, seed=4)),
+    "group": partial(vicinal.group_links, group(5, 1)),
+}
+each_study = pytest.mark.parametrize("study", STUDIES.values(), ids=STUDIES)
+
+
+@each_study
+def test_a_result_is_saved_whole_and_is_a_table(study, tmp_path):
+    found = study(names="xyz", rate=100)
+    found.save(tmp_path / "study.json")
+    loaded = vicinal.load(tmp_path / "study.json")
+    assert (loaded, type(loaded), repr(loaded)) == (found, type(found), repr(found))
+    table = loaded.to_pandas()
+    assert list(dict.fromkeys(zip(table.source, table.target, strict=True))) == found.links
+    np.testing.assert_array_equal(table.p_value, found.p_values.ravel())
+
+
+@each_study
+def test_the_bits_do_not_depend_on_how_a_study_is_run(study):
+    expected = study()
+    with ThreadPoolExecutor(2) as executor:
+        assert study(executor=executor) == expected
+    assert study(method="reference") == expected
+    assert study(memory_limit=300_000) == expected
+    assert study(validate=True) == expected
+    assert vicinal.last_report().validated_queries > 0
+
+
+@each_study
+def test_an_interrupted_study_resumes_from_its_checkpoint(study, tmp_path):
+    def interrupt(done):
+        if done > 0.5:
+            raise KeyboardInterrupt
+
+    checkpoint = tmp_path / "checkpoint"
+    with pytest.raises(KeyboardInterrupt):
+        study(checkpoint=checkpoint, progress=interrupt, memory_limit=1 << 30)
+    resumed = study(checkpoint=checkpoint)
+    launches = vicinal.last_report().launches
+    assert resumed == study()
+    assert 0 < launches < vicinal.last_report().launches
+    with pytest.raises(vicinal.CheckpointError, match="other links"):
+        study(checkpoint=checkpoint, links=[(0, 1)])
+
+
+def test_a_checkpoint_knows_every_recording_and_its_side(tmp_path):
+    recordings = group(9, 1, 20)
+    compare = partial(vicinal.compare_groups, links=[(0, 1)], checkpoint=tmp_path / "checkpoint")
+    compare(recordings[:4], recordings[4:])
+    for a, b in (recordings[:5], recordings[5:]), (recordings[:4], [*recordings[4:8], A]):
+        with pytest.raises(vicinal.CheckpointError, match="other data"):
+            compare(a, b)
+
+
+def frames(data, names):
+    return [pandas.DataFrame(trial, columns=list(names)) for trial in data]
+
+
+def test_channels_are_matched_by_name():
+    expected = STUDIES["compare"](names="xyz")
+    turned = frames(B[..., [2, 0, 1]], "zxy")
+    assert vicinal.compare_conditions(frames(A, "xyz"), turned, surrogates=39) == expected
+
+
+def test_times_are_given_in_seconds_too():
+    found = STUDIES["time-course"](rate=100, start_time=-0.1)
+    np.testing.assert_allclose(found.seconds, [-0.045, 0.055])
+    np.testing.assert_array_equal(found.to_pandas().seconds[:2], found.seconds)
+
+
+def test_the_command_line_gives_the_same(tmp_path):
+    def saved(name, recordings):
+        paths = [tmp_path / f"{name}{i}.npy" for i in range(len(recordings))]
+        for path, recording in zip(paths, recordings, strict=True):
+            np.save(path, recording)
+        return paths
+
+    a, b = STUDIES["groups"].args
+    for name, words in {
+        "time-course": ["time-course", *saved("a", [A]), "--window=10", "--surrogates=39"],
+        "compare": ["compare", *saved("c", [A, B]), "--surrogates=39"],
+        "groups": ["group", *saved("g", a), "--versus", *saved("h", b)],
+        "group": ["group", *saved("i", STUDIES["group"].args[0])],
+    }.items():
+        run(os.environ["VICINAL"], *words, "--links=0:1,2:0", "-o", tmp_path / "found.json")
+        assert vicinal.load(tmp_path / "found.json") == STUDIES[name](links=[(0, 1), (2, 0)])
+
+
+def with_gap(data):
+    data = data.copy()
+    data[1, 3, 2] = np.nan
+    return data
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (partial(vicinal.time_course, A, window=30), "window is longer than a trial.* has 30"),
+        (
+            partial(vicinal.time_course, A[:3], window=5),
+            "too few trials for an alpha of 0.05.*0.167",
+        ),
+        (partial(vicinal.time_course, A[0], window=5), "say with trials how the rows divide"),
+        (partial(vicinal.time_course, A[:4], window=1), "a window of all trials has 4"),
+        (partial(vicinal.compare_conditions, A[:3], B[:3]), "too few trials.*below 0.1"),
+        (partial(vicinal.compare_conditions, A[:5], B, paired=True), "too few trials.*0.0625"),
+        (partial(vicinal.compare_conditions, A, B, paired=True), "a has 6 and b has 5"),
+        (
+            partial(vicinal.compare_conditions, A, B[..., :2]),
+            "channels differ: a has 3, and b has 2",
+        ),
+        (
+            partial(vicinal.compare_conditions, frames(A, "xyz"), frames(B, "xyw")),
+            "a has 'z', and b does not",
+        ),
+        (partial(vicinal.compare_conditions, A, with_gap(B)), "in b, channel 2, row 33"),
+        (partial(vicinal.compare_conditions, A, A), "a and b together.*are the same"),
+        (partial(vicinal.compare_groups, [A] * 3, [B] * 3), "too few recordings for an alpha"),
+        (partial(vicinal.compare_groups, [A] * 6, [B] * 7, paired=True), "equally many recordings"),
+        (partial(vicinal.compare_groups, [A], [B] * 30), "a group needs two"),
+        (partial(vicinal.group_links, [A] * 4), "too few recordings.*0.0625"),
+        (partial(STUDIES["compare"], surrogates=9), "9 surrogates are too few"),
+        (partial(STUDIES["compare"], correction="cluster"), "one of max, fdr, none"),
+        (partial(STUDIES["compare"], links=[]), "list of links is empty"),
+        (partial(STUDIES["compare"], links=[(0, 3)]), "3 is no channel"),
+        (partial(STUDIES["compare"], links=[(1, 1)]), "to itself"),
+        (partial(STUDIES["compare"], links=[(0, 1, 2)]), "pairs of a source and a target|a link"),
+        (partial(STUDIES["compare"], links=[(0, 1), (0, 1)]), "listed twice"),
+        (partial(STUDIES["compare"], links=[(0, 1)], conditional=1), "both a confound"),
+        (partial(STUDIES["compare"], measure="ais", delays=2), "storage has no source"),
+        (partial(STUDIES["compare"], delays=30), "the lags reach back 30"),
+    ],
+)
+def test_bad_input_is_refused_before_any_work(call, message):
+    progress = []
+    with pytest.raises(ValueError, match=message):
+        call(progress=progress.append)
+    assert not progress
