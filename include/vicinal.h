@@ -133,6 +133,18 @@ typedef struct vicinal_array {
 VICINAL_API vicinal_array vicinal_doubles(const double *data, int64_t rows, int64_t columns);
 VICINAL_API vicinal_array vicinal_floats(const float *data, int64_t rows, int64_t columns);
 
+typedef enum vicinal_column_role {
+    VICINAL_COLUMN_CHANNEL = 0,
+    VICINAL_COLUMN_COUNTER = 1, /* only numbers the rows, as "index" or "sample" does */
+    VICINAL_COLUMN_TIME = 2     /* has the rows' times, as "Time (s)" or "year" does */
+} vicinal_column_role;
+
+/* For a program that reads tables: whether a column is no channel, and should be left out of an
+ * analysis. Its name must say so, and its values must run one way. If they are NULL, the name alone
+ * decides. */
+VICINAL_API vicinal_column_role vicinal_role_of_column(const char *name,
+                                                       const vicinal_array *values);
+
 /* Dense, row-major room for a result. One whose data is NULL is not computed.
  * Distances may be VICINAL_FLOAT32 only where that is the working precision. */
 typedef struct vicinal_output {

@@ -41,6 +41,7 @@ FUNCTIONS = {
     "vicinal_p_value",
     "vicinal_pairwise",
     "vicinal_range_count",
+    "vicinal_role_of_column",
     "vicinal_run",
     "vicinal_save",
     "vicinal_search",

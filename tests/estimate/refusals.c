@@ -65,6 +65,23 @@ static void trials_in_rows(UNUSED void **state) {
     assert_ok(status_of(asked));
 }
 
+/* ---- Counters ---- */
+
+static void a_counter_has_its_name_and_runs_one_way(UNUSED void **state) {
+    const double twice[] = {0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7};
+    const double reactions[] = {0.4, 0.3, 0.5, 0.2, 0.6, 0.4};
+    const vicinal_array counts = vicinal_doubles(twice, COUNT_OF(twice), 1);
+    const vicinal_array measured = vicinal_doubles(reactions, COUNT_OF(reactions), 1);
+    assert_int_equal(vicinal_role_of_column("Time (s)", &counts), VICINAL_COLUMN_TIME);
+    assert_int_equal(vicinal_role_of_column("Unnamed: 0", &counts), VICINAL_COLUMN_COUNTER);
+    assert_int_equal(vicinal_role_of_column("year", NULL), VICINAL_COLUMN_TIME);
+    assert_int_equal(vicinal_role_of_column("time", &measured), VICINAL_COLUMN_CHANNEL);
+    const char *const channels[] = {"T3", "timer", "", "a name that is longer than any of those",
+                                    NULL};
+    for (int64_t i = 0; i < COUNT_OF(channels); i++)
+        assert_int_equal(vicinal_role_of_column(channels[i], &counts), VICINAL_COLUMN_CHANNEL);
+}
+
 /* ---- Repeated rows ---- */
 
 static double *draw_with_replacement(uint64_t *random, const double *originals, int64_t rows) {
@@ -254,17 +271,12 @@ static void ties_that_the_noise_cannot_break(UNUSED void **state) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        TEST(a_recording_of_channels_in_rows),
-        TEST(trials_in_rows),
-        TEST(rows_drawn_with_replacement),
-        TEST(the_first_chunk_with_copies_is_named),
-        TEST(rounded_rows_are_no_copies),
-        TEST(rounded_rows_drawn_with_replacement),
-        TEST(popular_rows_are_no_copies),
-        TEST(trials_that_overlap_or_are_given_twice),
-        TEST(sparse_tables),
-        TEST(many_points_alone_in_their_class),
-        TEST(ties_that_the_noise_cannot_break),
+        TEST(a_recording_of_channels_in_rows),         TEST(trials_in_rows),
+        TEST(a_counter_has_its_name_and_runs_one_way), TEST(rows_drawn_with_replacement),
+        TEST(the_first_chunk_with_copies_is_named),    TEST(rounded_rows_are_no_copies),
+        TEST(rounded_rows_drawn_with_replacement),     TEST(popular_rows_are_no_copies),
+        TEST(trials_that_overlap_or_are_given_twice),  TEST(sparse_tables),
+        TEST(many_points_alone_in_their_class),        TEST(ties_that_the_noise_cannot_break),
     };
     return RUN_TESTS(tests, argc, argv);
 }
