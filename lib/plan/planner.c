@@ -96,9 +96,13 @@ static bool complete_plan(vc_plan *plan, bool refines, const vc_method *const *m
     return true;
 }
 
+/* A general plan is for small jobs, to which one more program and launch cost more than a fast
+ * float64 does. */
 static bool should_refine(const vc_plan *plan, vc_demands demands) {
+    const bool gains_little =
+        demands.is_crowded || (demands.is_general && plan->limits->has_fast_float64);
     return demands.method != VICINAL_METHOD_REFERENCE &&
-           plan->tuning.refines > (demands.is_crowded ? 1 : 0);
+           plan->tuning.refines > (gains_little ? 1 : 0);
 }
 
 /* The walk cannot refine a radius for each variable. And where it can refine, near ties make
