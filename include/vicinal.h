@@ -310,6 +310,71 @@ VICINAL_API vicinal_status vicinal_range_count(vicinal_context *context,
                                                const vicinal_array *radii,
                                                const vicinal_options *options, int64_t *counts);
 
+/* vicinal_lists.flags */
+#define VICINAL_WITH_DISTANCES 0x1U
+/* Where the points are the queries: list only the rows above the query's own. */
+#define VICINAL_EACH_PAIR_ONCE 0x2U
+
+/* Each query's neighbours. The caller sets the first four fields, and the library the others. */
+typedef struct vicinal_lists {
+    uint32_t size;
+    uint32_t flags;
+    uint32_t row_type;      /* VICINAL_INT64 (default) or VICINAL_INT32 */
+    uint32_t distance_type; /* VICINAL_FLOAT64 (default), or the working precision */
+
+    int64_t query_count;
+    int64_t pair_count;
+    /* The arrays are the caller's until vicinal_free_lists. After a failure they are NULL. */
+    int64_t *offsets; /* query q has the places from offsets[q] to offsets[q + 1] - 1 */
+    void *rows;       /* [pair_count], within the chunk, and ascending for each query */
+    void *distances;  /* [pair_count]; NULL without VICINAL_WITH_DISTANCES */
+} vicinal_lists;
+
+/* Names the neighbours that vicinal_range_count counts. Lists that the host's memory cannot hold
+ * are VICINAL_OUT_OF_MEMORY before they are allocated, and the error gives their size. */
+VICINAL_API vicinal_status vicinal_neighbours(vicinal_context *context, const vicinal_array *points,
+                                              const vicinal_array *queries,
+                                              const vicinal_array *radii,
+                                              const vicinal_options *options, vicinal_lists *lists);
+
+/* Frees the arrays, and zeroes what the library has set. It takes NULL. */
+VICINAL_API void vicinal_free_lists(vicinal_lists *lists);
+
+/* A copy of one chunk of points, with a tree that is built once and serves every metric.
+ *
+ * An index never changes, and belongs to no context: any number of threads may search it at once,
+ * each with a context of its own. A context keeps the tree on its device from the first search that
+ * needs it there, and puts it there again if the device has been reopened. Searches that the host
+ * finishes sooner stay on the host, with the same bits, unless a method is forced; their report
+ * names the device "host", with the index -1. */
+typedef struct vicinal_index vicinal_index;
+
+/* The options `box` and `precision` become the index's. By default the precision is the points'
+ * type. `index` is NULL after a failure. */
+VICINAL_API vicinal_status vicinal_create_index(vicinal_context *context,
+                                                const vicinal_array *points,
+                                                const vicinal_options *options,
+                                                vicinal_index **index);
+
+/* Also frees its copies on the devices. No search may be using it. It takes NULL. */
+VICINAL_API void vicinal_destroy_index(vicinal_index *index);
+
+/* A dense view of its points, in the caller's order and its own precision. */
+VICINAL_API vicinal_array vicinal_index_points(const vicinal_index *index);
+
+/* These give what vicinal_knn, vicinal_range_count and vicinal_neighbours give for the index's
+ * points, box and precision. The options take neither of those two, and no chunks. */
+VICINAL_API vicinal_status vicinal_index_knn(vicinal_context *context, const vicinal_index *index,
+                                             const vicinal_array *queries, int64_t k,
+                                             const vicinal_options *options, double *distances,
+                                             int64_t *rows);
+VICINAL_API vicinal_status vicinal_index_range_count(
+    vicinal_context *context, const vicinal_index *index, const vicinal_array *queries,
+    const vicinal_array *radii, const vicinal_options *options, int64_t *counts);
+VICINAL_API vicinal_status vicinal_index_neighbours(
+    vicinal_context *context, const vicinal_index *index, const vicinal_array *queries,
+    const vicinal_array *radii, const vicinal_options *options, vicinal_lists *lists);
+
 /* vicinal_count.flags, beside VICINAL_INCLUSIVE: each variable has its own radius, which is its
  * largest distance to the k joint neighbours (Kraskov's algorithm 2). */
 #define VICINAL_PER_VARIABLE 0x40U
@@ -340,6 +405,7 @@ typedef struct vicinal_request {
     vicinal_output rows;           /* [query][k], integers */
     vicinal_output kth_distances;  /* [query] */
     vicinal_output variable_radii; /* [query][variable], see VICINAL_PER_VARIABLE */
+    const vicinal_index *index;    /* in place of `variables`, as the only one */
 } vicinal_request;
 
 /* The general search, on which estimators are built: a kNN search in the joint space of the

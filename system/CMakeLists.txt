@@ -1,7 +1,7 @@
 # What differs between operating systems: one header for each topic, and its two implementations.
 add_library(vicinal_system OBJECT draft.c files.c
   ${system_family}/clock.c ${system_family}/files.c ${system_family}/loader.c
-  ${system_family}/signals.c ${system_family}/threads.c)
+  ${system_family}/memory.c ${system_family}/signals.c ${system_family}/threads.c)
 set_target_properties(vicinal_system PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   C_VISIBILITY_PRESET hidden)

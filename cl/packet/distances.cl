@@ -1,11 +1,11 @@
 /* Distances from a work-item's queries to a point or a box, in each variable.
  *
- * A program that FILTERS only rules points in or out by these, and settles the rest exactly. It
- * leaves Euclidean distances squared.
+ * A program that FILTERS only rules points in or out by these, and settles the rest exactly.
+ * Euclidean distances are left squared, unless the program TAKES_ROOT.
  *
- * Settings: FILTERS, IS_WIDE if a query is too long for the registers, WIDE_STRIDE, COLUMNS, PITCH,
- * ROW_ALIGNMENT, VARIABLES, VARIABLE_OF(column), COLUMNS_BEFORE(variable); BY_COLUMN if
- * comparing each column with a radius is cheaper than taking their greatest. */
+ * Settings: FILTERS, TAKES_ROOT, IS_WIDE if a query is too long for the registers, WIDE_STRIDE,
+ * COLUMNS, PITCH, ROW_ALIGNMENT, VARIABLES, VARIABLE_OF(column), COLUMNS_BEFORE(variable);
+ * BY_COLUMN if comparing each column with a radius is cheaper than taking their greatest. */
 
 typedef struct __attribute__((aligned(ROW_ALIGNMENT))) {
     real at[PITCH];
@@ -62,7 +62,7 @@ INLINE void add_column(distances *sum, int column, reals difference) {
 
 /* A space whose terms are added up is one variable. */
 INLINE distances finish(distances sum) {
-    if (SQUARES && !FILTERS)
+    if (TAKES_ROOT)
         sum.in[0] = root(sum.in[0]);
     return sum;
 }

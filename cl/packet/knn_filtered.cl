@@ -72,22 +72,7 @@ INLINE void open_collector(collector *found, const packet *p, const tree *t, int
 }
 
 INLINE bool meets_transposed(collector *found, const packet *p, const tree *t, int leaf) {
-#if MOST_ALONE
-    const uint queries = partner_bits(found->touched);
-    if (popcount(queries) > MOST_ALONE)
-        return false;
-    NO_UNROLL for (int i = 0; i < LEAF; i += PARTNERS) {
-        const position held = held_point(t->points, leaf * LEAF + i);
-        uint near = 0;
-        FOR_EACH_PARTNER(partner, queries) {
-            hand_bits_to(partner, &near,
-                         distances_from_partner(p, partner, &held).in[0] <=
-                             from_partner(found->bound, partner));
-        }
-        settle_each(found, p, t, leaf * LEAF + i, near);
-    }
-#endif
-    return MOST_ALONE > 0;
+    return filters_alone(found, p, t, leaf, found->touched, &found->bound);
 }
 
 #endif

@@ -71,7 +71,8 @@ INLINE bounds bounds_of(exact reach, real size) {
 #else
 
 INLINE bounds bounds_of(exacts reach, reals size) {
-    bounds same = {reach, reach};
+    const reals measured = SQUARES && !TAKES_ROOT ? vc_squared_reach(reach) : reach;
+    bounds same = {measured, measured};
     return same;
 }
 

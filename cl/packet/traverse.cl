@@ -72,6 +72,28 @@ INLINE void settle_each(collector *found, const packet *p, const tree *t, int fi
         settle(found, p, t, first + lowest_bit(bits));
 }
 
+/* A filter's way of meets_transposed: each query of a warp that has touched the leaf meets it
+ * alone, and settles the points up to its bound. Settling may lower that. */
+INLINE bool filters_alone(collector *found, const packet *p, const tree *t, int leaf, flags touched,
+                          const reals *bound) {
+#if MOST_ALONE
+    const uint queries = partner_bits(touched);
+    if (popcount(queries) > MOST_ALONE)
+        return false;
+    NO_UNROLL for (int i = 0; i < LEAF; i += PARTNERS) {
+        const position held = held_point(t->points, leaf * LEAF + i);
+        uint near = 0;
+        FOR_EACH_PARTNER(partner, queries) {
+            hand_bits_to(partner, &near,
+                         distances_from_partner(p, partner, &held).in[0] <=
+                             from_partner(*bound, partner));
+        }
+        settle_each(found, p, t, leaf * LEAF + i, near);
+    }
+#endif
+    return MOST_ALONE > 0;
+}
+
 /* The work-items of a GPU wait for one another. So they settle after 32 points, when many have some
  * to settle, each its own. */
 INLINE void meet_all(collector *found, const packet *p, const tree *t, int slot, int end) {

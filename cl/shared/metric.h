@@ -4,7 +4,8 @@
  * so its bounds hold to the last bit. Testing against query +- radius would not.
  *
  * Whoever includes this has defined the types `real` and `reals`, and for the latter `lesser`,
- * `greater` and `fabs`. A column without a period has an infinite one.
+ * `greater`, `fabs`, `root`, `as_wholes` and `as_reals`, as cl/common/lanes.cl does. A column
+ * without a period has an infinite one.
  *
  * The kernels' settings: ADDS and SQUARES as in a vc_metric; PERIODIC if there is a box. */
 #ifndef VC_SHARED_METRIC_H
@@ -45,6 +46,18 @@ static inline reals vc_term(reals gap, bool squares) {
 /* Takes in the next column. */
 static inline reals vc_with_term(reals so_far, reals term, bool adds) {
     return adds ? so_far + term : greater(so_far, term);
+}
+
+/* The largest sum of squares whose root is at most `reach`, so that a range search need take no
+ * roots. It lies within three steps above the rounded square, or one below. */
+static inline reals vc_squared_reach(reals reach) {
+    const reals square = reach * reach;
+    reals largest = square > 0 ? as_reals(as_wholes(square) - 1) : square;
+    for (int step = 0; step < 4; step++) {
+        const reals next = as_reals(as_wholes(largest) + 1);
+        largest = root(next) <= reach ? next : largest;
+    }
+    return reach < 0 ? reach : largest;
 }
 
 #endif

@@ -9,6 +9,8 @@ typedef uint uint32_t;
 typedef long int64_t;
 typedef ulong uint64_t;
 #define VC_GLOBAL global
+#define VC_INLINE static inline __attribute__((always_inline))
+#define VC_UNROLLED _Pragma("unroll")
 #if HAS_FLOAT64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
@@ -17,6 +19,8 @@ typedef ulong uint64_t;
 #include <math.h>
 #include <stdint.h>
 #define VC_GLOBAL
+#define VC_INLINE static inline __attribute__((always_inline))
+#define VC_UNROLLED
 #define HAS_FLOAT64 1
 #endif
 

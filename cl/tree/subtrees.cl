@@ -58,7 +58,7 @@ kernel void finish_subtrees(int first, int end, global const int *starts, int lo
                 make_keys(keys, node, sorted, pitch, chosen, true);
             else
                 make_keys(keys, node, sorted, pitch, chosen, false);
-            quicksort(keys, node, 1 << height);
+            vc_quicksort(keys, node.start, node.start + node.length, 1 << height);
         }
     }
 

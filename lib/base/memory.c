@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include "base/size.h"
+#include "system/memory.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -23,7 +24,10 @@ void *vc_allocate(int64_t count, int64_t element_bytes, vc_error *error) {
 }
 
 void *vc_allocate_unset(int64_t count, int64_t element_bytes, vc_error *error) {
-    return allocate(count, element_bytes, false, error);
+    void *memory = allocate(count, element_bytes, false, error);
+    if (memory)
+        vc_prefer_huge_pages(memory, count * element_bytes);
+    return memory;
 }
 
 void *vc_grow(void *memory, int64_t used, int64_t count, int64_t element_bytes, vc_error *error) {

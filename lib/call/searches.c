@@ -1,174 +1,13 @@
-/* The public searches. vicinal_knn and vicinal_range_count are special cases of vicinal_search. */
-#include "base/size.h"
+/* The public searches, with and without an index. All are special cases of one request. */
 #include "base/sized.h"
 #include "call/context.h"
+#include "call/request.h"
 #include "call/underflow.h"
-#include "points/box.h"
-#include "points/enough_points.h"
+#include "points/output.h"
+#include "points/prepare.h"
 #include "recording/moments.h"
-
-#include <float.h>
-#include <inttypes.h>
-#include <stdio.h>
-
-static bool check_range(const char *name, int64_t value, int64_t least, int64_t most,
-                        vc_error *error) {
-    if (value < least || value > most)
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "%s is %" PRId64 "; it must be from %" PRId64 " to %" PRId64, name, value,
-                       least, most);
-    return true;
-}
-
-static bool read_variables(vc_variables *variables, const vicinal_array *arrays, int64_t count,
-                           const char *role, vc_error *error) {
-    for (int i = 0; i < count; i++) {
-        char name[sizeof variables->names[0]];
-        (void)snprintf(name, sizeof name, "variable %d of the %s", i, role);
-        if (!vc_add_variable(variables, arrays ? &arrays[i] : NULL, count == 1 ? role : name,
-                             error))
-            return false;
-    }
-    return true;
-}
-
-static bool read_points(vc_job *job, const vicinal_request *request, const vicinal_options *options,
-                        vc_error *error) {
-    int64_t count = request->variable_count;
-    if (!check_range("variable_count", count, 1, VICINAL_MAX_VARIABLES, error) ||
-        !read_variables(&job->points, request->variables, count, "points", error) ||
-        !vc_divide_variables(&job->points, options->chunks, options->chunk_lengths, "chunk_lengths",
-                             error))
-        return false;
-    if (!request->queries)
-        return vc_make_trials(&job->trials, &job->points.chunks, options, error);
-
-    if (!read_variables(&job->queries, request->queries, count, "queries", error))
-        return false;
-    for (int i = 0; i < count; i++)
-        if (request->queries[i].columns != request->variables[i].columns)
-            return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                           "%s has %" PRId64 " columns, but %s has %" PRId64 "; they must agree",
-                           job->queries.names[i], request->queries[i].columns, job->points.names[i],
-                           request->variables[i].columns);
-    return vc_divide_variables(&job->queries, options->chunks, options->query_lengths,
-                               "query_lengths", error);
-}
-
-static bool read_counts(vc_job *job, const vicinal_request *request, vc_error *error) {
-    if (!check_range("count_count", request->count_count, 0, VICINAL_MAX_COUNTS, error))
-        return false;
-    if (request->count_count > 0 && !request->counts)
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT, "counts is NULL, but count_count is not 0");
-    uint32_t all = vc_all_variables(&job->points);
-    for (int i = 0; i < request->count_count; i++) {
-        vicinal_count count;
-        if (!vc_read_sized(&count, sizeof count, request->counts, i,
-                           VICINAL_INCLUSIVE | VICINAL_PER_VARIABLE, "vicinal_count", error))
-            return false;
-        if (count.variables & ~(uint64_t)all)
-            return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                           "count %d names the variables 0x%" PRIx64 ", but there are only %d", i,
-                           count.variables, job->points.count);
-        if (!count.counts.data)
-            continue;
-        job->outputs[VC_COUNTS + job->count_count] = count.counts;
-        job->counts[job->count_count++] = (vc_count){
-            count.variables ? (uint32_t)count.variables : all,
-            (count.flags & VICINAL_INCLUSIVE) != 0, (count.flags & VICINAL_PER_VARIABLE) != 0};
-    }
-    return true;
-}
-
-static bool read_radii(vc_job *job, const vicinal_array *radii, vc_error *error) {
-    if (!vc_check_array(radii, "radii", error))
-        return false;
-    int64_t queries = vc_queries_of(job)->chunks.rows;
-    if (radii->flags || radii->chunk_stride)
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT, "radii can have no flag and no chunk_stride");
-    if (radii->columns != 1 || (radii->rows != 1 && radii->rows != queries))
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "radii has %" PRId64 " rows and %" PRId64
-                       " columns; it needs one column, and 1 or %" PRId64 " rows",
-                       radii->rows, radii->columns, queries);
-    for (int64_t row = 0; row < radii->rows; row++) {
-        double radius = vc_value_at(radii, row, 0);
-        if (!isfinite(radius) || radius < 0)
-            return VC_FAIL_AT(error, isfinite(radius) ? VICINAL_BAD_ARGUMENT : VICINAL_BAD_DATA,
-                              vc_at_cell("radii", -1, row, -1),
-                              VC_HERE " is %g; a radius must be finite and not negative", radius);
-    }
-    bool needs_neighbours = job->k != 0 || vc_needs_variable_radii(job);
-    for (int i = 0; i < VC_COUNTS; i++)
-        needs_neighbours |= job->outputs[i].data != NULL;
-    if (needs_neighbours)
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "radii are given, so there is no kNN search; leave k, its outputs and "
-                       "VICINAL_PER_VARIABLE zero");
-    job->radii = *radii;
-    return true;
-}
-
-/* Only the max-norm in an open space serves sub-spaces, and counts within the k-th distance. */
-static bool check_metric(const vc_job *job, vc_error *error) {
-    bool has_sub_space = false;
-    for (int i = 0; i < job->count_count; i++)
-        has_sub_space |= job->counts[i].variables != vc_all_variables(&job->points);
-    if (!has_sub_space && !vc_needs_variable_radii(job) && (job->k == 0 || job->count_count == 0))
-        return true;
-    if (job->is_bounded)
-        return VC_FAIL_AT(
-            error, VICINAL_BAD_ARGUMENT, vc_at_option("upper_bound"),
-            "an upper bound serves a kNN search alone, without counts or variable radii");
-    if (!vc_is_open_max_norm(job))
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "%s serves a kNN search or a range count over all "
-                       "variables; use the max-norm%s for sub-spaces, and for both in one call",
-                       job->periods ? "a box" : vc_metric_of(job)->name,
-                       job->periods ? " without a box" : "");
-    return true;
-}
-
-static bool has_upper_bound(const vicinal_options *options) {
-    return options->upper_bound > 0 || (options->flags & VICINAL_ZERO_UPPER_BOUND);
-}
-
-static void read_upper_bound(vc_job *job, const vicinal_options *options) {
-    const bool inclusive = (options->flags & VICINAL_INCLUSIVE) || options->upper_bound == DBL_MAX;
-    const double bound = vc_rounded_radius(job, options->upper_bound, inclusive);
-    job->is_bounded = has_upper_bound(options);
-    if (!inclusive)
-        job->beyond = bound;
-    else if (job->precision == VICINAL_FLOAT32)
-        job->beyond = nextafterf((float)bound, INFINITY);
-    else
-        job->beyond = nextafter(bound, INFINITY);
-}
-
-static bool read_request(vc_job *job, const vicinal_request *request,
-                         const vicinal_options *options, vc_error *error) {
-    bool prepare = (request->flags & VICINAL_PREPARE) != 0;
-    if (prepare && request->queries)
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
-                       "VICINAL_PREPARE cannot go with separate queries; scale both sets first");
-    job->k = request->k;
-    job->theiler = options->theiler;
-    job->metric = (vicinal_metric)options->metric;
-    job->outputs[VC_DISTANCES] = request->distances;
-    job->outputs[VC_ROWS] = request->rows;
-    job->outputs[VC_KTH_DISTANCES] = request->kth_distances;
-    job->outputs[VC_VARIABLE_RADII] = request->variable_radii;
-    if (!read_points(job, request, options, error) || !read_counts(job, request, error) ||
-        !(request->radii ? read_radii(job, request->radii, error)
-                         : check_range("k", job->k, 1, VICINAL_MAX_CHUNK_ROWS, error)) ||
-        !vc_settle_arithmetic(job, options, prepare, error))
-        return false;
-    job->periods = vc_read_periods(options, job->points.columns, job->precision, error);
-    job->euclidean = !vc_is_open_max_norm(job);
-    read_upper_bound(job, options);
-    return vc_ok(error) && check_metric(job, error) &&
-           (job->is_bounded || vc_check_neighbours(job, error)) && vc_check_outputs(job, error);
-}
+#include "search/index/index.h"
+#include "search/lists.h"
 
 /* A given radius rounds to float32 one way for < and the other for <=, so each count is a job. */
 static void search_each_count(vc_call *call, const vc_job *job) {
@@ -197,30 +36,51 @@ static void search_nearest(vc_call *call, const vc_job *job) {
     free(room);
 }
 
-static void serve(vc_call *call, const vicinal_request *request, vc_uses uses) {
+/* Completes the job with the lists' distances, so that they can be checked for underflow. */
+static void search_lists(vc_call *call, vc_job *job, vicinal_lists *lists) {
+    /* Only the types are checked, so any address will do. */
+    const vicinal_output rows = {lists->row_type, 0, lists};
+    const vicinal_output distances = {lists->distance_type, 0, lists};
+    job->later_rows_only = (lists->flags & VICINAL_EACH_PAIR_ONCE) != 0;
+    job->count_count = 1;
+    job->counts[0] = (vc_count){vc_all_variables(&job->points),
+                                (call->options.flags & VICINAL_INCLUSIVE) != 0, false};
+    if (job->later_rows_only && vc_has_queries(job))
+        vc_record_error(call->error, VICINAL_BAD_ARGUMENT,
+                        "each pair can be listed once only where the points are the queries; leave "
+                        "the queries out");
+    else if (vc_check_output(&rows, VICINAL_INT32, 0, "rows", call->error) &&
+             vc_check_output(&distances, job->precision, 0, "distances", call->error) &&
+             vc_find_lists(call, job, lists))
+        job->outputs[VC_DISTANCES] =
+            vicinal_into(lists->distances, lists->distance_type, lists->pair_count);
+}
+
+/* `lists` is NULL for any other search. */
+static void serve(vc_call *call, const vicinal_request *request, vc_uses uses,
+                  vicinal_lists *lists) {
     uses |= VC_USES_METRIC | (request->queries ? VC_USES_QUERIES : VC_USES_WINDOW) |
             (request->flags & VICINAL_PREPARE ? VC_USES_PREPARATION : VC_USES_BOX);
     if (!request->radii)
-        uses |= VC_USES_UPPER_BOUND | (has_upper_bound(&call->options) ? VC_USES_INCLUSIVE : 0);
-    bool has_tiny_values = false;
-    vc_job job = {.has_tiny_values =
-                      vc_metrics[call->options.metric].squares ? &has_tiny_values : NULL};
+        uses |= VC_USES_UPPER_BOUND | (vc_has_upper_bound(&call->options) ? VC_USES_INCLUSIVE : 0);
+    vc_job job = {0};
     if (vc_check_uses(&call->options, uses, call->error) &&
-        read_request(&job, request, &call->options, call->error)) {
+        vc_read_search(&job, request, &call->options, call->error)) {
+        bool has_tiny_values = job.index && job.index->smallest < vc_least_coordinate(&job);
+        job.has_tiny_values = vc_metric_of(&job)->squares ? &has_tiny_values : NULL;
         call->report->k = job.k;
         call->report->noise = job.preparation.noise;
         call->report->points = vc_queries_of(&job)->chunks.rows;
-        if (request->radii)
+        if (lists)
+            search_lists(call, &job, lists);
+        else if (request->radii)
             search_each_count(call, &job);
         else
             search_nearest(call, &job);
-        if (has_tiny_values && vc_ok(call->error))
+        if (job.has_tiny_values && has_tiny_values && vc_ok(call->error))
             vc_check_underflow(call, &job);
     }
-    free((void *)job.periods);
-    vc_free_spans(&job.trials);
-    vc_free_spans(&job.queries.chunks);
-    vc_free_spans(&job.points.chunks);
+    vc_free_search(&job);
 }
 
 vicinal_status vicinal_search(vicinal_context *context, const vicinal_request *request,
@@ -233,44 +93,168 @@ vicinal_status vicinal_search(vicinal_context *context, const vicinal_request *r
         vc_record_error(call.error, VICINAL_BAD_ARGUMENT, "the request is NULL");
     else if (vc_read_sized(&ours, sizeof ours, request, 0, VICINAL_PREPARE, "vicinal_request",
                            call.error))
-        serve(&call, &ours, 0);
+        serve(&call, &ours, 0, NULL);
     return vc_end_call(&call, context);
+}
+
+/* ---- The three short forms ---- */
+
+static vicinal_request among_points(const vicinal_array *points, const vicinal_array *queries) {
+    return (vicinal_request){.variables = points, .queries = queries, .variable_count = 1};
+}
+
+static vicinal_request in_index(const vicinal_index *index, const vicinal_array *queries) {
+    return (vicinal_request){.index = index, .queries = queries};
+}
+
+static bool begin_short_form(vc_call *call, vicinal_context *context,
+                             const vicinal_request *request, const vicinal_options *options) {
+    return vc_begin_call(call, context, options, VC_USES_ALL) &&
+           (request->index || request->variable_count > 0 ||
+            VC_FAIL(call->error, VICINAL_BAD_ARGUMENT, "the index is NULL"));
+}
+
+static vicinal_status find_nearest(vicinal_context *context, vicinal_request request, int64_t k,
+                                   const vicinal_options *options, double *distances,
+                                   int64_t *rows) {
+    vc_call call;
+    request.k = k;
+    request.distances = vicinal_into(distances, VICINAL_FLOAT64, INT64_MAX);
+    request.rows = vicinal_into(rows, VICINAL_INT64, INT64_MAX);
+    if (begin_short_form(&call, context, &request, options))
+        serve(&call, &request, 0, NULL);
+    return vc_end_call(&call, context);
+}
+
+static vicinal_status count_within(vicinal_context *context, vicinal_request request,
+                                   const vicinal_array *radii, const vicinal_options *options,
+                                   int64_t *counts) {
+    vc_call call;
+    if (begin_short_form(&call, context, &request, options) &&
+        vc_check_array(radii, "radii", call.error)) {
+        const vicinal_count count = {.size = sizeof count,
+                                     .flags = call.options.flags & VICINAL_INCLUSIVE,
+                                     .counts = vicinal_into(counts, VICINAL_INT64, INT64_MAX)};
+        request.radii = radii;
+        request.counts = &count;
+        request.count_count = 1;
+        if (counts)
+            serve(&call, &request, VC_USES_INCLUSIVE, NULL);
+        else
+            vc_record_error(call.error, VICINAL_BAD_ARGUMENT, "counts is NULL");
+    }
+    return vc_end_call(&call, context);
+}
+
+/* Lists are handed over in their struct, so unlike others it must have all of today's fields. */
+static bool read_lists(vicinal_lists *ours, const vicinal_lists *theirs, vc_error *error) {
+    if (!theirs)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT, "lists is NULL");
+    if (theirs->size < sizeof *theirs)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "vicinal_lists.size is too small; set it to sizeof(vicinal_lists)");
+    vicinal_lists given;
+    if (!vc_read_sized(&given, sizeof given, theirs, 0,
+                       VICINAL_WITH_DISTANCES | VICINAL_EACH_PAIR_ONCE, "vicinal_lists", error))
+        return false;
+    ours->flags = given.flags;
+    ours->row_type = given.row_type ? given.row_type : VICINAL_INT64;
+    ours->distance_type = given.distance_type ? given.distance_type : VICINAL_FLOAT64;
+    return true;
+}
+
+static void hand_over_lists(vicinal_lists *theirs, const vicinal_lists *ours) {
+    *theirs = (vicinal_lists){theirs->size,          theirs->flags,     theirs->row_type,
+                              theirs->distance_type, ours->query_count, ours->pair_count,
+                              ours->offsets,         ours->rows,        ours->distances};
+}
+
+static vicinal_status list_within(vicinal_context *context, vicinal_request request,
+                                  const vicinal_array *radii, const vicinal_options *options,
+                                  vicinal_lists *lists) {
+    vc_call call;
+    vicinal_lists found = {.size = sizeof found};
+    request.radii = radii;
+    if (begin_short_form(&call, context, &request, options) &&
+        read_lists(&found, lists, call.error) && vc_check_array(radii, "radii", call.error))
+        serve(&call, &request, VC_USES_INCLUSIVE, &found);
+    const vicinal_status status = vc_end_call(&call, context);
+    if (status != VICINAL_OK)
+        vicinal_free_lists(&found);
+    if (lists && lists->size >= sizeof *lists)
+        hand_over_lists(lists, &found);
+    return status;
 }
 
 vicinal_status vicinal_knn(vicinal_context *context, const vicinal_array *points,
                            const vicinal_array *queries, int64_t k, const vicinal_options *options,
                            double *distances, int64_t *rows) {
-    vc_call call;
-    vicinal_request request = {.variables = points,
-                               .queries = queries,
-                               .variable_count = 1,
-                               .k = k,
-                               .distances = vicinal_into(distances, VICINAL_FLOAT64, INT64_MAX),
-                               .rows = vicinal_into(rows, VICINAL_INT64, INT64_MAX)};
-    if (vc_begin_call(&call, context, options, VC_USES_ALL))
-        serve(&call, &request, 0);
-    return vc_end_call(&call, context);
+    return find_nearest(context, among_points(points, queries), k, options, distances, rows);
 }
 
 vicinal_status vicinal_range_count(vicinal_context *context, const vicinal_array *points,
                                    const vicinal_array *queries, const vicinal_array *radii,
                                    const vicinal_options *options, int64_t *counts) {
+    return count_within(context, among_points(points, queries), radii, options, counts);
+}
+
+vicinal_status vicinal_neighbours(vicinal_context *context, const vicinal_array *points,
+                                  const vicinal_array *queries, const vicinal_array *radii,
+                                  const vicinal_options *options, vicinal_lists *lists) {
+    return list_within(context, among_points(points, queries), radii, options, lists);
+}
+
+void vicinal_free_lists(vicinal_lists *lists) {
+    if (!lists || lists->size < sizeof *lists)
+        return;
+    free(lists->offsets);
+    free(lists->rows);
+    free(lists->distances);
+    hand_over_lists(lists, &(vicinal_lists){0});
+}
+
+/* ---- The index ---- */
+
+vicinal_status vicinal_create_index(vicinal_context *context, const vicinal_array *points,
+                                    const vicinal_options *options, vicinal_index **index) {
     vc_call call;
-    if (vc_begin_call(&call, context, options, VC_USES_ALL) &&
-        vc_check_array(radii, "radii", call.error)) {
-        vicinal_count count = {.size = sizeof count,
-                               .flags = call.options.flags & VICINAL_INCLUSIVE,
-                               .counts = vicinal_into(counts, VICINAL_INT64, INT64_MAX)};
-        vicinal_request request = {.variables = points,
-                                   .queries = queries,
-                                   .radii = radii,
-                                   .counts = &count,
-                                   .variable_count = 1,
-                                   .count_count = 1};
-        if (counts)
-            serve(&call, &request, VC_USES_INCLUSIVE);
-        else
-            vc_record_error(call.error, VICINAL_BAD_ARGUMENT, "counts is NULL");
-    }
-    return vc_end_call(&call, context);
+    vc_job job = {0};
+    vicinal_index *made = NULL;
+    if (vc_begin_call(&call, context, options, VC_USES_BOX) &&
+        (index || VC_FAIL(call.error, VICINAL_BAD_ARGUMENT, "the place for the index is NULL")) &&
+        vc_read_index_points(&job, points, &call.options, call.error))
+        made = vc_build_index(&call, &job);
+    vc_free_search(&job);
+    const vicinal_status status = vc_end_call(&call, context);
+    if (status != VICINAL_OK)
+        vc_free_index(made);
+    if (index)
+        *index = status == VICINAL_OK ? made : NULL;
+    return status;
+}
+
+void vicinal_destroy_index(vicinal_index *index) {
+    vc_free_index(index);
+}
+
+vicinal_array vicinal_index_points(const vicinal_index *index) {
+    return index ? index->points.arrays[0] : (vicinal_array){0};
+}
+
+vicinal_status vicinal_index_knn(vicinal_context *context, const vicinal_index *index,
+                                 const vicinal_array *queries, int64_t k,
+                                 const vicinal_options *options, double *distances, int64_t *rows) {
+    return find_nearest(context, in_index(index, queries), k, options, distances, rows);
+}
+
+vicinal_status vicinal_index_range_count(vicinal_context *context, const vicinal_index *index,
+                                         const vicinal_array *queries, const vicinal_array *radii,
+                                         const vicinal_options *options, int64_t *counts) {
+    return count_within(context, in_index(index, queries), radii, options, counts);
+}
+
+vicinal_status vicinal_index_neighbours(vicinal_context *context, const vicinal_index *index,
+                                        const vicinal_array *queries, const vicinal_array *radii,
+                                        const vicinal_options *options, vicinal_lists *lists) {
+    return list_within(context, in_index(index, queries), radii, options, lists);
 }

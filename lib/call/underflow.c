@@ -5,12 +5,16 @@
 #include "points/prepare.h"
 #include "recording/moments.h"
 
-/* Whether the nearest distances, or the radii, show that no result is near the limit. */
+/* Whether the nearest distances, or the radii and any listed distances, show that no result is near
+ * the limit. */
 static bool is_clear_of(const vc_job *job, double limit) {
     const vicinal_output *distances = &job->outputs[VC_DISTANCES];
     if ((job->k > 0 && !distances->data) ||
         (job->is_bounded && job->beyond < limit * job->points.columns))
         return false;
+    for (int64_t pair = 0; job->k == 0 && distances->data && pair < distances->capacity; pair++)
+        if (vc_get(distances, pair) < limit * job->points.columns)
+            return false;
     int64_t rows = job->k > 0 ? vc_queries_of(job)->chunks.rows : job->radii.rows;
     for (int64_t row = 0; row < rows; row++) {
         double length =
@@ -29,6 +33,7 @@ static int32_t *count_within(vc_call *call, const vc_job *job, double radius) {
     vc_job count = *job;
     count.metric = VICINAL_CHEBYSHEV;
     count.is_bounded = false;
+    count.later_rows_only = false;
     count.has_tiny_values = NULL;
     count.k = 0;
     count.radii = vc_dense_array(&radius, VICINAL_FLOAT64, 1, 1);

@@ -23,7 +23,7 @@ static bool set_argument(vc_stream *stream, cl_kernel kernel, size_t index, vc_a
     cl_mem buffer = NULL;
     if (!argument.value) {
         if (argument.region != VC_NO_REGION)
-            buffer = stream->arena.buffers[argument.region];
+            buffer = vc_buffer_of(stream, argument.region);
         argument = (vc_argument){&buffer, sizeof(cl_mem), 0};
     }
     cl_int code = vc_cl.clSetKernelArg(kernel, (cl_uint)index, argument.size, argument.value);

@@ -7,6 +7,7 @@ void vc_close_device(vc_device *device) {
         vc_release_arena(&device->streams[i].arena);
         free(device->streams[i].staging.data);
     }
+    vc_evict_residents(&device->residents, NULL);
     vc_release_programs(&device->programs);
     if (device->context)
         vc_cl.clReleaseContext(device->context);
@@ -62,6 +63,12 @@ vc_stream *vc_start_stream(vc_device *device, int index, const vc_work *work) {
                       work->error))
         vc_lay_out_arena(&stream->arena, device->context, &stream->queue, device->description,
                          work->regions);
+    stream->resident = work->copies && vc_ok(work->error)
+                           ? vc_find_resident(&device->residents, work->copies, work->error)
+                           : NULL;
+    if (stream->resident)
+        vc_lay_out_arena(stream->resident, device->context, &stream->queue, device->description,
+                         work->resident_regions);
     return stream;
 }
 

@@ -10,6 +10,7 @@
 #include "device/arena.h"
 #include "device/pinned.h"
 #include "device/programs.h"
+#include "device/resident.h"
 
 enum { VC_STREAMS = 2 };
 
@@ -17,6 +18,7 @@ typedef struct vc_stream {
     struct vc_device *device;
     vc_queue queue;
     vc_arena arena;
+    vc_arena *resident; /* the regions of the index that it is searching; may be NULL */
     vc_scratch staging; /* host memory that pending uploads may read */
 
     int copiers;
@@ -33,6 +35,7 @@ typedef struct vc_device {
     vc_programs programs;
     vc_pinned pinned;
     vc_stream streams[VC_STREAMS]; /* one transfers while the other computes */
+    vc_resident *residents;
 } vc_device;
 
 void vc_close_device(vc_device *device);
@@ -47,9 +50,11 @@ void vc_limit_device_memory(vc_device *device, int streams, int64_t bytes);
 int64_t vc_device_bytes(const vc_device *device);
 
 typedef struct vc_work {
-    const vc_region *regions; /* VC_MAX_REGIONS of them */
-    int copiers;              /* threads that fill pinned memory; 0 to use none */
-    int64_t block_bytes;      /* that they fill at a time */
+    const vc_region *regions;          /* VC_MAX_REGIONS of them */
+    vc_copies *copies;                 /* of the index that is searched; may be NULL */
+    const vc_region *resident_regions; /* as many, that lie in its copy */
+    int copiers;                       /* threads that fill pinned memory; 0 to use none */
+    int64_t block_bytes;               /* that they fill at a time */
     double expected_seconds;
     vc_progress progress;
     vc_activity *activity;
@@ -58,6 +63,12 @@ typedef struct vc_work {
 
 /* The stream must be finished, even if starting it failed. */
 vc_stream *vc_start_stream(vc_device *device, int index, const vc_work *work);
+
+/* NULL for a region that is absent. */
+static inline cl_mem vc_buffer_of(const vc_stream *stream, int region) {
+    cl_mem resident = stream->resident ? stream->resident->buffers[region] : NULL;
+    return resident ? resident : stream->arena.buffers[region];
+}
 
 /* Notes what a region holds once the work so far is done, so that later work need not make it
  * again. A tag is not 0. */

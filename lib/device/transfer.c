@@ -16,7 +16,7 @@ static bool enqueue_write(vc_stream *stream, vc_phase phase, int region, int64_t
     vc_queue *queue = &stream->queue;
     return vc_begin_command(queue, (vc_command){phase, "take the input", NULL}) &&
            vc_end_command(queue, vc_cl.clEnqueueWriteBuffer(
-                                     queue->handle, stream->arena.buffers[region], CL_FALSE,
+                                     queue->handle, vc_buffer_of(stream, region), CL_FALSE,
                                      (size_t)offset, (size_t)bytes, data, VC_EVENTS(queue)));
 }
 
@@ -25,7 +25,7 @@ static bool enqueue_read(vc_stream *stream, vc_phase phase, int region, int64_t 
     vc_queue *queue = &stream->queue;
     return vc_begin_command(queue, (vc_command){phase, "return the results", NULL}) &&
            vc_end_command(queue, vc_cl.clEnqueueReadBuffer(
-                                     queue->handle, stream->arena.buffers[region], blocks,
+                                     queue->handle, vc_buffer_of(stream, region), blocks,
                                      (size_t)offset, (size_t)bytes, data, VC_EVENTS(queue)));
 }
 

@@ -12,6 +12,7 @@ struct vc_active_batch {
     const vc_plan *plan;
     vc_batch batch;
     vc_stream *stream;
+    bool holds_index; /* the resident regions are filled already */
 
     /* Which region of keys has which role. */
     int order, spare_keys, query_order;
@@ -67,6 +68,12 @@ static inline vc_side vc_query_side(const vc_active_batch *active) {
     VC_REGION(vc_radii_region(&(active)->job->counts[vc_first_count(pass)])),                      \
         VC_INT((active)->job->counts[vc_first_count(pass)].inclusive), VC_REGION(VC_ALL_COUNTS),   \
         VC_INT((active)->batch.queries.rows)
+
+/* The same for one that lists the neighbours, or without offsets only counts them. */
+#define VC_LIST_ARGUMENTS(active)                                                                  \
+    VC_REGION(VC_JOINT_RADII), VC_INT((active)->job->counts[0].inclusive),                         \
+        VC_INT((active)->job->later_rows_only), VC_REGION(VC_OFFSETS), VC_REGION(VC_NEAREST_ROWS), \
+        VC_REGION(VC_ALL_COUNTS)
 
 static inline int vc_radii_region(const vc_count *count) {
     return count->per_variable ? VC_SEPARATE_RADII : VC_JOINT_RADII;

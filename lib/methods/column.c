@@ -8,6 +8,8 @@
 static const char *const SOURCES[] = {VC_COMMON_SOURCES, vc_cl_plain_column, NULL};
 
 static const char *applies(const vc_plan *plan, vc_pass *pass) {
+    if (plan->job->index || vc_is_listing(plan->job))
+        return "no index and no lists";
     bool is_one_column = __builtin_popcountll(pass->counts) == 1 &&
                          vc_columns_in(&plan->job->points, pass->lead) == 1;
     return is_one_column && vc_is_open_max_norm(plan->job)

@@ -12,6 +12,7 @@ static const char *const BY_CHAIN[] = {TRAVERSAL, CHAIN, KNN, NULL};
 static const char *const BY_HEAP[] = {TRAVERSAL, vc_cl_packet_nearest_heap, KNN, NULL};
 static const char *const BY_BISECTION[] = {TRAVERSAL, vc_cl_packet_select, NULL};
 static const char *const COUNTING[] = {TRAVERSAL, COUNTS, NULL};
+static const char *const LISTING[] = {TRAVERSAL, vc_cl_packet_list, NULL};
 static const char *const SIFTING_BY_CHAIN[] = {SIFTING, CHAIN, KNN, NULL};
 static const char *const SIFTING_COUNTS[] = {SIFTING, COUNTS, NULL};
 
@@ -32,22 +33,26 @@ static int64_t measuring_steps(const vc_plan *plan) {
                                                                                 : 0;
 }
 
+static bool sees_rows(const vc_plan *plan, const vc_pass *pass) {
+    return pass->finds_neighbours || vc_is_listing(plan->job);
+}
+
 static bool can_split(const vc_plan *plan, const vc_pass *pass, vc_packets form) {
     return plan->tuning.most_alone > 0 && form.descend_tree && form.warp > 1 && form.lanes == 1 &&
            !vc_is_wide(plan) && !(pass->finds_neighbours && plan->selection == VC_BY_BISECTION);
 }
 
-/* In a kNN search a warp splits only behind a filter. In one or two columns that alone does not
- * repay one, since most of a warp reaches the same few leaves. */
+/* In a kNN search and for lists a warp splits only behind a filter. In one or two columns that
+ * alone does not repay one, since most of a warp reaches the same few leaves. */
 static bool filters(const vc_plan *plan, const vc_pass *pass, vc_packets form) {
-    if (pass->finds_neighbours && plan->width > 2 && can_split(plan, pass, form))
+    if (sees_rows(plan, pass) && plan->width > 2 && can_split(plan, pass, form))
         return true;
     return form.lanes == 1 &&
            wants_filter(plan, pass, vc_max(chain_steps(plan), measuring_steps(plan)));
 }
 
 bool vc_warp_splits(const vc_plan *plan, const vc_pass *pass, vc_packets form) {
-    return can_split(plan, pass, form) && (!pass->finds_neighbours || filters(plan, pass, form));
+    return can_split(plan, pass, form) && (!sees_rows(plan, pass) || filters(plan, pass, form));
 }
 
 /* Among a tree's few points many are newcomers, and a heap takes them in fewer steps than a long
@@ -72,7 +77,7 @@ static const char *const *sources_for(const vc_plan *plan, const vc_pass *pass, 
     if (form.sieves)
         return pass->finds_neighbours ? SIFTING_BY_CHAIN : SIFTING_COUNTS;
     if (!pass->finds_neighbours)
-        return COUNTING;
+        return vc_is_listing(plan->job) ? LISTING : COUNTING;
     if (plan->selection == VC_BY_BISECTION)
         return BY_BISECTION;
     return plan->selection == VC_BY_HEAP || has_local_heaps(plan, pass, form) ? BY_HEAP : BY_CHAIN;

@@ -64,15 +64,19 @@ static double farthest_of_interest(const vc_job *job) {
     return job->is_bounded ? fmax(job->beyond, FLT_MIN) : INFINITY;
 }
 
+static const char *kernel_for(const vc_plan *plan, const vc_pass *pass) {
+    if (pass->finds_neighbours)
+        return plan->selection == VC_BY_BISECTION ? "select_kth" : "find_nearest";
+    return vc_is_listing(plan->job) ? "list_in_range" : "count_in_range";
+}
+
 static void launch_packets(const vc_active_batch *active, const vc_pass *pass, vc_packets form,
                            int regrouped, bool discounts) {
     const vc_plan *plan = active->plan;
     vc_program program;
     vc_packet_program(&program, plan, pass, form);
-    const char *selecting = plan->selection == VC_BY_BISECTION ? "select_kth" : "find_nearest";
     vc_launch launch =
-        vc_searching(active, &program, pass->finds_neighbours ? selecting : "count_in_range", pass,
-                     form.lanes * form.warp);
+        vc_searching(active, &program, kernel_for(plan, pass), pass, form.lanes * form.warp);
     launch.tasks *= form.warp;
     launch.work_group = group_for(plan, form);
     /* Some data leaves a tree nothing to prune, or a filter all to settle, and a watchdog must not
@@ -101,6 +105,8 @@ static void launch_packets(const vc_active_batch *active, const vc_pass *pass, v
     if (pass->finds_neighbours)
         VC_LAUNCH(active->stream, &launch, PACKET_ARGUMENTS, VC_NEAREST_ARGUMENTS(active),
                   VC_EXACT(active->job, farthest_of_interest(active->job)));
+    else if (vc_is_listing(active->job))
+        VC_LAUNCH(active->stream, &launch, PACKET_ARGUMENTS, VC_LIST_ARGUMENTS(active));
     else
         VC_LAUNCH(active->stream, &launch, PACKET_ARGUMENTS, VC_COUNT_ARGUMENTS(active, pass),
                   VC_INT(discounts));
@@ -116,6 +122,8 @@ void vc_finish_pass(const vc_active_batch *active, const vc_pass *pass) {
     const vc_job *job = active->job;
     if (pass->finds_neighbours) {
         vc_find_variable_radii(active);
+    } else if (vc_is_listing(job)) {
+        vc_finish_lists(active);
     } else if (vc_has_windows(job)) {
         const vc_packets form = vc_tiled_form(active->plan, pass);
         vc_pass windows = *pass;

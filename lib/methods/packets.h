@@ -35,7 +35,8 @@ void vc_reserve_selection(vc_batch *batch, const vc_plan *plan, const vc_pass *p
 void vc_run_packets(vc_active_batch *active, const vc_pass *pass, vc_packets form);
 
 /* After any method's kNN search, finds each variable's radius if the job needs those. After counts
- * that were made without regard to windows, takes off the neighbours inside them. */
+ * that were made without regard to windows, takes off the neighbours inside them. After lists,
+ * sorts and measures them. */
 void vc_finish_pass(const vc_active_batch *active, const vc_pass *pass);
 
 #endif

@@ -70,8 +70,12 @@ static void define_counts(vc_program *program, const vc_job *job, const vc_pass 
 }
 
 void vc_define_search(vc_program *program, const vc_plan *plan, const vc_pass *pass, bool filters) {
-    define_columns(program, plan, !pass->finds_neighbours && !vc_metric_of(plan->job)->adds);
+    define_columns(program, plan,
+                   !pass->finds_neighbours && !vc_metric_of(plan->job)->adds &&
+                       !vc_is_listing(plan->job));
     vc_define(program, "FILTERS", filters);
+    vc_define(program, "TAKES_ROOT",
+              vc_metric_of(plan->job)->squares && pass->finds_neighbours && !filters);
     if (!pass->finds_neighbours) {
         define_counts(program, plan->job, pass);
         return;

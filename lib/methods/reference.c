@@ -6,6 +6,8 @@
 #include "plan/costs.h"
 
 static const char *const SOURCES[] = {VC_COMMON_SOURCES, vc_cl_plain_reference, NULL};
+static const char *const LIST_SOURCES[] = {VC_COMMON_SOURCES, vc_cl_plain_reference,
+                                           vc_cl_shared_sort_rows, vc_cl_plain_lists, NULL};
 
 /* The arguments for SCAN_PARAMETERS. */
 #define SCAN_ARGUMENTS(active)                                                                     \
@@ -36,7 +38,7 @@ static void reserve(vc_batch *batch, const vc_plan *plan, const vc_pass *pass) {
 }
 
 static void make_program(vc_program *program, const vc_plan *plan) {
-    vc_begin_program(program, SOURCES, plan, 1, 1);
+    vc_begin_program(program, vc_is_listing(plan->job) ? LIST_SOURCES : SOURCES, plan, 1, 1);
     vc_define_metric(program, plan->job);
 }
 
@@ -50,6 +52,22 @@ void vc_find_variable_radii(const vc_active_batch *active) {
     VC_LAUNCH(active->stream, &launch, SCAN_ARGUMENTS(active), VC_INT(active->job->k),
               VC_REGION(VC_NEAREST_ROWS), VC_INT(active->job->points.count),
               VC_REGION(VC_SEPARATE_RADII));
+}
+
+void vc_finish_lists(const vc_active_batch *active) {
+    if (!active->job->offsets)
+        return;
+    const vc_plan *plan = active->plan;
+    vc_program program;
+    make_program(&program, plan);
+    vc_launch launch = vc_streaming(active, &program, "finish_lists", VC_PHASE_COUNT,
+                                    active->batch.queries.longest);
+    launch.work_group = plan->tuning.search_group;
+    launch.seconds = (double)vc_output_length(&active->batch, active->job, VC_ROWS) *
+                     vc_step_seconds(plan, plan->tuning.sort_cost, (double)launch.tasks);
+    VC_LAUNCH(active->stream, &launch, SCAN_ARGUMENTS(active), VC_REGION(VC_OFFSETS),
+              VC_REGION(VC_ALL_COUNTS), VC_REGION(VC_NEAREST_ROWS), VC_REGION(VC_SPARE_ROWS),
+              VC_REGION(VC_NEAREST_DISTANCES), VC_REGION(VC_FAULT));
 }
 
 static void count_by_scan(const vc_active_batch *active, const vc_program *program,
@@ -66,6 +84,12 @@ static void count_by_scan(const vc_active_batch *active, const vc_program *progr
 static void run(vc_active_batch *active, const vc_pass *pass) {
     vc_program program;
     make_program(&program, active->plan);
+    if (vc_is_listing(active->job)) {
+        const vc_launch launch = vc_searching(active, &program, "reference_list", pass, 1);
+        VC_LAUNCH(active->stream, &launch, SCAN_ARGUMENTS(active), VC_LIST_ARGUMENTS(active));
+        vc_finish_lists(active);
+        return;
+    }
     if (!pass->finds_neighbours) {
         count_by_scan(active, &program, pass);
         return;

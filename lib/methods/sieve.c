@@ -35,8 +35,9 @@ static const char *applies(const vc_plan *plan, vc_pass *pass) {
     if (plan->tuning.sieve_cost == 0 ||
         (!plan->tuning.in_teams && (plan->limits->most_rounds || plan->refines)))
         return "a CPU on which a work-item may take many queries";
-    if (plan->job->euclidean || plan->job->points.columns > MOST_COLUMNS)
-        return "the max-norm and at most 64 columns";
+    if (!vc_is_open_max_norm(plan->job) || vc_is_listing(plan->job) ||
+        plan->job->points.columns > MOST_COLUMNS)
+        return "the max-norm, no box, no lists and at most 64 columns";
     if (pass->finds_neighbours && plan->selection != VC_BY_CHAIN)
         return "a small k";
     return pass->lead ? NULL : "a variable that all counts include";

@@ -4,13 +4,9 @@
 
 static const char *const IN_TEAMS[] = {VC_COMMON_SOURCES, vc_cl_common_teams, vc_cl_tree_keys,
                                        vc_cl_tree_sort,   vc_cl_tree_boxes,   NULL};
-static const char *const ON_CORES[] = {VC_COMMON_SOURCES,
-                                       vc_cl_shared_random,
-                                       vc_cl_tree_keys,
-                                       vc_cl_tree_quicksort,
-                                       vc_cl_tree_subtrees,
-                                       vc_cl_tree_boxes,
-                                       NULL};
+static const char *const ON_CORES[] = {
+    VC_COMMON_SOURCES,    vc_cl_shared_random, vc_cl_shared_quicksort, vc_cl_tree_keys,
+    vc_cl_tree_quicksort, vc_cl_tree_subtrees, vc_cl_tree_boxes,       NULL};
 
 void vc_sorting_program(vc_program *program, const vc_plan *plan) {
     vc_begin_program(program, plan->tuning.in_teams ? IN_TEAMS : ON_CORES, plan, 1, 1);

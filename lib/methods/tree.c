@@ -49,6 +49,8 @@ static double cost(const vc_plan *plan, const vc_pass *pass) {
 static void reserve(vc_batch *batch, const vc_plan *plan, const vc_pass *pass) {
     vc_reserve_tree(batch, plan);
     vc_reserve_selection(batch, plan, pass);
+    if (plan->job->offsets)
+        vc_give(batch, VC_SPARE_ROWS, vc_output_length(batch, plan->job, VC_ROWS), sizeof(int32_t));
 }
 
 static void run(vc_active_batch *active, const vc_pass *pass) {

@@ -19,7 +19,11 @@ static bool is_hurried(const vc_plan *plan) {
 double vc_tree_build_cost(const vc_plan *plan, uint32_t lead, double share) {
     const vc_job *job = plan->job;
     int columns = vc_columns_in(&job->points, lead);
-    int height = vc_log2_up(vc_divide_up(job->points.chunks.longest, plan->leaf));
+    /* With an index only the queries are left to be sorted. */
+    const vc_spans *sorted = job->index ? &job->queries.chunks : &job->points.chunks;
+    if (job->index)
+        share *= (double)sorted->rows / (double)(sorted->rows + job->points.chunks.rows);
+    int height = vc_log2_up(vc_divide_up(sorted->longest, plan->leaf));
     int rounds = 0;
     for (int left = height; left > 0; rounds++)
         left -= vc_levels_in_round(left, columns);
@@ -32,8 +36,8 @@ double vc_tree_build_cost(const vc_plan *plan, uint32_t lead, double share) {
 }
 
 /* Returns the keys that each region has room for. */
-static int64_t reserve_order(vc_batch *batch, const vc_plan *plan, const vc_extent *points,
-                             const vc_extent *queries) {
+static int64_t reserve_keys(vc_batch *batch, const vc_plan *plan, const vc_extent *points,
+                            const vc_extent *queries) {
     int64_t longest = vc_max(points->longest, queries->longest);
     int64_t cuts = vc_multiply(points->count, vc_divide_up(longest, INT64_C(2) * SMALLEST_PART));
     int64_t keys =
@@ -41,18 +45,21 @@ static int64_t reserve_order(vc_batch *batch, const vc_plan *plan, const vc_exte
                vc_multiply(cuts, vc_divide_up(CUT_NUMBERS * plan->real_bytes, sizeof(uint64_t))));
     vc_give(batch, VC_KEYS_A, keys, sizeof(uint64_t));
     vc_give(batch, VC_KEYS_B, keys, sizeof(uint64_t));
-    vc_give(batch, VC_SORTED, points->rows, plan->pitch * plan->real_bytes);
     return keys;
 }
 
 void vc_reserve_first_order(vc_batch *batch, const vc_plan *plan) {
     const vc_extent first = vc_first_chunk(&batch->points);
-    reserve_order(batch, plan, &first, &first);
+    reserve_keys(batch, plan, &first, &first);
+    vc_give(batch, VC_SORTED, first.rows, plan->pitch * plan->real_bytes);
 }
 
 void vc_reserve_tree(vc_batch *batch, const vc_plan *plan) {
     const vc_job *job = plan->job;
-    int64_t keys = reserve_order(batch, plan, &batch->points, &batch->queries);
+    int64_t keys =
+        reserve_keys(batch, plan, job->index ? &batch->queries : &batch->points, &batch->queries);
+    vc_give(batch, VC_INDEX_ORDER, job->index ? batch->points.rows : 0, sizeof(uint64_t));
+    vc_give(batch, VC_SORTED, batch->points.rows, plan->pitch * plan->real_bytes);
     if (vc_has_queries(job)) {
         vc_give(batch, VC_KEYS_C, keys, sizeof(uint64_t));
         vc_give(batch, VC_SORTED_QUERIES, batch->queries.rows, plan->pitch * plan->real_bytes);
@@ -61,7 +68,7 @@ void vc_reserve_tree(vc_batch *batch, const vc_plan *plan) {
             plan->pitch * plan->exact_bytes);
     int64_t nodes = vc_multiply(batch->points.count, 2 * vc_tree_width(plan, &batch->points));
     vc_give(batch, VC_BOXES, nodes, 2 * plan->pitch * plan->real_bytes);
-    vc_give(batch, VC_LOWEST_ROWS, vc_needs_rows(job) ? nodes : 0, sizeof(int32_t));
+    vc_give(batch, VC_LOWEST_ROWS, vc_needs_rows(job) || job->index ? nodes : 0, sizeof(int32_t));
     vc_give(batch, VC_TRANSPOSED, plan->transposes_leaves ? nodes / 2 : 0,
             plan->leaf * job->points.columns * plan->real_bytes);
 }
@@ -151,17 +158,27 @@ static void measure_boxes(const vc_active_batch *active, const vc_program *progr
 #undef SHAPE
 }
 
+/* An index brings the order of its points along. */
+static void arrange_points(vc_active_batch *active, const vc_program *program, uint32_t lead) {
+    const vc_plan *plan = active->plan;
+    const vc_side side = vc_point_side(active);
+    if (active->job->index)
+        gather(active, program, side, side.points, plan->real_bytes, active->order, side.sorted);
+    else
+        order_rows(active, program, side, lead, &active->order, is_hurried(plan));
+    measure_boxes(active, program);
+    if (plan->refines)
+        gather(active, program, side, side.exact, plan->exact_bytes, active->order,
+               VC_SORTED_EXACT);
+}
+
 void vc_build_tree(vc_active_batch *active, uint32_t lead) {
     if (active->tree_lead == lead)
         return;
     vc_program program;
     vc_sorting_program(&program, active->plan);
-    vc_side side = vc_point_side(active);
-    order_rows(active, &program, side, lead, &active->order, is_hurried(active->plan));
-    measure_boxes(active, &program);
-    if (active->plan->refines)
-        gather(active, &program, side, side.exact, active->plan->exact_bytes, active->order,
-               VC_SORTED_EXACT);
+    if (!active->holds_index)
+        arrange_points(active, &program, lead);
     if (vc_has_queries(active->job))
         order_rows(active, &program, vc_query_side(active), lead, &active->query_order,
                    is_hurried(active->plan));

@@ -69,7 +69,7 @@ const char *vc_walk_applies(const vc_plan *plan, vc_pass *pass) {
         return "one radius for all variables, float32 precision, or a device with float64";
     if (job->theiler > 0 && !vc_spans_repeat(&job->trials, job->points.chunks.longest))
         return "the same trials in every chunk";
-    if (vc_has_queries(job) || job->euclidean || job->outputs[VC_DISTANCES].data ||
+    if (vc_has_queries(job) || !vc_is_open_max_norm(job) || job->outputs[VC_DISTANCES].data ||
         job->outputs[VC_ROWS].data)
         return "the max-norm, no separate queries, and no lists of distances or rows as output";
 

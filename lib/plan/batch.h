@@ -32,6 +32,8 @@ enum {
     VC_TRIAL_STARTS,
     VC_PERIODS,
     VC_INPUT,
+    VC_OFFSETS,
+    VC_INDEX_ORDER,
 
     /* Prepared */
     VC_MOMENTS,
@@ -61,6 +63,8 @@ enum {
 
     /* For any method to name and use during its pass */
     VC_SCRATCH,
+
+    VC_SPARE_ROWS, /* for sorting long lists */
 
     /* Mending */
     VC_SHORT_COUNTS = VC_SCRATCH + VC_SCRATCH_COUNT,
@@ -99,7 +103,8 @@ struct vc_batch {
     int64_t map_count;   /* the orders that a table's versions have */
     int64_t tally_parts; /* of each chunk */
     vc_region regions[VC_MAX_REGIONS];
-    int64_t bytes;
+    vc_region resident_regions[VC_MAX_REGIONS]; /* those of an index, which lie apart */
+    int64_t bytes, resident_bytes;              /* of all regions, and of the latter alone */
 
     /* A method raises these where it exceeds them. */
     int64_t most_tasks; /* of any launch */
@@ -113,6 +118,14 @@ enum { VC_TALLY_ROWS = 4096 };
 static inline void vc_give(vc_batch *batch, int region, int64_t count, int64_t bytes_each) {
     int64_t *bytes = &batch->regions[region].bytes;
     *bytes = vc_max(*bytes, vc_multiply(count, bytes_each));
+}
+
+/* How many numbers the batch's queries have in one of the job's outputs. */
+static inline int64_t vc_output_length(const vc_batch *batch, const vc_job *job, int output) {
+    const vc_extent *queries = &batch->queries;
+    return job->offsets
+               ? job->offsets[queries->first_row + queries->rows] - job->offsets[queries->first_row]
+               : vc_multiply(queries->rows, vc_output_width(job, output));
 }
 
 /* A power of two that no chunk's leaves exceed. */

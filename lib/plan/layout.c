@@ -94,10 +94,14 @@ static void size_results(vc_batch *batch, const vc_plan *plan) {
     const vc_job *job = plan->job;
     const vicinal_output *outputs = job->outputs;
     const int64_t queries = batch->queries.rows;
-    const int64_t neighbours = vc_multiply(queries, job->k);
+    const int64_t neighbours = vc_output_length(batch, job, VC_ROWS);
     const bool are_handed_on = vc_hands_on_results(plan);
     vc_give(batch, VC_NEAREST_DISTANCES, outputs[VC_DISTANCES].data ? neighbours : 0,
             plan->exact_bytes);
+    if (job->offsets) {
+        vc_give(batch, VC_OFFSETS, queries + 1, sizeof(int64_t));
+        vc_give(batch, VC_NEAREST_ROWS, neighbours, sizeof(int32_t));
+    }
     if (outputs[VC_KTH_DISTANCES].data ||
         (are_handed_on && (job->count_count > 0 || !outputs[VC_DISTANCES].data)))
         vc_give(batch, VC_JOINT_RADII, queries, plan->exact_bytes);
@@ -124,16 +128,27 @@ static void size_mending(vc_batch *batch, const vc_job *job) {
     batch->most_scans = vc_max(batch->most_scans, 2);
 }
 
-static void place_regions(vc_batch *batch, const vc_limits *limits) {
+/* Moves the regions that depend on an index's points alone out of the stream's memory. */
+static void set_index_apart(vc_batch *batch) {
+    static const int RESIDENT[] = {VC_INDEX_ORDER,  VC_POINTS, VC_EXACT_POINTS, VC_SORTED,
+                                   VC_SORTED_EXACT, VC_BOXES,  VC_LOWEST_ROWS,  VC_TRANSPOSED};
+    for (int i = 0; i < VC_LENGTH(RESIDENT); i++) {
+        batch->resident_regions[RESIDENT[i]] = batch->regions[RESIDENT[i]];
+        batch->regions[RESIDENT[i]] = (vc_region){0};
+    }
+}
+
+/* Returns the bytes that they take. */
+static int64_t place_regions(vc_region *regions, const vc_limits *limits) {
     int64_t alignment = vc_round_up(LEAST_ALIGNMENT, limits->alignment);
-    batch->bytes = 0;
-    for (int i = 0; i < VC_REGION_COUNT; i++) {
-        vc_region *region = &batch->regions[i];
+    int64_t bytes = 0;
+    for (vc_region *region = regions; region < regions + VC_REGION_COUNT; region++) {
         if (region->bytes == 0)
             continue;
-        region->origin = vc_round_up(batch->bytes, alignment);
-        batch->bytes = vc_add(region->origin, region->bytes);
+        region->origin = vc_round_up(bytes, alignment);
+        bytes = vc_add(region->origin, region->bytes);
     }
+    return bytes;
 }
 
 /* A bound on the tasks of a launch that has one for each row, or for each column of some rows. */
@@ -159,5 +174,8 @@ void vc_lay_out(vc_batch *batch, const vc_plan *plan) {
         size_tallies(batch, plan);
     if (vc_is_mended(plan->job))
         size_mending(batch, plan->job);
-    place_regions(batch, plan->limits);
+    if (plan->job->index)
+        set_index_apart(batch);
+    batch->resident_bytes = place_regions(batch->resident_regions, plan->limits);
+    batch->bytes = vc_add(place_regions(batch->regions, plan->limits), batch->resident_bytes);
 }

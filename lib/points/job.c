@@ -64,6 +64,11 @@ int64_t vc_output_width(const vc_job *job, int output) {
     return output == VC_VARIABLE_RADII ? job->points.count : 1;
 }
 
+int64_t vc_output_start(const vc_job *job, int output, int64_t query) {
+    return job->offsets ? job->offsets[query] - job->offsets[0]
+                        : vc_multiply(query, vc_output_width(job, output));
+}
+
 vicinal_type vc_output_type(const vc_job *job, int output) {
     return output == VC_ROWS || output >= VC_COUNTS ? VICINAL_INT32 : job->precision;
 }
@@ -78,8 +83,7 @@ bool vc_check_outputs(const vc_job *job, vc_error *error) {
     int64_t queries = vc_queries_of(job)->chunks.rows;
     for (int i = 0; i < vc_output_count(job); i++)
         if (!vc_check_output(&job->outputs[i], vc_output_type(job, i),
-                             vc_multiply(queries, vc_output_width(job, i)), vc_output_name(i),
-                             error))
+                             vc_output_start(job, i, queries), vc_output_name(i), error))
             return false;
     return true;
 }

@@ -42,6 +42,7 @@ enum { VC_DISTANCES, VC_ROWS, VC_KTH_DISTANCES, VC_VARIABLE_RADII, VC_COUNTS };
 
 typedef struct vc_job {
     vc_variables points;
+    const vicinal_index *index; /* whose points those are; may be NULL */
     /* If the points are lagged copies of the caller's arrays: those, for warnings to name rows. */
     const vc_variables *series;
     vc_variables queries; /* none if the points are the queries */
@@ -72,7 +73,6 @@ typedef struct vc_job {
     vicinal_type precision;
     vicinal_metric metric;
     const double *periods; /* [column], as points/box.h gives them; NULL without a box */
-    bool euclidean;        /* set if the sieve and the walk cannot serve the job */
     bool *has_tiny_values; /* set if any lies between 0 and vc_least_coordinate; may be NULL */
     vc_preparation preparation;
 
@@ -85,6 +85,10 @@ typedef struct vc_job {
     vicinal_array radii;
     int count_count;
     vc_count counts[VICINAL_MAX_COUNTS];
+    bool later_rows_only; /* with radii: each query's window reaches back to the first row */
+    /* [query + 1], from an earlier job's counts. With these the job does not count the neighbours
+     * but lists them, in VC_ROWS and VC_DISTANCES. Those begin at the first offset. May be NULL. */
+    const int64_t *offsets;
 
     vicinal_output outputs[VC_COUNTS + VICINAL_MAX_COUNTS];
 
@@ -108,7 +112,10 @@ vc_window vc_own_window(const vc_job *job, int64_t chunk, int64_t row);
 /* Checks each output's type and capacity. */
 bool vc_check_outputs(const vc_job *job, vc_error *error);
 
-/* How many numbers each query has in an output, and their type on the device. */
+/* How many numbers the queries before one have in an output. */
+int64_t vc_output_start(const vc_job *job, int output, int64_t query);
+
+/* How many numbers each query has in an output that is no list, and their type on the device. */
 int64_t vc_output_width(const vc_job *job, int output);
 vicinal_type vc_output_type(const vc_job *job, int output);
 
@@ -127,7 +134,12 @@ static inline int vc_term_of_count(const vc_weights *weights, int count) {
 }
 
 static inline int vc_output_count(const vc_job *job) {
-    return VC_COUNTS + job->count_count;
+    return job->offsets ? VC_ROWS + 1 : VC_COUNTS + job->count_count;
+}
+
+/* Whether the job has to see each neighbour's row, and so takes the kernels that make lists. */
+static inline bool vc_is_listing(const vc_job *job) {
+    return job->offsets || job->later_rows_only;
 }
 
 static inline const vc_metric *vc_metric_of(const vc_job *job) {

@@ -14,7 +14,7 @@ bool vc_allocate_outputs(vc_job *job, const vc_job *model, vc_error *error) {
         if (job->outputs[i].data || !is_wanted(model, i))
             continue;
         vicinal_type type = vc_output_type(job, i);
-        int64_t count = vc_multiply(vc_queries_of(job)->chunks.rows, vc_output_width(job, i));
+        int64_t count = vc_output_start(job, i, vc_queries_of(job)->chunks.rows);
         job->outputs[i] =
             (vicinal_output){type, count, vc_allocate(count, vc_type_bytes(type), error)};
     }

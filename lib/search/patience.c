@@ -11,7 +11,7 @@ static uint64_t key_of(const vc_plan *plan) {
     uint64_t hash = vc_random((uintptr_t)plan->limits, (uint64_t)job->k);
     hash = vc_random(hash, (uint64_t)(plan->real_bytes + plan->exact_bytes) << 2 |
                                (uint64_t)(job->periods != NULL) << 1 | vc_needs_rows(job));
-    hash = vc_random(hash, job->metric);
+    hash = vc_random(hash, (uint64_t)job->metric << 1 | vc_is_listing(job));
     for (int i = 0; i < job->points.count; i++)
         hash = vc_random(hash, (uint64_t)job->points.arrays[i].columns);
     for (int i = 0; i < plan->pass_count; i++)
@@ -19,19 +19,32 @@ static uint64_t key_of(const vc_plan *plan) {
     return hash;
 }
 
+static bool is_exhausted(const vc_patience *patience, const vc_plan *plan) {
+    const uint64_t key = key_of(plan);
+    const size_t place = key % VC_REMEMBERED_SHAPES;
+    const double lost = patience->of[place].key == key ? patience->of[place].lost_seconds : 0;
+    return lost >= 1e-6 * (double)plan->tuning.patience;
+}
+
+bool vc_bears_loss(vc_patience *patience, const vc_plan *plan, double loss) {
+    const uint64_t key = key_of(plan);
+    const size_t place = key % VC_REMEMBERED_SHAPES;
+    if (patience->of[place].key != key)
+        patience->of[place].lost_seconds = 0;
+    patience->of[place].key = key;
+    patience->of[place].lost_seconds += loss;
+    return !is_exhausted(patience, plan);
+}
+
 bool vc_plan_patiently(vc_plan *plan, vc_patience *patience, const vc_job *job,
                        const vc_limits *limits, vc_demands demands, vc_error *error) {
     if (!vc_make_plan(plan, job, limits, vc_methods, demands, error))
         return false;
-    const uint64_t key = key_of(plan);
-    const size_t place = key % VC_REMEMBERED_SHAPES;
-    const double allowed = 1e-6 * (double)plan->tuning.patience;
-    double lost = patience->of[place].key == key ? patience->of[place].lost_seconds : 0;
     /* Padded rows take more memory. Under a caller's limit that means more batches, whose cost the
-     * estimates leave out. */
+     * estimates leave out. An index has its patience on the host. */
     const bool is_limited = demands.memory_limit && !demands.is_retry;
     if (demands.method != VICINAL_METHOD_AUTO || is_limited || plan->tuning.prefer[0] ||
-        lost >= allowed)
+        job->index || is_exhausted(patience, plan))
         return true;
 
     vc_plan general;
@@ -40,10 +53,9 @@ bool vc_plan_patiently(vc_plan *plan, vc_patience *patience, const vc_job *job,
         return false;
     const double loss =
         (vc_seconds_per_query(&general) - vc_seconds_per_query(plan)) * vc_query_count(job);
-    lost = loss > 0 ? lost + loss : allowed; /* without a loss, the programs are the same */
-    patience->of[place].key = key;
-    patience->of[place].lost_seconds = lost;
-    if (lost < allowed && vc_longest_chunk_fits(&general))
+    /* Without a loss, the programs are the same. */
+    if (vc_bears_loss(patience, plan, loss > 0 ? loss : INFINITY) &&
+        vc_longest_chunk_fits(&general))
         *plan = general;
     return true;
 }

@@ -23,6 +23,10 @@ bool vc_plan_patiently(vc_plan *plan, vc_patience *patience, const vc_job *job,
                        const vc_limits *limits, vc_demands demands, vc_error *error);
 
 /* Keeps for each place the shape that has lost more. */
+/* Whether a job is to go a slower way that needs none of the plan's programs, at a loss of so many
+ * seconds. It notes the loss. */
+bool vc_bears_loss(vc_patience *patience, const vc_plan *plan, double loss);
+
 void vc_merge_patience(vc_patience *patience, const vc_patience *other);
 
 #endif

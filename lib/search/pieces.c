@@ -30,9 +30,19 @@ typedef struct cutter {
     lists best, found;
     lists merged; /* of one query */
     int32_t *counts;
+    int64_t *offsets; /* of the lists within one piece of the points */
+    int64_t *listed;  /* how many neighbours the pieces before that have given each query */
 } cutter;
 
 enum { KNN = -1 }; /* as a task, beside the numbers of the counts */
+
+/* The lists of a piece pass through the host's memory, so it has no more pairs than this. */
+enum { MOST_PAIRS = 1 << 26 };
+
+static void free_lists(lists unwanted) {
+    free(unwanted.distances);
+    free(unwanted.rows);
+}
 
 static void narrow(vc_variables *variables, range rows) {
     for (int i = 0; i < variables->count; i++)
@@ -56,6 +66,7 @@ static vc_job piece_of(const cutter *cut, int task, range points, range queries)
     memset(piece.outputs, 0, sizeof piece.outputs);
     piece.windows = whole->windows ? cut->windows : NULL;
     piece.count_count = task != KNN;
+    piece.offsets = NULL;
     if (task == KNN) {
         piece.outputs[VC_DISTANCES] = (vicinal_output){VICINAL_FLOAT64, 0, cut->found.distances};
         piece.outputs[VC_ROWS] = (vicinal_output){VICINAL_INT32, 0, cut->found.rows};
@@ -66,6 +77,15 @@ static vc_job piece_of(const cutter *cut, int task, range points, range queries)
     piece.radii = vc_rows_of(&radii, queries.first, queries.count);
     piece.counts[0] = whole->counts[task];
     piece.outputs[VC_COUNTS] = (vicinal_output){VICINAL_INT32, 0, cut->counts};
+    return piece;
+}
+
+/* Lists some of the queries that have been counted, of which `skipped` come before them. */
+static vc_job list_piece_of(const cutter *cut, range points, range queries, int64_t skipped) {
+    vc_job piece = piece_of(cut, 0, points, queries);
+    piece.windows = piece.windows ? piece.windows + skipped : NULL;
+    piece.offsets = cut->offsets + skipped;
+    piece.outputs[VC_DISTANCES] = cut->whole->outputs[VC_DISTANCES];
     return piece;
 }
 
@@ -81,6 +101,19 @@ static int first_task(const vc_job *whole) {
     return whole->k > 0 ? KNN : 0;
 }
 
+static bool piece_fits(const cutter *cut, const vc_job *piece) {
+    vc_plan plan;
+    return plan_piece(cut, piece, &plan) && vc_longest_chunk_fits(&plan);
+}
+
+/* Leaves room for a few pairs a row. Queries with more are listed in parts, down to a single one.
+ */
+static bool lists_fit(const cutter *cut, int64_t points, int64_t queries) {
+    const vc_job piece = list_piece_of(cut, (range){0, points}, (range){0, queries}, 0);
+    cut->offsets[queries] = 4 * (points + queries);
+    return piece_fits(cut, &piece);
+}
+
 /* The last piece of each kind is shorter, and may get another method; so it is tried too. */
 static bool pieces_fit(const cutter *cut) {
     const vc_job *whole = cut->whole;
@@ -92,8 +125,9 @@ static bool pieces_fit(const cutter *cut) {
         for (int i = 0; i < 4; i++) {
             vc_job piece =
                 piece_of(cut, task, (range){0, points[i % 2]}, (range){0, queries[i / 2]});
-            vc_plan plan;
-            if (!plan_piece(cut, &piece, &plan) || !vc_longest_chunk_fits(&plan))
+            if (!piece_fits(cut, &piece) ||
+                (whole->offsets && !(lists_fit(cut, points[i % 2], queries[i / 2]) &&
+                                     lists_fit(cut, points[i % 2], 1))))
                 return false;
         }
     return true;
@@ -217,14 +251,75 @@ static void count_neighbours(cutter *cut, int task, range queries) {
     }
 }
 
+static void append_lists(const cutter *cut, const vc_job *piece, int64_t first_row,
+                         int64_t first_query, int64_t skipped) {
+    const vc_job *whole = cut->whole;
+    for (int64_t query = 0; query < piece->queries.chunks.rows; query++) {
+        const int64_t from = vc_output_start(piece, VC_ROWS, query);
+        const int64_t count = vc_output_start(piece, VC_ROWS, query + 1) - from;
+        const int64_t to =
+            vc_output_start(whole, VC_ROWS, first_query + query) + cut->listed[skipped + query];
+        if (to + count > vc_output_start(whole, VC_ROWS, first_query + query + 1)) {
+            vc_record_error(cut->runner->error, VICINAL_MISMATCH,
+                            "a query has more neighbours than were counted; did the input change "
+                            "during the call? If not, choose another device and report this");
+            return;
+        }
+        for (int64_t i = 0; i < count; i++)
+            vc_put(&whole->outputs[VC_ROWS], to + i,
+                   (double)first_row + vc_get(&piece->outputs[VC_ROWS], from + i));
+        for (int64_t i = 0; whole->outputs[VC_DISTANCES].data && i < count; i++)
+            vc_put(&whole->outputs[VC_DISTANCES], to + i,
+                   vc_get(&piece->outputs[VC_DISTANCES], from + i));
+        cut->listed[skipped + query] += count;
+    }
+}
+
+/* Lists the counted queries from the one after `skipped` on, as many as fit. Returns how many. */
+static int64_t list_some(cutter *cut, range points, range queries, int64_t skipped) {
+    vc_error *error = cut->runner->error;
+    range part = {queries.first + skipped, queries.count - skipped};
+    vc_job piece = list_piece_of(cut, points, part, skipped);
+    while (part.count > 1 && (vc_output_start(&piece, VC_ROWS, part.count) > MOST_PAIRS ||
+                              !piece_fits(cut, &piece))) {
+        part.count = vc_divide_up(part.count, 2);
+        piece = list_piece_of(cut, points, part, skipped);
+    }
+    const int64_t pairs = vc_output_start(&piece, VC_ROWS, part.count);
+    const lists found = {
+        vc_allocate_unset(piece.outputs[VC_DISTANCES].data ? pairs : 0, sizeof(double), error),
+        vc_allocate_unset(pairs, sizeof(int32_t), error)};
+    piece.outputs[VC_ROWS] = (vicinal_output){VICINAL_INT32, pairs, found.rows};
+    if (piece.outputs[VC_DISTANCES].data)
+        piece.outputs[VC_DISTANCES] = (vicinal_output){VICINAL_FLOAT64, pairs, found.distances};
+    vc_plan plan;
+    if (pairs > 0 && vc_ok(error) && plan_piece(cut, &piece, &plan))
+        vc_run_batches(cut->runner, &plan, 0,
+                       vc_progress_part(cut->progress, cut->pieces_done, 0, cut->pieces));
+    if (vc_ok(error))
+        append_lists(cut, &piece, points.first, part.first, skipped);
+    free_lists(found);
+    return part.count;
+}
+
+/* Pieces come in the order of their rows, so their lists only have to be joined. */
+static void list_neighbours(cutter *cut, range queries) {
+    const vc_job *whole = cut->whole;
+    memset(cut->listed, 0, (size_t)queries.count * sizeof *cut->listed);
+    for (int64_t first = 0; first < whole->points.chunks.rows; first += cut->point_rows) {
+        const range points = piece_at(first, cut->point_rows, &whole->points);
+        if (!run_piece(cut, 0, points, queries))
+            return;
+        for (int64_t i = 0; i < queries.count; i++)
+            cut->offsets[i + 1] = cut->offsets[i] + cut->counts[i];
+        for (int64_t done = 0; done < queries.count && vc_ok(cut->runner->error);)
+            done += list_some(cut, points, queries, done);
+    }
+}
+
 static lists allocate_lists(int64_t count, vc_error *error) {
     return (lists){vc_allocate(count, sizeof(double), error),
                    vc_allocate(count, sizeof(int32_t), error)};
-}
-
-static void free_lists(lists unwanted) {
-    free(unwanted.distances);
-    free(unwanted.rows);
 }
 
 bool vc_search_in_pieces(vc_runner *runner, const vc_subjob *subjob, vc_progress progress) {
@@ -236,8 +331,13 @@ bool vc_search_in_pieces(vc_runner *runner, const vc_subjob *subjob, vc_progress
     int32_t row;
     cutter cut = {runner, whole, .progress = progress, .windows = &window,
                   .found = {&distance, &row}};
-    if (!size_pieces(&cut))
+    cut.offsets = vc_allocate(whole->offsets ? whole->queries.chunks.rows + 1 : 0,
+                              sizeof *cut.offsets, error);
+    if (!cut.offsets || !size_pieces(&cut)) {
+        free(cut.offsets);
         return false;
+    }
+    cut.listed = vc_allocate(whole->offsets ? cut.query_rows : 0, sizeof *cut.listed, error);
     cut.windows = vc_allocate(cut.query_rows, sizeof *cut.windows, error);
     cut.best = allocate_lists(cut.query_rows * whole->k, error);
     cut.found = allocate_lists(cut.query_rows * whole->k, error);
@@ -249,10 +349,14 @@ bool vc_search_in_pieces(vc_runner *runner, const vc_subjob *subjob, vc_progress
             range queries = piece_at(first, cut.query_rows, &whole->queries);
             if (task == KNN)
                 find_neighbours(&cut, queries);
+            else if (whole->offsets)
+                list_neighbours(&cut, queries);
             else
                 count_neighbours(&cut, task, queries);
         }
 
+    free(cut.listed);
+    free(cut.offsets);
     free(cut.counts);
     free_lists(cut.merged);
     free_lists(cut.found);

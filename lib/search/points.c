@@ -99,10 +99,11 @@ void vc_fill_points(vc_active_batch *active) {
     if (vc_needs_moments(job))
         measure_columns(active, &program);
     vc_review_scalings(active, false);
-    fill_side(active, &program, vc_point_side(active));
+    if (!active->holds_index)
+        fill_side(active, &program, vc_point_side(active));
     if (vc_has_queries(job))
         fill_side(active, &program, vc_query_side(active));
-    if (active->plan->refines)
+    if (active->plan->refines && !active->holds_index)
         coarsen_side(active, &program, vc_point_side(active));
     if (active->plan->refines && vc_has_queries(job))
         coarsen_side(active, &program, vc_query_side(active));

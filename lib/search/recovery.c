@@ -37,7 +37,8 @@ static void run_in_pieces(vc_runner *runner, const vc_job *job, int64_t chunk,
     vc_subjob subjob;
     int64_t queries = vc_span_length(&vc_queries_of(job)->chunks, chunk);
     if (vc_make_subjob(&subjob, job, chunk, NULL, queries, runner->error) &&
-        vc_search_in_pieces(runner, &subjob, vc_progress_of_chunks(job, progress, chunk, 1)))
+        vc_search_in_pieces(runner, &subjob, vc_progress_of_chunks(job, progress, chunk, 1)) &&
+        !subjob.has_lists_in_place)
         hand_over(runner, &subjob, job);
     vc_free_subjob(&subjob);
 }
@@ -83,6 +84,7 @@ static bool prepare_to_retry(vc_runner *runner, int *kernel_failures) {
     runner->peak_bytes = 0;
     runner->activity.suspect_kernel = NULL;
     vc_limit_device_memory(runner->device, 0, 0);
+    vc_evict_residents(&runner->device->residents, NULL);
     vc_clear_error(runner->error);
     return true;
 }

@@ -21,9 +21,10 @@ static void download_output(const vc_active_batch *active, int index) {
     const vc_extent *queries = &active->batch.queries;
     const vicinal_output *output = &job->outputs[index];
     vicinal_type stored = vc_output_type(job, index);
-    int64_t first = queries->first_row * vc_output_width(job, index);
-    int64_t count = queries->rows * vc_output_width(job, index);
-    int64_t bytes = count * vc_type_bytes(stored);
+    int64_t first = vc_output_start(job, index, queries->first_row);
+    int64_t bytes = vc_output_length(&active->batch, job, index) * vc_type_bytes(stored);
+    if (bytes == 0) /* all lists are empty */
+        return;
     vc_conversion widening = stored == VICINAL_INT32 ? VC_WIDEN_INTEGERS : VC_WIDEN_FLOATS;
     bool is_count = index >= VC_COUNTS;
     vc_read(active->stream, is_count ? VC_ALL_COUNTS : VC_RESULTS + index,

@@ -2,27 +2,69 @@
 
 #include "base/size.h"
 #include "plan/batching.h"
+#include "search/index/index.h"
 #include "search/steps.h"
 
 /* Before work this long it pays to wait and see whether the input is good. */
 static const double LONG_SECONDS = 0.5;
+
+/* What the contents of an index's regions depend on. It is never 0. */
+static uint64_t form_of_index(const vc_plan *plan) {
+    return (uint64_t)plan->pitch << 32 | (uint64_t)plan->leaf << 1 | plan->refines;
+}
+
+static bool holds_index(const vc_active_batch *active) {
+    const vc_arena *resident = active->stream->resident;
+    for (int i = 0; resident && i < VC_REGION_COUNT; i++)
+        if (resident->buffers[i] && resident->tags[i] != form_of_index(active->plan))
+            return false;
+    return resident != NULL;
+}
+
+static void label_index(const vc_active_batch *active) {
+    vc_arena *resident = active->stream->resident;
+    const bool is_filled = active->holds_index || vc_ok(active->stream->error);
+    for (int i = 0; resident && i < VC_REGION_COUNT; i++)
+        resident->tags[i] = is_filled ? form_of_index(active->plan) : 0;
+}
+
+/* A memory limit covers the copies of indexes too. */
+static void make_room(const vc_runner *runner, const vc_active_batch *active,
+                      const vc_copies *copies) {
+    const vc_plan *plan = active->plan;
+    if (!runner->demands.memory_limit)
+        return;
+    vc_evict_residents(&runner->device->residents, copies);
+    if (!copies)
+        return;
+    vc_limit_device_memory(runner->device, 1, plan->budget - active->batch.resident_bytes);
+    vc_arena *resident =
+        vc_find_resident(&runner->device->residents, plan->job->index->copies, runner->error);
+    if (resident && resident->bytes > active->batch.resident_bytes)
+        vc_release_arena(resident);
+}
 
 static void start_batch(vc_runner *runner, vc_active_batch *active, int stream,
                         vc_progress progress) {
     const vc_plan *plan = active->plan;
     const vc_extent *points = &active->batch.points;
     vc_work work = {active->batch.regions,
+                    active->job->index ? active->job->index->copies : NULL,
+                    active->batch.resident_regions,
                     (int)plan->tuning.copiers,
                     plan->tuning.block_bytes,
                     vc_seconds_per_query(plan) * (double)active->batch.queries.rows,
                     vc_progress_of_chunks(active->job, progress, points->first, points->count),
                     &runner->activity,
                     runner->error};
+    make_room(runner, active, work.copies);
     active->stream = vc_start_stream(runner->device, stream, &work);
+    active->holds_index = holds_index(active);
     runner->batches++;
-    runner->peak_bytes =
-        vc_max(runner->peak_bytes,
-               vc_max(vc_device_bytes(runner->device), active->batch.bytes) + plan->private_bytes);
+    runner->peak_bytes = vc_max(
+        runner->peak_bytes, vc_max(vc_device_bytes(runner->device) + active->batch.resident_bytes,
+                                   active->batch.bytes) +
+                                plan->private_bytes);
 
     vc_upload(active, runner->harmonics);
     vc_fill_points(active);
@@ -30,6 +72,7 @@ static void start_batch(vc_runner *runner, vc_active_batch *active, int stream,
         vc_await_points(active);
     for (int i = 0; i < plan->pass_count; i++)
         plan->passes[i].method->run(active, &plan->passes[i]);
+    label_index(active);
     if (active->job->is_bounded)
         vc_apply_upper_bound(active);
     if (active->job->tallies && !vc_is_single_pass(plan))
@@ -63,7 +106,7 @@ int64_t vc_run_batches(vc_runner *runner, const vc_plan *plan, int64_t first,
         finish_batch(active);
         *active = (vc_active_batch){.job = plan->job,
                                     .plan = plan,
-                                    .order = VC_KEYS_A,
+                                    .order = plan->job->index ? VC_INDEX_ORDER : VC_KEYS_A,
                                     .spare_keys = VC_KEYS_B,
                                     .query_order = VC_KEYS_C};
         if (!vc_ok(runner->error) || !vc_plan_batch(&active->batch, plan, first))

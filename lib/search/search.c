@@ -2,6 +2,7 @@
 
 #include "base/size.h"
 #include "device/choice.h"
+#include "search/index/host_search.h"
 #include "search/outputs.h"
 #include "search/recovery.h"
 #include "search/validate.h"
@@ -43,7 +44,8 @@ bool vc_keeps_points_on_host(vc_call *call, vicinal_type precision) {
 }
 
 void vc_share_host_work(vc_call *call, void (*work)(void *), void *argument) {
-    const bool has_device = call->report->device_name && call->report->device_name[0];
+    const bool has_device =
+        call->report->device_name && call->report->device_name[0] && call->report->device >= 0;
     vc_device *device =
         has_device && !call->is_host_task ? &call->engine->devices[call->report->device] : NULL;
     vc_tuning tuning;
@@ -80,7 +82,12 @@ static void add_to_report(vicinal_report *report, const vc_runner *runner) {
     report->download_seconds += activity->seconds[VC_PHASE_DOWNLOAD];
 }
 
-static bool run(vc_call *call, vc_device *device, const vc_job *job, vc_progress progress) {
+static bool run(vc_call *call, const vc_job *job, vc_progress progress) {
+    if (job->index && vc_search_on_host(call, job, progress))
+        return vc_ok(call->error);
+    vc_device *device = vc_choose_for_call(call, job->precision);
+    if (!device || !vc_report_progress(progress, 0, call->error))
+        return false;
     vc_runner runner = runner_on(call, device, (vicinal_method)call->options.method);
     runner.activity.profile = (call->options.flags & VICINAL_PROFILE) != 0;
     vc_run_job(&runner, job, progress);
@@ -90,19 +97,19 @@ static bool run(vc_call *call, vc_device *device, const vc_job *job, vc_progress
 
 /* The run also hands back its radii and counts, so that an estimate can be checked query by query.
  */
-static bool run_and_validate(vc_call *call, vc_device *device, const vc_job *job,
-                             vc_progress progress) {
+static bool run_and_validate(vc_call *call, const vc_job *job, vc_progress progress) {
     vc_engine *engine = call->engine;
     int validator;
-    if (!vc_choose_validator(&engine->catalogue, &validator, call->error))
+    if (!vc_choose_for_call(call, job->precision) ||
+        !vc_choose_validator(&engine->catalogue, &validator, call->error))
         return false;
     vc_job open = *job;
     if (vc_allocate_outputs(&open, job, call->error) &&
-        run(call, device, &open, vc_progress_part(progress, 0, 1, 2))) {
+        run(call, &open, vc_progress_part(progress, 0, 1, 2))) {
         vc_runner reference =
             runner_on(call, &engine->devices[validator], VICINAL_METHOD_REFERENCE);
         vc_validation validation = {
-            &open, device->description->name, &reference, call->options.seed, call->has_many_jobs,
+            &open, call->report->device_name, &reference, call->options.seed, call->has_many_jobs,
             0};
         vc_validate(&validation, vc_progress_part(progress, 1, 1, 2));
         call->report->validated_queries += validation.queries;
@@ -113,12 +120,8 @@ static bool run_and_validate(vc_call *call, vc_device *device, const vc_job *job
 }
 
 bool vc_search(vc_call *call, const vc_job *job, vc_progress progress) {
-    vc_device *device = vc_choose_for_call(call, job->precision);
-    if (!device || !vc_report_progress(progress, 0, call->error))
-        return false;
     vc_job tagged = *job;
     tagged.tag = job->tag ? job->tag : vc_new_tag(call->engine);
-    return call->options.flags & VICINAL_VALIDATE
-               ? run_and_validate(call, device, &tagged, progress)
-               : run(call, device, &tagged, progress);
+    return call->options.flags & VICINAL_VALIDATE ? run_and_validate(call, &tagged, progress)
+                                                  : run(call, &tagged, progress);
 }

@@ -15,6 +15,7 @@ typedef struct vc_engine {
     vc_device devices[VC_MAX_DEVICES];
     vc_harmonics harmonics;
     vc_patience patience;
+    double lone_seconds; /* that one thread has worked on indexes, before any device was known */
     _Atomic uint64_t last_tag;
     int64_t sharers; /* of a borrowed engine: how many work at once */
 } vc_engine;

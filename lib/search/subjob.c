@@ -1,6 +1,7 @@
 #include "search/subjob.h"
 
 #include "base/memory.h"
+#include "points/output.h"
 #include "search/outputs.h"
 
 static int64_t row_of(const vc_subjob *subjob, int64_t index) {
@@ -48,6 +49,25 @@ static bool gather_radii(vc_subjob *subjob, const vc_job *job, int64_t count, vc
     return subjob->radii != NULL;
 }
 
+/* A whole chunk's lists may fill most of the memory, so they get no second copy. */
+static bool gather_lists(vc_subjob *subjob, const vc_job *job, int64_t count, vc_error *error) {
+    if (!job->offsets)
+        return true;
+    const int64_t start = vc_span_start(&vc_queries_of(job)->chunks, subjob->chunk);
+    subjob->job.offsets = subjob->offsets = vc_allocate(count + 1, sizeof(int64_t), error);
+    for (int64_t i = 0; subjob->offsets && i < count; i++) {
+        const int64_t *list = job->offsets + start + row_of(subjob, i);
+        subjob->offsets[i + 1] = subjob->offsets[i] + list[1] - list[0];
+    }
+    subjob->has_lists_in_place = !subjob->rows;
+    for (int i = 0; subjob->has_lists_in_place && i < vc_output_count(job); i++)
+        if (job->outputs[i].data)
+            subjob->job.outputs[i] =
+                (vicinal_output){job->outputs[i].type, 0,
+                                 vc_output_at(&job->outputs[i], vc_output_start(job, i, start))};
+    return subjob->offsets != NULL;
+}
+
 static void unshare(vc_variables *variables) {
     for (int i = 0; i < variables->count; i++)
         variables->arrays[i].flags = 0;
@@ -60,6 +80,7 @@ bool vc_make_subjob(vc_subjob *subjob, const vc_job *job, int64_t chunk, const i
     memset(own->outputs, 0, sizeof own->outputs);
     own->preparation = (vc_preparation){0};
     own->table = NULL;
+    own->index = NULL;
     own->theiler = 0;
     own->own_windows = NULL;
     own->tallies = NULL;
@@ -72,11 +93,14 @@ bool vc_make_subjob(vc_subjob *subjob, const vc_job *job, int64_t chunk, const i
     unshare(&own->points);
     unshare(&own->queries);
     return gather_queries(subjob, count, error) && gather_windows(subjob, job, count, error) &&
-           gather_radii(subjob, job, count, error) && vc_allocate_outputs(own, job, error);
+           gather_radii(subjob, job, count, error) && gather_lists(subjob, job, count, error) &&
+           vc_allocate_outputs(own, job, error);
 }
 
 void vc_free_subjob(vc_subjob *subjob) {
-    vc_free_outputs(&subjob->job, NULL);
+    if (!subjob->has_lists_in_place)
+        vc_free_outputs(&subjob->job, NULL);
+    free(subjob->offsets);
     free(subjob->windows);
     free(subjob->radii);
     free(subjob->gathered);

@@ -12,6 +12,8 @@ typedef struct vc_subjob {
     vc_prepared points, queries;
     double *gathered, *radii;
     vc_window *windows;
+    int64_t *offsets;
+    bool has_lists_in_place; /* in the outputs of the job that it was made from */
 } vc_subjob;
 
 /* It has the outputs that `job` has, and all that a count or a tally is made from. Release it even

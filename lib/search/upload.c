@@ -4,6 +4,7 @@
 #include "plan/layout.h"
 #include "points/output.h"
 #include "points/prepare.h"
+#include "search/index/index.h"
 #include "search/steps.h"
 
 /* A column shorter than this is not worth a transfer of its own. */
@@ -128,7 +129,7 @@ static void send_starts(uploader *up, int region, const vc_spans *spans, const v
     send(up, region);
 }
 
-static void send_side(uploader *up, vc_side side) {
+static void send_side(uploader *up, vc_side side, bool with_values) {
     vc_source *sources = room_for(up, side.sources);
     int64_t bytes = up->active->batch.regions[side.sources].bytes;
     up->staging += bytes;
@@ -136,7 +137,7 @@ static void send_side(uploader *up, vc_side side) {
         while (column < vc_columns_in(side.variables, (2U << i) - 1))
             sources[column++].variable = i;
     /* The small ones first: they travel while the host copies the others. */
-    for (int shared = 1; shared >= 0 && !up->active->job->table; shared--)
+    for (int shared = 1; shared >= 0 && with_values; shared--)
         for (int i = 0; i < side.variables->count; i++)
             if (vc_is_shared(&side.variables->arrays[i]) == shared)
                 send_variable(up, side, i, sources + vc_columns_in(side.variables, (1U << i) - 1));
@@ -221,11 +222,17 @@ void vc_upload(vc_active_batch *active, vc_harmonics *harmonics) {
         return;
 
     vc_fill(stream, VC_FAULT, 0);
-    send_side(&up, vc_point_side(active));
+    send_side(&up, vc_point_side(active), !job->table && !active->holds_index);
     if (job->table)
         vc_upload_table(active);
     if (vc_has_queries(job))
-        send_side(&up, vc_query_side(active));
+        send_side(&up, vc_query_side(active), true);
+    if (batch->resident_regions[VC_INDEX_ORDER].bytes && !active->holds_index)
+        vc_write(stream, VC_INDEX_ORDER, 0, job->index->order,
+                 batch->resident_regions[VC_INDEX_ORDER].bytes);
+    if (job->offsets)
+        vc_write(stream, VC_OFFSETS, 0, job->offsets + batch->queries.first_row,
+                 batch->regions[VC_OFFSETS].bytes);
     send_starts(&up, VC_TRIAL_STARTS, &job->trials, &batch->trials);
     if (job->periods)
         send_periods(&up);

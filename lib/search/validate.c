@@ -45,10 +45,12 @@ static bool compare_query(vc_validation *validation, int64_t chunk, int64_t row,
     const vc_job *job = validation->job;
     int64_t query = vc_span_start(&vc_queries_of(job)->chunks, chunk) + row;
     for (int i = 0; i < vc_output_count(job); i++) {
-        int64_t width = vc_output_width(job, i);
+        const int64_t start = vc_output_start(job, i, query);
+        const int64_t width = vc_output_start(job, i, query + 1) - start;
         for (int64_t j = 0; job->outputs[i].data && j < width; j++) {
-            double found = vc_get(&job->outputs[i], query * width + j);
-            double expected = vc_get(&reference->outputs[i], place * width + j);
+            double found = vc_get(&job->outputs[i], start + j);
+            double expected =
+                vc_get(&reference->outputs[i], vc_output_start(reference, i, place) + j);
             if (!have_same_bits(found, expected))
                 return VC_FAIL_AT(validation->reference->error, VICINAL_MISMATCH,
                                   vc_at_cell("", chunk, row, -1),
@@ -68,6 +70,7 @@ static void compare_all(vc_validation *validation, vc_progress progress) {
     vc_error *error = validation->reference->error;
     vc_job repeat = *job;
     memset(repeat.outputs, 0, sizeof repeat.outputs);
+    repeat.index = NULL;
     repeat.tallies = NULL;
     repeat.terms = NULL;
     if (vc_allocate_outputs(&repeat, job, error))

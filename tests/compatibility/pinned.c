@@ -167,7 +167,19 @@ static void request_layout(UNUSED void **state) {
     assert_field(vicinal_request, rows, vicinal_output, 88);
     assert_field(vicinal_request, kth_distances, vicinal_output, 112);
     assert_field(vicinal_request, variable_radii, vicinal_output, 136);
-    assert_int_equal(sizeof(vicinal_request), 160);
+    assert_field(vicinal_request, index, const vicinal_index *, 160);
+    assert_int_equal(sizeof(vicinal_request), 168);
+
+    assert_int_equal(VICINAL_WITH_DISTANCES, 1);
+    assert_int_equal(VICINAL_EACH_PAIR_ONCE, 2);
+    assert_field(vicinal_lists, row_type, uint32_t, 8);
+    assert_field(vicinal_lists, distance_type, uint32_t, 12);
+    assert_field(vicinal_lists, query_count, int64_t, 16);
+    assert_field(vicinal_lists, pair_count, int64_t, 24);
+    assert_field(vicinal_lists, offsets, int64_t *, 32);
+    assert_field(vicinal_lists, rows, void *, 40);
+    assert_field(vicinal_lists, distances, void *, 48);
+    assert_int_equal(sizeof(vicinal_lists), 56);
 }
 
 static void details_layout(UNUSED void **state) {

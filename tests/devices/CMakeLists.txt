@@ -29,7 +29,7 @@ if(NOT VICINAL_SANITIZE)
   get_target_property(library_sources vicinal_objects SOURCES)
   list(FILTER library_sources INCLUDE REGEX "\\.c$")
   add_executable(test_threads threads.c sample_calls.c ${library_sources}
-                 ${PROJECT_SOURCE_DIR}/system/posix/threads.c)
+                 ${PROJECT_SOURCE_DIR}/system/posix/memory.c ${PROJECT_SOURCE_DIR}/system/posix/threads.c)
   add_dependencies(test_threads vicinal_objects)
   target_include_directories(test_threads PRIVATE
     $<TARGET_PROPERTY:vicinal_objects,INCLUDE_DIRECTORIES>)

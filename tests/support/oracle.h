@@ -8,6 +8,11 @@
 /* As vicinal_search, without VICINAL_PREPARE. */
 void oracle_search(const vicinal_request *request, const vicinal_options *options);
 
+/* As vicinal_neighbours, for a request with radii and one count. It writes the neighbours, query
+ * after query, into the request's rows and distances. */
+void oracle_lists(const vicinal_request *request, const vicinal_options *options,
+                  bool each_pair_once);
+
 /* As vicinal_mutual_information with VICINAL_NO_NOISE, VICINAL_AS_GIVEN and no lag. `local_values`
  * may be NULL. */
 void oracle_mutual_information(const vicinal_array *x, const vicinal_array *y,

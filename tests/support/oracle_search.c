@@ -22,6 +22,8 @@ typedef struct search {
     bool *is_inside;    /* [row] */
     double *distances;  /* [row] */
     int64_t *nearest;   /* [k + 1] */
+    bool each_pair_once;
+    int64_t listed; /* pairs so far */
     double radius;
     double variable_radii[VICINAL_MAX_VARIABLES];
 } search;
@@ -191,6 +193,14 @@ static void keep_within(search *at, uint64_t variables, double radius, bool incl
         is_inside[row] &= inclusive ? distances[row] <= radius : distances[row] < radius;
 }
 
+static void list_neighbour(search *at, int64_t row) {
+    if (at->request->rows.data)
+        set_output_value(&at->request->rows, at->listed, (double)row);
+    if (at->request->distances.data)
+        set_output_value(&at->request->distances, at->listed, at->distances[row]);
+    at->listed++;
+}
+
 static void count_neighbours(search *at, const vicinal_count *count) {
     uint64_t variables = count->variables ? count->variables : UINT64_MAX;
     bool inclusive = count->flags & VICINAL_INCLUSIVE;
@@ -204,8 +214,11 @@ static void count_neighbours(search *at, const vicinal_count *count) {
         keep_within(at, variables, at->radius, inclusive);
     }
     int64_t inside = 0;
-    for (int64_t row = 0; row < at->points.rows; row++)
+    for (int64_t row = at->each_pair_once ? at->query + 1 : 0; row < at->points.rows; row++) {
         inside += at->is_inside[row] & at->is_neighbour[row];
+        if (at->request->radii && at->is_inside[row] && at->is_neighbour[row])
+            list_neighbour(at, row);
+    }
     write_result(at, &count->counts, 1, 0, (double)inside);
 }
 
@@ -230,7 +243,13 @@ static void search_chunk(search *at) {
 }
 
 void oracle_search(const vicinal_request *request, const vicinal_options *options) {
+    oracle_lists(request, options, false);
+}
+
+void oracle_lists(const vicinal_request *request, const vicinal_options *options,
+                  bool each_pair_once) {
     search at = {
+        .each_pair_once = each_pair_once,
         .request = request,
         .options = options,
         .float32 = works_in_float32(request, options),

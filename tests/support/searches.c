@@ -36,6 +36,88 @@ vicinal_request make_request(const inputs *given, const question *asked) {
     };
 }
 
+static void make_room_for_lists(vicinal_request *request, const question *asked, int64_t pairs) {
+    const vicinal_type real = (vicinal_type)request->distances.type;
+    request->rows = new_output(asked->narrow ? VICINAL_INT32 : VICINAL_INT64, pairs);
+    request->distances = output_if(asked->outputs & DISTANCES, real, pairs);
+}
+
+vicinal_request ask_the_oracle(const inputs *given, const question *asked) {
+    vicinal_request request = make_request(given, asked);
+    if (asked->lists) {
+        vicinal_request counting = request;
+        counting.rows.data = counting.distances.data = NULL;
+        oracle_lists(&counting, &given->options, asked->each_pair_once);
+        int64_t pairs = 0;
+        for (int64_t query = 0; query < given->query_count; query++)
+            pairs += (int64_t)output_value(&request.counts->counts, query);
+        make_room_for_lists(&request, asked, pairs);
+    }
+    oracle_lists(&request, &given->options, asked->each_pair_once);
+    return request;
+}
+
+static void list_into(vicinal_request *request, const question *asked, vicinal_options options) {
+    vicinal_lists lists = {sizeof lists,
+                           (asked->outputs & DISTANCES ? VICINAL_WITH_DISTANCES : 0) |
+                               (asked->each_pair_once ? VICINAL_EACH_PAIR_ONCE : 0),
+                           .row_type = asked->narrow ? VICINAL_INT32 : 0,
+                           .distance_type = (uint32_t)request->distances.type};
+    options.flags |= asked->counts[0].flags;
+    assert_ok(request->index ? vicinal_index_neighbours(context, request->index, request->queries,
+                                                        asked->radii, &options, &lists)
+                             : vicinal_neighbours(context, request->variables, request->queries,
+                                                  asked->radii, &options, &lists));
+    assert_int_equal(lists.query_count, request->counts->counts.capacity);
+    assert_int_equal(lists.offsets[0], 0);
+    assert_int_equal(lists.offsets[lists.query_count], lists.pair_count);
+    for (int64_t query = 0; query < lists.query_count; query++)
+        set_output_value(&request->counts->counts, query,
+                         (double)(lists.offsets[query + 1] - lists.offsets[query]));
+    make_room_for_lists(request, asked, lists.pair_count);
+    assert_true((lists.distances != NULL) == (request->distances.data != NULL));
+    for (int64_t pair = 0; pair < lists.pair_count; pair++) {
+        set_output_value(&request->rows, pair,
+                         output_value(&(vicinal_output){request->rows.type, 0, lists.rows}, pair));
+        if (lists.distances)
+            set_output_value(
+                &request->distances, pair,
+                output_value(&(vicinal_output){request->distances.type, 0, lists.distances}, pair));
+    }
+    vicinal_free_lists(&lists);
+}
+
+static vicinal_request answer(const inputs *given, const question *asked,
+                              const vicinal_index *index) {
+    vicinal_request request = make_request(given, asked);
+    vicinal_options options = given->options;
+    if (index) {
+        request.index = index;
+        request.variables = NULL;
+        options.box = NULL;
+        options.box_count = options.precision = 0;
+    }
+    if (asked->lists)
+        list_into(&request, asked, options);
+    else
+        assert_ok(vicinal_search(context, &request, &options));
+    return request;
+}
+
+static vicinal_request answer_in_index(const inputs *given, const question *asked) {
+    const vicinal_options options = {.size = sizeof options,
+                                     .precision = given->options.precision,
+                                     .box = given->options.box,
+                                     .box_count = given->options.box_count};
+    vicinal_index *index;
+    assert_ok(vicinal_create_index(context, given->variables, &options, &index));
+    const vicinal_request first = answer(given, asked, index);
+    const vicinal_request second = answer(given, asked, index);
+    vicinal_destroy_index(index);
+    assert_same_results(&second, &first);
+    return first;
+}
+
 static bool lacks_precision(const vicinal_report *report) {
     vicinal_device device = {.size = sizeof device};
     assert_ok(vicinal_describe_device(context, report->device, &device));
@@ -57,8 +139,8 @@ void assert_options_obeyed(const vicinal_options *options, bool has_variable_rad
 vicinal_request run_search(const inputs *given, const question *asked) {
     describe_case("method %u, k = %" PRId64 ", outputs %u, metric %u, %s", given->options.method,
                   asked->k, asked->outputs, given->options.metric, given->description);
-    vicinal_request request = make_request(given, asked);
-    assert_ok(vicinal_search(context, &request, &given->options));
+    vicinal_request request =
+        asked->in_index ? answer_in_index(given, asked) : answer(given, asked, NULL);
     bool has_variable_radii = asked->outputs & VARIABLE_RADII;
     for (int64_t i = 0; i < request.count_count; i++)
         has_variable_radii |= (request.counts[i].flags & VICINAL_PER_VARIABLE) != 0;
@@ -78,8 +160,12 @@ void assert_same_results(const vicinal_request *actual, const vicinal_request *e
 }
 
 int64_t check_search_of(const inputs *given, const question *asked) {
-    vicinal_request expected = make_request(given, asked);
-    oracle_search(&expected, &given->options);
+    const vicinal_request expected = ask_the_oracle(given, asked);
+    if (asked->in_index) {
+        const vicinal_request on_host = run_search(given, asked);
+        assert_string_equal(last_report().device_name, "host");
+        assert_same_results(&on_host, &expected);
+    }
 
     int64_t least_batches = INT64_MAX;
     inputs forced = *given;

@@ -14,6 +14,10 @@ typedef struct question {
     uint32_t flags;             /* the request's */
     uint32_t outputs;
     bool narrow; /* 32-bit integers, and float32 distances in that precision */
+    /* With radii and one count: the rows of the neighbours, and their distances if those are among
+     * the outputs. A request then holds the lists, and their lengths as its count. */
+    bool lists, each_pair_once;
+    bool in_index; /* which is searched twice, so that a device finds it there */
     int64_t count_count;
     struct {
         uint64_t variables;
@@ -23,6 +27,7 @@ typedef struct question {
 
 /* A request with new outputs. It points into `given`. */
 vicinal_request make_request(const inputs *given, const question *asked);
+vicinal_request ask_the_oracle(const inputs *given, const question *asked);
 vicinal_request run_search(const inputs *given, const question *asked);
 void assert_same_results(const vicinal_request *actual, const vicinal_request *expected);
 
@@ -31,8 +36,8 @@ void assert_same_results(const vicinal_request *actual, const vicinal_request *e
  * that the device lacks. */
 void assert_options_obeyed(const vicinal_options *options, bool has_variable_radii);
 
-/* The reference, the tree and the tiles each give the oracle's bits. Returns the least number of
- * batches that one of them took. */
+/* The reference, the tree, the tiles, and in an index the host each give the oracle's bits. Returns
+ * the least number of batches that one of them took. */
 int64_t check_search_of(const inputs *given, const question *asked);
 int64_t check_search(const scenario *plan, const question *asked);
 

@@ -1,0 +1,160 @@
+#include "search/index/host_search.h"
+
+#include "methods/methods.h"
+#include "plan/planner.h"
+#include "points/prepare.h"
+#include "search/index/descent.h"
+#include "system/clock.h"
+
+#include <stdatomic.h>
+
+/* The calling thread works alone for this long. That finishes a small search, and tells how long a
+ * larger one takes, whatever its data and radii. */
+static const double TRIAL_SECONDS = 1e-5;
+
+/* About what it takes to find the devices. */
+static const double DISCOVERY_SECONDS = 0.05;
+
+/* What a search on a device takes beside the planner's estimate: for the call, and for each byte of
+ * queries and results. */
+static const double DEVICE_CALL_SECONDS = 2e-4;
+static const double DEVICE_BYTE_SECONDS = 5e-11;
+
+/* A thread takes queries for about this long at a time, and progress is reported after a round. */
+static const double SHARE_SECONDS = 5e-6;
+static const double ROUND_SECONDS = 0.1;
+
+vc_device *vc_enlist_threads(vc_call *call, vicinal_type precision, double seconds) {
+    vc_engine *engine = call->engine;
+    engine->lone_seconds += seconds;
+    const bool is_worth_it =
+        engine->catalogue.count > 0 || engine->lone_seconds > DISCOVERY_SECONDS;
+    return (is_worth_it || call->options.device) && !vc_was_forked()
+               ? vc_choose_for_call(call, precision)
+               : NULL;
+}
+
+void vc_report_host(vc_call *call, vicinal_type precision) {
+    vicinal_report *report = call->report;
+    report->precision = precision;
+    report->method = VICINAL_METHOD_TREE;
+    report->device = -1;
+    report->device_name = "host";
+    report->device_reason = "the host is done sooner than a device would be";
+}
+
+/* Some consecutive queries, which threads take in shares. */
+typedef struct round {
+    const vc_job *job;
+    _Atomic int64_t next;
+    int64_t end, share;
+    _Atomic int findings; /* as vc_descend returns them */
+} query_round;
+
+static int descend(const vc_job *job, int64_t first, int64_t end, vc_scratch *scratch) {
+    return job->precision == VICINAL_FLOAT32 ? vc_descend_float32(job, first, end, scratch)
+                                             : vc_descend_float64(job, first, end, scratch);
+}
+
+static void take_shares(void *argument) {
+    query_round *work = argument;
+    vc_scratch scratch = {0};
+    int findings = 0;
+    for (int64_t first; (first = atomic_fetch_add(&work->next, work->share)) < work->end;)
+        findings |= descend(work->job, first, vc_min(first + work->share, work->end), &scratch);
+    work->findings |= findings;
+    free(scratch.data);
+}
+
+/* Returns the seconds that a query took, or 0 if all are done at once. The first few are left out
+ * of that, since they find the caches cold. */
+static double try_alone(query_round *work, int64_t queries) {
+    vc_scratch scratch = {0};
+    double seconds_each = 0;
+    double spent = 0;
+    for (int64_t count = 1; work->end < queries && (spent < TRIAL_SECONDS); count *= 2) {
+        const int64_t first = work->end;
+        work->end = vc_min(first + count, queries);
+        const bool is_timed = work->end < queries;
+        const double start = is_timed ? vc_seconds() : 0;
+        work->findings |= descend(work->job, first, work->end, &scratch);
+        const double seconds = is_timed ? vc_seconds() - start : 0;
+        spent += first > 0 ? seconds : 0;
+        seconds_each = first > 0 ? spent / (double)(work->end - 1) : seconds;
+    }
+    free(scratch.data);
+    return seconds_each;
+}
+
+static double transferred_bytes(const vc_job *job) {
+    const int64_t queries = vc_queries_of(job)->chunks.rows;
+    double numbers = (double)job->queries.columns * (double)queries;
+    for (int i = 0; i < vc_output_count(job); i++)
+        numbers += job->outputs[i].data ? (double)vc_output_start(job, i, queries) : 0;
+    return numbers * sizeof(double);
+}
+
+/* A device must first compile its programs and take the index in, so the host bears some loss. */
+static bool is_for_device(vc_call *call, const vc_job *job, const vc_device *device,
+                          double lone_seconds) {
+    if (lone_seconds < 2 * DEVICE_CALL_SECONDS)
+        return false;
+    const vc_demands demands = {.memory_limit = call->options.memory_limit,
+                                .overrides = getenv("VICINAL_TUNING")};
+    vc_plan plan;
+    if (!vc_make_plan(&plan, job, &device->description->limits, vc_methods, demands, call->error))
+        return false;
+    const double on_device = DEVICE_CALL_SECONDS + DEVICE_BYTE_SECONDS * transferred_bytes(job) +
+                             vc_seconds_per_query(&plan) * (double)vc_queries_of(job)->chunks.rows;
+    const double loss = lone_seconds / (double)vc_max(plan.tuning.host_threads, 1) - on_device;
+    return loss > 0 && !vc_bears_loss(&call->engine->patience, &plan, loss);
+}
+
+static void report_findings(vc_call *call, const vc_job *job, int findings) {
+    if ((findings & VC_TINY_VALUE) && job->has_tiny_values)
+        *job->has_tiny_values = true;
+    if (findings & VC_NO_SCRATCH)
+        vc_record_error(
+            call->error, VICINAL_OUT_OF_MEMORY,
+            "the host could not allocate memory for one query's neighbours; free some memory");
+    if ((findings & VC_BAD_VALUE) && vc_check_input(job, vc_queries_of(job), 0, call->error))
+        vc_record_error(call->error, VICINAL_BAD_DATA,
+                        "the queries or radii changed during the call");
+}
+
+/* The host makes a kNN search or a range search, but not the estimators' two in one. */
+static bool can_serve(const vc_call *call, const vc_job *job) {
+    return call->options.method == VICINAL_METHOD_AUTO &&
+           (job->k == 0 || (job->count_count == 0 && !vc_needs_variable_radii(job)));
+}
+
+bool vc_search_on_host(vc_call *call, const vc_job *job, vc_progress progress) {
+    if (!can_serve(call, job))
+        return false;
+    const int64_t queries = vc_queries_of(job)->chunks.rows;
+    query_round work = {.job = job};
+    const double seconds_each = fmax(try_alone(&work, queries), 1e-8);
+    const double seconds = seconds_each * (double)(queries - work.end);
+    const vc_device *device = seconds > TRIAL_SECONDS || call->options.device
+                                  ? vc_enlist_threads(call, job->precision, seconds)
+                                  : NULL;
+    if (device && !(work.findings & VC_BAD_VALUE) && is_for_device(call, job, device, seconds))
+        return false;
+
+    work.share = 1 + (int64_t)(SHARE_SECONDS / seconds_each);
+    while (work.end < queries && !(work.findings & ~VC_TINY_VALUE) &&
+           (seconds < ROUND_SECONDS
+                ? vc_ok(call->error)
+                : vc_report_progress(progress, (double)work.end / (double)queries, call->error))) {
+        work.next = work.end;
+        work.end = vc_min(work.end + VC_MOST_WORKERS + 1 + (int64_t)(ROUND_SECONDS / seconds_each),
+                          queries);
+        if (device)
+            vc_share_host_work(call, take_shares, &work);
+        else
+            take_shares(&work);
+    }
+    report_findings(call, job, work.findings);
+    vc_report_host(call, job->precision);
+    return true;
+}
