@@ -8,7 +8,8 @@
 enum { VC_KEPT_COUNT = 8, VC_SCRATCH_COUNT = 12 };
 
 enum {
-    /* The harmonic numbers come first, so that they stay in place from call to call. */
+    /* These come first, so that they stay in place from call to call. */
+    VC_FAULT,
     VC_HARMONICS,
 
     /* A table's input, which is uploaded once */
@@ -24,8 +25,7 @@ enum {
     VC_KEPT,
 
     /* Uploaded */
-    VC_FAULT = VC_KEPT + VC_KEPT_COUNT,
-    VC_SOURCES,
+    VC_SOURCES = VC_KEPT + VC_KEPT_COUNT,
     VC_QUERY_SOURCES,
     VC_STARTS,
     VC_QUERY_STARTS,

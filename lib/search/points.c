@@ -123,6 +123,7 @@ void vc_await_points(vc_active_batch *active) {
     vc_stream *stream = active->stream;
     int32_t fault = 0;
     vc_read(stream, VC_FAULT, 0, &fault, sizeof fault, VC_AS_THEY_ARE);
+    vc_label(stream, VC_FAULT, fault == 0 ? VC_NO_FAULT : 0);
     if ((fault & VC_TINY_VALUE) && active->job->has_tiny_values)
         *active->job->has_tiny_values = true;
     if (!(fault & ~VC_TINY_VALUE))

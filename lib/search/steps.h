@@ -5,6 +5,10 @@
 #include "methods/active.h"
 #include "search/harmonics.h"
 
+/* The tag of a VC_FAULT that was 0 after the last batch, and so need not be cleared for the next.
+ */
+enum { VC_NO_FAULT = 1 };
+
 /* upload.c */
 void vc_upload(vc_active_batch *active, vc_harmonics *harmonics);
 

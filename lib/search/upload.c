@@ -221,7 +221,9 @@ void vc_upload(vc_active_batch *active, vc_harmonics *harmonics) {
     if (!vc_ok(stream->error))
         return;
 
-    vc_fill(stream, VC_FAULT, 0);
+    if (!vc_holds(stream, VC_FAULT, VC_NO_FAULT))
+        vc_fill(stream, VC_FAULT, 0);
+    vc_label(stream, VC_FAULT, 0);
     send_side(&up, vc_point_side(active), !job->table && !active->holds_index);
     if (job->table)
         vc_upload_table(active);
