@@ -56,7 +56,7 @@ void vc_share_host_work(vc_call *call, void (*work)(void *), void *argument) {
         work(argument);
 }
 
-static vc_runner runner_on(const vc_call *call, vc_device *device, vicinal_method method) {
+vc_runner vc_runner_on(const vc_call *call, vc_device *device, vicinal_method method) {
     return (vc_runner){.device = device,
                        .harmonics = &call->engine->harmonics,
                        .patience = &call->engine->patience,
@@ -66,7 +66,7 @@ static vc_runner runner_on(const vc_call *call, vc_device *device, vicinal_metho
                        .error = call->error};
 }
 
-static void add_to_report(vicinal_report *report, const vc_runner *runner) {
+void vc_add_to_report(vicinal_report *report, const vc_runner *runner) {
     const vc_activity *activity = &runner->activity;
     report->method = runner->method;
     report->batches += runner->batches;
@@ -88,10 +88,10 @@ static bool run(vc_call *call, const vc_job *job, vc_progress progress) {
     vc_device *device = vc_choose_for_call(call, job->precision);
     if (!device || !vc_report_progress(progress, 0, call->error))
         return false;
-    vc_runner runner = runner_on(call, device, (vicinal_method)call->options.method);
+    vc_runner runner = vc_runner_on(call, device, (vicinal_method)call->options.method);
     runner.activity.profile = (call->options.flags & VICINAL_PROFILE) != 0;
     vc_run_job(&runner, job, progress);
-    add_to_report(call->report, &runner);
+    vc_add_to_report(call->report, &runner);
     return vc_ok(call->error);
 }
 
@@ -107,7 +107,7 @@ static bool run_and_validate(vc_call *call, const vc_job *job, vc_progress progr
     if (vc_allocate_outputs(&open, job, call->error) &&
         run(call, &open, vc_progress_part(progress, 0, 1, 2))) {
         vc_runner reference =
-            runner_on(call, &engine->devices[validator], VICINAL_METHOD_REFERENCE);
+            vc_runner_on(call, &engine->devices[validator], VICINAL_METHOD_REFERENCE);
         vc_validation validation = {
             &open, call->report->device_name, &reference, call->options.seed, call->has_many_jobs,
             0};

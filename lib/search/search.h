@@ -7,7 +7,7 @@
 #include "device/stream.h"
 #include "points/job.h"
 #include "search/harmonics.h"
-#include "search/patience.h"
+#include "search/runner.h"
 
 /* What a context keeps from call to call. All zero is a new one. */
 typedef struct vc_engine {
@@ -62,6 +62,10 @@ bool vc_keeps_points_on_host(vc_call *call, vicinal_type precision);
 
 /* vc_share_work, on the host threads that serve the call's device, once it has chosen one. */
 void vc_share_host_work(vc_call *call, void (*work)(void *), void *argument);
+
+/* A runner with the call's demands, and the entry of its work in the call's report. */
+vc_runner vc_runner_on(const vc_call *call, vc_device *device, vicinal_method method);
+void vc_add_to_report(vicinal_report *report, const vc_runner *runner);
 
 /* Of the options it reads the device, method, memory limit, seed, and the flags to validate and
  * profile. It adds to the report, but for `points` and the estimators' fields. */
