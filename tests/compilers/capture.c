@@ -117,6 +117,23 @@ static void rare_data(vicinal_options options) {
         estimate(TRANSFER, (scenario){{1, 1}, .rows = 600, .options = options});
 }
 
+/* Lists and upper bounds, in each metric and in a box. Kernels that are skipped count nothing, but
+ * lists of each pair once are counted by the program that makes them. */
+static void rare_spaces(int64_t columns, vicinal_options options) {
+    const vicinal_array radius = vicinal_doubles(&(const double){1}, 1, 1);
+    options.box = &(const double){100};
+    options.box_count = 1;
+    for (; options.metric <= VICINAL_MANHATTAN; options.metric++) {
+        scenario plan = {{columns}, .rows = 600, .options = options};
+        search(plan, (question){.radii = &radius, .count_count = 1});
+        search(
+            plan,
+            (question){.radii = &radius, .count_count = 1, .lists = true, .each_pair_once = true});
+        plan.options.upper_bound = 1;
+        search(plan, (question){4, .outputs = DISTANCES | ROWS});
+    }
+}
+
 static void rare_shapes(UNUSED void **state) {
     static const int64_t columns[] = {2, 16, 32, 100};
     static const int64_t ks[] = {4, 16, 32, 64, 100};
@@ -132,6 +149,8 @@ static void rare_shapes(UNUSED void **state) {
             for (int c = 0; c < COUNT_OF(columns); c++)
                 for (int k = 0; k < COUNT_OF(ks); k++)
                     rare_calls(columns[c], ks[k], options);
+            rare_spaces(3, options);
+            rare_spaces(40, options);
             rare_data(options);
         }
     }

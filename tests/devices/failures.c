@@ -120,6 +120,14 @@ static void calls_of_pieces(UNUSED void **state) {
     fail_each_call(CALL_RANGE_COUNT, &cards[CARD_VEGA], false);
 }
 
+static void calls_of_lists_in_pieces(UNUSED void **state) {
+    fail_each_call(CALL_LISTS_IN_PIECES, &cards[CARD_VEGA], false);
+}
+
+static void calls_of_an_index(UNUSED void **state) {
+    fail_each_call(CALL_INDEX, &cards[CARD_VEGA], false);
+}
+
 static void calls_of_a_walk(UNUSED void **state) {
     fail_each_call(CALL_WALK, &cards[CARD_VEGA], false);
 }
@@ -239,6 +247,8 @@ int main(int argc, char **argv) {
         LAYERED_TEST(calls_of_a_profiled_tree),
         LAYERED_TEST(calls_of_overlapping_batches),
         LAYERED_TEST(calls_of_pieces),
+        LAYERED_TEST(calls_of_lists_in_pieces),
+        LAYERED_TEST(calls_of_an_index),
         LAYERED_TEST(calls_of_a_walk),
         LAYERED_TEST(calls_of_a_walk_that_keeps_its_lists),
         LAYERED_TEST(calls_of_a_walk_in_slices),

@@ -68,6 +68,13 @@ static const scenario plans[CALL_KINDS] = {
                                            .scheme = VICINAL_SCHEME_TRIALS}},
     [CALL_CLASS_ENTROPY] = {{2}, .rows = 30, .options = {BY(REFERENCE), IRREGULAR}},
     [CALL_TILES] = {{1, 1, 2}, .options = {UNEVEN, TRIALS, BY(TILES), .theiler = 1}},
+    [CALL_LISTS_IN_PIECES] = {{2},
+                              .rows = 40,
+                              .options = {FLOAT32, BY(REFERENCE), .memory_limit = 4 << 10}},
+    [CALL_INDEX] = {{3},
+                    .rows = 40,
+                    .query_rows = 5,
+                    .options = {BY(TREE), .metric = VICINAL_MANHATTAN, .upper_bound = 0.3}},
 };
 
 enum { RESULT_BYTES = 2 * sizeof(double) * ROOM };
@@ -89,6 +96,37 @@ static vicinal_status infer_network(vicinal_context *own, const sample_call *job
         vicinal_infer_network(own, job->given.variables, &request, &job->given.options, &analysis);
     if (status == VICINAL_OK)
         memcpy(job->results, analysis.state.data, (size_t)analysis.state.bytes);
+    return status;
+}
+
+static vicinal_status list_neighbours(vicinal_context *caller, const sample_call *job,
+                                      const vicinal_array *radius) {
+    vicinal_lists lists = {.size = sizeof lists, .flags = VICINAL_WITH_DISTANCES};
+    const vicinal_status status =
+        vicinal_neighbours(caller, job->given.variables, NULL, radius, &job->given.options, &lists);
+    if (status == VICINAL_OK) {
+        memcpy(job->results, lists.rows, (size_t)lists.pair_count * sizeof(int64_t));
+        memcpy((double *)job->results + ROOM, lists.distances,
+               (size_t)lists.pair_count * sizeof(double));
+    }
+    vicinal_free_lists(&lists);
+    return status;
+}
+
+/* The second search finds the index on the device, and the third stays on the host. */
+static vicinal_status search_an_index(vicinal_context *caller, const sample_call *job) {
+    const double period = 100;
+    const vicinal_options in_box = {.size = sizeof in_box, .box = &period, .box_count = 1};
+    vicinal_options options = job->given.options;
+    vicinal_index *index;
+    vicinal_status status = vicinal_create_index(caller, job->given.variables, &in_box, &index);
+    for (int search = 0; search < 3 && status == VICINAL_OK; search++) {
+        options.method = search < 2 ? options.method : VICINAL_METHOD_AUTO;
+        status = vicinal_index_knn(caller, index, job->given.queries, 2, &options,
+                                   (double *)job->results + 10 * search,
+                                   (int64_t *)job->results + ROOM + 10 * search);
+    }
+    vicinal_destroy_index(index);
     return status;
 }
 
@@ -123,6 +161,10 @@ vicinal_status run_sample_call(vicinal_context *own, const sample_call *job) {
     case CALL_VALIDATED_KNN:
     case CALL_BATCHES:
         return vicinal_knn(own, x, NULL, 2, options, values, NULL);
+    case CALL_LISTS_IN_PIECES:
+        return list_neighbours(own, job, &radius);
+    case CALL_INDEX:
+        return search_an_index(own, job);
     case CALL_RANGE_COUNT:
         return vicinal_range_count(own, x, job->given.queries, &radius, options, job->results);
     case CALL_TRANSFER_ENTROPY:
@@ -148,6 +190,11 @@ sample_call prepare_sample_call(call_kind kind) {
     for (int64_t row = 1; kind == CALL_FITTED_NETWORK && row < x->rows; row++) /* a link */
         set_array_value(x, 1, row, 1,
                         array_value(x, 1, row - 1, 0) + array_value(x, 1, row, 1) / 4);
+    for (int64_t cell = 0; kind == CALL_INDEX && cell < 3 * x->rows; cell++) { /* inside the box */
+        const vicinal_array *queries = job.given.queries;
+        set_array_value(x, 1, cell / 3, cell % 3, (double)(cell * cell % 17) / 20);
+        set_array_value(queries, 1, cell / 3 % queries->rows, cell % 3, (double)(cell % 13) / 15);
+    }
     describe_case("sample call %d", kind);
     assert_ok(run_sample_call(context, &job));
     if (job.given.options.memory_limit && kind != CALL_SLICED_LISTS)

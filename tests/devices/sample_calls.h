@@ -25,6 +25,8 @@ typedef enum call_kind {
     CALL_GAPS_AND_CLASSES,
     CALL_CLASS_ENTROPY,
     CALL_TILES,
+    CALL_LISTS_IN_PIECES,
+    CALL_INDEX, /* from its making to its end, with searches on the device and on the host */
     CALL_KINDS
 } call_kind;
 

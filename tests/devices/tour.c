@@ -20,9 +20,10 @@ enum {
 typedef struct stop {
     int methods;
     scenario plan;
-    question asked;  /* without a k, the stop is an estimate */
+    question asked;  /* without a k or a radius, the stop is an estimate */
     measure measure; /* of an estimate that has surrogates */
     const char *tuning;
+    double radius, period; /* of a search; 0 for none */
 } stop;
 
 static const int64_t lengths[] = {11, 67, 9};
@@ -38,6 +39,7 @@ static const int64_t first_column[] = {0};
 #define UNEQUAL_TRIALS .trials = 5, .trial_lengths = unequal_trials
 #define SURROGATES_BY(name) .surrogates = 2, .scheme = VICINAL_SCHEME_##name
 
+#define LISTS .lists = true, .count_count = 1
 #define SIFTED .tuning = "prefer=sieve"
 #define IN_TREE_ORDER "unordered_rows=0"
 
@@ -184,6 +186,25 @@ static const stop stops[] = {
     {TREE,
      {{3}, .rows = 66, .query_rows = 3, .options = {FLOAT64, .metric = VICINAL_EUCLIDEAN}},
      .asked = {.k = 65, .outputs = KTH_DISTANCES}},
+
+    /* A box and an upper bound, in an index. */
+    {REFERENCE | TREE,
+     {{3},
+      .rows = 67,
+      .query_rows = 5,
+      .options = {FLOAT64, .metric = VICINAL_MANHATTAN, .upper_bound = 0.3}},
+     .asked = {.k = 2, .outputs = DISTANCES | ROWS, .in_index = true},
+     .period = 0.7},
+    /* Lists, of which the longest are merged from several runs. */
+    {REFERENCE | TREE | TILES,
+     {{3}, .options = {FLOAT64, UNEVEN, WINDOWS, .metric = VICINAL_EUCLIDEAN}},
+     .asked = {LISTS, .outputs = DISTANCES, .each_pair_once = true},
+     .radius = 2},
+    {TREE,
+     {{3}, .rows = 141, .query_rows = 3, .options = {FLOAT32, .metric = VICINAL_EUCLIDEAN}},
+     .asked = {LISTS, .in_index = true},
+     .radius = 0.7,
+     .period = 0.5},
 };
 
 static vicinal_device device_of(const tour *route) {
@@ -227,11 +248,15 @@ static void after_call(const tour *route, vicinal_method method) {
 
 static void search_at(const tour *route, const stop *at, vicinal_method method) {
     inputs given = make_inputs(&at->plan);
-    vicinal_request expected = make_request(&given, &at->asked);
-    oracle_search(&expected, &given.options);
+    const vicinal_array radius = vicinal_doubles(&at->radius, 1, 1);
+    question asked = at->asked;
+    asked.radii = at->radius > 0 ? &radius : NULL;
+    if (at->period > 0)
+        put_in_box(&given, at->period);
+    const vicinal_request expected = ask_the_oracle(&given, &asked);
     given.options = options_at(route, given.options, method);
     tune(at->tuning);
-    vicinal_request actual = run_search(&given, &at->asked);
+    vicinal_request actual = run_search(&given, &asked);
     after_call(route, method);
     assert_same_results(&actual, &expected);
 }
@@ -287,7 +312,7 @@ void take_tour(const tour *route) {
         for (vicinal_method method = VICINAL_METHOD_AUTO; method <= VICINAL_METHOD_WALK; method++) {
             if (!(at->methods >> method & 1) || !is_on_route(route, at))
                 continue;
-            if (at->asked.k)
+            if (at->asked.k || at->radius > 0)
                 search_at(route, at, method);
             else if (at->plan.options.surrogates)
                 test_at(route, at, method);
