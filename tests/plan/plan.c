@@ -266,7 +266,7 @@ static void the_method_suits_the_shape(UNUSED void **state) {
 
 static void many_euclidean_columns_are_scanned(UNUSED void **state) {
     vc_job job = *job_of((shape){1, 100000, {32}, .k = 10}, VICINAL_FLOAT32);
-    job.euclidean = true;
+    job.metric = VICINAL_EUCLIDEAN;
     vc_plan plan;
     CHECK(vc_make_plan(&plan, &job, limits_of(&cards[CARD_H200]), vc_methods, (vc_demands){0},
                        &(vc_error){0}));
