@@ -22,6 +22,7 @@ def simulated_epochs() -> Any:
     volts[2, 1:] += 0.8 * volts[1, :-1]
     volts[0, [420, 1730, 2310]] += 400e-6  # blinks
     raw = mne.io.RawArray(volts, mne.create_info(["Fz", "Cz", "Pz", "Oz"], 100, "eeg"))
+    raw.set_montage("biosemi32")
     events = mne.make_fixed_length_events(raw, duration=1)
     return mne.Epochs(raw, events, tmin=0, tmax=0.49, baseline=None, preload=True)
 
@@ -29,14 +30,12 @@ def simulated_epochs() -> Any:
 def main() -> None:
     mne.set_log_level("warning")
     epochs = mne.read_epochs(sys.argv[1]) if sys.argv[1:] else simulated_epochs()
-    epochs.pick("eeg", exclude="bads").drop_bad(reject={"eeg": 200e-6})
-    print(f"kept {len(epochs)} of {len(epochs.drop_log)} epochs; lags are in samples")
+    epochs.pick("eeg").drop_bad(reject={"eeg": 200e-6})
+    print(f"kept {len(epochs)} of {len(epochs.drop_log)} epochs")
 
-    network = vicinal.infer_network(
-        epochs.get_data(), axes=("trials", "channels", "samples"), names=epochs.ch_names, max_lag=3
-    )
+    network = vicinal.infer_network(epochs, max_lag=3)
     print(network)
-    network.plot()
+    network.plot(positions=epochs if epochs.get_montage() else None)
     pyplot.savefig("network.png")
 
 

@@ -5,11 +5,10 @@ python transfer_entropy_delays.py recording.csv    yours: a header, then source 
 """
 
 import argparse
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from matplotlib.figure import Figure
+from matplotlib import pyplot
 from numpy.typing import NDArray
 
 import vicinal
@@ -27,17 +26,6 @@ def simulate(samples: int = 1000) -> NDArray[np.float64]:
     return recording
 
 
-def plot(delays: range, tests: Sequence[vicinal.PermutationTest], path: Path) -> None:
-    low, high = np.quantile([test.null_values for test in tests], [0.025, 0.975], axis=1)
-    figure = Figure(figsize=(6, 3.2), layout="constrained")
-    axes = figure.subplots()
-    axes.fill_between(delays, low, high, color="0.85", label="95% of the surrogates")
-    axes.plot(delays, [test.estimate for test in tests], "o-", label="recording")
-    axes.set(xlabel="delay (samples)", ylabel="transfer entropy (nats)", xticks=delays)
-    axes.legend(frameon=False)
-    figure.savefig(path, dpi=120)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description="Plots transfer entropy over delays.")
     parser.add_argument("recording", nargs="?", type=Path, help="CSV: a header, source, target")
@@ -50,20 +38,20 @@ def main() -> None:
         recording = np.loadtxt(arguments.recording, delimiter=",", skiprows=1, usecols=(0, 1))
     else:
         recording = simulate()
-    source, target = recording.T
 
-    delays = range(1, arguments.longest_delay + 1)
-    tests = [
-        vicinal.permutation_test(
-            source, target, measure="te", delay=delay, history=2, surrogates=arguments.surrogates
-        )
-        for delay in delays
-    ]
-
-    delay, best = max(zip(delays, tests, strict=True), key=lambda pair: pair[1].estimate)
-    corrected = min(1.0, best.p_value * len(delays))  # Bonferroni: the delay was picked from many
-    print(f"strongest at delay {delay}: {best.estimate:.3f} nats, corrected p = {corrected:.3f}")
-    plot(delays, tests, arguments.plot)
+    scan = vicinal.pairwise(
+        recording,
+        names=["source", "target"],
+        targets="target",
+        delays=range(1, arguments.longest_delay + 1),
+        history=2,
+        surrogates=arguments.surrogates,
+    )
+    assert scan.p_values is not None
+    nats, p_value = scan.estimates[0, 1].max(), scan.p_values[0, 1]
+    print(f"strongest at delay {scan.best_delays[0, 1]}: {nats:.3f} nats, p = {p_value:.3f}")
+    scan.plot("delays")
+    pyplot.savefig(arguments.plot, dpi=120)
     print(f"plotted in {arguments.plot}")
 
 

@@ -705,6 +705,9 @@ typedef struct vicinal_pairwise_request {
     /* [source][target], integers: 1 if the p-value is withheld, or if missing values leave too few
      * points for the estimates too. */
     vicinal_output untested;
+    /* [source][target]: what a pair's largest estimate must exceed for a p-value of at most alpha.
+     * It needs a number of surrogates, and is NaN for a pair without their test. */
+    vicinal_output null_limits;
 } vicinal_pairwise_request;
 
 /* Estimates every pair of channels at every delay, on the same samples of each target, less those

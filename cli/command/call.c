@@ -43,13 +43,6 @@ static bool divide_rows(struct call *call) {
                 call->table.rows, plural((size_t)call->table.rows), call->chunks);
 }
 
-/* The settings become the owner of the lengths. */
-static int64_t *set_lengths(struct settings *settings, const char *option, int64_t count) {
-    int64_t *lengths = allocate((size_t)count, sizeof *lengths);
-    set_argument(settings, vicinal_values(option, VICINAL_KIND_INTEGER, lengths, count));
-    return lengths;
-}
-
 /* Each subject is a chunk of an estimate. An analysis of one recording pools their trials. */
 static bool divide_by_labels(struct call *call) {
     const struct long_table *parts = &call->parts;
@@ -58,12 +51,14 @@ static bool divide_by_labels(struct call *call) {
     if (call->table.chunks)
         return FAIL("an axis of %s divides its rows already, so no column can",
                     call->settings->file);
-    memcpy(set_lengths(call->settings, "trials", parts->trial_count), parts->trial_lengths,
-           (size_t)parts->trial_count * sizeof(int64_t));
+    set_argument(call->settings, vicinal_values("trials", VICINAL_KIND_INTEGER,
+                                                parts->trial_lengths, parts->trial_count));
     if (parts->subjects && call->settings->command.kind == ESTIMATE) {
-        int64_t *chunks = set_lengths(call->settings, "chunks", parts->subject_count);
+        int64_t *chunks = allocate((size_t)parts->subject_count, sizeof *chunks);
         for (int64_t i = 0; i < parts->subject_count; i++)
             chunks[i] = parts->subjects[i].rows;
+        set_argument(call->settings,
+                     vicinal_values("chunks", VICINAL_KIND_INTEGER, chunks, parts->subject_count));
     }
     return true;
 }
@@ -87,6 +82,8 @@ bool call_read(struct call *call) {
 }
 
 void call_free(struct call *call) {
+    if (call->parts.trial_lengths) /* The settings have only borrowed these. */
+        set_argument(call->settings, (vicinal_value){.name = "trials"});
     table_free(&call->table);
     long_table_free(&call->parts);
 }

@@ -10,47 +10,87 @@
 #include <string.h>
 #include <strings.h>
 
-enum { RECORD_MEMBERS = 5 };
-
-/* One file, and all that its record for the library points to. */
-struct recording {
+/* One file, with the names and the times that its recordings point to. */
+struct study_file {
     struct settings settings; /* a copy, since the file may add its trials */
     struct call call;
     struct texts channels;
-    vicinal_array array;
     double *times;
+};
+
+enum { RECORD_MEMBERS = 5 };
+
+/* A whole file or one subject of it, and what its record for the library points to. */
+struct recording {
+    char *name;
+    vicinal_array array;
     vicinal_value members[RECORD_MEMBERS];
 };
 
-static vicinal_value names_of(const struct recording *recording) {
-    return vicinal_values("names", VICINAL_KIND_TEXT, (const void *)recording->channels.items,
-                          (int64_t)recording->channels.count);
+static vicinal_value names_of(const struct study_file *file) {
+    return vicinal_values("names", VICINAL_KIND_TEXT, (const void *)file->channels.items,
+                          (int64_t)file->channels.count);
 }
 
-static bool read_recording(struct recording *recording, vicinal_value *record,
-                           vicinal_context *context, const struct settings *settings,
-                           const char *file) {
-    const struct table *table = &recording->call.table;
-    recording->settings = *settings;
-    recording->settings.file = file;
-    recording->call = (struct call){context, .settings = &recording->settings};
-    if (!check_output(settings->output, &file, 1) || !call_read(&recording->call))
+static bool read_file(struct study_file *file, vicinal_context *context,
+                      const struct settings *settings, const char *path) {
+    const struct table *table = &file->call.table;
+    file->settings = *settings;
+    file->settings.file = path;
+    file->call = (struct call){context, .settings = &file->settings};
+    if (!check_output(settings->output, &path, 1) || !call_read(&file->call))
         return false;
     for (size_t i = 0; i < table->selection.count; i++)
-        texts_append(&recording->channels,
-                     name_or_number(&table->columns, table->selection.columns[i]));
-    recording->array = table_variable(table, 0);
-    recording->times = make_time_axis(table);
-    const vicinal_value trials = argument(&recording->settings, "trials");
-    const vicinal_value members[RECORD_MEMBERS] = {
-        vicinal_data("data", &recording->array), vicinal_text("name", file), names_of(recording),
-        trials.kind ? trials : vicinal_integer("trials", 1),
-        recording->times
-            ? vicinal_values("times", VICINAL_KIND_NUMBER, recording->times, table->rows)
-            : (vicinal_value){.name = "times"}};
-    memcpy(recording->members, members, sizeof members);
-    *record = vicinal_values(NULL, VICINAL_KIND_RECORD, recording->members, RECORD_MEMBERS);
+        texts_append(&file->channels, name_or_number(&table->columns, table->selection.columns[i]));
+    file->times = make_time_axis(table);
     return true;
+}
+
+/* The subjects that are recordings of their own. The other studies pool a file's trials. */
+static int64_t count_subjects(const struct study_file *file) {
+    return takes_groups(file->settings.command) ? file->call.parts.subject_count : 0;
+}
+
+static int64_t count_recordings(const struct study_file *files, size_t file_count) {
+    int64_t count = 0;
+    for (size_t i = 0; i < file_count; i++)
+        count += count_subjects(&files[i]) ? count_subjects(&files[i]) : 1;
+    return count;
+}
+
+/* `subject` is NULL for the whole file. */
+static vicinal_value make_record(struct recording *recording, const struct study_file *file,
+                                 const struct subject *subject) {
+    vicinal_array *array = &recording->array;
+    vicinal_value trials = argument(&file->settings, "trials");
+    *array = table_variable(&file->call.table, 0);
+    recording->name = format_text("%s%s%s", file->settings.file, subject ? ", subject " : "",
+                                  subject ? subject->label : "");
+    if (subject) {
+        array->data = (const char *)array->data + subject->first_row * array->row_stride;
+        array->rows = subject->rows;
+        trials =
+            vicinal_values("trials", VICINAL_KIND_INTEGER,
+                           file->call.parts.trial_lengths + subject->first_trial, subject->trials);
+    }
+    const vicinal_value members[RECORD_MEMBERS] = {
+        vicinal_data("data", array), vicinal_text("name", recording->name), names_of(file),
+        trials.kind ? trials : vicinal_integer("trials", 1),
+        file->times ? vicinal_values("times", VICINAL_KIND_NUMBER,
+                                     file->times + (subject ? subject->first_row : 0), array->rows)
+                    : (vicinal_value){.name = "times"}};
+    memcpy(recording->members, members, sizeof members);
+    return vicinal_values(NULL, VICINAL_KIND_RECORD, recording->members, RECORD_MEMBERS);
+}
+
+static void make_records(vicinal_value *records, struct recording *recordings,
+                         const struct study_file *files, size_t file_count) {
+    for (const struct study_file *file = files; file < files + file_count; file++) {
+        if (count_subjects(file) == 0)
+            *records++ = make_record(recordings++, file, NULL);
+        for (int64_t i = 0; i < count_subjects(file); i++)
+            *records++ = make_record(recordings++, file, &file->call.parts.subjects[i]);
+    }
 }
 
 /* ---- Links ---- */
@@ -113,16 +153,19 @@ static bool read_links(struct links *links, struct call *call) {
 
 /* ---- The call ---- */
 
-static bool call_study(struct recording *first, const vicinal_value *records,
-                       vicinal_value **result) {
+static bool call_study(struct study_file *files, vicinal_value **result) {
+    struct study_file *first = &files[0];
     const struct settings *settings = &first->settings;
-    const int64_t in_a = (int64_t)settings->files_before_versus;
-    vicinal_value further[] = {names_of(first), records[0], records[settings->file_count - 1]};
+    const int64_t in_a = count_recordings(files, settings->files_before_versus);
+    const int64_t in_all = count_recordings(files, settings->file_count);
+    struct recording *recordings = allocate((size_t)in_all, sizeof *recordings);
+    vicinal_value *records = allocate((size_t)in_all, sizeof *records);
+    make_records(records, recordings, files, settings->file_count);
+    vicinal_value further[] = {names_of(first), records[0], records[in_all - 1]};
     size_t count = takes_conditions(settings->command) || settings->has_versus ? 3 : 2;
     if (takes_groups(settings->command)) {
         further[1] = vicinal_values(NULL, VICINAL_KIND_LIST, records, in_a);
-        further[2] = vicinal_values(NULL, VICINAL_KIND_LIST, records + in_a,
-                                    (int64_t)settings->file_count - in_a);
+        further[2] = vicinal_values(NULL, VICINAL_KIND_LIST, records + in_a, in_all - in_a);
     }
     further[1].name = settings->command.info->arrays[0];
     further[2].name = settings->command.info->arrays[1];
@@ -130,32 +173,35 @@ static bool call_study(struct recording *first, const vicinal_value *records,
         first->call.list_count = 0;
     else /* the only file is the call's own table, whose lines a message can name */
         count = 1;
-    return call_by_name(&first->call, further, count, result);
+    const bool ok = call_by_name(&first->call, further, count, result);
+    for (int64_t i = 0; i < in_all; i++)
+        free(recordings[i].name);
+    free(records);
+    free(recordings);
+    return ok;
 }
 
 bool run_study(vicinal_context *context, struct settings *settings) {
-    struct recording *recordings = allocate(settings->file_count, sizeof *recordings);
-    vicinal_value *records = allocate(settings->file_count, sizeof *records);
+    struct study_file *files = allocate(settings->file_count, sizeof *files);
     struct links links = {0};
     vicinal_value *result = NULL;
     bool ok = true;
     for (size_t i = 0; ok && i < settings->file_count; i++)
-        ok = read_recording(&recordings[i], &records[i], context, settings, settings->files[i]);
-    ok = ok && read_links(&links, &recordings->call) && call_study(recordings, records, &result) &&
-         write_analysis(&recordings->call, result);
-    /* The lists that the call has made of the first file's columns are released with the others. */
-    for (size_t i = 0; i < settings->argument_count; i++)
-        if (strcmp(settings->arguments[i].name, "links") != 0)
-            settings->arguments[i] = recordings->settings.arguments[i];
+        ok = read_file(&files[i], context, settings, settings->files[i]);
+    ok = ok && read_links(&links, &files->call) && call_study(files, &result) &&
+         write_analysis(&files->call, result);
     vicinal_free(result);
     vicinal_free(links.network);
     free(links.places);
     for (size_t i = 0; i < settings->file_count; i++) {
-        free(recordings[i].times);
-        texts_free(&recordings[i].channels);
-        table_free(&recordings[i].call.table);
+        free(files[i].times);
+        texts_free(&files[i].channels);
+        call_free(&files[i].call);
     }
-    free(records);
-    free(recordings);
+    /* The lists that the call has made of the first file's columns are released with the others. */
+    for (size_t i = 0; i < settings->argument_count; i++)
+        if (strcmp(settings->arguments[i].name, "links") != 0)
+            settings->arguments[i] = files->settings.arguments[i];
+    free(files);
     return ok;
 }

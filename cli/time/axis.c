@@ -7,7 +7,7 @@
 
 /* How the known times follow each other. */
 struct steps {
-    int64_t count, forward, backward;
+    int64_t count;
     double squares;
 };
 
@@ -21,8 +21,6 @@ static struct steps read_in_order(double *times, const struct table *table, enum
             times[row] += SECONDS_A_DAY * round((previous - times[row]) / SECONDS_A_DAY);
         const double step = times[row] - previous;
         steps.count += !isnan(step);
-        steps.forward += step > 0;
-        steps.backward += step < 0;
         steps.squares += isnan(step) ? 0 : step * step;
         previous = isnan(times[row]) ? previous : times[row];
     }
@@ -44,11 +42,13 @@ double *make_time_axis(const struct table *table) {
             best = steps;
         }
     }
-    if (!table->columns.holds_dates[table->times.column] &&
-        !runs_one_way(best.forward, best.backward)) {
-        free(times);
-        return NULL;
-    }
     read_in_order(times, table, best_order);
-    return times;
+    const vicinal_array values = vicinal_doubles(times, table->rows, 1);
+    const size_t column = table->times.column;
+    if (table->columns.holds_dates[column] ||
+        vicinal_role_of_column(column_name(&table->columns, column), &values) ==
+            VICINAL_COLUMN_TIME)
+        return times;
+    free(times);
+    return NULL;
 }

@@ -5,14 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-bool is_name_among(const char *name, const char *words) {
-    return cell_is((struct cell){.text = name, .length = strcspn(name, " ([")}, words);
-}
-
-bool runs_one_way(int64_t forward, int64_t backward) {
-    return forward != backward && 4 * llabs(forward - backward) >= 3 * (forward + backward);
-}
+#include <strings.h>
+#include <vicinal.h>
 
 struct time_column find_time_column(const struct columns *columns) {
     for (size_t column = 0; columns->holds_dates && column < columns->count; column++)
@@ -20,9 +14,11 @@ struct time_column find_time_column(const struct columns *columns) {
             return (struct time_column){.exists = true, column};
     for (size_t column = 0; columns->names && column < columns->count; column++) {
         const char *name = columns->names[column];
-        if (is_name_among(name, TIME_NAMES))
-            return (struct time_column){
-                .exists = true, column, .is_named_date = is_name_among(name, "date")};
+        if (vicinal_role_of_column(name, NULL) == VICINAL_COLUMN_TIME)
+            return (struct time_column){.exists = true,
+                                        column,
+                                        .is_named_date =
+                                            strncasecmp(name, "date", strlen("date")) == 0};
     }
     return (struct time_column){0};
 }

@@ -21,15 +21,6 @@ struct time_column {
     size_t count, capacity;
 };
 
-#define TIME_NAMES "time,time_s,time_ms,timestamp,date,year"
-
-/* Whether a column's name, without any unit, is one of the words that commas separate. */
-bool is_name_among(const char *name, const char *words);
-
-/* Whether so many steps are those of a time, which may start anew with each trial. Numbers that go
- * up and down are a measurement, such as a reaction time. */
-bool runs_one_way(int64_t forward, int64_t backward);
-
 /* The first column of dates, or else the first whose name says that it is the time. */
 struct time_column find_time_column(const struct columns *columns);
 

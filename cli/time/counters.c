@@ -3,22 +3,15 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static bool is_counter(const struct table *table, size_t place) {
     const size_t column = table->selection.columns[place];
     const char *name = column_name(&table->columns, column);
-    if (!name || table->is_discrete[column] ||
-        !(is_name_among(name, TIME_NAMES) || is_name_among(name, "index,unnamed:,sample,t")))
-        return false;
-    const double *values = (const double *)table->values + place;
-    const size_t stride = table->selection.count;
-    int64_t forward = 0, backward = 0;
-    for (size_t row = 1; row < (size_t)table->rows; row++) {
-        forward += values[row * stride] > values[(row - 1) * stride];
-        backward += values[row * stride] < values[(row - 1) * stride];
-    }
-    return runs_one_way(forward, backward);
+    vicinal_array values = vicinal_doubles((const double *)table->values + place, table->rows,
+                                           (int64_t)table->selection.count);
+    values.columns = 1;
+    return !table->is_discrete[column] &&
+           vicinal_role_of_column(name, &values) != VICINAL_COLUMN_CHANNEL;
 }
 
 void leave_out_counters(struct table *table, const char *file_name) {

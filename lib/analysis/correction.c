@@ -1,5 +1,7 @@
 #include "analysis/correction.h"
 
+#include "base/size.h"
+
 #include <stdlib.h>
 
 static bool steps_up(vc_correction correction) {
@@ -24,15 +26,9 @@ double vc_level_at(vc_correction correction, int64_t rank) {
     return level_with(correction, rank, divisor_of(correction));
 }
 
-static int compare_values(const void *a, const void *b) {
-    const double first = *(const double *)a;
-    const double second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
 double vc_corrected_level(vc_correction correction, double *p_values) {
     const double divisor = divisor_of(correction);
-    qsort(p_values, (size_t)correction.count, sizeof *p_values, compare_values);
+    qsort(p_values, (size_t)correction.count, sizeof *p_values, vc_compare_numbers);
     for (int64_t rank = correction.count; rank > 0; rank--)
         if (p_values[rank - 1] <= level_with(correction, rank, divisor))
             return p_values[rank - 1];

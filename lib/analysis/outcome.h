@@ -59,7 +59,8 @@ typedef struct vc_outcome {
     int64_t pair_count; /* the channels beyond it are no sources */
     vc_pair *pairs;     /* [source] */
 
-    /* What a study has found so far. The study fixes their number before the first step. */
+    /* What a study has found so far, or the null limit of each source of a scan. The analysis fixes
+     * their number before the first step. */
     int64_t value_count;
     double *values;
 

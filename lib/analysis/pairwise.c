@@ -153,6 +153,14 @@ static void ask(const scan_step *step, vc_embedding embedding, vc_results result
         forgive_few_points(step->workspace, step->outcome->target);
 }
 
+/* The value that an estimate must exceed to be significant. It sorts the null values. */
+static double null_limit_of(const scan_step *step, double *null_values) {
+    const int64_t surrogates = step->workspace->call->options.surrogates;
+    const int64_t allowed = vc_allowed_excesses(surrogates, step->scan->request.alpha);
+    qsort(null_values, (size_t)surrogates, sizeof *null_values, vc_compare_numbers);
+    return allowed < 0 ? NAN : null_values[surrogates - 1 - allowed];
+}
+
 /* The sources share their points and their Z. If those points are too few, their values stay NaN.
  */
 static void scan_together(const scan_step *step, const int64_t *sources, int64_t count,
@@ -165,18 +173,25 @@ static void scan_together(const scan_step *step, const int64_t *sources, int64_t
     if (step->scan->request.flags & VICINAL_INSTANTANEOUS)
         vc_add_column(&given, sources[0], 0, error);
     double *values = vc_allocate(count, (delays + 1) * (int64_t)sizeof *values, error);
+    const int64_t surrogates = step->workspace->call->options.surrogates;
+    double *null_values =
+        surrogates ? vc_allocate(count * surrogates, sizeof *null_values, error) : NULL;
     if (vc_ok(error)) {
         double *p_values = values + count * delays;
         for (int64_t i = 0; i < count * (delays + 1); i++)
             values[i] = NAN;
         ask(step, vc_embed(candidates, (vc_columns){&present, 1, 0}, given),
-            (vc_results){values, .p_values = p_values}, progress);
+            (vc_results){values, .p_values = p_values, .null_values = null_values}, progress);
         for (int64_t i = 0; i < count; i++) {
             memcpy(step->estimates + (sources[i] - step->first) * delays, values + i * delays,
                    (size_t)delays * sizeof *values);
             step->p_values[sources[i] - step->first] = p_values[i];
+            if (null_values && !isnan(p_values[i]))
+                step->outcome->values[sources[i]] =
+                    null_limit_of(step, null_values + i * surrogates);
         }
     }
+    free(null_values);
     free(values);
     free(given.items);
     free(candidates.items);

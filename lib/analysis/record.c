@@ -161,7 +161,7 @@ static vc_outcome get_outcome(vc_reader *in, uint64_t version, const vc_record *
     if (outcome.steps > 0 && value_count > 0)
         outcome.values = vc_allocate(value_count, sizeof *outcome.values, error);
     while (outcome.values && outcome.value_count < value_count)
-        outcome.values[outcome.value_count++] = vc_get_real(in);
+        outcome.values[outcome.value_count++] = version >= 2 ? vc_get_real(in) : NAN;
     return outcome;
 }
 

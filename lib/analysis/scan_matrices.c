@@ -85,6 +85,22 @@ static void put_estimates(const vc_scan *scan, const vc_record *record, bool is_
         }
 }
 
+static void put_null_limits(const vc_scan *scan, const vc_record *record) {
+    const vicinal_output *limits = &scan->request.null_limits;
+    const int64_t channels = record->channels;
+    for (int64_t pair = 0; pair < channels * channels; pair++)
+        vc_put(limits, pair, NAN);
+    for (const vc_outcome *outcome = record->outcomes; outcome < record->outcomes + record->count;
+         outcome++)
+        for (int64_t source = 0; source < outcome->value_count; source++) {
+            if (isnan(outcome->values[source]))
+                continue;
+            vc_put(limits, source * channels + outcome->target, outcome->values[source]);
+            if (vc_is_mirrored(scan, outcome->target, source))
+                vc_put(limits, outcome->target * channels + source, outcome->values[source]);
+        }
+}
+
 bool vc_conclude_scan(vc_call *call, const vc_scan *scan, vc_record *record,
                       const vc_recording *recording, bool is_finished) {
     const vicinal_pairwise_request *request = &scan->request;
@@ -104,5 +120,7 @@ bool vc_conclude_scan(vc_call *call, const vc_scan *scan, vc_record *record,
                                     .passed = request->adjacency},
                  record, verdict.level);
     put_estimates(scan, record, is_tested);
+    if (request->null_limits.data)
+        put_null_limits(scan, record);
     return vc_ok(call->error);
 }

@@ -23,6 +23,12 @@ static inline int vc_compare_integers(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
+static inline int vc_compare_numbers(const void *first, const void *second) {
+    const double a = *(const double *)first;
+    const double b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
 static inline int64_t vc_add(int64_t a, int64_t b) {
     return a > VC_TOO_LARGE - b ? VC_TOO_LARGE : a + b;
 }

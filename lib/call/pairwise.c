@@ -28,7 +28,9 @@ static bool check_unused(const vicinal_pairwise_request *request, const vicinal_
            vc_check_unset(!is_tested && options->scheme, "scheme", no_test, error) &&
            vc_check_unset(!is_tested && options->scheme_size, "scheme_size", no_test, error) &&
            vc_check_unset(!is_tested && request->p_values.data, "p_values", no_test, error) &&
-           vc_check_unset(!is_tested && request->adjacency.data, "adjacency", no_test, error);
+           vc_check_unset(!is_tested && request->adjacency.data, "adjacency", no_test, error) &&
+           vc_check_unset(!options->surrogates && request->null_limits.data, "null_limits",
+                          "only a number of surrogates gives them", error);
 }
 
 static bool settle_delays(vc_scan *scan, const vc_call *call) {
@@ -121,7 +123,8 @@ static bool check_outputs(const vicinal_pairwise_request *request, int64_t chann
            vc_check_output(&request->best_delays, VICINAL_INT32, pairs, "best_delays", error) &&
            vc_check_output(&request->p_values, VICINAL_FLOAT64, pairs, "p_values", error) &&
            vc_check_output(&request->adjacency, VICINAL_INT32, pairs, "adjacency", error) &&
-           vc_check_output(&request->untested, VICINAL_INT32, pairs, "untested", error);
+           vc_check_output(&request->untested, VICINAL_INT32, pairs, "untested", error) &&
+           vc_check_output(&request->null_limits, VICINAL_FLOAT64, pairs, "null_limits", error);
 }
 
 static bool read_request(vc_scan *scan, vc_roles *roles, vc_analysis *analysis,
@@ -149,6 +152,16 @@ static bool read_request(vc_scan *scan, vc_roles *roles, vc_analysis *analysis,
             vc_make_features(&scan->features, call, &analysis->recording));
 }
 
+static bool make_room_for_limits(vc_record *record, vc_error *error) {
+    for (int64_t i = 0; i < record->count && vc_ok(error); i++) {
+        vc_outcome *outcome = &record->outcomes[i];
+        outcome->values = vc_allocate(record->channels, sizeof *outcome->values, error);
+        while (outcome->values && outcome->value_count < record->channels)
+            outcome->values[outcome->value_count++] = NAN;
+    }
+    return vc_ok(error);
+}
+
 static void scan_pairs(vc_analysis *analysis, const vc_scan *scan, vc_integer_list targets) {
     const vicinal_pairwise_request *request = &scan->request;
     vc_record *record = analysis->record;
@@ -162,6 +175,8 @@ static void scan_pairs(vc_analysis *analysis, const vc_scan *scan, vc_integer_li
     vc_add_settings(analysis, VC_SCAN, VC_IN_SCAN, request,
                     vc_has_fitted_nulls(request) ? of_fitted_nulls : NULL);
     if (vc_start_record(record, targets.values, targets.count, analysis->call.error) &&
+        (!analysis->call.options.surrogates ||
+         make_room_for_limits(record, analysis->call.error)) &&
         vc_run_analysis(analysis, vc_advance_scan, scan, request->checkpoint))
         vc_conclude_scan(&analysis->call, scan, record, &analysis->recording,
                          vc_is_finished(analysis));

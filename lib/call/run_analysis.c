@@ -259,6 +259,10 @@ void vc_run_pairwise(vc_named_call *call, vc_builder *result) {
         p_values = make_matrix(&request->p_values, call, tree, "p_values", VICINAL_KIND_NUMBER);
         adjacency = make_matrix(&request->adjacency, call, tree, "adjacency", VICINAL_KIND_INTEGER);
     }
+    const vicinal_value null_limits =
+        call->options.surrogates
+            ? make_matrix(&request->null_limits, call, tree, "null_limits", VICINAL_KIND_NUMBER)
+            : vc_null(NULL);
     if (!vc_ok(tree->error) ||
         vicinal_pairwise(call->context, vc_array_of(call, 0), request, &call->options,
                          &call->summary) != VICINAL_OK ||
@@ -273,6 +277,8 @@ void vc_run_pairwise(vc_named_call *call, vc_builder *result) {
     vc_push(result, best_delays);
     vc_push(result, p_values);
     vc_push(result, as_booleans(adjacency));
+    if (null_limits.data)
+        vc_push(result, null_limits);
     vc_push(result, list_pasts(call, tree));
     push_pairs(call, result, untested);
     vc_tabulate(result);

@@ -1,5 +1,7 @@
 #include "recording/series.h"
 
+#include "base/size.h"
+
 #include <math.h>
 
 /* Independent partial sums, which the compiler may keep in vector registers. */
@@ -41,12 +43,8 @@ double vc_largest_size(const double *values, int64_t count) {
     return fmax(fmax(parts[0], parts[1]), fmax(parts[2], parts[3]));
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 double vc_median(double *values, int64_t count) {
-    qsort(values, (size_t)count, sizeof *values, compare_doubles);
+    qsort(values, (size_t)count, sizeof *values, vc_compare_numbers);
     return values[count / 2];
 }
 

@@ -137,6 +137,7 @@ static const key KINDS[] = {
                KEY("best_delays", INTEGER, .shape = {CHANNELS, CHANNELS}, .least = -1),
                KEY("p_values", NUMBER, .shape = {CHANNELS, CHANNELS}, .presence = MAY_BE_NULL),
                KEY("adjacency", BOOLEAN, .shape = {CHANNELS, CHANNELS}, .presence = MAY_BE_NULL),
+               OF_EACH_PAIR("null_limits", NUMBER),
                KEY("pasts", LIST(CHANNELS, INTEGER, .shape = {ANY})), PAIRS)),
     KEY("embedding", RECORD(HEAD(KEY("criterion", TEXT),
                                  KEY("max_history", INTEGER, .least = 1, .defines = HISTORIES),

@@ -47,6 +47,17 @@ class LongTables(ProgramTest):
         found = self.output("pairwise long.csv --trial-column trial --subject-column subject")
         self.assertEqual(found, self.output("pairwise bare.csv --trials 6"))
 
+    def test_each_subject_is_a_recording_of_a_group(self):
+        rows = coupled_series(240)
+        for subject in range(6):
+            self.save(f"{subject}.csv", rows[40 * subject :][:40])
+        labelled = [(i // 40, i // 20, *row) for i, row in enumerate(rows)]
+        self.save("all.csv", labelled, header="who,run,x,y,z")
+        options = "--links x:y --delays 2 --bits"
+        found = self.output(f"group all.csv --subject-column who --trial-column run {options}")
+        files = " ".join(f"{subject}.csv" for subject in range(6))
+        self.assertEqual(found, self.output(f"group {files} --trials 2 {options}"))
+
     def test_a_missing_label_continues_the_trial_only_if_gaps_are_allowed(self):
         self.write(range(120), [label * (i % 20 == 0) for i, label in enumerate(TRIALS)])
         arguments = TE.format("long.csv --trial-column trial")

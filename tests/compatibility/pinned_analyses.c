@@ -155,7 +155,8 @@ static void pairwise_request_layout(UNUSED void **state) {
     assert_field(vicinal_pairwise_request, conditional, const int64_t *, 216);
     assert_field(vicinal_pairwise_request, conditional_count, int64_t, 224);
     assert_field(vicinal_pairwise_request, untested, vicinal_output, 232);
-    assert_int_equal(sizeof(vicinal_pairwise_request), 256);
+    assert_field(vicinal_pairwise_request, null_limits, vicinal_output, 256);
+    assert_int_equal(sizeof(vicinal_pairwise_request), 280);
 }
 
 static void finding_layout(UNUSED void **state) {

@@ -22,7 +22,7 @@ def recording():
 @pytest.mark.thorough
 def test_the_worked_example_finds_the_simulated_delay(tmp_path):
     output = run(sys.executable, EXAMPLES / "transfer_entropy_delays.py", cwd=tmp_path).stdout
-    assert re.match(r"strongest at delay 5: .* p = 0\.020", output)
+    assert re.match(r"strongest at delay 5: .* p = 0\.002", output)
     assert imread(tmp_path / "delays.png").std() > 0
 
 

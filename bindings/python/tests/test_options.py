@@ -37,6 +37,10 @@ def rows(function, *arguments):
     return {row[0].name.decode(): row[0] for row in itertools.takewhile(bool, pointers)}
 
 
+def as_text(default):
+    return ",".join(str(entry).lower() for entry in np.atleast_1d(default))
+
+
 def test_every_command_has_a_function():
     commands = rows(library().command_at)
     searches = {name for name in commands if commands[name].flags & C.COMMAND_SEARCH}
@@ -50,7 +54,7 @@ def test_a_signature_shows_the_librarys_options_and_defaults(command):
     parameters = inspect.signature(COMMANDS[command]).parameters
     shown = {n: each.default for n, each in parameters.items() if each.kind is each.KEYWORD_ONLY}
     for name, default in shown.items():
-        text = ",".join(str(each).lower() for each in np.atleast_1d(default))
+        text = as_text(default)
         is_required = default is inspect.Parameter.empty
         assert is_required == bool(options[name].flags & C.REQUIRED), name
         assert (
@@ -63,6 +67,24 @@ def test_a_signature_shows_the_librarys_options_and_defaults(command):
     common = vicinal._studies.Studying if is_study else vicinal._options.Estimating
     lacking = for_users - {*shown, *common.__annotations__, "chunks"}
     assert {name for name in lacking if not name.startswith("conditional_")} <= ELSEWHERE
+
+
+@pytest.mark.parametrize(
+    ("function", "command", "prefix"),
+    [
+        *((vicinal.permutation_test, measure, "") for measure in ("mi", "te", "ais", "tc")),
+        (vicinal.Condition, "te", "conditional_"),
+        (vicinal.group_links, "group", ""),
+    ],
+)
+def test_the_further_functions_of_a_command_show_its_defaults_too(function, command, prefix):
+    options = rows(library().option_at, command.encode())
+    # An estimate has no test unless it is asked for, and its measure is its command.
+    not_the_librarys = {"measure", "surrogates"} if function is vicinal.permutation_test else set()
+    for name, parameter in inspect.signature(function).parameters.items():
+        if parameter.kind is parameter.KEYWORD_ONLY and name not in not_the_librarys:
+            by_default = options[prefix + name].by_default
+            assert parameter.default is None or as_text(parameter.default) == by_default.decode()
 
 
 def test_numpys_scalars_are_taken():

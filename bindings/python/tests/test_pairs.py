@@ -185,7 +185,7 @@ def test_a_scan_of_delay_0_has_one_test_for_each_pair(surrogates):
     table = scan.to_pandas()
     assert (table.source + table.target).tolist() == ["ab", "ac", "bc"]
     assert "1 pair significant" in repr(scan)
-    assert scan.plot("delays").get_legend_handles_labels()[1][:-1] == ["a \N{EN DASH} c"]
+    assert scan.plot("delays").get_legend_handles_labels()[1][0] == "a \N{EN DASH} c"
     pyplot.close("all")
 
 

@@ -26,6 +26,8 @@ class Pairwise(ResultOfPairs, kind="pairwise"):
                  that the test found; -1 if not paired
     p_values     [source, target], corrected for the scan over delays; None without surrogates
     adjacency    [source, target]: True if significant after the correction over pairs; likewise
+    null_limits  [source, target]: what the largest estimate must exceed for a p-value of at most
+                 alpha; None without a number of surrogates
     pasts        for each target, the lags of its embedding
     untested     the (source, target) pairs that have no valid test, or too few whole points
     """
@@ -38,6 +40,7 @@ class Pairwise(ResultOfPairs, kind="pairwise"):
         self.best_delays: Array = document["best_delays"].copy()
         self.p_values: Array | None = copy.copy(document["p_values"])
         self.adjacency: Array | None = copy.copy(document["adjacency"])
+        self.null_limits: Array | None = copy.copy(document.get("null_limits"))
         pasts = (tuple(past.tolist()) for past in document["pasts"])
         self.pasts = dict(zip(self.channels, pasts, strict=True))
 

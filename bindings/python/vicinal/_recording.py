@@ -209,13 +209,13 @@ def _name_chosen_channels(names: Sequence[object], fields: Fields) -> set[int]:
     for role in _CHANNEL_LISTS:
         if fields.get(role) is not None:
             fields[role] = [by_name(role, entry) for entry in listed(role, fields[role], longest)]
-    if isinstance(fields.get("links"), (list, tuple)):
-        fields["links"] = [
-            [by_name("links", end) for end in listed("a link", link, 2)]
-            if np.ndim(link)
-            else by_name("links", link)
-            for link in fields["links"]
-        ]
+    links = fields.get("links")
+    if isinstance(links, list):  # A network's Link has more after its source and its target.
+        pairs = (link[:2] if hasattr(link, "lags") else listed("a link", link, 2) for link in links)
+        fields["links"] = [[by_name("links", end) for end in pair] for pair in pairs]
+    for channel in getattr(links, "channels", ()):  # A network asks for all of its channels.
+        if str(channel) in places:
+            chosen.add(places[str(channel)])
     return chosen
 
 

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import copy
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
 from ._analysis_job import Document
 from ._chunks import Array
 from ._recording import Channel
-from ._results import Result
-from ._text import counted, printable
+from ._results import Result, check_kind_of_plot
+from ._text import counted, duration, printable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _MOST_LINES = 20  # of the findings in a repr
 
@@ -28,6 +32,7 @@ class Cluster(NamedTuple):
     end: int
     mass: float
     p_value: float
+    seconds: tuple[float, float] | None = None  # of `start` and `end`, if the rate is known
 
 
 class StudyResult(Result):
@@ -92,16 +97,16 @@ class TimeCourse(StudyResult, kind="time-course"):
         self.estimates: Array = document["estimates"].copy()
         self.best_delays: Array = document["best_delays"].copy()
         self.null_means: Array = document["null_means"].copy()
-        self.clusters = [
-            Cluster(
-                source=self.links[cluster["link"]][0],
-                target=self.links[cluster["link"]][1],
-                start=int(self.starts[cluster["first"]]),
-                end=int(self.starts[cluster["last"]]) + self.options["window"] - 1,
-                **cluster,
-            )
-            for cluster in document["clusters"]
-        ]
+        self.clusters = [self._cluster(record) for record in document["clusters"]]
+
+    def _cluster(self, record: Document) -> Cluster:
+        start = int(self.starts[record["first"]])
+        end = int(self.starts[record["last"]]) + self.options["window"] - 1
+        cluster = Cluster(*self.links[record["link"]], start=start, end=end, **record)
+        if self.rate is None:
+            return cluster
+        origin = self.options.get("start_time", 0)
+        return cluster._replace(seconds=(origin + start / self.rate, origin + end / self.rate))
 
     def __repr__(self) -> str:
         head = (
@@ -110,8 +115,8 @@ class TimeCourse(StudyResult, kind="time-course"):
         )
         if self.options["correction"] == "cluster":
             findings = [
-                f"{self._name_link(cluster.link)} in samples {cluster.start} to {cluster.end}: "
-                f"p = {cluster.p_value:.3g}"
+                f"{self._name_link(cluster.link)} in samples {cluster.start} to {cluster.end}"
+                f"{_span_in_seconds(cluster)}: p = {cluster.p_value:.3g}"
                 for cluster in self.clusters
             ]
             return self._describe(head + counted(len(findings), "significant cluster"), findings)
@@ -121,6 +126,32 @@ class TimeCourse(StudyResult, kind="time-course"):
             if count
         ]
         return self._describe(f"{head}{len(findings)} significant", findings)
+
+    def plot(
+        self,
+        kind: Literal["lines", "matrix"] = "lines",
+        *,
+        links: Iterable[Any] | None = None,
+        limits: tuple[float, float] | None = None,
+        ax: Axes | None = None,
+    ) -> Axes:
+        """A few links with their null bands and clusters, or many as the rows of a matrix.
+
+        links   those to draw; by default the strongest, and the significant ones first
+        limits  the values at the two ends of the vertical axis, or of the colours
+        """
+        from ._plots import time_courses
+
+        check_kind_of_plot(kind, lines={}, matrix={})
+        draw = time_courses.lines if kind == "lines" else time_courses.matrix
+        return draw(self, links, limits, ax)
+
+
+def _span_in_seconds(cluster: Cluster) -> str:
+    if cluster.seconds is None:
+        return ""
+    start, end = (duration(round(seconds, 9)) for seconds in cluster.seconds)
+    return f" ({start} to {end})"
 
 
 class Comparison(StudyResult, kind="comparison"):
@@ -173,3 +204,26 @@ class Comparison(StudyResult, kind="comparison"):
         return self._describe(
             f"Comparison of {links} in {compared}, {len(findings)} significant", findings
         )
+
+    def plot(
+        self,
+        kind: Literal["matrix", "graph"] | None = None,
+        *,
+        positions: Any = None,
+        labels: tuple[str, str] | None = None,
+        limits: tuple[float, float] | None = None,
+        ax: Axes | None = None,
+    ) -> Axes:
+        """The matrix of all differences, or with positions the graph of the significant ones.
+
+        positions  of a graph's channels, as in `Network.plot`
+        labels     what to call a and b, such as ("patients", "controls")
+        limits     the differences at the two ends of the colours, or of the arrows' widths
+        """
+        from ._plots import comparisons
+
+        kind = kind or ("matrix" if positions is None else "graph")
+        check_kind_of_plot(kind, matrix={}, graph={"positions": positions})
+        if kind == "graph":
+            return comparisons.graph(self, positions, labels, limits, ax)
+        return comparisons.matrix(self, labels, limits, ax)

@@ -1,19 +1,15 @@
 """The columns of a data frame that only date or number its rows, and so are no channels."""
 
-import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ._classes import columns_of_frame
+from ._library import C
 from ._options import Fields
 from ._text import printable
-from ._times import Times, as_times, joined
+from ._times import Times, as_times, joined, role_of_column
 from ._warnings import TimeColumnWarning, warn_caller
-
-# A unit may follow, as in "Time (s)".
-_TIME = re.compile(r"(time|time_s|time_ms|timestamp|date|year)([ (\[]|$)", re.IGNORECASE)
-_COUNTER = re.compile(r"(index|unnamed:|sample|t)([ (\[]|$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -34,14 +30,14 @@ def find_time_columns(
         return None
     places, times = [], None
     for place, (name, column) in enumerate(tables[0]):
-        is_time = _holds_dates(column) or _TIME.match(str(name))
-        if place in chosen or str(name) in chosen or not (is_time or _COUNTER.match(str(name))):
+        role = C.COLUMN_TIME if _holds_dates(column) else role_of_column(name)
+        if place in chosen or str(name) in chosen or role == C.COLUMN_CHANNEL:
             continue
         found = [as_times(table[place][1], name) for table in tables]
         parts = [part for part in found if part and (_holds_dates(column) or part.runs_one_way())]
         if len(parts) == len(tables):
             places.append(place)
-            times = times or (joined(parts) if is_time else None)
+            times = times or (joined(parts) if role == C.COLUMN_TIME else None)
     return TimeColumns(places, times) if 0 < len(places) < len(tables[0]) else None
 
 

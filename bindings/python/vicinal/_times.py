@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ._chunks import Array, Lengths
+from ._chunks import Array, Lengths, as_chunks
+from ._library import C, library
+from ._values import encode_text
 
 _SECONDS_OF_UNITS = {
     **dict.fromkeys(["s", "sec", "second", "seconds"], 1.0),
@@ -32,9 +34,7 @@ class Times:
 
     def runs_one_way(self) -> bool:
         """They may start anew with each trial. Numbers that go up and down are a measurement."""
-        steps = np.diff(self.values)
-        forward, backward = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
-        return bool(4 * abs(forward - backward) >= 3 * (forward + backward) > 0)
+        return bool(role_of_column("time", self.values) == C.COLUMN_TIME)
 
     def is_shared(self) -> bool:
         """Whether they are the even steps of one axis, which several trials or channels have."""
@@ -50,6 +50,12 @@ class Times:
         # Rounding takes off what the subtraction of times has added to a rate such as 250.
         rate = float(f"{1 / (step * unit):.9g}")
         return Sampling(rate, float(starts[0] * unit) if is_aligned else None)
+
+
+def role_of_column(name: object, values: Array | None = None) -> int:
+    """The library's judgement of whether it is a channel, a counter or a time."""
+    column = None if values is None or not values.size else as_chunks("a column", values)
+    return int(library().role_of_column(encode_text(str(name)), column and column.view(1)))
 
 
 def as_times(column: Any, name: object = None, unit: object = None) -> Times | None:

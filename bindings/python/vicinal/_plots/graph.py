@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, FancyArrowPatch
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import ScaledTranslation
 
 from .._chunks import Array
 from .._recording import Channel
@@ -19,7 +21,8 @@ from .style import Limits, axes_or_new, checked_limits, largest_of, literal, sid
 _WIDTHS = 0.6, 3.6  # in points, at the two limits
 _BENDS = 0.15, -0.15, 0.25, -0.25, 0.35, -0.35, 0.45, -0.45
 _MOST_LABELLED_ARROWS = 20
-_HEAD_RADIUS = 1.17
+_LEGEND_HEIGHT = 28  # in points
+_HEAD_RADIUS = 1.2
 _LEAST_FONT_SIZE = 4.5
 _LETTER_WIDTH = 0.62  # of the font's size
 
@@ -52,22 +55,29 @@ def draw_graph(
     if layout.form == "head":
         _draw_head(ax)
     _draw_arrows(ax, layout, nodes, arrows, limits)
+    if colour_keys:  # The axes keep only their last legend, so this one is added by itself.
+        legend = _legend_below(ax, colour_keys, None, _LEGEND_HEIGHT)
+        ax.add_artist(legend).set_clip_on(False)
     if arrows:
-        keys = [*_width_keys(limits), *colour_keys]
-        ax.legend(
-            handles=keys,
-            title=legend_title,
-            loc="upper center",
-            bbox_to_anchor=(0.5, 0),
-            ncols=len(keys),
-            columnspacing=1.2,
-            fontsize="small",
-            title_fontsize="small",
-            frameon=False,
-        )
+        _legend_below(ax, _width_keys(limits), legend_title, 0)
     ax.set_aspect("equal")
     ax.set_axis_off()
     return ax
+
+
+def _legend_below(ax: Axes, keys: Sequence[Line2D], title: str | None, points: float) -> Legend:
+    return ax.legend(
+        handles=keys,
+        title=title,
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        bbox_transform=ax.transAxes + ScaledTranslation(0, -points / 72, ax.figure.dpi_scale_trans),
+        ncols=len(keys),
+        columnspacing=1.2,
+        fontsize="small",
+        title_fontsize="small",
+        frameon=False,
+    )
 
 
 # ---- Nodes ----
@@ -77,7 +87,7 @@ def _draw_nodes(ax: Axes, layout: Layout, names: list[str], linked: set[int]) ->
     """Names stand in their nodes if all fit. Channels without a link are paler."""
     points, is_circle = layout.points, layout.form == "circle"
     spacing = _usual_spacing(points)
-    points_a_unit = side_in_points(ax) / 2.3
+    points_a_unit = side_in_points(ax) / (2.7 if layout.form == "head" else 2.3)
     longest = max(map(len, names))
     radius = min(0.1, 0.32 * spacing)
     font_size = min(10, 1.8 * radius * points_a_unit / (_LETTER_WIDTH * max(longest, 2)))
@@ -189,7 +199,7 @@ def _width_of(size: float, limits: tuple[float, float]) -> float:
 
 
 def _width_keys(limits: tuple[float, float]) -> list[Line2D]:
-    ticks = np.array(MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(*limits))
+    ticks = np.array(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(*limits))
     sizes = ticks[(ticks > limits[0]) & (ticks <= limits[1] * (1 + 1e-9))]
     return [
         Line2D([], [], color="0.3", linewidth=_width_of(size, limits), label=f"{size:g}")

@@ -1,6 +1,9 @@
 """Values over delays, histories or times."""
 
+from collections.abc import Sequence
+
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
@@ -12,11 +15,16 @@ def axes_for_lines(ax: Axes | None) -> Axes:
     return axes_or_new(ax, 6.6, 3.6)
 
 
-def finish_lines(ax: Axes, across: str, up: str, limits: Limits = None) -> None:
+def finish_lines(
+    ax: Axes, across: str, up: str, limits: Limits = None, keys: Sequence[Artist] = ()
+) -> None:
+    """The legend has the `keys`, or else all that has a label."""
     ax.set(xlabel=across, ylabel=up, ylim=checked_limits(limits, ax.get_ylim()))
     ax.spines[["top", "right"]].set_visible(False)
-    if ax.get_legend_handles_labels()[0]:
-        ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
+    if keys := keys or ax.get_legend_handles_labels()[0]:
+        ax.legend(
+            handles=keys, frameon=False, loc="upper left", bbox_to_anchor=(1, 1), fontsize="small"
+        )
 
 
 def count_in_samples(ax: Axes, quantity: str = "", rate: float | None = None) -> None:

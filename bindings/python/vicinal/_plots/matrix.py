@@ -11,7 +11,7 @@ from matplotlib.colors import Normalize
 
 from .._chunks import Array
 from .._recording import Channel
-from .style import axes_or_new, ink_on, literal, side_in_points, write
+from .style import axes_or_new, height_in_points, ink_on, literal, side_in_points, write
 
 MOST_WITH_TEXT = 24  # channels; the cells of a larger matrix are too small for it
 DOT = "\N{BULLET}"
@@ -59,7 +59,7 @@ def draw_matrix(
 
 def add_colour_bar(ax: Axes, colours: ScalarMappable, label: str, **style: Any) -> Colorbar:
     """It has about the same size beside a picture of any size."""
-    shrink = min(0.7, 190 / side_in_points(ax))
+    shrink = min(0.7, 190 / height_in_points(ax))
     return ax.figure.colorbar(colours, ax=ax, label=label, shrink=shrink, pad=0.03, **style)
 
 

@@ -11,9 +11,9 @@ from .._recording import Channel
 from .._text import some_names
 
 # In metres, in MNE's frame of the head, whose origin lies between the ears.
-_CENTRE_OF_HEAD = np.array([0, 0.015, 0.045])
-# In that frame the forehead's electrodes lie lower than those at the back, by this angle.
-_TILT = np.radians(7)
+_USUAL_CENTRE_OF_HEAD = np.array([0, 0.01, 0.04])
+# How hard a fitted centre is drawn towards the usual one. It matters only with few sensors.
+_PULL = 0.02
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,10 @@ def lay_out(channels: Sequence[Channel], positions: Any) -> Layout:
         turns = 0.25 - np.arange(len(channels)) / len(channels)  # clockwise from the top
         return Layout(np.exp(2j * np.pi * turns), "circle")
     if isinstance(positions, str) or type(positions).__module__.startswith("mne."):
-        in_space = _in_order(channels, _positions_of_sensors(channels, positions), 3)
-        return Layout(_seen_from_above(in_space - _CENTRE_OF_HEAD), "head")
+        sensors = _positions_of_sensors(channels, positions)
+        in_space = _in_order(channels, sensors, 3)
+        centre = _centre_of(np.array(list(sensors.values())))
+        return Layout(_seen_from_above(in_space - centre), "head")
     x, y = _in_order(channels, positions, 2).T
     points = x - (x.min() + x.max()) / 2 + 1j * (y - (y.min() + y.max()) / 2)
     return Layout(points / (max(np.ptp(x), np.ptp(y)) / 2 or 1), "plane")
@@ -71,10 +73,19 @@ def _positions_of_sensors(channels: Sequence[Channel], source: Any) -> dict[str,
     return positions
 
 
+def _centre_of(positions: Array) -> Array:
+    """That of the sphere that fits them best."""
+    offsets = positions - _USUAL_CENTRE_OF_HEAD
+    equations = np.vstack(
+        [np.column_stack([2 * offsets, np.ones(len(offsets))]), _PULL * np.eye(3, 4)]
+    )
+    squares = np.append((offsets**2).sum(axis=1), np.zeros(3))
+    return np.array(_USUAL_CENTRE_OF_HEAD + np.linalg.lstsq(equations, squares, None)[0][:3])
+
+
 def _seen_from_above(positions: Array) -> Array:
     """A point's distance from the middle is its angle from the top, and 1 on the equator."""
-    from_the_side = (positions[:, 1] + 1j * positions[:, 2]) * np.exp(1j * _TILT)
-    across = positions[:, 0] + 1j * from_the_side.real
-    from_top = np.arctan2(np.abs(across), from_the_side.imag)
+    across = positions[:, 0] + 1j * positions[:, 1]
+    from_top = np.arctan2(np.abs(across), positions[:, 2])
     points: Array = from_top / (np.pi / 2) * np.exp(1j * np.angle(across))
     return points

@@ -1,6 +1,7 @@
 """The pictures of a pairwise scan."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
@@ -15,6 +16,7 @@ from .matrix import DOT, MOST_WITH_TEXT, add_colour_bar, draw_matrix
 from .style import Limits, checked_limits, label_of_measure, largest_of, name_of_link
 
 _MOST_NAMED_PAIRS = 8
+_BAND: dict[str, Any] = {"color": "0.88", "linewidth": 0, "zorder": 0}
 
 
 def estimate_matrix(scan: Pairwise, limits: Limits, ax: Axes | None) -> Axes:
@@ -49,25 +51,38 @@ def delay_profiles(
         is_directed = not scan._document.get("undirected") or scan.best_delays[source, target] != 0
         label = name_of_link(scan.channels[source], scan.channels[target], is_directed)
         ax.plot(delays, estimates[source, target], "o-", markersize=3.5, label=label)
-    if scan.adjacency is None:
+    if not (_draw_band_of_surrogates(ax, scan, named) or _draw_band_of_unlinked_pairs(ax, scan)):
         ax.plot(delays, estimates[scan.best_delays >= 0].T, color="0.82", linewidth=0.7, zorder=1)
-    else:
-        _draw_null_band(ax, scan)
     finish_lines(ax, "delay (samples)", label_of_measure(scan.options), limits)
     count_in_samples(ax, "delay", scan.rate)
     return ax
 
 
-def _draw_null_band(ax: Axes, scan: Pairwise) -> None:
-    """The range that holds all but `alpha` of the estimates of the pairs without a link."""
-    assert scan.adjacency is not None
-    assert scan.p_values is not None
+def _draw_band_of_surrogates(ax: Axes, scan: Pairwise, pairs: list[tuple[int, int]]) -> bool:
+    """It reaches up to the highest null limit of those pairs, so each that leaves it passes."""
+    limits = [] if scan.null_limits is None else [scan.null_limits[pair] for pair in pairs]
+    if not np.isfinite(limits).any():
+        return False
+    limit = float(np.nanmax(limits))
+    bottom, top = ax.get_ylim()
+    margin = 0.05 * (max(top, limit) - bottom)
+    ax.set_ylim(min(bottom, limit - margin), max(top, limit + margin))
+    label = f"null: p > {scan.options['alpha']:g}\nover all delays"
+    ax.axhspan(ax.get_ylim()[0], limit, label=label, **_BAND)
+    return True
+
+
+def _draw_band_of_unlinked_pairs(ax: Axes, scan: Pairwise) -> bool:
+    """A fitted null has no surrogates of the estimates, so the pairs without a link stand in."""
+    if scan.adjacency is None or scan.p_values is None:
+        return False
     unlinked = scan.estimates[~scan.adjacency & np.isfinite(scan.p_values)]
     alpha = scan.options["alpha"]
-    if unlinked.size:
-        low, high = np.nanquantile(unlinked, [alpha / 2, 1 - alpha / 2])
-        label = f"pairs without a link ({1 - alpha:.0%})"
-        ax.axhspan(low, high, color="0.88", linewidth=0, zorder=0, label=label)
+    if unlinked.size * alpha < 1:
+        return False
+    low, high = np.nanquantile(unlinked, [alpha / 2, 1 - alpha / 2])
+    ax.axhspan(low, high, label=f"null: {1 - alpha:.0%} of the\npairs without a link", **_BAND)
+    return True
 
 
 def _place(scan: Pairwise, channel: Channel) -> int:
@@ -78,7 +93,11 @@ def _place(scan: Pairwise, channel: Channel) -> int:
 
 
 def _strongest_pairs(scan: Pairwise) -> list[tuple[int, int]]:
+    """Those among the significant ones, if there are any."""
     table = scan._table
-    rows = np.flatnonzero(table.get("significant", np.ones(len(table["source"]))))
+    is_significant = table.get("significant", np.zeros(0))
+    rows = np.flatnonzero(
+        is_significant if is_significant.any() else np.isfinite(table["estimate"])
+    )
     rows = rows[np.argsort(-table["estimate"][rows])[:_MOST_NAMED_PAIRS]]
     return list(zip(table["source"][rows], table["target"][rows], strict=True))

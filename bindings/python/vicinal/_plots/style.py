@@ -32,6 +32,10 @@ def side_in_points(ax: Axes) -> float:
     return float(min(ax.get_window_extent().size) * 72 / ax.figure.dpi)
 
 
+def height_in_points(ax: Axes) -> float:
+    return ax.get_window_extent().height * 72 / ax.figure.dpi
+
+
 def label_of_measure(options: dict[str, Any]) -> str:
     return f"{MEASURES[options['measure']]} (nats)"
 
