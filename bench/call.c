@@ -27,7 +27,10 @@ static vicinal_options options_for(const settings *chosen, const workload *work)
         .memory_limit = chosen->memory_limit,
         .precision = work->precision,
         .method = chosen->method,
-        .metric = chosen->metric,
+        .metric = work->metric,
+        .box = chosen->box > 0 ? &chosen->box : NULL,
+        .box_count = chosen->box > 0,
+        .upper_bound = chosen->upper_bound,
     };
     if (is_estimate(work)) {
         options.flags = work->defaults ? 0 : VICINAL_NO_NORMALISE | VICINAL_NO_NOISE;
@@ -54,16 +57,38 @@ bool prepare_call(const settings *chosen, const workload *work, const dataset *d
         return false;
     if (is_estimate(work))
         return allocate_output(work->chunks, 1, VICINAL_FLOAT64, &prepared->values);
-    int64_t queries = work->chunks * work->points;
+    int64_t queries = query_count(work);
+    if (has_radius(work))
+        return !chosen->only_counts ||
+               allocate_output(queries, 1, VICINAL_INT64, &prepared->counts);
     return allocate_output(queries, work->k, work->precision, &prepared->values) &&
-           (!chosen->indices || allocate_output(queries, work->k, VICINAL_INT32, &prepared->rows));
+           (!work->indices || allocate_output(queries, work->k, VICINAL_INT32, &prepared->rows));
 }
 
 void free_call(call *prepared) {
     free(prepared->values.data);
     free(prepared->rows.data);
+    free(prepared->counts.data);
+    vicinal_free_lists(&prepared->lists);
+    vicinal_destroy_index(prepared->index);
     free(prepared->p_values.data);
     free(prepared->null_values.data);
+}
+
+vicinal_status build_index(vicinal_context *context, call *prepared) {
+    if (!prepared->work->indexed)
+        return VICINAL_OK;
+    vicinal_options *searching = &prepared->options;
+    const vicinal_options building = {.size = sizeof building,
+                                      .device = searching->device,
+                                      .memory_limit = searching->memory_limit,
+                                      .precision = searching->precision,
+                                      .box = searching->box,
+                                      .box_count = searching->box_count};
+    searching->precision = 0; /* The index has these, and its searches may not name them. */
+    searching->box = NULL;
+    searching->box_count = searching->chunks = 0;
+    return vicinal_create_index(context, prepared->data->variables, &building, &prepared->index);
 }
 
 static int is_overdue(double done, void *deadline) {
@@ -85,11 +110,36 @@ static vicinal_status estimate(vicinal_context *context, const call *prepared,
                                       &details);
 }
 
-static vicinal_status search(vicinal_context *context, const call *prepared,
+static const vicinal_array *queries_of(const call *prepared) {
+    return prepared->work->queries ? &prepared->data->queries : NULL;
+}
+
+static vicinal_status search_within_radius(vicinal_context *context, call *prepared,
+                                           const vicinal_options *options) {
+    const vicinal_array radius = vicinal_doubles(&prepared->work->radius, 1, 1);
+    const vicinal_array *points = prepared->data->variables;
+    const vicinal_array *queries = queries_of(prepared);
+    const vicinal_index *index = prepared->index;
+    int64_t *counts = prepared->counts.data;
+    if (counts)
+        return index ? vicinal_index_range_count(context, index, queries, &radius, options, counts)
+                     : vicinal_range_count(context, points, queries, &radius, options, counts);
+    vicinal_lists *lists = &prepared->lists;
+    vicinal_free_lists(lists);
+    lists->size = sizeof *lists;
+    return index ? vicinal_index_neighbours(context, index, queries, &radius, options, lists)
+                 : vicinal_neighbours(context, points, queries, &radius, options, lists);
+}
+
+static vicinal_status search(vicinal_context *context, call *prepared,
                              const vicinal_options *options) {
+    if (has_radius(prepared->work))
+        return search_within_radius(context, prepared, options);
     vicinal_request request = {
         .size = sizeof request,
-        .variables = prepared->data->variables,
+        .index = prepared->index,
+        .variables = prepared->index ? NULL : prepared->data->variables,
+        .queries = queries_of(prepared),
         .variable_count = 1,
         .k = prepared->work->k,
         .distances = prepared->values,
@@ -98,7 +148,7 @@ static vicinal_status search(vicinal_context *context, const call *prepared,
     return vicinal_search(context, &request, options);
 }
 
-vicinal_status make_call(vicinal_context *context, const call *prepared, uint32_t extra_flags,
+vicinal_status make_call(vicinal_context *context, call *prepared, uint32_t extra_flags,
                          double time_limit) {
     vicinal_options options = prepared->options;
     options.flags |= extra_flags;
@@ -111,7 +161,16 @@ vicinal_status make_call(vicinal_context *context, const call *prepared, uint32_
                                        : search(context, prepared, &options);
 }
 
+static double mean_count(const call *made) {
+    int64_t pairs = made->lists.pair_count;
+    for (int64_t i = 0; i < made->counts.capacity; i++)
+        pairs += ((const int64_t *)made->counts.data)[i];
+    return (double)pairs / (double)query_count(made->work);
+}
+
 double mean_result(const call *made) {
+    if (has_radius(made->work))
+        return mean_count(made);
     const vicinal_output *values = &made->values;
     int64_t step = is_estimate(made->work) ? 1 : made->work->k;
     double sum = 0;
@@ -128,6 +187,14 @@ double least_p_value(const call *made) {
     return least;
 }
 
+vicinal_output listed_offsets(const call *made) {
+    return vicinal_into(made->lists.offsets, VICINAL_INT64, made->lists.query_count + 1);
+}
+
+vicinal_output listed_rows(const call *made) {
+    return vicinal_into(made->lists.rows, VICINAL_INT64, made->lists.pair_count);
+}
+
 /* FNV-1a on 32-bit words */
 static uint64_t add_to_digest(uint64_t digest, const vicinal_output *output) {
     size_t bytes = (size_t)output->capacity * element_bytes(output->type);
@@ -142,6 +209,12 @@ static uint64_t add_to_digest(uint64_t digest, const vicinal_output *output) {
 uint64_t digest_of_results(const call *made) {
     uint64_t digest = add_to_digest(0xCBF29CE484222325U, &made->values);
     digest = add_to_digest(digest, &made->rows);
+    digest = add_to_digest(digest, &made->counts);
+    if (made->lists.offsets) {
+        const vicinal_output offsets = listed_offsets(made);
+        const vicinal_output rows = listed_rows(made);
+        digest = add_to_digest(add_to_digest(digest, &offsets), &rows);
+    }
     digest = add_to_digest(digest, &made->p_values);
     return add_to_digest(digest, &made->null_values);
 }

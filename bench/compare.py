@@ -2,7 +2,7 @@
 """Runs Vicinal and the installed peers on the same arrays, and checks that the answers agree.
 
 Prints Markdown tables. A time marked * was measured on the first chunks and scaled to all.
-Needs NumPy, and Matplotlib for the plot. The peers are SciPy, pykdtree, jz-tree, CuPy,
+Needs NumPy, and Matplotlib for the plot. The peers are SciPy, pykdtree, napf, jz-tree, CuPy,
 PyTorch, scikit-learn and IDTxl.
 """
 
@@ -21,6 +21,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from driver import (
+    INDEX_SEARCHES,
     SEARCHES,
     WORKLOADS,
     Bench,
@@ -32,10 +33,11 @@ from driver import (
     seconds_without_transfers,
     significant,
 )
-from peers import PEERS, Array, DeviceSearch, Neighbours, Problem, Solver
+from peers import PEERS, Array, DeviceSearch, Neighbours, Pairs, Problem, Solver
 
 OURS = "Vicinal"
 CHECKED_QUERIES = 20_000  # of each chunk, whose rows are measured again
+MOST_REPEATS = 1000
 
 
 class Timing(NamedTuple):
@@ -53,7 +55,12 @@ def load_problem(folder: Path, shape: Result) -> Problem:
     arrays = (np.load(folder / f"{name}.npy") for name in "xyz"[: len(shape["dims"])])
     chunked = [array.reshape(-1, shape["chunk_points"], array.shape[1]) for array in arrays]
     return Problem(
-        chunked, shape["k"], shape.get("metric") == "euclidean", shape.get("indices", False)
+        chunked,
+        shape["k"],
+        shape.get("metric") == "euclidean",
+        shape.get("indices", False),
+        np.load(folder / "queries.npy") if shape.get("queries") else None,
+        shape.get("radius", 0),
     )
 
 
@@ -64,8 +71,15 @@ def timed(solve: Solver, problem: Problem) -> tuple[float, Any]:
 
 
 def time_in_full(solve: Solver, problem: Problem) -> tuple[float, int, Any]:
-    answer = solve(problem)
-    return statistics.median(timed(solve, problem)[0] for _ in range(5)), problem.chunks, answer
+    solve(problem)
+    seconds, answer = timed(solve, problem)
+    times = [seconds, *(timed(solve, problem)[0] for _ in range(more_repeats(seconds, 4)))]
+    return statistics.median(times), problem.chunks, answer
+
+
+def more_repeats(seconds: float, usual: int) -> int:
+    """A quick call is repeated for a twentieth of a second, since its first times scatter."""
+    return max(usual, min(MOST_REPEATS, int(0.05 / seconds)))
 
 
 def time_sample(solve: Solver, problem: Problem, budget: float) -> tuple[float, int, Any]:
@@ -76,7 +90,7 @@ def time_sample(solve: Solver, problem: Problem, budget: float) -> tuple[float, 
     while chunks < problem.chunks and seconds < budget / 2:
         chunks = min(problem.chunks, int(chunks * budget / seconds))
         seconds, answer = timed(solve, problem.first(chunks))
-    repeats = min(9, int(budget / seconds) - 1)
+    repeats = min(more_repeats(seconds, 9), int(budget / seconds) - 1)
     times = [seconds, *(timed(solve, problem.first(chunks))[0] for _ in range(repeats))]
     return statistics.median(times), chunks, answer
 
@@ -89,21 +103,38 @@ def time_on_device(peer: DeviceSearch, problem: Problem, repeats: int) -> float:
 
 
 def check_neighbours(
-    points: Array, norm: float, found: Neighbours, ours: Array
+    points: Array, queries: Array, norm: float, found: Neighbours, ours: Array
 ) -> tuple[float, float]:
     """The largest error of a distance, given or to a given row, and the part of rows too far."""
     difference = np.abs(found.distances - ours).max()
     if found.rows is None:
         return difference, 0
-    sample = slice(None, None, 1 + len(points) // CHECKED_QUERIES)
-    steps = points[found.rows[sample]] - points[sample, None].astype(np.float64)
+    sample = slice(None, None, 1 + len(queries) // CHECKED_QUERIES)
+    steps = points[found.rows[sample]] - queries[sample, None].astype(np.float64)
     distances = np.linalg.norm(steps, norm, axis=2)
     too_far = distances > ours[sample, -1:] * (1 + 1e-12)  # NumPy sums in another order
     return np.maximum(difference, np.abs(distances - ours[sample]).max()), too_far.mean()
 
 
-def check(problem: Problem, answers: Any, ours: Array) -> tuple[float, float]:
+def check_pairs(found: Pairs, folder: Path) -> tuple[float, float]:
+    """The number and the part of the queries whose lists differ in their length or their sum."""
+    offsets, our_rows = (np.load(folder / f"{name}.npy").ravel() for name in ("offsets", "rows"))
+    our_sums = np.diff(np.concatenate([[0], np.cumsum(our_rows)])[offsets])
+    queries, rows = found()
+    differs = np.bincount(queries, minlength=len(our_sums)) != np.diff(offsets)
+    differs |= np.bincount(queries, rows, len(our_sums)) != our_sums
+    return float(differs.sum()), float(differs.mean())
+
+
+def check(problem: Problem, answers: Any, folder: Path) -> tuple[float, float]:
     """A Timing's `difference` and `missed`, for the first chunks of a problem."""
+    if problem.radius:
+        return check_pairs(answers[0], folder)
+    ours = np.load(folder / "result.npy", mmap_mode="r")
+    if problem.queries is not None:
+        found = Neighbours(*(np.reshape(part, ours.shape) for part in answers[0]))
+        points = problem.variables[0][0]
+        return check_neighbours(points, problem.queries, problem.norm, found, ours)
     if not problem.is_search:
         return float(np.abs(np.ravel(answers) - ours[: problem.chunks, 0]).max()), 0
     chunks = zip(
@@ -112,7 +143,7 @@ def check(problem: Problem, answers: Any, ours: Array) -> tuple[float, float]:
         ours.reshape(-1, problem.variables[0].shape[1], problem.k),
         strict=False,
     )
-    checks = [check_neighbours(points, problem.norm, found, our) for points, found, our in chunks]
+    checks = [check_neighbours(points, points, problem.norm, *rest) for points, *rest in chunks]
     differences, missed = np.transpose(checks)
     return float(differences.max()), float(missed.mean())
 
@@ -133,7 +164,7 @@ def run_peer(name: str, folder: Path, shape: Result, budget: float) -> None:
             else time_sample(solve, problem, budget)
         )
         done, scale = problem.first(chunks), problem.chunks / chunks
-        agreement = check(done, answer, np.load(folder / "result.npy", mmap_mode="r"))
+        agreement = check(done, answer, folder)
         timing = Timing(seconds * scale, scale > 1, *agreement)
         if isinstance(solve, DeviceSearch):
             repeats = 5 if seconds < budget / 5 else 1
@@ -162,6 +193,8 @@ def compare(bench: Bench, workload: str, options: argparse.Namespace) -> dict[st
     arguments = SEARCHES.get(workload, [workload])
     shape = bench.measure(*arguments)
     shape["workload"] = workload
+    if shape.get("metric") == "manhattan" or shape.get("box") or shape.get("upper_bound"):
+        raise SystemExit("the peers are not given a box, a bound or the Manhattan metric")
     print(f"{workload} on {shape['device_name']}", file=sys.stderr)
     timings = {OURS: Timing(shape["median_seconds"], on_device=seconds_without_transfers(shape))}
     with tempfile.TemporaryDirectory() as folder:
@@ -198,7 +231,7 @@ def print_agreement(table: Table) -> None:
     tools = tools_in(table)
     worst = (max(row[t].difference for row in table.values() if t in row) for t in tools[1:])
     print(markdown_row(["largest difference", "", *(f"{value:.0e}" for value in worst)]))
-    if any(workload in SEARCHES for workload in table):
+    if any(workload not in WORKLOADS for workload in table):
         most = (max(row[t].missed for row in table.values() if t in row) for t in tools[1:])
         print(markdown_row(["neighbours missed", "", *(f"{part:.4%}" for part in most)]))
 
@@ -219,7 +252,7 @@ def plot(table: Table, path: Path, title: str) -> None:
     )
     axes = figure.subplots()
     tools = [tool for tool in tools_in(table) if tool == OURS or not tool.startswith(OURS)]
-    for tool, marker in zip(tools, "osD^vP<X>", strict=False):
+    for tool, marker in zip(tools, "osD^vP<X>*", strict=False):
         points = [(row[tool].seconds, y) for y, row in enumerate(table.values()) if tool in row]
         axes.scatter(*zip(*points, strict=True), label=tool, marker=marker, s=45, zorder=2)
     axes.set(xscale="log", xlabel="time for the whole workload", title=title)
@@ -234,7 +267,7 @@ def plot(table: Table, path: Path, title: str) -> None:
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    workloads = [*WORKLOADS, *SEARCHES]
+    workloads = [*WORKLOADS, *SEARCHES, *INDEX_SEARCHES]
     parser.add_argument("--workloads", nargs="+", choices=workloads, default=workloads)
     parser.add_argument("--peers", nargs="+", choices=PEERS, default=list(PEERS))
     parser.add_argument("--seconds", type=float, default=5, help="to fill with a peer's chunks (5)")

@@ -61,7 +61,7 @@ static bool holds_arrays_of(const dataset *data, const workload *work) {
     return held->input == work->input && held->chunks == work->chunks &&
            held->points == work->points && held->data == work->data &&
            held->shared == work->shared && permutes_x(held) == permutes_x(work) &&
-           held->measure == work->measure &&
+           held->measure == work->measure && held->queries == work->queries &&
            memcmp(held->widths, work->widths, sizeof work->widths) == 0;
 }
 
@@ -78,17 +78,28 @@ static bool generate(const workload *work, dataset *data) {
     return allocated;
 }
 
+static void split_off_queries(int64_t count, dataset *data) {
+    vicinal_array *points = &data->variables[VARIABLE_X];
+    points->rows -= count;
+    data->queries = *points;
+    data->queries.rows = count;
+    data->queries.data = (const char *)points->data + points->rows * points->row_stride;
+}
+
 bool provide_dataset(const workload *work, dataset *data) {
     workload arrays = *work;
     if (work->measure == MEASURE_TE) { /* the series have one column, whatever their histories */
         arrays.widths[VARIABLE_X] = 1;
         arrays.widths[VARIABLE_Z] = 0;
     }
+    arrays.points += work->queries; /* The queries come from the same process as the points. */
     if (holds_arrays_of(data, &arrays))
         return true;
     free_dataset(data);
     dataset fresh = {0};
     bool generated = generate(&arrays, &fresh);
+    if (generated && work->queries)
+        split_off_queries(work->queries, &fresh);
     *data = fresh;
     return generated;
 }

@@ -9,6 +9,7 @@
 typedef struct dataset {
     workload work;                          /* what the arrays were generated for */
     vicinal_array variables[MAX_VARIABLES]; /* X, Y and Z, or source and target; the rest are 0 */
+    vicinal_array queries;                  /* further rows of X, if the workload has any */
     void *memory[MAX_VARIABLES];
 } dataset;
 

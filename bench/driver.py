@@ -34,6 +34,9 @@ SEARCHES = {
     "knn-128": euclidean_search(100_000, 128, 10, "gaussian"),
 }
 
+# The group "searches" of vicinal-bench: three on a kept index, and neighbour lists.
+INDEX_SEARCHES = ("nearest-1", "nearest-1000", "nearest-million", "neighbours")
+
 
 def argument_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(

@@ -2,8 +2,10 @@
 
 import importlib
 import os
+import timeit
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +26,13 @@ class Problem:
     k: int
     euclidean: bool = False
     with_rows: bool = False
+    queries: Array | None = None  # With them, a tool builds its tree before it is timed.
+    radius: float = 0  # Above 0, the neighbours within it are listed in place of the k nearest.
+
+    @property
+    def is_plain(self) -> bool:
+        """Every point is a query, and the result has a fixed size."""
+        return self.queries is None and not self.radius
 
     @property
     def is_search(self) -> bool:
@@ -53,7 +62,9 @@ class Neighbours(NamedTuple):
     rows: Array | None
 
 
-Solver = Callable[[Problem], Any]  # gives an estimate, or the Neighbours, for each chunk
+# Gives the queries and the rows of all listed pairs. It is called once the clock has stopped.
+Pairs = Callable[[], tuple[Array, Array]]
+Solver = Callable[[Problem], Any]  # gives an estimate, the Neighbours or the Pairs for each chunk
 
 
 def without_self(distances: Array, rows: Array | None = None) -> Neighbours:
@@ -73,6 +84,23 @@ class DeviceSearch:
         wanted = 2 if problem.with_rows else 1
         found = (self.search(self.upload(chunk))[:wanted] for chunk in problem.variables[0])
         return [without_self(*map(self.download, each)) for each in found]
+
+
+def on_kept_tree(whole: Problem, *searches: Callable[[Array, int], Any]) -> Solver | None:
+    """Takes the quickest of the `searches`, which differ in their number of threads."""
+    queries, k = whole.queries, whole.k
+    if queries is None or whole.radius:
+        return None
+    search = min(
+        searches, key=lambda way: min(timeit.repeat(partial(way, queries[:20_000], k), number=1))
+    )
+    return lambda _: [search(queries, k)]
+
+
+def pairs_of_lists(lengths: Any, rows: Array) -> tuple[Array, Array]:
+    """Without the pairs of a point with itself."""
+    queries = np.repeat(np.arange(len(lengths)), lengths)
+    return queries[queries != rows], rows[queries != rows]
 
 
 def scipy_estimate(variables: list[Array], k: int) -> Any:
@@ -98,28 +126,67 @@ def scipy_estimate(variables: list[Array], k: int) -> Any:
 def scipy(whole: Problem) -> Solver | None:
     if whole.columns > MOST_TREE_COLUMNS:
         return None
-    tree = importlib.import_module("scipy.spatial").cKDTree
+    return like_scipy(whole, importlib.import_module("scipy.spatial").cKDTree)
+
+
+def vicinal_tree(whole: Problem) -> Solver | None:
+    if whole.is_plain:
+        return None
+    return like_scipy(whole, importlib.import_module("vicinal.scipy").KDTree)
+
+
+def like_scipy(whole: Problem, tree: Any) -> Solver | None:
+    if whole.queries is not None:
+        query = partial(tree(whole.variables[0][0]).query, p=whole.norm)
+        return on_kept_tree(whole, query, partial(query, workers=-1))
 
     def solve(variables: list[Array]) -> Any:
         if not whole.is_search:
             return scipy_estimate(variables, whole.k)
         points = variables[0]
+        if whole.radius:  # It lists each pair once, and has only one thread for that.
+            pairs = tree(points).query_pairs(whole.radius, whole.norm, output_type="ndarray")
+            return lambda: (pairs.ravel(), pairs[:, ::-1].ravel())
         return without_self(*tree(points).query(points, whole.k + 1, p=whole.norm, workers=-1))
 
     return lambda problem: [solve(problem.chunk(c)) for c in range(problem.chunks)]
 
 
 def pykdtree(whole: Problem) -> Solver | None:
-    if not whole.euclidean or whole.columns > MOST_TREE_COLUMNS:
+    if not whole.euclidean or whole.radius or whole.columns > MOST_TREE_COLUMNS:
         return None
     tree = importlib.import_module("pykdtree.kdtree").KDTree
+    if whole.queries is not None:
+        return on_kept_tree(whole, tree(whole.variables[0][0]).query)
     return lambda problem: [
         without_self(*tree(points).query(points, whole.k + 1)) for points in problem.variables[0]
     ]
 
 
+def napf(whole: Problem) -> Solver | None:
+    """It takes and gives squared distances, and its time includes their roots."""
+    if not whole.euclidean or whole.columns > MOST_TREE_COLUMNS:
+        return None
+    tree = partial(importlib.import_module("napf").KDT, nthread=-1)
+
+    def nearest(built: Any, queries: Array, k: int, threads: int = -1) -> tuple[Array, Array]:
+        squares, rows = built.knn_search(queries, k, threads)
+        return np.sqrt(squares, out=squares), rows
+
+    def solve(points: Array) -> Any:
+        if not whole.radius:
+            return without_self(*nearest(tree(points), points, whole.k + 1))
+        lists = tree(points).radius_search(points, whole.radius**2, False)[0]
+        return lambda: pairs_of_lists(list(map(len, lists)), np.concatenate(list(lists)))
+
+    if whole.queries is not None:
+        search = partial(nearest, tree(whole.variables[0][0]))
+        return on_kept_tree(whole, search, partial(search, threads=1))
+    return lambda problem: list(map(solve, problem.variables[0]))
+
+
 def jz_tree(whole: Problem) -> Solver | None:
-    if not whole.euclidean or not 2 <= whole.columns <= 10:
+    if not (whole.euclidean and whole.is_plain) or not 2 <= whole.columns <= 10:
         return None
     # Or JAX claims most of the GPU's memory, of which vicinal-bench still holds a part.
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
@@ -135,7 +202,7 @@ def jz_tree(whole: Problem) -> Solver | None:
 
 def cupy_tree(whole: Problem) -> Solver | None:
     """Its range count takes one radius for all queries, so it cannot make an estimate."""
-    if not whole.is_search or whole.columns > MOST_TREE_COLUMNS:
+    if not (whole.is_search and whole.is_plain) or whole.columns > MOST_TREE_COLUMNS:
         return None
     cupy = importlib.import_module("cupy")
     tree = importlib.import_module("cupyx.scipy.spatial").KDTree
@@ -151,7 +218,7 @@ def cupy_tree(whole: Problem) -> Solver | None:
 
 def pytorch(whole: Problem) -> Solver | None:
     """Euclidean distances come from a matrix product, whose rounding can change a neighbour."""
-    if not whole.euclidean or whole.variables[0].shape[1] > MOST_SCANNED_POINTS:
+    if not (whole.euclidean and whole.is_plain) or len(whole.variables[0][0]) > MOST_SCANNED_POINTS:
         return None
     torch = importlib.import_module("torch")
     on_gpu = torch.cuda.is_available()
@@ -203,11 +270,20 @@ def idtxl(whole: Problem, backend: str) -> Solver | None:
     return solve
 
 
-def vicinal_package(whole: Problem) -> Solver:
+def vicinal_package(whole: Problem) -> Solver | None:
     vicinal = importlib.import_module("vicinal")
+    metric = "euclidean" if whole.euclidean else "chebyshev"
+    if whole.queries is not None:
+        index = vicinal.Index(whole.variables[0][0], metric=metric)
+        return on_kept_tree(whole, lambda queries, k: index.knn(k, queries))
+
+    def list_pairs(points: Array) -> Pairs:
+        offsets, rows, _ = vicinal.neighbours(points, whole.radius, metric=metric)
+        return lambda: pairs_of_lists(np.diff(offsets), rows)
 
     def search(problem: Problem) -> Any:
-        metric = "euclidean" if problem.euclidean else "chebyshev"
+        if problem.radius:
+            return list(map(list_pairs, problem.variables[0]))
         distances, rows = vicinal.knn(
             problem.variables[0], problem.k, metric=metric, indices=problem.with_rows
         )
@@ -233,8 +309,10 @@ class Peer:
 # Rounding to float32, or scikit-learn's scaling and noise, moves a few neighbours across a radius.
 PEERS = {
     "Vicinal from Python": Peer(vicinal_package, 1e-3, in_full=True),
+    "Vicinal's KDTree": Peer(vicinal_tree, 1e-9, in_full=True),
     "SciPy": Peer(scipy, 1e-9),
     "pykdtree": Peer(pykdtree, 1e-6),
+    "napf": Peer(napf, 1e-6),
     "jz-tree": Peer(jz_tree, 1e-6, in_full=True),
     "CuPy": Peer(cupy_tree, 1e-6),
     "PyTorch": Peer(pytorch, 1e-3),

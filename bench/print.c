@@ -55,7 +55,7 @@ static bool has_tests(const settings *chosen) {
 static const char *precision_of_all(const settings *chosen) {
     for (int i = 1; i < chosen->workload_count; i++)
         if (chosen->workloads[i].precision != chosen->workloads[0].precision)
-            return "tests in float64 and the rest in float32";
+            return "tests and searches in float64, the rest in float32";
     return library_name_of("precision", chosen->workloads[0].precision);
 }
 
@@ -95,8 +95,10 @@ void print_table_row(const settings *chosen, const workload *work, const measure
 
 static void add_call(struct document *item, const settings *chosen, const workload *work) {
     static const char *const jobs[MAX_VARIABLES + 1] = {[1] = "knn", "mi", "cmi"};
-    add_member(
-        item, vicinal_text("job", work->measure == MEASURE_TE ? "te" : jobs[variable_count(work)]));
+    const char *job = work->measure == MEASURE_TE ? "te" : jobs[variable_count(work)];
+    if (has_radius(work))
+        job = chosen->only_counts ? "count" : "neighbours";
+    add_member(item, vicinal_text("job", job));
     add_member(item, vicinal_integer("chunks", work->chunks));
     add_member(item, vicinal_integer("chunk_points", work->points));
     add_member(item,
@@ -112,8 +114,13 @@ static void add_call(struct document *item, const settings *chosen, const worklo
         add_member(item, vicinal_integer("algorithm", chosen->algorithm ? chosen->algorithm : 1));
         add_member(item, vicinal_integer("surrogates", work->surrogates));
     } else {
-        add_member(item, vicinal_text("metric", name_of(METRICS, chosen->metric)));
-        add_member(item, vicinal_boolean("indices", chosen->indices));
+        add_member(item, vicinal_text("metric", name_of(METRICS, work->metric)));
+        add_member(item, vicinal_boolean("indices", work->indices));
+        add_member(item, vicinal_integer("queries", work->queries));
+        add_member(item, vicinal_boolean("index", work->indexed));
+        add_member(item, vicinal_number("radius", work->radius));
+        add_member(item, vicinal_number("upper_bound", chosen->upper_bound));
+        add_member(item, vicinal_number("box", chosen->box));
     }
 }
 

@@ -8,8 +8,9 @@
 #include <string.h>
 
 static bool write_array(FILE *file, const vicinal_array *dense) {
-    write_npy_header(file, dense->type == VICINAL_FLOAT64 ? "f8" : "f4", dense->rows,
-                     dense->columns);
+    static const char *const types[] = {
+        [VICINAL_FLOAT64] = "f8", [VICINAL_FLOAT32] = "f4", [VICINAL_INT64] = "i8"};
+    write_npy_header(file, types[dense->type], dense->rows, dense->columns);
     fwrite(dense->data, (size_t)dense->row_stride, (size_t)dense->rows, file);
     return !ferror(file);
 }
@@ -32,9 +33,17 @@ static vicinal_array array_of(const vicinal_output *output, int64_t rows) {
                                            : vicinal_floats(output->data, rows, columns);
 }
 
+static vicinal_array column_of(vicinal_output integers) {
+    return (vicinal_array){.type = VICINAL_INT64,
+                           .rows = integers.capacity,
+                           .columns = 1,
+                           .row_stride = sizeof(int64_t),
+                           .data = integers.data};
+}
+
 const char *save_call(const call *made, const char *folder) {
     const workload *work = made->work;
-    int64_t rows = is_estimate(work) ? work->chunks : work->chunks * work->points;
+    int64_t rows = is_estimate(work) ? work->chunks : query_count(work);
     const struct {
         const char *name;
         vicinal_array array;
@@ -42,6 +51,10 @@ const char *save_call(const call *made, const char *folder) {
         {"result", array_of(&made->values, rows)},
         {"p_values", array_of(&made->p_values, rows)},
         {"null_values", array_of(&made->null_values, rows)},
+        {"counts", column_of(made->counts)},
+        {"offsets", column_of(listed_offsets(made))},
+        {"rows", column_of(listed_rows(made))},
+        {"queries", made->data->queries},
         {"x", made->data->variables[VARIABLE_X]},
         {"y", made->data->variables[VARIABLE_Y]},
         {"z", made->data->variables[VARIABLE_Z]},

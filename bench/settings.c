@@ -67,6 +67,16 @@ static const struct option OPTIONS[] = {
     OPTION("--measure", "M", CHOICE, shape.measure, "; te takes two series, with histories X and Z",
            MEASURES),
 
+    {.help = "Search"},
+    OPTION("--metric", "M", CHOICE, shape.metric, "; default chebyshev", METRICS),
+    OPTION("--indices", NULL, SWITCH, shape.indices, "kNN: return the neighbours' rows too"),
+    OPTION("--upper-bound", "R", REAL, upper_bound, "kNN: only neighbours that are nearer"),
+    OPTION("--radius", "R", REAL, shape.radius, "in place of k: list the neighbours within R"),
+    OPTION("--count", NULL, SWITCH, only_counts, "only count those"),
+    OPTION("--box", "P", REAL, box, "the period of every column, such as 1 for uniform data"),
+    OPTION("--queries", "N", POSITIVE, shape.queries, "search around so many further points"),
+    OPTION("--index", NULL, SWITCH, shape.indexed, "build an index before the timed calls"),
+
     {.help = "Permutation test (always with --defaults, and by default on float64 arrays)"},
     OPTION("--surrogates", "N", POSITIVE, shape.surrogates, "test each chunk against so many"),
     OPTION("--scheme", "S", CHOICE, shape.scheme, "", .choices_of = "scheme"),
@@ -86,8 +96,6 @@ static const struct option OPTIONS[] = {
            .choices_of = "precision"),
     OPTION("--theiler", "W", NATURAL, theiler, "the Theiler window"),
     OPTION("--algorithm", "A", POSITIVE, algorithm, "of an estimate: 1 (default) or 2"),
-    OPTION("--metric", "M", CHOICE, metric, ", for kNN; default chebyshev", METRICS),
-    OPTION("--indices", NULL, SWITCH, indices, "kNN: return the neighbours' rows too"),
     OPTION("--memory-limit", "B", CUSTOM, memory_limit,
            "device memory to use at most, such as 512M or 2G", .syntax = &MEMORY_LIMIT),
     OPTION("--padding", NULL, SWITCH, padding, "has no effect: padding is always on"),
@@ -119,7 +127,7 @@ static const struct option_set OPTION_SET = {.table = OPTIONS,
                                              .last_wins = true};
 
 void print_help(FILE *stream) {
-    fputs("usage: vicinal-bench WORKLOAD... | all | tests [options]\n"
+    fputs("usage: vicinal-bench WORKLOAD... | all | tests | searches [options]\n"
           "       vicinal-bench -p POINTS -d DIMS [options]\n"
           "       vicinal-bench --stdin\n\n"
           "Times whole calls, from host arrays to host results, and validates what they return.\n",
@@ -149,19 +157,32 @@ static void apply_options(workload *work, const settings *chosen) {
     work->scheme = chosen->has_scheme ? shape->scheme : work->scheme;
     work->scheme_size = given_or(shape->scheme_size, work->scheme_size);
     work->shared |= shape->shared;
+    work->queries = given_or(shape->queries, work->queries);
+    work->radius = has_radius(shape) ? shape->radius : work->radius;
+    work->k = has_radius(work) ? 0 : work->k;
+    work->metric = chosen->has_metric ? shape->metric : work->metric;
+    work->indices |= shape->indices;
+    work->indexed |= shape->indexed;
     if (variable_count(shape) > 0)
         memcpy(work->widths, shape->widths, sizeof work->widths);
 
     work->defaults = shape->defaults || is_test(work);
-    work->precision =
-        (uint32_t)given_or(shape->precision, work->defaults ? VICINAL_FLOAT64 : VICINAL_FLOAT32);
-    work->input =
-        (uint32_t)given_or(shape->input, is_test(work) ? VICINAL_FLOAT64 : VICINAL_FLOAT32);
+    work->precision = (uint32_t)given_or(
+        shape->precision,
+        given_or(work->precision, work->defaults ? VICINAL_FLOAT64 : VICINAL_FLOAT32));
+    work->input = (uint32_t)given_or(
+        shape->input, given_or(work->input, is_test(work) ? VICINAL_FLOAT64 : VICINAL_FLOAT32));
 }
 
 static bool check_workload(const workload *work, const settings *chosen) {
-    if (is_estimate(work) && (chosen->indices || chosen->metric != VICINAL_CHEBYSHEV))
+    if (is_estimate(work) && (work->indices || work->metric != VICINAL_CHEBYSHEV))
         return FAIL("--indices and --metric are for kNN searches, not for estimates");
+    if ((is_estimate(work) || work->chunks > 1) && (work->queries || work->indexed))
+        return FAIL("--queries and --index are for a search of one chunk");
+    if (is_estimate(work) && has_radius(work))
+        return FAIL("--radius is for searches, not for estimates");
+    if (chosen->only_counts && !has_radius(work))
+        return FAIL("--count needs --radius");
     if (!is_estimate(work) && (work->shared || chosen->algorithm || work->measure || is_test(work)))
         return FAIL("--shared, --algorithm, --measure and --surrogates are for estimates, such as "
                     "-d 1,1,3");
@@ -219,6 +240,7 @@ bool parse_settings(settings *chosen, char **words, int count) {
     if (chosen->repeats && chosen->budget > 0)
         return FAIL("give --repeats or --budget, not both");
     chosen->has_scheme = is_given(&parser, "--scheme");
+    chosen->has_metric = is_given(&parser, "--metric");
 
     if (name_count == 0)
         return add_custom(chosen);

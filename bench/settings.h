@@ -13,6 +13,7 @@ typedef struct settings {
     int workload_count;
     workload shape;  /* those parts of a workload that options give; the others are 0 */
     bool has_scheme; /* whether --scheme is given; shape.scheme cannot tell, as "auto" is 0 */
+    bool has_metric; /* the same for --metric */
     const char *device;
     const char *save_folder;
     double budget;     /* seconds for the timed calls; 0 for the default */
@@ -22,8 +23,9 @@ typedef struct settings {
     int64_t algorithm;
     int64_t repeats; /* 0: as many as fit the time */
     uint32_t method;
-    uint32_t metric;
-    bool indices;
+    double box; /* the period of every column; 0 for none */
+    double upper_bound;
+    bool only_counts;
     bool padding; /* --padding is accepted, but has no effect */
     bool skip_validation;
     bool skip_profile;

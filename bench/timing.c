@@ -16,7 +16,7 @@ typedef struct outcome {
     vicinal_report report;
 } outcome;
 
-static outcome time_call(vicinal_context *context, const call *prepared, uint32_t flags,
+static outcome time_call(vicinal_context *context, call *prepared, uint32_t flags,
                          double time_limit, measurement *result) {
     outcome made = {.report = {.size = sizeof made.report}};
     double start = vc_seconds();
@@ -30,7 +30,7 @@ static outcome time_call(vicinal_context *context, const call *prepared, uint32_
 }
 
 /* A call that runs out of time while it compiles gets another try. */
-static bool warm_up(vicinal_context *context, const call *prepared, double time_limit,
+static bool warm_up(vicinal_context *context, call *prepared, double time_limit,
                     measurement *result) {
     outcome made;
     do {
@@ -56,7 +56,7 @@ static void summarise(double *seconds, int64_t count, measurement *result) {
     result->median_seconds = (seconds[(count - 1) / 2] + seconds[count / 2]) / 2;
 }
 
-static bool repeat_call(vicinal_context *context, const call *prepared, const settings *chosen,
+static bool repeat_call(vicinal_context *context, call *prepared, const settings *chosen,
                         measurement *result) {
     int64_t least = chosen->budget > 0 ? 1 : LEAST_REPEATS;
     int64_t most = MOST_REPEATS;
@@ -82,13 +82,13 @@ static bool repeat_call(vicinal_context *context, const call *prepared, const se
     return !result->error;
 }
 
-static bool profile(vicinal_context *context, const call *prepared, measurement *result) {
+static bool profile(vicinal_context *context, call *prepared, measurement *result) {
     result->profile = time_call(context, prepared, VICINAL_PROFILE, 0, result).report;
     return !result->error;
 }
 
 /* Only one further call is validated, so the timed calls must have given the same bits. */
-static void validate(vicinal_context *context, const call *prepared, measurement *result) {
+static void validate(vicinal_context *context, call *prepared, measurement *result) {
     outcome made = time_call(context, prepared, VICINAL_VALIDATE, 0, result);
     if (!result->error && digest_of_results(prepared) != result->digest)
         result->error = "The validated call and the timed calls gave different results.";
@@ -103,6 +103,8 @@ measurement time_workload(vicinal_context *context, const settings *chosen, cons
     call prepared = {0};
     if (!provide_dataset(work, data) || !prepare_call(chosen, work, data, &prepared))
         result.error = out_of_memory;
+    else if (build_index(context, &prepared) != VICINAL_OK)
+        result.error = vicinal_error(context);
     result.timed = !result.error && warm_up(context, &prepared, chosen->time_limit, &result) &&
                    repeat_call(context, &prepared, chosen, &result) &&
                    (chosen->skip_profile || profile(context, &prepared, &result));

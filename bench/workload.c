@@ -28,7 +28,19 @@ static const workload WHOLE_TESTS[] = {
     {"longer-test", 1, 1000000, {1, 1, 2}, CMI_TEST(100, SAMPLES)},
     {0}};
 
-const workload_group WORKLOAD_GROUPS[] = {{"all", SINGLE_CALLS}, {"tests", WHOLE_TESTS}, {0}};
+#define IN_A_CUBE                                                                                  \
+    1, 1000000, {3}, 1, DATA_UNIFORM, .precision = VICINAL_FLOAT64, .input = VICINAL_FLOAT64,      \
+                                      .metric = VICINAL_EUCLIDEAN
+#define NEAREST(count) IN_A_CUBE, .queries = (count), .indices = true, .indexed = true
+
+static const workload SEARCHES[] = {{"nearest-1", NEAREST(1)},
+                                    {"nearest-1000", NEAREST(1000)},
+                                    {"nearest-million", NEAREST(1000000)},
+                                    {"neighbours", IN_A_CUBE, .radius = 0.02},
+                                    {0}};
+
+const workload_group WORKLOAD_GROUPS[] = {
+    {"all", SINGLE_CALLS}, {"tests", WHOLE_TESTS}, {"searches", SEARCHES}, {0}};
 
 const struct choice MEASURES[] = {{"mi", MEASURE_MI}, {"te", MEASURE_TE}, {0}};
 
@@ -57,4 +69,12 @@ bool is_estimate(const workload *work) {
 
 bool is_test(const workload *work) {
     return work->surrogates > 0;
+}
+
+bool has_radius(const workload *work) {
+    return work->radius > 0;
+}
+
+int64_t query_count(const workload *work) {
+    return work->queries ? work->queries : work->chunks * work->points;
 }

@@ -40,8 +40,14 @@ typedef struct workload {
     uint32_t measure;   /* a measure_kind; 0 is MEASURE_MI for an estimate */
     uint32_t precision; /* a vicinal_type */
     uint32_t input;     /* the vicinal_type of the arrays */
-    bool shared;        /* Y and Z are given once, for every chunk */
-    bool defaults;      /* the library's normalising and noise */
+    uint32_t metric;
+    bool shared;   /* Y and Z are given once, for every chunk */
+    bool defaults; /* the library's normalising and noise */
+
+    bool indices;    /* a kNN search returns its neighbours' rows too */
+    bool indexed;    /* an index is built before the timed calls */
+    int64_t queries; /* of a search, apart from its points; 0 if the points are the queries */
+    double radius;   /* above 0, a search lists the neighbours within it, and has no k */
 
     int64_t surrogates; /* of a permutation test; 0 for none */
     int64_t scheme;
@@ -59,5 +65,7 @@ extern const workload_group WORKLOAD_GROUPS[];
 int variable_count(const workload *work);
 bool is_estimate(const workload *work);
 bool is_test(const workload *work);
+bool has_radius(const workload *work);
+int64_t query_count(const workload *work); /* of all chunks */
 
 #endif

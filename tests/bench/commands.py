@@ -100,6 +100,30 @@ class Program(unittest.TestCase):
             self.assertIn("--help", run(BENCH, *arguments, status=2).stderr)
 
 
+class Searches(unittest.TestCase):
+    def test_the_named_searches_are_validated(self):
+        results = measure("searches", "-p2000", "--queries=50", "--repeats=1")
+        self.assertEqual([result["job"] for result in results], ["knn"] * 3 + ["neighbours"])
+        self.assertEqual([result["index"] for result in results], [True] * 3 + [False])
+        for result in results:
+            self.assertEqual((result["validation"], result["queries"]), ("passed", 50))
+            self.assertGreaterEqual(result["validated_queries"], 50)
+
+    def test_an_index_gives_the_same_bits(self):
+        for job in (("--indices", "--upper-bound=0.05"), ("--radius=0.1",)):
+            search = ("-p300", "-d2", "--queries=20", "--repeats=1", *job)
+            plain, kept, boxed = measure_lines(search, (*search, "--index"), (*search, "--box=1"))
+            self.assertEqual(plain["digest"], kept["digest"])
+            self.assertNotEqual(plain["digest"], boxed["digest"])
+
+    def test_counts_and_lists_find_the_expected_number(self):
+        # A square of side 0.2 on the unit torus holds 4% of the 999 other points.
+        search = ("-p1000", "-d2", "--radius=0.1", "--box=1", "--index", "--repeats=1")
+        lists, counts = measure_lines(search, (*search, "--count"))
+        self.assertEqual(lists["mean_result"], counts["mean_result"])
+        self.assertAlmostEqual(counts["mean_result"], 40, delta=1)
+
+
 class WholeTests(unittest.TestCase):
     def test_the_named_tests_take_the_defaults_and_are_validated(self):
         results = measure("tests", "-p200", "-c2", "-d1,1,2", "--surrogates=9", "--repeats=1")
