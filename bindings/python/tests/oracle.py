@@ -3,12 +3,16 @@
 import numpy as np
 from scipy.special import digamma
 
+NORMS = {"chebyshev": np.inf, "euclidean": 2, "manhattan": 1}
 
-def distances(points, queries=None, theiler=0, trials=None, euclidean=False):
+
+def distances(points, queries=None, theiler=0, trials=None, metric="chebyshev", box=None):
     """[query, point]; infinite for a point that is no neighbour."""
     points = points.reshape(len(points), -1)
     gaps = np.abs((points if queries is None else queries)[:, None] - points)
-    table = np.sqrt((gaps**2).sum(axis=2)) if euclidean else gaps.max(axis=2)
+    if box is not None:
+        gaps = np.where(np.array(box) > 0, np.minimum(gaps, np.array(box, gaps.dtype) - gaps), gaps)
+    table = np.linalg.norm(gaps, NORMS[metric], axis=2)
     if queries is None:
         rows = np.arange(len(points))
         trial = np.repeat(np.arange(len(trials)), trials) if trials else 0 * rows
@@ -20,6 +24,13 @@ def knn(points, k, **arguments):
     table = distances(points, **arguments)
     rows = np.argsort(table, axis=1, kind="stable")[:, :k]
     return np.take_along_axis(table, rows, axis=1), rows
+
+
+def neighbours(points, radius, inclusive=False, **arguments):
+    table = distances(points, **arguments)
+    radii = np.reshape(radius, (-1, 1))
+    is_near = table <= radii if inclusive else table < radii
+    return np.append(0, is_near.sum(axis=1).cumsum()), is_near.nonzero()[1], table[is_near]
 
 
 def counts(x, y, z=None, k=4, algorithm=1, **window):

@@ -44,9 +44,40 @@ def test_window_ends_at_trial_borders():
     assert_same(vicinal.knn(POINTS[0], 4, theiler=9, trials=2), expected)
 
 
-def test_euclidean_metric():
-    expected = oracle.knn(POINTS[0], 4, euclidean=True)
-    assert_same(vicinal.knn(POINTS[0], 4, metric="euclidean"), expected)
+@pytest.mark.parametrize("metric", oracle.NORMS)
+@pytest.mark.parametrize("box", [None, [3, 0]])
+def test_metrics_and_boxes(metric, box):
+    points, space = POINTS[0] % 3, {"metric": metric, "box": box}
+    assert_same(vicinal.knn(points, 4, **space), oracle.knn(points, 4, **space))
+    lists = oracle.neighbours(points, 0.5, **space)
+    assert_same(vicinal.neighbours(points, 0.5, distances=True, **space), lists)
+    assert_same(vicinal.range_count(points, 0.5, **space), np.diff(lists[0]))
+
+
+@pytest.mark.parametrize("bound", [0, 0.3, np.inf])
+def test_an_upper_bound_leaves_places_empty(bound):
+    distances, rows = oracle.knn(POINTS[0], 70)  # The last is the point itself, at infinity.
+    expected = np.where(distances < bound, distances, np.inf), np.where(distances < bound, rows, -1)
+    assert_same(vicinal.knn(POINTS[0], 70, upper_bound=bound), expected)
+
+
+@pytest.mark.parametrize("points", [POINTS, RAGGED], ids=["many", "unequal"])
+@pytest.mark.parametrize("workers", [0, 2])
+def test_lists_of_chunks(points, workers):
+    expected = zip(
+        *(oracle.neighbours(chunk, 0.4, True, theiler=1) for chunk in points), strict=True
+    )
+    with ThreadPoolExecutor(2) as executor:
+        options = {"inclusive": True, "theiler": 1, "executor": executor if workers else None}
+        found = vicinal.neighbours(points, 0.4, distances=True, **options)
+    assert_same(found, tuple(map(list, expected)))
+
+
+def test_each_pair_once():
+    offsets, rows, distances = vicinal.neighbours(POINTS[0], 0.4, each_pair_once=True)
+    pairs = np.repeat(np.arange(70), np.diff(offsets)), rows
+    assert_same(pairs, np.triu(oracle.distances(POINTS[0]) < 0.4).nonzero())
+    assert distances is None
 
 
 @pytest.mark.parametrize("points", [POINTS[0], POINTS, RAGGED], ids=["one", "many", "unequal"])
@@ -102,6 +133,12 @@ def test_radii_of_unequal_chunks():
         (lambda: vicinal.knn(POINTS, 4, metric="cosine"), "chebyshev, euclidean"),
         (lambda: vicinal.knn(POINTS, 4, queries=POINTS[:2]), "points has 3, queries has 2"),
         (lambda: vicinal.knn(POINTS, 4, queries=POINTS[..., :1]), "columns"),
+        (lambda: vicinal.knn(POINTS, 4, box=1), "box"),
+        (lambda: vicinal.knn(POINTS % 1, 4, box=[1, 1, 1]), "box"),
+        (lambda: vicinal.knn(POINTS % 1, 4, box=[]), "box must be one period"),
+        (lambda: vicinal.knn(POINTS, 4, upper_bound=-1), "upper_bound"),
+        (lambda: vicinal.knn(POINTS, 4, upper_bound=[1, 2]), "upper_bound must be one number"),
+        (lambda: vicinal.neighbours(POINTS, np.nan), "radi"),
         (lambda: vicinal.range_count(POINTS, -1), "negative"),
         (lambda: vicinal.range_count(POINTS, np.ones(69)), r"\(3, 70\)"),
         (lambda: vicinal.range_count(RAGGED, np.ones(70)), "list of arrays"),

@@ -46,6 +46,7 @@ from ._estimators import (
     transfer_entropy,
 )
 from ._features import mutual_info_classif, mutual_info_regression
+from ._index import Index
 from ._library import VERSION as _VERSION
 from ._measures import Condition
 from ._network_result import Link, Network, Target, Variable
@@ -53,7 +54,7 @@ from ._pairwise_result import Pairwise
 from ._permutation import PermutationTest, permutation_test
 from ._report import Report, last_report
 from ._results import load
-from ._searches import knn, range_count
+from ._searches import knn, neighbours, range_count
 from ._studies import compare_conditions, compare_groups, group_links, time_course
 from ._study_results import Cluster, Comparison, TimeCourse
 from ._warnings import (
@@ -89,6 +90,7 @@ __all__ = [
     "FewSurrogatesWarning",
     "ForkedError",
     "ImperfectConditioningWarning",
+    "Index",
     "Link",
     "LonePointsWarning",
     "MisleadingResultWarning",
@@ -124,6 +126,7 @@ __all__ = [
     "mutual_info_classif",
     "mutual_info_regression",
     "mutual_information",
+    "neighbours",
     "o_information",
     "pairwise",
     "permutation_test",

@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import struct
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -22,6 +23,7 @@ _TYPES = {
     np.dtype(np.int32): C.INT32,
 }
 _FLOATS = {np.dtype(np.float64), np.dtype(np.float32)}
+_pack_array = struct.Struct("".join(kind._type_ for _, kind in C.array._fields_) + "0q").pack
 
 
 @dataclass(slots=True)
@@ -57,7 +59,7 @@ class Chunks:
         may_be_shared = chunks > 1 and self.lengths is None
         layout = _layout(values.dtype, values.shape, values.strides, may_be_shared)
         view: ctypes.Structure = C.array.from_buffer_copy(layout)
-        view.data = values.ctypes.data
+        view.data = address(values)
         return view
 
 
@@ -83,12 +85,30 @@ def _layout(
     )
 
 
+def dense_view(values: Array, rows: int, columns: int) -> ctypes.Structure | None:
+    """The vicinal_array of dense floats, made in a fraction of the time of `Chunks.view`."""
+    flags, dtype, width = values.flags, values.dtype, values.itemsize
+    if not (flags.c_contiguous and flags.aligned and dtype in _FLOATS):
+        return None
+    packed = _pack_array(
+        _TYPES[dtype], 0, rows, columns, columns * width, width, 0, address(values)
+    )
+    view: ctypes.Structure = C.array.from_buffer_copy(packed)
+    return view
+
+
 def into(array: Array) -> ctypes.Structure:
     """The vicinal_output that fills a dense array."""
-    output: ctypes.Structure = C.output(
-        type=_TYPES[array.dtype], capacity=array.size, data=array.ctypes.data
-    )
+    output: ctypes.Structure = C.output(_TYPES[array.dtype], array.size, address(array))
     return output
+
+
+def address(array: Array) -> int:
+    """`array.ctypes.data`, which alone would take longer than the search for one query."""
+    try:
+        return ctypes.addressof(ctypes.c_char.from_buffer(array))  # type: ignore[arg-type]
+    except (TypeError, ValueError):  # The array is read-only, strided or empty.
+        return array.ctypes.data
 
 
 def as_floats(name: str, data: ArrayLike) -> Array:

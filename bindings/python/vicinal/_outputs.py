@@ -28,3 +28,21 @@ def checked_output(
         if np.shares_memory(array, other):
             raise ValueError(f"{name} shares memory with {other_name}")
     return array
+
+
+def knn_outputs(
+    out: Any, shape: tuple[int, ...], precision: str, indices: bool, inputs: Mapping[str, Array]
+) -> dict[str, Array]:
+    """Those of "distances" and "indices" that the pair `out` has room for."""
+    if not isinstance(out, (tuple, list)) or len(out) != 2:
+        raise ValueError("out must be a pair (distances, indices); either may be None")
+    others, given = dict(inputs), {}
+    if out[0] is not None:
+        types = ["float32", "float64"] if precision == "float32" else ["float64"]
+        given["distances"] = checked_output("out[0]", out[0], shape, types, others)
+        others["out[0]"] = out[0]
+    if out[1] is not None:
+        if not indices:
+            raise ValueError("out[1] must be None, since indices is False")
+        given["indices"] = checked_output("out[1]", out[1], shape, ["int32", "int64"], others)
+    return given

@@ -1,4 +1,4 @@
-"""kNN searches and range counts."""
+"""kNN searches, range counts and neighbour lists, without an index."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from ._chunks import (
     Array,
     Chunks,
     Form,
+    address,
     as_chunks,
     as_floats,
     broadcast,
@@ -22,8 +23,9 @@ from ._chunks import (
 from ._context import Context
 from ._job import Job, Results
 from ._library import C, library, sized
+from ._lists import Lists
 from ._options import Common, Trials, integer, named_options
-from ._outputs import checked_output
+from ._outputs import checked_output, knn_outputs
 from ._run import run
 from ._search_options import search_options
 
@@ -41,6 +43,8 @@ def knn(
     theiler: int = 0,
     trials: Trials = None,
     metric: str = "chebyshev",
+    box: ArrayLike | None = None,
+    upper_bound: float | None = None,
     indices: bool = True,
     out: tuple[Array | None, Array | None] | None = None,
     **common: Unpack[Common],
@@ -50,20 +54,25 @@ def knn(
     Returns `(distances, indices)`, each `[queries, k]` for every chunk; `indices` is None unless
     asked for. Among equal distances the lower row wins. Without `queries` the points are the
     queries, and rows at most `theiler` apart in the same trial are no neighbours. `metric` is
-    "chebyshev" or "euclidean".
+    "chebyshev", "euclidean" or "manhattan". `box` has each column's period or 0 for none, or is one
+    period for all. With an `upper_bound`, only points nearer than that are neighbours, and the
+    places that stay empty have the distance inf and the row -1.
 
     `out` is a pair of arrays to fill and return in place of new ones; either may be None. Its
     indices may be int32. For a list of chunks each holds all the queries, chunk after chunk.
     """
     inputs = _inputs(points, queries)
     chunks, form = broadcast(inputs)
-    fields = named_options(common, _COMMON, theiler=theiler, trials=trials, metric=metric)
-    # The distances are allocated before the call, so the precision is set to the inputs' type.
-    common_type = np.result_type(*(each.values for each in inputs.values()))
-    fields.setdefault("precision", "float32" if common_type == np.float32 else "float64")
+    fields = named_options(common, _COMMON, theiler=theiler, trials=trials, metric=metric, box=box)
+    fields["upper_bound"] = upper_bound
+    fields.setdefault("precision", _precision_of(inputs))
     job = Job(_find_nearest, inputs, chunks, form, fields, (integer("k", k, 1), indices))
     job.result_bytes_per_query *= int(k) * (2 if indices else 1)
-    results = _search(job, common, {} if out is None else _knn_outputs(job, out))
+    given = {}
+    if out is not None:
+        shape = (*_query_shape(job), int(k))
+        given = knn_outputs(out, shape, fields["precision"], indices, _arrays(job))
+    results = _search(job, common, given)
     return results["distances"], results.get("indices")
 
 
@@ -83,6 +92,7 @@ def range_count(
     theiler: int = 0,
     trials: Trials = None,
     metric: str = "chebyshev",
+    box: ArrayLike | None = None,
     inclusive: bool = False,
     out: Array | None = None,
     **common: Unpack[Common],
@@ -94,15 +104,59 @@ def range_count(
     """
     inputs = _inputs(points, queries)
     chunks, form = broadcast(inputs)
-    inputs["radius"] = _radii(radius, _queries(inputs), chunks, form)
+    inputs["radius"] = as_radii(radius, _queries(inputs), chunks, form)
     fields = named_options(
-        common, _COMMON, theiler=theiler, trials=trials, metric=metric, inclusive=inclusive
+        common, _COMMON, theiler=theiler, trials=trials, metric=metric, box=box, inclusive=inclusive
     )
     job = Job(_count_in_range, inputs, chunks, form, fields)
     given = {}
     if out is not None:
         given["counts"] = checked_output("out", out, _query_shape(job), ["int64"], _arrays(job))
     return _search(job, common, given)["counts"]
+
+
+def neighbours(
+    points: ArrayLike,
+    radius: ArrayLike,
+    *,
+    queries: ArrayLike | None = None,
+    theiler: int = 0,
+    trials: Trials = None,
+    metric: str = "chebyshev",
+    box: ArrayLike | None = None,
+    inclusive: bool = False,
+    distances: bool = False,
+    each_pair_once: bool = False,
+    **common: Unpack[Common],
+) -> tuple[Any, Any, Any]:
+    """The neighbours that `range_count` counts, as `(offsets, rows, distances)`.
+
+    Query q's neighbours are `rows[offsets[q]:offsets[q + 1]]`, ascending. `distances` has theirs in
+    the same places, and is None unless asked for. With `each_pair_once` a point lists only the rows
+    above its own. For many chunks each of the three is a list, with an array for each chunk.
+    """
+    inputs = _inputs(points, queries)
+    chunks, form = broadcast(inputs)
+    inputs["radius"] = as_radii(radius, _queries(inputs), chunks, form)
+    fields = named_options(
+        common, _COMMON, theiler=theiler, trials=trials, metric=metric, box=box, inclusive=inclusive
+    )
+    fields.setdefault("precision", _precision_of(inputs))
+    job = Job(_list_neighbours, inputs, chunks, form, fields, (distances, each_pair_once))
+    results, _ = run(job, common)
+    if form == "one":
+        return results["offsets"], results["rows"], results.get("distances")
+    counts = per_point(results["counts"], "list", _queries(inputs).lengths_in(chunks))
+    offsets = [np.concatenate([[0], np.cumsum(chunk)]) for chunk in counts]
+    pairs = np.array([chunk[-1] for chunk in offsets])
+    rows = per_point(results["rows"], "list", pairs)
+    return offsets, rows, per_point(results["distances"], "list", pairs) if distances else None
+
+
+def _precision_of(inputs: dict[str, Chunks]) -> str:
+    """The library's default, which the type of the distances has to follow before the call."""
+    types = inputs["points"].values.dtype, _queries(inputs).values.dtype
+    return "float32" if types[0] == types[1] == np.float32 else "float64"
 
 
 def _search(job: Job, common: Common, given: Results) -> dict[str, Any]:
@@ -118,22 +172,6 @@ def _search(job: Job, common: Common, given: Results) -> dict[str, Any]:
     return divided | given if job.form == "stack" else divided
 
 
-def _knn_outputs(job: Job, out: Any) -> Results:
-    k, wants_indices = job.request
-    if not isinstance(out, (tuple, list)) or len(out) != 2:
-        raise ValueError("out must be a pair (distances, indices); either may be None")
-    shape, others, given = (*_query_shape(job), k), _arrays(job), {}
-    if out[0] is not None:
-        types = ["float32", "float64"] if job.fields["precision"] == "float32" else ["float64"]
-        given["distances"] = checked_output("out[0]", out[0], shape, types, others)
-        others["out[0]"] = out[0]
-    if out[1] is not None:
-        if not wants_indices:
-            raise ValueError("out[1] must be None, since indices is False")
-        given["indices"] = checked_output("out[1]", out[1], shape, ["int32", "int64"], others)
-    return given
-
-
 def _query_shape(job: Job) -> tuple[int, ...]:
     """Of one array with a value for each query."""
     rows = _queries(job.inputs).rows_in(job.chunks)
@@ -147,18 +185,22 @@ def _arrays(job: Job) -> dict[str, Array]:
 def _inputs(points: ArrayLike, queries: ArrayLike | None) -> dict[str, Chunks]:
     inputs = {"points": as_chunks("points", points)}
     if queries is not None:
-        found = inputs["queries"] = as_chunks("queries", queries)
-        dims = inputs["points"].values.shape[2]
-        if dims > 1 and found.values.shape == (1, dims, 1) and np.ndim(queries) == 1:
-            found.values = found.values.transpose(0, 2, 1)  # It is a single query.
+        inputs["queries"] = as_queries(queries, inputs["points"].values.shape[2])
     return inputs
+
+
+def as_queries(queries: ArrayLike, columns: int) -> Chunks:
+    found = as_chunks("queries", queries)
+    if columns > 1 and found.values.shape == (1, columns, 1) and np.ndim(queries) == 1:
+        found.values = found.values.transpose(0, 2, 1)  # It is a single query.
+    return found
 
 
 def _queries(inputs: dict[str, Chunks]) -> Chunks:
     return inputs.get("queries") or inputs["points"]
 
 
-def _radii(radius: Any, queries: Chunks, chunks: int, form: Form) -> Chunks:
+def as_radii(radius: Any, queries: Chunks, chunks: int, form: Form) -> Chunks:
     """One radius in all, or a column with one for each query, divided as the queries are."""
     radii: Array
     if is_chunk_list(radius):
@@ -194,7 +236,8 @@ def _find_nearest(job: Job, context: Context) -> Results:
     k, indices = job.request
     points, queries = job.points, job.inputs.get("queries")
     # A k beyond the chunk's length should get the library's error, and not a MemoryError here.
-    shape = (queries or points).rows_in(job.chunks), k if k <= points.values.shape[1] else 1
+    is_refused = k > points.values.shape[1] and job.fields["upper_bound"] is None
+    shape = (queries or points).rows_in(job.chunks), 1 if is_refused else k
     real = np.float32 if options.precision == C.FLOAT32 else np.float64
     request = sized(
         C.request,
@@ -226,14 +269,24 @@ def _find_kth(job: Job, context: Context) -> Results:
 
 def _count_in_range(job: Job, context: Context) -> Results:
     options, results = search_options(job), dict(job.out)
-    points, queries, radii = job.points, job.inputs.get("queries"), job.inputs["radius"]
-    counts = _room(results, "counts", ((queries or points).rows_in(job.chunks),), np.int64)
-    arguments = (
-        points.view(job.chunks),
-        queries.view(job.chunks) if queries else None,
-        radii.view(1),
-        options,
-        counts.ctypes.data,
-    )
-    context.call(library().range_count, arguments, options)
+    counts = _room(results, "counts", (_queries(job.inputs).rows_in(job.chunks),), np.int64)
+    context.call(library().range_count, (*_range_views(job), options, address(counts)), options)
     return results
+
+
+def _list_neighbours(job: Job, context: Context) -> Results:
+    options = search_options(job)
+    distances, each_pair_once = job.request
+    lists = Lists(distances, each_pair_once, options.precision == C.FLOAT32)
+    context.call(library().neighbours, (*_range_views(job), options, lists), options)
+    offsets, rows, distances = lists.arrays()
+    # An executor joins its workers' results end to end, which suits counts but not offsets.
+    results = {"offsets": offsets} if job.form == "one" else {"counts": np.diff(offsets)}
+    return results | {"rows": rows} | ({} if distances is None else {"distances": distances})
+
+
+def _range_views(job: Job) -> tuple[object, ...]:
+    """The points, the queries and the radii."""
+    queries = job.inputs.get("queries")
+    radii = job.inputs["radius"]
+    return job.points.view(job.chunks), queries and queries.view(job.chunks), radii.view(1)

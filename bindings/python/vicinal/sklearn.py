@@ -1,36 +1,186 @@
-"""A graph of nearest neighbours for scikit-learn's pipelines. This module needs scikit-learn."""
+"""scikit-learn's classes for neighbour searches, on Vicinal's index. They need scikit-learn.
 
+Each is a subclass of scikit-learn's class of its name, and takes dense data.
+
+metric, p  "euclidean", "sqeuclidean", "manhattan", "chebyshev", their other names in
+           scikit-learn, or "minkowski" with a `p` of 1, 2 or infinity
+device     as in `vicinal.knn`
+
+`algorithm`, `leaf_size` and `n_jobs` change nothing: the library plans the search itself.
+"""
+
+import itertools
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
-from ._options import choice, integer
-from ._searches import knn
+from ._chunks import Array, as_floats
+from ._index import Index
+from ._lists import sort_by_distance
+from ._options import integer
 
 try:
-    from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+    from scipy import sparse
+    from sklearn import get_config, neighbors
     from sklearn.utils.validation import check_is_fitted, validate_data
 except ImportError as error:
     raise ImportError(
         "vicinal.sklearn needs scikit-learn 1.6 or later: `pip install 'vicinal[sklearn]'`"
     ) from error
 
-__all__ = ["KNeighborsTransformer"]
+__all__ = ["KNeighborsTransformer", "NearestNeighbors", "RadiusNeighborsTransformer"]
 
-_MINKOWSKI = {2: "euclidean", np.inf: "chebyshev"}
+_MINKOWSKI = {1: "manhattan", 2: "euclidean", np.inf: "chebyshev"}
+_METRICS = {
+    **dict.fromkeys(["euclidean", "l2", "sqeuclidean"], "euclidean"),
+    **dict.fromkeys(["manhattan", "l1", "cityblock"], "manhattan"),
+    **dict.fromkeys(["chebyshev", "infinity"], "chebyshev"),
+}
+_FLOATS = [np.float64, np.float32]
+_LARGEST_RADIUS = np.finfo(np.float64).max
 
 
-class KNeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """In place of scikit-learn's class of this name, for estimators with metric="precomputed".
+class _Fitting:
+    """Takes the place of scikit-learn's own fit, which would build its tree."""
 
-    mode       "distance" or "connectivity". As in scikit-learn, a graph of distances has one more
-               neighbour in each row, since a fitted point is its own nearest.
-    metric, p  "euclidean", "sqeuclidean", "chebyshev", or "minkowski" with a `p` of 2 or infinity
-    device     as in `vicinal.knn`
+    def fit(self: Any, X: Any, y: object = None) -> Any:
+        self._validate_params()
+        parameters = dict(self.metric_params or {})
+        metric, p = self.metric, parameters.pop("p", self.p)
+        if any(value is not None for value in parameters.values()):
+            raise ValueError(f"metric_params has {', '.join(parameters)}; it may only have p")
+        if metric in ("minkowski", "p"):
+            if p not in _MINKOWSKI:
+                raise ValueError(f"p is {p}; Vicinal has p = 1, 2 and infinity")
+            metric = _MINKOWSKI[p]
+        if metric not in _METRICS:
+            raise ValueError(f"metric is {metric!r}; Vicinal has minkowski, {', '.join(_METRICS)}")
+        points = validate_data(self, X, dtype=_FLOATS)
+        self._index = Index(points, metric=_METRICS[metric], device=self.device)
+        self.effective_metric_ = metric
+        self.effective_metric_params_: dict[str, Any] = {}
+        self.n_samples_fit_ = self._n_features_out = len(points)
+        return self
 
-    `algorithm`, `leaf_size` and `n_jobs` change nothing: the library plans the search itself.
-    """
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()  # type: ignore[misc]
+        tags.input_tags.sparse = False
+        return tags
+
+    def _index_and_queries(self: Any, X: Any) -> tuple[Index, Array | None]:
+        check_is_fitted(self)
+        index = self._index
+        queries = None if X is None else validate_data(self, X, dtype=_FLOATS, reset=False)
+        if queries is not None and queries.itemsize > index.points.itemsize:
+            # An index of float32 would round the queries.
+            index = Index(index.points, metric=index.metric, device=self.device, precision=float)
+        return index, queries
+
+    def _in_metric(self: Any, distances: Array) -> Array:
+        distances = distances.astype(np.float64, copy=False)
+        return distances**2 if self.effective_metric_ == "sqeuclidean" else distances
+
+
+class _Nearest(_Fitting):
+    def kneighbors(
+        self: Any, X: Any = None, n_neighbors: int | None = None, return_distance: bool = True
+    ) -> Any:
+        """Distances and indices, nearest first. Without `X`, of each fitted point's others."""
+        index, queries = self._index_and_queries(X)
+        k = integer("n_neighbors", self.n_neighbors if n_neighbors is None else n_neighbors, 1)
+        if k + (X is None) > len(index):
+            raise ValueError(f"n_neighbors is {k}, which is too many for n_samples = {len(index)}")
+        distances, indices = index.knn(k, queries)
+        return (self._in_metric(distances), indices) if return_distance else indices
+
+
+class _WithinRadius(_Fitting):
+    def radius_neighbors(
+        self,
+        X: Any = None,
+        radius: Any = None,
+        return_distance: bool = True,
+        sort_results: bool = False,
+    ) -> Any:
+        """Arrays of arrays: the distances and indices up to `radius`, which may be one a query."""
+        if sort_results and not return_distance:
+            raise ValueError("return_distance must be True to sort the results")
+        offsets, rows, distances = self._lists(X, radius, return_distance, sort_results)
+        borders = list(itertools.pairwise(offsets.tolist()))
+
+        def split(values: Array) -> Array:
+            return np.fromiter(
+                (values[start:stop] for start, stop in borders), object, len(borders)
+            )
+
+        return (split(distances), split(rows)) if return_distance else split(rows)
+
+    def radius_neighbors_graph(
+        self: Any,
+        X: Any = None,
+        radius: Any = None,
+        mode: str = "connectivity",
+        sort_results: bool = False,
+    ) -> Any:
+        """The same as a sparse matrix of [rows of X, fitted points]."""
+        if mode not in ("connectivity", "distance"):
+            # scikit-learn's method has the error for it.
+            return super().radius_neighbors_graph(X, radius, mode)  # type: ignore[misc]
+        has_distances = mode == "distance"
+        offsets, rows, values = self._lists(
+            X, radius, has_distances, has_distances and sort_results
+        )
+        wants_array = get_config().get("sparse_interface") == "sparray"
+        return (sparse.csr_array if wants_array else sparse.csr_matrix)(
+            (values if has_distances else np.ones(len(rows)), rows, offsets),
+            shape=(len(offsets) - 1, self.n_samples_fit_),
+        )
+
+    def _lists(
+        self: Any, X: Any, radius: Any, has_distances: bool, is_sorted: bool
+    ) -> tuple[Array, Array, Any]:
+        index, queries = self._index_and_queries(X)
+        radii = as_floats("radius", self.radius if radius is None else radius).astype(np.float64)
+        if self.effective_metric_ == "sqeuclidean":
+            radii = np.copysign(np.sqrt(np.abs(radii)), radii)  # A negative one stays refused.
+        radii = np.minimum(radii, _LARGEST_RADIUS)
+        offsets, rows, distances = index.neighbours(radii, queries, True, distances=has_distances)
+        if is_sorted:
+            sort_by_distance(offsets, rows, distances)
+        return offsets, rows, self._in_metric(distances) if has_distances else None
+
+
+class NearestNeighbors(_Nearest, _WithinRadius, neighbors.NearestNeighbors):  # type: ignore[misc]
+    """The nearest neighbours, and those within a radius, as arrays or as sparse graphs."""
+
+    def __init__(
+        self,
+        *,
+        n_neighbors: int = 5,
+        radius: float = 1.0,
+        algorithm: str = "auto",
+        leaf_size: int = 30,
+        metric: str = "minkowski",
+        p: float = 2,
+        metric_params: dict[str, Any] | None = None,
+        n_jobs: int | None = None,
+        device: int | str | None = None,
+    ) -> None:
+        super().__init__(
+            n_neighbors=n_neighbors,
+            radius=radius,
+            algorithm=algorithm,
+            leaf_size=leaf_size,
+            metric=metric,
+            p=p,
+            metric_params=metric_params,
+            n_jobs=n_jobs,
+        )
+        self.device = device
+
+
+class KNeighborsTransformer(_Nearest, neighbors.KNeighborsTransformer):  # type: ignore[misc]
+    """A graph of the nearest neighbours, for estimators with metric="precomputed"."""
 
     def __init__(
         self,
@@ -41,54 +191,47 @@ class KNeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         leaf_size: int = 30,
         metric: str = "minkowski",
         p: float = 2,
+        metric_params: dict[str, Any] | None = None,
         n_jobs: int | None = None,
         device: int | str | None = None,
     ) -> None:
-        self.mode = mode
-        self.n_neighbors = n_neighbors
-        self.algorithm = algorithm
-        self.leaf_size = leaf_size
-        self.metric = metric
-        self.p = p
-        self.n_jobs = n_jobs
+        super().__init__(
+            mode=mode,
+            n_neighbors=n_neighbors,
+            algorithm=algorithm,
+            leaf_size=leaf_size,
+            metric=metric,
+            p=p,
+            metric_params=metric_params,
+            n_jobs=n_jobs,
+        )
         self.device = device
 
-    def fit(self, X: Any, y: object = None) -> "KNeighborsTransformer":
-        integer("n_neighbors", self.n_neighbors, 1)
-        choice("mode", self.mode, dict.fromkeys(["distance", "connectivity"], 0))
-        metric = _MINKOWSKI.get(self.p) if self.metric == "minkowski" else self.metric
-        if metric not in ("sqeuclidean", *_MINKOWSKI.values()):
-            raise ValueError(
-                f"metric is {self.metric!r} and p is {self.p}; the metric must be euclidean, "
-                "sqeuclidean, chebyshev, or minkowski with a p of 2 or infinity"
-            )
-        self.effective_metric_ = str(metric)
-        self._points = validate_data(self, X, dtype=[np.float64, np.float32])
-        self.n_samples_fit_ = self._n_features_out = len(self._points)
-        return self
 
-    def kneighbors(
-        self, X: Any = None, n_neighbors: int | None = None, return_distance: bool = True
-    ) -> Any:
-        """Distances and indices, nearest first. Without `X`, of each fitted point's others."""
-        check_is_fitted(self)
-        k = self.n_neighbors if n_neighbors is None else n_neighbors
-        if X is not None:
-            X = validate_data(self, X, dtype=[np.float64, np.float32], reset=False)
-        if k + (X is None) > self.n_samples_fit_:
-            raise ValueError(f"{k} neighbours are too many for n_samples = {self.n_samples_fit_}")
-        metric = self.effective_metric_.removeprefix("sq")
-        distances, indices = knn(self._points, k, queries=X, metric=metric, device=self.device)
-        if self.effective_metric_ == "sqeuclidean":
-            distances **= 2
-        return (distances, indices) if return_distance else indices
+class RadiusNeighborsTransformer(_WithinRadius, neighbors.RadiusNeighborsTransformer):  # type: ignore[misc]
+    """A graph of the neighbours within a radius, for estimators with metric="precomputed"."""
 
-    def transform(self, X: Any) -> Any:
-        """A sparse matrix of [rows of X, fitted points], with each row's nearest first."""
-        check_is_fitted(self)
-        has_distances = self.mode == "distance"
-        distances, indices = self.kneighbors(X, self.n_neighbors + has_distances)
-        values = distances.ravel() if has_distances else np.ones(indices.size)
-        starts = np.arange(0, indices.size + 1, indices.shape[1])
-        shape = len(indices), self.n_samples_fit_
-        return sparse.csr_matrix((values.astype(np.float64), indices.ravel(), starts), shape=shape)
+    def __init__(
+        self,
+        *,
+        mode: str = "distance",
+        radius: float = 1.0,
+        algorithm: str = "auto",
+        leaf_size: int = 30,
+        metric: str = "minkowski",
+        p: float = 2,
+        metric_params: dict[str, Any] | None = None,
+        n_jobs: int | None = None,
+        device: int | str | None = None,
+    ) -> None:
+        super().__init__(
+            mode=mode,
+            radius=radius,
+            algorithm=algorithm,
+            leaf_size=leaf_size,
+            metric=metric,
+            p=p,
+            metric_params=metric_params,
+            n_jobs=n_jobs,
+        )
+        self.device = device

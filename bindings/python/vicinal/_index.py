@@ -1,0 +1,255 @@
+"""An index that is built once and searched often.
+
+A search for one query takes about a microsecond in C, so each step of Python here shows in its
+time. That is why these calls do not go through a Job.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import weakref
+from typing import TYPE_CHECKING, Any, TypedDict
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from ._chunks import Array, Chunks, address, as_chunks, dense_view, into
+from ._context import Progress, borrow
+from ._library import C, library, sized
+from ._lists import Lists, array_at
+from ._options import Fields, Trials, add_common, integer
+from ._outputs import checked_output, knn_outputs
+from ._report import this_thread
+from ._run import progress_function
+from ._search_options import options_struct, real
+from ._searches import as_queries, as_radii
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+_NAMED = ("metric", "theiler", "upper_bound", "inclusive")
+
+
+class Searching(TypedDict, total=False):
+    """What every search of an index also takes."""
+
+    trials: Trials
+    validate: bool
+    progress: bool | Progress | None
+    memory_limit: int | None
+    method: str | None
+
+
+class Index:
+    """A copy of the points, `[points, dims]`, arranged for many searches.
+
+    The searches give what `knn`, `range_count` and `neighbours` give for the same points, and take
+    their `trials`, `validate`, `progress`, `memory_limit` and `method` too. Each may name another
+    `metric` than the index's, at no cost. Queries are rounded to the index's `precision`, which by
+    default is that of the points.
+
+    Any number of threads may search it at once. A pickle holds the points, and is built anew.
+
+    points  the index's copy, which is read-only
+    metric  that of a search which names none
+    box     the periods, or None
+    """
+
+    def __init__(
+        self,
+        points: ArrayLike,
+        *,
+        metric: str = "chebyshev",
+        box: ArrayLike | None = None,
+        device: int | str | None = None,
+        precision: DTypeLike | None = None,
+    ) -> None:
+        given = _one_chunk("points", as_chunks("points", points))
+        options_struct({"metric": metric})  # A wrong one is refused now, and not by each search.
+        fields = add_common({"box": box}, {"device": device, "precision": precision})
+        options = options_struct(fields)
+        self.metric = metric
+        self.box: Array | None = None if box is None else fields["box"].copy()
+        self._device: str | None = fields.get("device")
+        self._library = library()
+        self._handle = handle = _Handle()
+        with borrow(self._device) as context:
+            arguments = given.view(1), options, ctypes.pointer(handle)
+            context.call(self._library.create_index, arguments, options)
+        # At exit the driver may already be gone, or another thread still be in a call.
+        weakref.finalize(handle, self._library.destroy_index, handle.value).atexit = False
+        copy = self._library.index_points(handle)
+        self._is_float32: bool = copy.type == C.FLOAT32
+        self._dtype = np.float32 if self._is_float32 else np.float64
+        values = array_at(copy.data, self._dtype, copy.rows * copy.columns, handle)
+        values.flags.writeable = False
+        self.points: Array = values.reshape(copy.rows, copy.columns)
+        self._rows, self._columns = self.points.shape
+
+    def __len__(self) -> int:
+        return int(self._rows)
+
+    def __repr__(self) -> str:
+        return f"<vicinal.Index of {self._rows} points in {self._columns} columns, {self.metric}>"
+
+    def __getstate__(self) -> Fields:
+        return {
+            "points": self.points,
+            "metric": self.metric,
+            "box": self.box,
+            "device": self._device,
+        }
+
+    def __setstate__(self, state: Fields) -> None:
+        Index.__init__(self, **state)
+
+    def knn(
+        self,
+        k: int,
+        queries: ArrayLike | None = None,
+        upper_bound: float | None = None,
+        theiler: int = 0,
+        out: tuple[Array | None, Array | None] | None = None,
+        *,
+        metric: str | None = None,
+        indices: bool = True,
+        **searching: Unpack[Searching],
+    ) -> tuple[Any, Any]:
+        """`(distances, indices)`, each `[queries, k]`."""
+        if type(k) is not int or not 0 < k <= self._rows:
+            k = integer("k", k, 1)
+        view, count, values = self._queries(queries)
+        if upper_bound is not None:
+            upper_bound = real("upper_bound", upper_bound)
+        named = metric or self.metric, theiler, upper_bound, False
+        # A k beyond the points should get the library's error, and not a MemoryError here.
+        shape = count, 1 if k > self._rows and upper_bound is None else k
+        if out is None and indices and not self._is_float32 and shape[1] == k:
+            distances, rows = np.empty(shape), np.empty(shape, np.int64)
+            before, after = (self._handle, view, k), (address(distances), address(rows))
+            self._search(self._library.index_knn, before, after, named, searching)
+            return distances, rows
+
+        found: dict[str, Array] = {}
+        if out is not None:
+            precision = self.points.dtype.name
+            found = knn_outputs(out, (count, k), precision, indices, {"queries": values})
+        request = sized(C.request, index=self._handle, k=k)
+        request.queries = view and ctypes.pointer(view)
+        if "distances" not in found:
+            found["distances"] = np.empty(shape, self._dtype)
+        request.distances = into(found["distances"])
+        if indices:
+            if "indices" not in found:
+                found["indices"] = np.empty(shape, np.int64)
+            request.rows = into(found["indices"])
+        self._search(self._library.search, (request,), (), named, searching)
+        return found["distances"], found.get("indices")
+
+    def range_count(
+        self,
+        radius: ArrayLike,
+        queries: ArrayLike | None = None,
+        inclusive: bool = False,
+        theiler: int = 0,
+        *,
+        metric: str | None = None,
+        out: Array | None = None,
+        **searching: Unpack[Searching],
+    ) -> Array:
+        """Each query's number of neighbours below `radius`, or up to it if `inclusive`."""
+        view, count, values = self._queries(queries)
+        radii = _radii(radius, values)
+        if out is None:
+            out = np.empty(count, np.int64)
+        else:
+            checked_output("out", out, (count,), ["int64"], {"queries": values, "radius": radii})
+        named = metric or self.metric, theiler, None, bool(inclusive)
+        before = self._handle, view, dense_view(radii, len(radii), 1)
+        self._search(self._library.index_range_count, before, (address(out),), named, searching)
+        return out
+
+    def neighbours(
+        self,
+        radius: ArrayLike,
+        queries: ArrayLike | None = None,
+        inclusive: bool = False,
+        theiler: int = 0,
+        distances: bool = False,
+        *,
+        each_pair_once: bool = False,
+        metric: str | None = None,
+        **searching: Unpack[Searching],
+    ) -> tuple[Array, Array, Any]:
+        """`(offsets, rows, distances)`: query q has the rows[offsets[q]:offsets[q + 1]]."""
+        view, _, values = self._queries(queries)
+        radii = _radii(radius, values)
+        lists = Lists(distances, each_pair_once, self._is_float32)
+        named = metric or self.metric, theiler, None, bool(inclusive)
+        before = self._handle, view, dense_view(radii, len(radii), 1)
+        self._search(self._library.index_neighbours, before, (lists,), named, searching)
+        return lists.arrays()
+
+    def _queries(self, queries: Any) -> tuple[Any, int, Array]:
+        """Their vicinal_array or None, their number, and the values, which keep the view valid."""
+        if queries is None:
+            return None, self._rows, self.points
+        if type(queries) is np.ndarray and queries.size:
+            shape = queries.shape
+            if shape == (self._columns,):
+                queries, shape = queries[None], (1, self._columns)
+            if len(shape) == 2 and (view := dense_view(queries, *shape)):
+                return view, shape[0], queries
+        chunk = _one_chunk("queries", as_queries(queries, self._columns))
+        return chunk.view(1), chunk.values.shape[1], chunk.values[0]
+
+    def _search(
+        self,
+        function: Any,
+        before: tuple[object, ...],
+        after: tuple[object, ...],
+        named: tuple[Any, ...],
+        searching: Searching,
+    ) -> None:
+        """Calls `function(context, *before, options, *after)`. `named` has the values of _NAMED."""
+        if not searching:
+            options = C.options.from_buffer_copy(_plain_options(*named))
+            self._call(function, (*before, options, *after), options, None)
+            return
+        fields = dict(zip(_NAMED, named, strict=True), trials=searching.pop("trials", None))
+        options = options_struct(add_common(fields, searching, Searching.__optional_keys__))
+        with progress_function({"progress": searching.get("progress")}) as progress:
+            self._call(function, (*before, options, *after), options, progress)
+
+    def _call(
+        self, function: Any, arguments: tuple[object, ...], options: Any, progress: Progress | None
+    ) -> None:
+        if self._device is not None:
+            options.device = self._device.encode()
+        with borrow(self._device, 0, progress) as context:
+            context.call(function, arguments, options)
+            this_thread.report = context.last_call()[0]
+
+
+class _Handle(ctypes.c_void_p):
+    """A vicinal_index, which lives as long as the Index or any view of its points."""
+
+
+def _one_chunk(name: str, chunks: Chunks) -> Chunks:
+    if chunks.form != "one":
+        raise ValueError(f"{name} has several chunks; an index takes one array of [points, dims]")
+    return chunks
+
+
+def _radii(radius: Any, queries: Array) -> Array:
+    """A dense array with one radius in all, or one for each query."""
+    if isinstance(radius, float):
+        return np.array([radius])
+    return as_radii(radius, Chunks(queries[None], None, "one"), 1, "one").values.ravel()
+
+
+@functools.lru_cache(maxsize=256, typed=True)
+def _plain_options(*named: Any) -> bytes:
+    return bytes(options_struct(dict(zip(_NAMED, named, strict=True))))
