@@ -32,6 +32,14 @@ typedef ulong uint64_t;
 #define VC_SEQUENTIAL
 #endif
 
+/* Goes before a short inner loop whose rounds are the lanes of a vector. GCC would first unroll it,
+ * and then vectorise the loop around it, which takes many shuffles. */
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__OPENCL_VERSION__)
+#define VC_VECTORISED _Pragma("GCC unroll 2")
+#else
+#define VC_VECTORISED
+#endif
+
 /* Goes before a loop that a GPU's compiler would spend more time and registers on unrolling than
  * it could ever gain. */
 #if (defined(HAS_PTX) && HAS_PTX) || defined(__AMDGCN__) || defined(__SPIR__)

@@ -30,9 +30,12 @@ VC_INLINE int vc_partition(VC_GLOBAL uint64_t *keys, int low, int high, uint64_t
     VC_GLOBAL uint64_t *next = border;
     for (; keys + high - next >= AT_ONCE; next += AT_ONCE) {
         uint64_t read[AT_ONCE];
-        VC_UNROLLED for (int i = 0; i < AT_ONCE; i++) read[i] = next[i];
-        VC_UNROLLED for (int i = 0; i < AT_ONCE; i++) border =
-            vc_place_key(border, next + i, read[i], pivot);
+        VC_UNROLLED for (int i = 0; i < AT_ONCE; i++) {
+            read[i] = next[i];
+        }
+        VC_UNROLLED for (int i = 0; i < AT_ONCE; i++) {
+            border = vc_place_key(border, next + i, read[i], pivot);
+        }
     }
     for (; next < keys + high; next++)
         border = vc_place_key(border, next, *next, pivot);

@@ -17,9 +17,11 @@ static inline void vc_sort_run(VC_GLOBAL int32_t *rows, int count) {
             unsorted[i] = i < count ? rows[i] : 0;
     for (int first = 0; first < count; first += VC_RANKED_ROWS) {
         int32_t places[VC_RANKED_ROWS] = {0};
-        VC_SEQUENTIAL for (int other = 0; other < count;
-                           other++) for (int i = 0; i < VC_RANKED_ROWS; i++) places[i] +=
-            unsorted[other] < unsorted[first + i];
+        VC_SEQUENTIAL for (int other = 0; other < count; other++) {
+            VC_VECTORISED for (int i = 0; i < VC_RANKED_ROWS; i++) {
+                places[i] += unsorted[other] < unsorted[first + i];
+            }
+        }
         for (int i = 0; i < VC_RANKED_ROWS && first + i < count; i++)
             rows[places[i]] = unsorted[first + i];
     }

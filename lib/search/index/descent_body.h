@@ -54,6 +54,7 @@ typedef struct query {
     const vicinal_index *index;
     int64_t columns, rows;
     real *at, *periods; /* [column] */
+    int64_t home;       /* the leaf that it meets first */
     vc_window window;
     real limit; /* no point of a greater measure matters */
 
@@ -80,13 +81,17 @@ VC_INLINE real measure_row(const query *q, int64_t row, space in) {
 
 VC_INLINE void measure_leaf(real *restrict measures, const query *q, int64_t slot, space in) {
     const real *values = (const real *)q->index->leaves + slot * q->columns;
-    for (int i = 0; i < VC_HOST_LEAF; i++)
-        measures[i] = 0;
-    for (int64_t c = 0; c < q->columns; c++, values += VC_HOST_LEAF) {
+    VC_VECTORISED for (int i = 0; i < VC_HOST_LEAF; i++) {
+        measures[i] =
+            vc_term(vc_gap(q->at[0], values[i], q->periods[0], in.is_periodic), in.squares);
+    }
+    for (int64_t c = 1; c < q->columns; c++) {
         const real at = q->at[c];
         const real period = q->periods[c];
-        for (int i = 0; i < VC_HOST_LEAF; i++)
+        values += VC_HOST_LEAF;
+        VC_VECTORISED for (int i = 0; i < VC_HOST_LEAF; i++) {
             measures[i] = with_gap(measures[i], vc_gap(at, values[i], period, in.is_periodic), in);
+        }
     }
 }
 
@@ -103,15 +108,18 @@ VC_INLINE real measure_box(const query *q, int64_t node, bool to_far_side, space
     return measure;
 }
 
-/* No point of one child has a smaller measure, as the split's column alone shows. The root's box
- * stands in for the child's outer side. */
-VC_INLINE real measure_child(const query *q, const vc_split *split, bool is_right, space in) {
+/* No point of a node has a smaller measure, as its parent's split alone shows. In a periodic box
+ * the root's box stands in for the node's outer side. */
+VC_INLINE real measure_by_split(const query *q, int64_t node, space in) {
+    const vc_split *split = &q->index->splits[node / 2];
     const int64_t c = split->column;
-    const real *root_low = (const real *)q->index->boxes + 2 * q->columns;
+    const int64_t is_right = node & 1;
     const real border = (real)split->borders[is_right];
-    const real outside = root_low[is_right * q->columns + c];
+    if (!in.is_periodic)
+        return vc_term(greater((q->at[c] - border) * (real)(1 - 2 * is_right), 0), in.squares);
+    const real outside = ((const real *)q->index->boxes)[(2 + is_right) * q->columns + c];
     return vc_term(vc_least_gap(q->at[c], lesser(border, outside), greater(border, outside),
-                                q->periods[c], in.is_periodic),
+                                q->periods[c], true),
                    in.squares);
 }
 
@@ -128,7 +136,7 @@ static inline bool is_farther(neighbour a, neighbour b) {
     return a.distance > b.distance || (a.distance == b.distance && a.row > b.row);
 }
 
-static inline void replace_in_heap(neighbour *heap, int64_t count, neighbour newcomer) {
+static void replace_in_heap(neighbour *heap, int64_t count, neighbour newcomer) {
     int64_t place = 0;
     for (int64_t child = 1; child < count; child = 2 * place + 1) {
         child += child + 1 < count && is_farther(heap[child + 1], heap[child]);
@@ -151,58 +159,80 @@ static inline void replace_farthest(neighbour *nearest, int64_t k, neighbour new
     nearest[place] = newcomer;
 }
 
-/* Different squares can have the same root, so the limit leaves a few steps of room. */
+/* No point of a greater measure is as near. Different squares can have the same root, so this
+ * leaves a few steps of room. */
+VC_INLINE real with_equals(real measure, space in) {
+    return in.squares && measure * 2 < INFINITY ? as_reals(as_wholes(measure) + 8)
+           : in.squares                         ? INFINITY
+                                                : measure;
+}
+
 VC_INLINE void lower_limit(query *q, space in) {
-    const real kth = q->nearest[0].distance;
-    const real square = kth * kth;
-    q->limit = !in.squares             ? kth
-               : square * 2 < INFINITY ? as_reals(as_wholes(square) + 4)
-                                       : INFINITY;
+    q->limit = with_equals(vc_term(q->nearest[0].distance, in.squares), in);
+}
+
+static inline real least_of(const real *measures) {
+    real least[VC_HOST_LEAF / 4];
+    VC_VECTORISED for (int i = 0; i < VC_HOST_LEAF / 4; i++) {
+        least[i] =
+            lesser(lesser(measures[i], measures[i + 4]), lesser(measures[i + 8], measures[i + 12]));
+    }
+    return lesser(lesser(least[0], least[1]), lesser(least[2], least[3]));
+}
+
+/* Writes down the places of a leaf's points up to the limit, without a branch, and counts them. */
+static inline int pick_within(uint8_t *places, const real *measures, int count, real limit) {
+    int picked = 0;
+    for (int i = 0; i < count; i++) {
+        places[picked] = (uint8_t)i;
+        picked += measures[i] <= limit;
+    }
+    return picked;
 }
 
 VC_INLINE void keep_nearest(query *q, const real *measures, int64_t slot, int count, space in) {
-    for (int i = 0; i < count; i++) {
-        if (measures[i] > q->limit)
-            continue;
-        const neighbour newcomer = {distance_of(measures[i], in),
-                                    (int32_t)q->index->order[slot + i]};
-        if (is_farther(q->nearest[0], newcomer) && vc_is_outside(q->window, newcomer.row)) {
+    const real least = least_of(measures);
+    if (least > q->limit)
+        return;
+    const bool wants_least_alone = q->k == 1 && q->window.last < q->window.first;
+    uint8_t places[VC_HOST_LEAF];
+    const int picked =
+        pick_within(places, measures, count, wants_least_alone ? with_equals(least, in) : q->limit);
+    for (int i = 0; i < picked; i++) {
+        const neighbour newcomer = {distance_of(measures[places[i]], in),
+                                    (int32_t)q->index->order[slot + places[i]]};
+        if (is_farther(q->nearest[0], newcomer) && vc_is_outside(q->window, newcomer.row))
             replace_farthest(q->nearest, q->k, newcomer);
-            lower_limit(q, in);
-        }
     }
+    lower_limit(q, in);
 }
 
 /* ---- The neighbours within a radius ---- */
 
-/* The next row overwrites one that is no neighbour, which spares a branch. */
-static inline void keep_within(query *q, const real *measures, int64_t slot, int count) {
-    const real limit = q->limit;
+/* The next row overwrites one that lies in the window, which spares a branch. */
+static void keep_within(query *q, const real *measures, int64_t slot, int count) {
+    uint8_t places[VC_HOST_LEAF];
+    const int picked = pick_within(places, measures, count, q->limit);
+    if (!q->sees_rows) {
+        q->count += picked;
+        return;
+    }
     const vc_window window = q->window;
     int64_t found = q->count;
-    for (int i = 0; !q->sees_rows && i < count; i++)
-        found += measures[i] <= limit;
-    for (int i = 0; q->sees_rows && i < count; i++) {
-        const int32_t row = (int32_t)q->index->order[slot + i];
+    for (int i = 0; i < picked; i++) {
+        const int32_t row = (int32_t)q->index->order[slot + places[i]];
         q->list[vc_min(found, q->room)] = row;
-        found += (measures[i] <= limit) & ((row < window.first) | (row > window.last));
+        found += (row < window.first) | (row > window.last);
     }
     q->count = found;
 }
 
 /* ---- The descent ---- */
 
-/* A node that was passed on the way down, with the least measure that its points can have. */
-typedef struct passed_node {
-    int64_t node;
-    real least;
-} passed_node;
-
 /* Among equal points, where the distance cannot rule a node out, its lowest row can. A node that
  * lies wholly within the radius is counted at once. */
-VC_INLINE bool enters(query *q, int64_t node, space in) {
+VC_INLINE bool enters(query *q, int64_t node, int height, space in) {
     const vicinal_index *index = q->index;
-    const int height = __builtin_clzll((uint64_t)node) - __builtin_clzll((uint64_t)index->width);
     const int64_t slot = ((node << height) - index->width) * VC_HOST_LEAF;
     if (slot >= q->rows)
         return false;
@@ -218,31 +248,41 @@ VC_INLINE bool enters(query *q, int64_t node, space in) {
     return false;
 }
 
-/* Goes down to the leaf on the query's side, and then back to each node that it has passed. */
-VC_INLINE void traverse(query *q, space in) {
+static inline int64_t child_towards(const vc_split *splits, int64_t node, double value) {
+    return 2 * node + (value > splits[node].middle);
+}
+
+VC_INLINE void meet_leaf(query *q, int64_t node, space in) {
+    const int64_t slot = (node - q->index->width) * VC_HOST_LEAF;
+    const int count = (int)vc_min(q->rows - slot, VC_HOST_LEAF);
+    real measures[VC_HOST_LEAF];
+    measure_leaf(measures, q, slot, in);
+    if (q->k > 0)
+        keep_nearest(q, measures, slot, count, in);
+    else
+        keep_within(q, measures, slot, count);
+}
+
+/* Climbs from the leaf `node`, and goes down into each sibling that may matter, again on the
+ * query's side. A bit for each height says whether the sibling there is still to be seen, so there
+ * is no stack. */
+VC_INLINE void traverse(query *q, int64_t node, space in) {
     const vc_split *splits = q->index->splits;
     const int64_t width = q->index->width;
-    passed_node passed[32];
-    for (int64_t node = 1, depth = 0;; node = passed[depth].node) {
-        while (node < width) {
-            const vc_split *split = &splits[node];
-            const bool goes_right = q->at[split->column] > split->middle;
-            node = 2 * node + goes_right;
-            passed[depth] = (passed_node){node ^ 1, measure_child(q, split, !goes_right, in)};
-            depth += passed[depth].least <= q->limit;
-        }
-        const int64_t slot = (node - width) * VC_HOST_LEAF;
-        const int count = (int)vc_min(q->rows - slot, VC_HOST_LEAF);
-        real measures[VC_HOST_LEAF];
-        measure_leaf(measures, q, slot, in);
-        if (q->k > 0)
-            keep_nearest(q, measures, slot, count, in);
-        else
-            keep_within(q, measures, slot, count);
+    for (int64_t waiting = width - 1;;) {
+        meet_leaf(q, node, in);
+        const int64_t leaf = node;
+        int height;
         do {
-            if (depth-- == 0)
+            if (!waiting)
                 return;
-        } while (passed[depth].least > q->limit || !enters(q, passed[depth].node, in));
+            height = __builtin_ctzll((uint64_t)waiting);
+            waiting &= waiting - 1;
+            node = (leaf >> height) ^ 1;
+        } while (measure_by_split(q, node, in) > q->limit || !enters(q, node, height, in));
+        waiting |= (INT64_C(1) << height) - 1;
+        while (node < width)
+            node = child_towards(splits, node, q->at[splits[node].column]);
     }
 }
 
@@ -254,7 +294,7 @@ VC_INLINE void find_nearest(query *q, const vc_job *job, int64_t number, space i
     for (int64_t i = 0; i < k; i++)
         q->nearest[i] = (neighbour){job->is_bounded ? (real)job->beyond : INFINITY, -1};
     lower_limit(q, in);
-    traverse(q, in);
+    traverse(q, q->home, in);
     const vicinal_output *outputs = job->outputs;
     for (int64_t place = k - 1; place >= 0; place--) {
         const neighbour found = q->nearest[k > LONGEST_IN_ORDER ? 0 : k - 1 - place];
@@ -280,7 +320,7 @@ static inline real reach_of(const vc_job *job, int64_t number) {
 /* False if a list has not the length that was counted. */
 VC_INLINE bool find_within(query *q, const vc_job *job, int64_t number, space in) {
     q->count = 0;
-    traverse(q, in);
+    traverse(q, q->home, in);
     if (!job->offsets) {
         for (int64_t row = q->window.first; !q->sees_rows && row <= q->window.last; row++)
             q->count -= measure_row(q, row, in) <= q->limit;
@@ -318,34 +358,64 @@ static inline int load_query(query *q, const vicinal_array *queries, int64_t row
     return findings;
 }
 
-static inline void *room_in(vc_scratch *scratch, int64_t bytes) {
+enum { ABREAST = 8 };
+
+/* Takes some queries down to their leaves side by side, so that their waits for memory overlap, and
+ * has those leaves fetched. A query that is no number goes left. */
+static void find_homes(int64_t *homes, const vicinal_index *index, const vicinal_array *queries,
+                       int64_t first, int64_t count) {
+    const int64_t leaf_bytes = queries->columns * VC_HOST_LEAF * (int64_t)sizeof(real);
+    for (int i = 0; i < count; i++)
+        homes[i] = 1;
+    for (int64_t nodes = 1; nodes < index->width; nodes *= 2)
+        for (int i = 0; i < count; i++)
+            homes[i] =
+                child_towards(index->splits, homes[i],
+                              vc_value_at(queries, first + i, index->splits[homes[i]].column));
+    for (int i = 0; i < count; i++) {
+        const int64_t leaf = homes[i] - index->width;
+        for (int64_t byte = 0; byte < vc_min(leaf_bytes, 512); byte += 64)
+            __builtin_prefetch((const char *)index->leaves + leaf * leaf_bytes + byte);
+        __builtin_prefetch(index->order + leaf * VC_HOST_LEAF);
+        __builtin_prefetch(index->order + leaf * VC_HOST_LEAF + VC_HOST_LEAF / 2);
+        __builtin_prefetch((const real *)index->boxes + 2 * (homes[i] ^ 1) * queries->columns);
+    }
+}
+
+/* False if there is no memory for it. */
+static bool make_room(query *q, const vc_job *job, int64_t number, vc_scratch *scratch) {
+    q->room = job->offsets ? job->offsets[number + 1] - job->offsets[number] : 0;
+    const int64_t bytes =
+        q->k * (int64_t)sizeof(neighbour) + (2 * q->room + 1) * (int64_t)sizeof(int32_t);
     if (bytes > scratch->bytes) {
         free(scratch->data);
         *scratch = (vc_scratch){malloc((size_t)(2 * bytes)), 2 * bytes};
     }
-    return scratch->data;
+    q->nearest = scratch->data;
+    q->list = scratch->data;
+    return scratch->data != NULL;
 }
 
 VC_INLINE int answer_each(query *q, const vc_job *job, int64_t first, int64_t end,
                           vc_scratch *scratch, space in) {
     const bool among_points = !vc_has_queries(job);
+    const vicinal_array *queries = vc_queries_of(job)->arrays;
     const double least = job->has_tiny_values ? vc_least_coordinate(job) : 0;
     const double largest = vc_largest_input(job);
+    int64_t homes[ABREAST] = {0};
     int findings = 0;
     for (int64_t task = first; task < end; task++) {
         const int64_t number = among_points ? (uint32_t)q->index->order[task] : task;
-        findings |= load_query(q, vc_queries_of(job)->arrays, number, least, largest);
-        if (findings & VC_BAD_VALUE)
+        if (!among_points && (task - first) % ABREAST == 0)
+            find_homes(homes, q->index, queries, task, vc_min(end - task, ABREAST));
+        q->home =
+            among_points ? q->index->width + task / VC_HOST_LEAF : homes[(task - first) % ABREAST];
+        findings |= load_query(q, queries, number, least, largest);
+        findings |= make_room(q, job, number, scratch) ? 0 : VC_NO_SCRATCH;
+        if (findings & ~VC_TINY_VALUE)
             break;
         q->window = among_points ? vc_own_window(job, 0, number) : (vc_window){0, -1};
         q->window.first = job->later_rows_only ? 0 : q->window.first;
-        q->room = job->offsets ? job->offsets[number + 1] - job->offsets[number] : 0;
-        void *room = room_in(scratch, q->k * (int64_t)sizeof(neighbour) +
-                                          (2 * q->room + 1) * (int64_t)sizeof(int32_t));
-        if (!room)
-            return findings | VC_NO_SCRATCH;
-        q->nearest = room;
-        q->list = room;
         if (q->k > 0) {
             find_nearest(q, job, number, in);
             continue;
