@@ -9,7 +9,7 @@
 
 enum {
     MAX_KERNELS = 16,
-    MAX_SOURCES = 24,
+    MAX_SOURCES = 32,
     MAX_PROGRAMS = 128 /* keeps memory flat in a process that meets ever new shapes */
 };
 
