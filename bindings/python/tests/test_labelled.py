@@ -71,8 +71,12 @@ FORMS = {
     "index of trial and time": lambda: WIDE,
     "interleaved rows": lambda: WIDE.swaplevel().sort_index(level="time", sort_remaining=False),
     "columns of trial and time": WIDE.reset_index,
+    "with a counter and the day": lambda: (
+        WIDE.reset_index().reset_index().assign(day=pd.Timestamp("2020"))
+    ),
     "polars": lambda: as_polars(WIDE.reset_index()),
     "a row for each channel": lambda: TIDY,
+    "the same with a counter": TIDY.reset_index,
     "the same in polars": lambda: as_polars(TIDY),
     "the same as a series": lambda: TIDY.set_index(["channel", "trial", "time"]).value,
     "list of frames": lambda: [WIDE.loc["f"], *(WIDE.loc[key][NAMES[::-1]] for key in "edcba")],
@@ -191,6 +195,9 @@ def test_what_names_no_trials_is_read_as_before():
     assert scan(WIDE, axes=("samples", "channels")) == plain
     one_row_each = pd.DataFrame(SERIES, pd.RangeIndex(300, name="trial"), NAMES)
     assert scan(one_row_each) == plain
+    regions = np.where(SERIES[:, 1] > 0, "nest", "field")
+    visits = pd.DataFrame({"time": np.arange(300), "x": SERIES[:, 0], "region": regions})
+    assert scan(visits).channels == ["x", "region"]
     given = pd.DataFrame({"trial": np.repeat(range(6), 50), "z": SERIES[:, 2]})
     assert te(*SERIES.T[:2], given) == te(*SERIES.T[:2], given.to_numpy())
 
@@ -202,6 +209,8 @@ def test_trials_by_position_in_an_index_or_by_a_column():
     )
     frame = pd.DataFrame(SERIES, columns=NAMES).assign(block=np.repeat([1, 2, 3, 1, 2, 3], 50))
     assert vicinal.pairwise(frame, delays=[1, 2], trials="block") == expected
+    one_row_a_trial = pd.MultiIndex.from_product([range(6), range(50)], names=["subject", "trial"])
+    assert scan(pd.DataFrame(SERIES, one_row_a_trial, NAMES)) == expected
     with pytest.warns(vicinal.TimeColumnWarning, match="epoch"):
         assert vicinal.pairwise(frame.rename(columns={"block": "epoch"}), delays=[1, 2]) == expected
 
@@ -212,6 +221,7 @@ def test_trials_by_position_in_an_index_or_by_a_column():
         ("time", np.round(np.arange(300) / 256, 3), pytest.approx(256, rel=1e-3)),
         ("Time (ms)", 4 * np.arange(300), 250),
         ("time", pd.date_range("2020", periods=300, freq="2s"), 0.5),
+        ("date", pd.date_range("2020", periods=300), 1 / 86400),
         ("time", 4 * np.arange(300), None),
         ("Time (min)", np.arange(300) / 60, None),
         ("time", np.arange(300) ** 1.2 / 1000, None),
@@ -251,6 +261,7 @@ def test_lags_are_given_in_seconds_too(tmp_path):
         (lambda: scan(WIDE.reset_index().replace("c", None)), "no trial in row 150"),
         (lambda: scan(pd.concat([TIDY, TIDY])), "several rows for one channel"),
         (lambda: scan(TIDY.assign(other=1.0)), "value, other"),
+        (lambda: scan(as_polars(TIDY).lazy()), "collect"),
         (lambda: scan(TIDY[1:]), "Fz"),
         (lambda: te(epochs().pick("Fz"), epochs(rate=100).pick("Cz")), "100 samples a second"),
         (lambda: te(epochs().pick("Fz"), epochs(TRIALS[1:]).pick("Cz")), "trials of target differ"),

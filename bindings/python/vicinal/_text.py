@@ -27,7 +27,8 @@ def unit_of_time(longest: float) -> tuple[str, float]:
 
 def duration(seconds: float) -> str:
     name, size = unit_of_time(seconds)
-    return f"{seconds / size:.4g} {name}"
+    number = seconds / size
+    return f"{number:.{3 if abs(number) < 999 else 4}g} {name}"
 
 
 def some_names(names: Collection[object]) -> str:

@@ -8,7 +8,7 @@ from ._classes import columns_of_frame
 from ._library import C
 from ._options import Fields
 from ._text import printable
-from ._times import Times, as_times, joined, role_of_column
+from ._times import Times, as_times, holds_dates, joined, role_of_column
 from ._warnings import TimeColumnWarning, warn_caller
 
 
@@ -30,11 +30,11 @@ def find_time_columns(
         return None
     places, times = [], None
     for place, (name, column) in enumerate(tables[0]):
-        role = C.COLUMN_TIME if _holds_dates(column) else role_of_column(name)
+        role = C.COLUMN_TIME if holds_dates(column) else role_of_column(name)
         if place in chosen or str(name) in chosen or role == C.COLUMN_CHANNEL:
             continue
         found = [as_times(table[place][1], name) for table in tables]
-        parts = [part for part in found if part and (_holds_dates(column) or part.runs_one_way())]
+        parts = [part for part in found if part and (holds_dates(column) or part.runs_one_way())]
         if len(parts) == len(tables):
             places.append(place)
             times = times or (joined(parts) if role == C.COLUMN_TIME else None)
@@ -54,9 +54,3 @@ def leave_out(found: TimeColumns, data: Any) -> Any:
     kept = [place for place in range(len(labels)) if place not in found.places]
     frames = [(frame.iloc if hasattr(frame, "iloc") else frame)[:, kept] for frame in frames]
     return frames if isinstance(data, list) else frames[0]
-
-
-def _holds_dates(column: Any) -> bool:
-    """Durations are measurements."""
-    kind = getattr(column.dtype, "kind", None)
-    return kind == "M" if kind else str(column.dtype).startswith(("Date", "Time"))

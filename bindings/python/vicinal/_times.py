@@ -47,8 +47,9 @@ class Times:
             return Sampling()
         starts = self.values[[0] if trials is None else np.cumsum(trials) - trials]
         is_aligned = np.ptp(starts) <= _MOST_JITTER * step
-        # Rounding takes off what the subtraction of times has added to a rate such as 250.
-        rate = float(f"{1 / (step * unit):.9g}")
+        # Rounding takes off what subtracting the times has added to a rate of 250, or to a day.
+        seconds = step * unit
+        rate = float(f"{1 / seconds:.9g}") if seconds < 1 else 1 / float(f"{seconds:.9g}")
         return Sampling(rate, float(starts[0] * unit) if is_aligned else None)
 
 
@@ -56,6 +57,12 @@ def role_of_column(name: object, values: Array | None = None) -> int:
     """The library's judgement of whether it is a channel, a counter or a time."""
     column = None if values is None or not values.size else as_chunks("a column", values)
     return int(library().role_of_column(encode_text(str(name)), column and column.view(1)))
+
+
+def holds_dates(column: Any) -> bool:
+    """Durations are measurements."""
+    kind = getattr(column.dtype, "kind", None)
+    return kind == "M" if kind else str(column.dtype).startswith(("Date", "Time"))
 
 
 def as_times(column: Any, name: object = None, unit: object = None) -> Times | None:

@@ -28,6 +28,8 @@ def read_labelled(
     found: list[Labelled | None] = []
     for place, part in enumerate(data if is_list else [data]):
         part_name = f"{name}[{place}]" if is_list else name
+        if type(part).__name__ == "LazyFrame":
+            raise ValueError(f"{part_name} is a LazyFrame; call its collect() first")
         if mne_objects.is_mne(part):
             found.append(mne_objects.read(part_name, part))
         elif xarrays.is_xarray(part) and not (is_list and axes):

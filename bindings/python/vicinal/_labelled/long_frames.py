@@ -12,11 +12,15 @@ import numpy as np
 
 from .._chunks import Array, Lengths, as_floats, find_missing
 from .._classes import columns_of_frame, holds_words
+from .._library import C
 from .._options import Fields
 from .._text import printable, some_names
-from .._times import Sampling, Times, as_times
+from .._times import Sampling, Times, as_times, holds_dates, role_of_column
 from .._warnings import TimeColumnWarning, warn_caller
 from .form import Labelled, axis_named
+
+# What a key runs along if it only times or counts the rows.
+_COUNTING = "samples", "dates", "rows"
 
 
 @dataclass(frozen=True)
@@ -38,26 +42,32 @@ def read(
     trial_key = fields.get("trials") if isinstance(fields.get("trials"), str) else None
     if trial_key is None and (fields.get("trials") is not None or fields.get("as_given")):
         return None
-    frame = data.to_frame() if hasattr(data, "to_frame") else data
-    keys = _keys_of(frame, trial_key, key_columns)
-    time_keys = [key for key in keys if key.axis == "samples"]
-    found = [times for key in time_keys if (times := as_times(key.values, key.name))]
-    times = next((times for times in found if times.unit), found[-1] if found else None)
-    channel = next((key for key in keys if key.axis == "channels" and times), None)
-    outer = [key for key in keys if key.axis in ("trials", "subjects")]
-    if not len(frame) or not (outer or channel):
+    keys = _keys_of(data, trial_key, key_columns)
+    if not len(data) or all(key.axis in _COUNTING for key in keys):
         return None
+    frame = data.to_frame() if hasattr(data, "to_frame") else data
+    times = _times_of(keys)
+    outer = [key for key in keys if key.axis in ("trials", "subjects")]
     trial_numbers = _numbers_of(name, outer, len(frame))
+    channel = next((key for key in keys if key.axis == "channels"), None)
     if channel and times:
-        return _pivoted(name, frame, keys, channel, trial_numbers, times)
+        measured = _measured_columns(frame, keys)
+        is_one_channel = len(measured) == 1 and not _numbers_of(name, [channel], len(frame)).any()
+        # Otherwise the column is a channel itself, such as the region in which an animal is.
+        if is_one_channel or _repeats_a_time(trial_numbers, times):
+            return _pivoted(name, measured, channel, trial_numbers, times)
 
     rows, trials = _grouped(trial_numbers, times)
-    if len(trials) == len(frame):  # Each row is a trial, so the rows are the samples.
+    if np.median(trials) == 1:  # The trials are the samples, so only subjects can divide them.
+        subjects = [key for key in outer if key.axis == "subjects"]
+        rows, trials = _grouped(_numbers_of(name, subjects, len(frame)), times)
+        outer = outer if subjects else []
+    if not outer or np.median(trials) == 1:
         return None
     times = times and replace(times, values=times.values[rows])
     if (np.diff(rows) != 1).any():
         frame = getattr(frame, "iloc", frame)[rows]
-    asides = {key.column for key in [*outer, *time_keys] if key.column is not None}
+    asides = {key.column for key in keys if key.column is not None and key.axis != "channels"}
     if key_columns is None:
         asides |= _labels_of_trials(frame, trials)
     if asides and trial_key is None:
@@ -104,21 +114,36 @@ def _keys_of(
 ) -> list[_Key]:
     """A frame's only column is its data, whatever it is called."""
     keys = _levels_of(frame.index) if hasattr(frame, "iloc") else []
-    columns = columns_of_frame(frame) or []
+    is_series = hasattr(frame, "to_frame")
+    columns = [] if is_series else columns_of_frame(frame) or []
     for place, (label, column) in enumerate(columns):
         if len(columns) > 1 and (label == trial_key or key_columns is None or label in key_columns):
-            keys.append(_Key(label, column, axis_named(label), place))
+            keys.append(_Key(label, column, _axis_of_column(label, column), place))
     keys = [
         replace(key, axis="trials") if trial_key and key.name == trial_key else key for key in keys
     ]
     return [key for key in keys if key.axis and (key.column is None or _may_be_key(key))]
 
 
+def _axis_of_column(label: object, column: Any) -> str | None:
+    role = C.COLUMN_TIME if holds_dates(column) else role_of_column(label)
+    return axis_named(label) or {C.COLUMN_TIME: "dates", C.COLUMN_COUNTER: "rows"}.get(role)
+
+
+def _times_of(keys: Sequence[_Key]) -> Times | None:
+    """Of several, those with a unit are the best, and then a column's. Dates come last."""
+    named = [key for key in keys if key.axis == "samples"] or [
+        key for key in keys if key.axis == "dates"
+    ]
+    found = [times for key in named if (times := as_times(key.values, key.name))]
+    return next((times for times in found if times.unit), found[-1] if found else None)
+
+
 def _may_be_key(key: _Key) -> bool:
     """A column of measurements may happen to have a key's name, as a reaction time does."""
     if key.axis == "channels":
         return holds_words(key.values) or np.asarray(key.values).dtype.kind in "iu"
-    if key.axis != "samples":
+    if key.axis not in _COUNTING or holds_dates(key.values):
         return True
     times = as_times(key.values, key.name)
     return times is not None and (times.runs_one_way() or times.is_shared())
@@ -127,15 +152,19 @@ def _may_be_key(key: _Key) -> bool:
 def _levels_of(index: Any) -> list[_Key]:
     """Beside a level of the time, every level whose name says nothing else divides the trials.
 
-    The time is the level that is named so, or that holds dates, or else a last one without a name.
+    The time is the level that is named so, or that holds dates, or a last, unnamed one of numbers.
     """
+    if index.nlevels == 1:
+        return [_Key(index.name, index, axis_named(index.name))]
     levels = [
         _Key(label, index.get_level_values(place), axis_named(label))
         for place, label in enumerate(index.names)
     ]
     times = [level for level in levels if level.axis == "samples"]
     times += [level for level in levels if level.values.dtype.kind in "Mm"][-1:]
-    times += [level for level in levels[1:][-1:] if level.name is None]
+    times += [
+        level for level in levels[-1:] if level.name is None and level.values.dtype.kind in "iuf"
+    ]
     if not times:
         return levels
     return [
@@ -161,6 +190,16 @@ def _numbers_of(name: str, keys: Sequence[_Key], rows: int) -> Array:
 # ---- Rows ----
 
 
+def _samples_of(trial_numbers: Array, times: Times) -> Array:
+    """A number for each row that is the same for one time of one trial, and ascends with both."""
+    time_numbers = np.unique(times.values, return_inverse=True)[1]
+    return np.array(trial_numbers * len(trial_numbers) + time_numbers)
+
+
+def _repeats_a_time(trial_numbers: Array, times: Times) -> bool:
+    return len(np.unique(_samples_of(trial_numbers, times))) < len(trial_numbers)
+
+
 def _grouped(trial_numbers: Array, times: Times | None) -> tuple[Array, Lengths]:
     """The rows in the order of their trials, and the trials' lengths.
 
@@ -168,10 +207,8 @@ def _grouped(trial_numbers: Array, times: Times | None) -> tuple[Array, Lengths]
     times that the trials share, and that none has twice, show that their rows are interleaved.
     """
     rows = np.arange(len(trial_numbers))
-    if times and times.is_shared():
-        time_numbers = np.unique(times.values, return_inverse=True)[1]
-        if len(np.unique(trial_numbers * len(rows) + time_numbers)) == len(rows):
-            rows = np.argsort(trial_numbers, kind="stable")
+    if times and times.is_shared() and not _repeats_a_time(trial_numbers, times):
+        rows = np.argsort(trial_numbers, kind="stable")
     starts = np.flatnonzero(np.diff(trial_numbers[rows], prepend=-1))
     return rows, np.diff(starts, append=len(rows))
 
@@ -187,33 +224,31 @@ def _labels_of_trials(frame: Any, trials: Lengths) -> set[int]:
     }
 
 
-def _pivoted(
-    name: str,
-    frame: Any,
-    keys: Sequence[_Key],
-    channel: _Key,
-    trial_numbers: Array,
-    times: Times,
-) -> Labelled:
-    """Of a frame that has a row for each trial, time and channel, in any order."""
+def _measured_columns(frame: Any, keys: Sequence[_Key]) -> dict[object, Any]:
     key_places = {key.column for key in keys}
-    measured = {
+    return {
         label: column
         for place, (label, column) in enumerate(columns_of_frame(frame) or [])
         if place not in key_places
         and np.asarray(column).dtype.kind in "iuf"
         and not holds_words(column)
     }
+
+
+def _pivoted(
+    name: str, measured: dict[object, Any], channel: _Key, trial_numbers: Array, times: Times
+) -> Labelled:
+    """Of a frame that has a row for each trial, time and channel, in any order."""
+    rows = len(trial_numbers)
     if len(measured) != 1:
         raise ValueError(
             f"{name} has a row for each {printable(channel.name)}, so beside its times it needs "
             f"one column of values, but it has {len(measured)}: {some_names(measured)}"
         )
-    channel_numbers = _numbers_of(name, [channel], len(frame))
+    channel_numbers = _numbers_of(name, [channel], rows)
     names = np.asarray(channel.values, object)[np.unique(channel_numbers, True)[1]].tolist()
-    time_numbers = np.unique(times.values, return_inverse=True)[1]
-    _, firsts, samples = np.unique(trial_numbers * len(frame) + time_numbers, True, True)
-    if len(np.unique(samples * len(names) + channel_numbers)) < len(frame):
+    _, firsts, samples = np.unique(_samples_of(trial_numbers, times), True, True)
+    if len(np.unique(samples * len(names) + channel_numbers)) < rows:
         raise ValueError(
             f"{name} has several rows for one {printable(channel.name)} at the same time of a "
             "trial; name the column that tells them apart in trials"

@@ -62,6 +62,9 @@ def lines(course: TimeCourse, links: Iterable[Any] | None, limits: Limits, ax: A
         ax.set_ylim(low - (high - low) * _BAR_HEIGHT * (len(chosen) + 1), high)
     _mark_event(ax, middles)
     finish_lines(ax, label, label_of_measure(course.options), limits, keys)
+    count = course.significant.any(axis=1).sum()
+    if links is None and count > len(chosen):
+        ax.set_title(f"the strongest {len(chosen)} of {count} significant links", fontsize="small")
     return ax
 
 
@@ -79,7 +82,8 @@ def matrix(
     ax.imshow(excesses, palette, scale, aspect="auto", interpolation="none", extent=extent)
     for row, link in enumerate(chosen):
         for start, end in _significant_spans(course.significant[link], middles, width):
-            ax.add_patch(Rectangle((start, row - 0.5), end - start, 1, fill=False, ec="#d95f02"))
+            frame = Rectangle((start, row - 0.5), end - start, 1, fill=False, ec="#d95f02")
+            ax.add_patch(frame).set(clip_on=False, zorder=3)
 
     row_height = height_in_points(ax) / len(chosen)
     rows, names, font_size = ticks_for([_name(course, link) for link in chosen], row_height)
