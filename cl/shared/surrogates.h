@@ -77,27 +77,49 @@ static inline vc_row_order vc_draw_row_order(vc_shuffle shuffle, vc_draws draws)
     return order;
 }
 
-static inline int32_t vc_shuffled_row(vc_row_order order, int32_t row) {
+/* Each half of a row's number is moved by a hash of the other. */
+static inline void vc_mix_halves(vc_row_order order, uint32_t round, uint32_t *low,
+                                 uint32_t *high) {
     const uint32_t low_mask = (1U << order.low_bits) - 1;
-    uint32_t low = (uint32_t)row & low_mask;
+    *low = (*low + (uint32_t)vc_random(order.key, round << 18 | *high)) & low_mask;
+    const uint64_t hash = vc_random(order.key, round << 18 | 1U << 17 | *low);
+    *high += (uint32_t)((hash >> 32) * order.highs >> 32);
+    *high -= *high >= order.highs ? order.highs : 0;
+}
+
+static inline int32_t vc_shuffled_row(vc_row_order order, int32_t row) {
+    uint32_t low = (uint32_t)row & ((1U << order.low_bits) - 1);
     uint32_t high = (uint32_t)row >> order.low_bits;
     VC_ROLLED do {
-        VC_ROLLED for (uint32_t round = 0; round < order.rounds; round++) {
-            low = (low + (uint32_t)vc_random(order.key, round << 18 | high)) & low_mask;
-            const uint64_t hash = vc_random(order.key, round << 18 | 1U << 17 | low);
-            high += (uint32_t)((hash >> 32) * order.highs >> 32);
-            high -= high >= order.highs ? order.highs : 0;
-        }
+        VC_ROLLED for (uint32_t round = 0; round < order.rounds; round++)
+            vc_mix_halves(order, round, &low, &high);
     }
     while ((high << order.low_bits | low) >= order.rows)
         ;
     return (int32_t)(high << order.low_bits | low);
 }
 
+/* Each hash of a row waits for the one before, so several rows go through the rounds together. The
+ * few that come out beyond the last row go on alone. */
 static inline void vc_shuffle_rows(vc_shuffle shuffle, vc_draws draws, VC_GLOBAL int32_t *map) {
+    enum { ROWS_TOGETHER = 16 };
     const vc_row_order order = vc_draw_row_order(shuffle, draws);
-    VC_ROLLED for (int32_t row = 0; row < shuffle.rows; row++) map[row] =
-        vc_shuffled_row(order, row);
+    VC_ROLLED for (uint32_t first = 0; first < order.rows; first += ROWS_TOGETHER) {
+        uint32_t low[ROWS_TOGETHER];
+        uint32_t high[ROWS_TOGETHER];
+        for (uint32_t i = 0; i < ROWS_TOGETHER; i++) {
+            low[i] = (first + i) & ((1U << order.low_bits) - 1);
+            high[i] = (first + i) >> order.low_bits;
+        }
+        VC_ROLLED for (uint32_t round = 0; round < order.rounds; round++) {
+            for (uint32_t i = 0; i < ROWS_TOGETHER; i++)
+                vc_mix_halves(order, round, low + i, high + i);
+        }
+        for (uint32_t i = 0; i < ROWS_TOGETHER && first + i < order.rows; i++) {
+            const uint32_t row = high[i] << order.low_bits | low[i];
+            map[first + i] = row < order.rows ? (int32_t)row : vc_shuffled_row(order, (int32_t)row);
+        }
+    }
 }
 
 /* Trials and blocks are few and are drawn one after the other, by Fisher and Yates's shuffle:
