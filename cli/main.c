@@ -1,4 +1,5 @@
 /* The locale is never set, so numbers are read and written alike everywhere. */
+#include "arguments/grammar.h"
 #include "arguments/help.h"
 #include "arguments/parse.h"
 #include "command/commands.h"

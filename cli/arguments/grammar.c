@@ -28,6 +28,13 @@ struct command command_at(int64_t index) {
                             info};
 }
 
+struct command command_named(const char *name) {
+    struct command command = command_at(0);
+    for (int64_t i = 1; command.info && strcmp(command.info->name, name) != 0; i++)
+        command = command_at(i);
+    return command;
+}
+
 /* ---- The program's own options ---- */
 
 static const struct choice SEPARATORS[] = {

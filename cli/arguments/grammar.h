@@ -8,6 +8,9 @@
 /* Its `info` is NULL beyond the last. */
 struct command command_at(int64_t index);
 
+/* Its `info` is NULL if there is no such command. */
+struct command command_named(const char *name);
+
 struct flag {
     char text[48];
 };

@@ -1,10 +1,6 @@
 #include "arguments/help.h"
 
 #include "arguments/grammar.h"
-#include "arguments/library_values.h"
-#include "arguments/values.h"
-
-#include <string.h>
 
 #define SUMMARY "Exact neighbour searches and Kraskov information estimators on OpenCL devices"
 #define ABOUT_FILE "FILE is a text table or a .npy array, with one point a row."
@@ -12,25 +8,10 @@
 static const char *const RESULTS[] = {
     [DEVICES] = "Fails if no device can be chosen.",
     [SELFTEST] = "Writes a report for a bug tracker, and fails if any check does.",
-    [SEARCH] = "Writes a line for each point: its k distances, ascending, or its count.",
+    [SEARCH] = "Writes a line for each point, with its distances or its count, or one for each "
+               "listed pair.",
     [ESTIMATE] = "Writes a line for each chunk: the estimate in nats, then any p-value and scheme.",
     [ANALYSIS] = "Writes a line for each finding. -o - adds a header, and --json has all results."};
-
-struct command command_named(const char *name) {
-    int64_t i = 0;
-    while (command_at(i).info && strcmp(command_at(i).info->name, name) != 0)
-        i++;
-    return command_at(i);
-}
-
-void print_option_help(FILE *stream, const struct option *option) {
-    if (option->kind == LIBRARY)
-        print_library_help(stream, option->info);
-    else
-        fprintf(stream, "%s%s", option->kind == CHOICE ? list_choices(option).text : "",
-                option->help);
-    fputc('\n', stream);
-}
 
 static void print_overview(FILE *stream) {
     fputs("usage: vicinal COMMAND [FILE] [options]\n\n" SUMMARY ".\n" ABOUT_FILE "\n\n", stream);

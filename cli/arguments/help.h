@@ -10,10 +10,4 @@ void print_help(FILE *stream, struct command command, bool is_hint);
 /* The same as a man page, in roff. */
 void print_man_page(FILE *stream, struct command command);
 
-/* One line: what the option does, its choices and its default. */
-void print_option_help(FILE *stream, const struct option *option);
-
-/* Its `info` is NULL if there is no such command. */
-struct command command_named(const char *name);
-
 #endif

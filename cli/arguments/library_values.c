@@ -53,6 +53,23 @@ static bool parse_list(const char *text, bool has_ranges, vicinal_value *list) {
     return text[-1] == '\0';
 }
 
+static bool parse_numbers(const char *text, vicinal_value *list) {
+    size_t capacity = 0;
+    *list = (vicinal_value){list->name, VICINAL_KIND_NUMBER, .axes = 1};
+    do {
+        const size_t length = strcspn(text, ",");
+        struct number number;
+        if (!parse_number(text, length, &number))
+            return false;
+        double *numbers =
+            reserve((void *)list->data, &capacity, (size_t)list->shape[0] + 1, sizeof *numbers);
+        numbers[list->shape[0]++] = number.value;
+        list->data = numbers;
+        text += length;
+    } while (*text++ == ',');
+    return true;
+}
+
 static bool is_accepted(const char *command, const vicinal_value *value) {
     vicinal_context *context = vicinal_create();
     const bool ok = vicinal_check_options(context, command, value, 1, NULL) == VICINAL_OK;
@@ -72,6 +89,8 @@ bool parse_library_value(const struct option *option, const char *text, vicinal_
     } else if (type == VICINAL_OPTION_INTEGERS ||
                (type == VICINAL_OPTION_DIVISION && strchr(text, ','))) {
         is_parsed = parse_list(text, type == VICINAL_OPTION_INTEGERS, value);
+    } else if (type == VICINAL_OPTION_NUMBERS) {
+        is_parsed = parse_numbers(text, value);
     } else if (is_size(info)) {
         *value = vicinal_integer(info->name, 0);
         is_parsed = parse_bytes(text, &value->integer);
@@ -99,6 +118,7 @@ static const struct {
                                  "numbers in a list or a range, such as 1-10 or 0,5,10"},
     [VICINAL_OPTION_LINKS] = {"COL:COL,...|NETWORK.json",
                               "sources and targets, such as Fz:Cz,0:3, or a saved network"},
+    [VICINAL_OPTION_NUMBERS] = {"X,X...", "numbers that are not negative, such as 1,1,0"},
     [VICINAL_OPTION_COLUMNS] = {"COLS", "columns, such as 0-2,heart"}};
 
 const char *placeholder_of(const vicinal_option_info *info) {

@@ -60,6 +60,15 @@ bool is_given(const struct option_parser *parser, const char *name) {
     return option && parser->given[option - parser->options.table];
 }
 
+void print_option_help(FILE *stream, const struct option *option) {
+    if (option->kind == LIBRARY)
+        print_library_help(stream, option->info);
+    else
+        fprintf(stream, "%s%s", option->kind == CHOICE ? list_choices(option).text : "",
+                option->help);
+    fputc('\n', stream);
+}
+
 static void print_option(FILE *stream, const struct option *option) {
     int width = fprintf(stream, "  %s", option->names);
     if (option->placeholder)
@@ -69,12 +78,7 @@ static void print_option(FILE *stream, const struct option *option) {
         width = 0;
     }
     fprintf(stream, "%*s", HELP_COLUMN - width, "");
-    if (option->kind == LIBRARY)
-        print_library_help(stream, option->info);
-    else
-        fprintf(stream, "%s%s", option->kind == CHOICE ? list_choices(option).text : "",
-                option->help);
-    fputc('\n', stream);
+    print_option_help(stream, option);
 }
 
 void print_options(FILE *stream, struct option_set options) {

@@ -70,6 +70,9 @@ bool take_option(struct option_parser *parser, const char *word);
 
 bool is_given(const struct option_parser *parser, const char *name);
 
+/* One line: what the option does, its choices and its default. */
+void print_option_help(FILE *stream, const struct option *option);
+
 void print_options(FILE *stream, struct option_set options);
 
 #endif

@@ -36,12 +36,10 @@ static bool take_help_or_version(struct settings *settings, const char *word) {
 
 static bool take_command(struct option_parser *parser, struct grammar *grammar, const char *word) {
     struct settings *settings = parser->settings;
-    for (int64_t i = 0; command_at(i).info; i++) {
-        if (strcmp(word, command_at(i).info->name) == 0) {
-            settings->command = command_at(i);
-            parser->options = make_grammar(grammar, settings);
-            return true;
-        }
+    settings->command = command_named(word);
+    if (settings->command.info) {
+        parser->options = make_grammar(grammar, settings);
+        return true;
     }
     return FAIL(word[0] == '-' ? "the command comes first, before %s" : "there is no command %s",
                 word);
@@ -90,7 +88,8 @@ static bool check_pairs(const struct option_parser *parser) {
         {"--radius", "--radius-file"},    {"--noise", "--no-noise"},
         {"--header", "--no-header"},      {"--trial-column", "--trials"},
         {"--trial-column", "--chunks"},   {"--subject-column", "--trials"},
-        {"--subject-column", "--chunks"}, {"--kth", "--indices"}};
+        {"--subject-column", "--chunks"}, {"--kth", "--indices"},
+        {"--each-pair-once", "--queries"}};
     const struct settings *settings = parser->settings;
     const bool always_tests =
         strcmp(command_name(settings), "network") == 0 || is_study(settings->command);
@@ -98,6 +97,9 @@ static bool check_pairs(const struct option_parser *parser) {
         if (is_given(parser, needs[i][0]) && !is_given(parser, needs[i][1]) &&
             !(always_tests && strcmp(needs[i][1], "--surrogates") == 0))
             return FAIL("%s needs %s", needs[i][0], needs[i][1]);
+    if (is_given(parser, "--inclusive") && !takes_radii(settings->command) &&
+        !is_given(parser, "--upper-bound"))
+        return FAIL("--inclusive needs --upper-bound");
     for (size_t i = 0; i < COUNT_OF(excludes); i++)
         if (is_given(parser, excludes[i][0]) && is_given(parser, excludes[i][1]))
             return FAIL("give %s or %s, not both", excludes[i][0], excludes[i][1]);

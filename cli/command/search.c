@@ -1,6 +1,8 @@
+#include "base/memory.h"
 #include "command/commands.h"
 #include "command/write.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The files of a search beside that of the points. */
@@ -44,13 +46,34 @@ static void add_result(struct result_table *table, const char *heading, const vi
     add_column(table, heading, &column);
 }
 
+/* A list's table has a line for each pair, which begins with its query. Free the column's data. */
+static vicinal_value number_queries(const vicinal_value *offsets) {
+    const int64_t *starts = offsets->data;
+    const int64_t pairs = starts[offsets->shape[0] - 1];
+    int64_t *queries = allocate((size_t)pairs, sizeof *queries);
+    for (int64_t pair = 0, query = 0; pair < pairs; pair++) {
+        while (starts[query + 1] <= pair)
+            query++;
+        queries[pair] = query;
+    }
+    return vicinal_values("query", VICINAL_KIND_INTEGER, queries, pairs);
+}
+
 static bool write_search(const struct call *call, const vicinal_value *result) {
     const struct settings *settings = call->settings;
+    const vicinal_value *offsets = vicinal_find(result, "offsets");
+    const vicinal_value queries = offsets ? number_queries(offsets) : (vicinal_value){0};
     struct result_table table = {0};
-    add_result(&table, "count", result, "counts");
-    add_result(&table, "distance", result, "kth_distances");
-    add_result(&table, "distance", result, "distances");
-    add_result(&table, "index", result, "indices");
+    if (offsets) {
+        add_column(&table, queries.name, &queries);
+        add_result(&table, "index", result, "indices");
+        add_result(&table, "distance", result, "distances");
+    } else {
+        add_result(&table, "count", result, "counts");
+        add_result(&table, "distance", result, "kth_distances");
+        add_result(&table, "distance", result, "distances");
+        add_result(&table, "index", result, "indices");
+    }
 
     struct document document = {0};
     const vicinal_value *options = vicinal_find(result, "options");
@@ -64,7 +87,9 @@ static bool write_search(const struct call *call, const vicinal_value *result) {
     for (int64_t i = 0; i < result->shape[0]; i++)
         if (&members_of(result)[i] != options && strcmp(members_of(result)[i].name, "kind") != 0)
             add_member(&document, members_of(result)[i]);
-    return call_write(call, &table, &document);
+    const bool ok = call_write(call, &table, &document);
+    free((void *)queries.data);
+    return ok;
 }
 
 bool run_search(vicinal_context *context, struct settings *settings) {

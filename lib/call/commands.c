@@ -14,12 +14,16 @@
 
 static const vc_named_command COMMANDS[] = {
     {{"knn", "Find each point's k nearest neighbours", ARRAYS(1, "points", "queries"), SEARCH},
-     VC_USES_OF_SEARCH | VC_USES_NEAREST,
+     VC_USES_OF_SEARCH | VC_USES_NEAREST | VC_USES_UPPER_BOUND,
      .run = vc_run_knn},
     {{"count", "Count each point's neighbours within a radius",
       ARRAYS(2, "points", "radii", "queries"), SEARCH},
-     VC_USES_OF_SEARCH | VC_USES_INCLUSIVE,
+     VC_USES_OF_SEARCH,
      .run = vc_run_count},
+    {{"neighbours", "List each point's neighbours within a radius",
+      ARRAYS(2, "points", "radii", "queries"), SEARCH},
+     VC_USES_OF_SEARCH | VC_USES_LISTS,
+     .run = vc_run_neighbours},
     {{"mi", "Estimate mutual information, or conditional mutual information",
       ARRAYS(2, "x", "y", "z")},
      VC_USES_OF_INFORMATION | VC_USES_LAG,

@@ -17,6 +17,7 @@ typedef struct vc_named_call {
     vc_argument_reader reader; /* its parts are the structs below */
     vicinal_value arrays[VC_MOST_ARRAYS];
     const vicinal_value *times; /* NULL unless they are given */
+    char left_out_columns[160]; /* the names of those that only date or count a table's rows */
 
     vicinal_options options;
     vicinal_condition condition;
@@ -62,6 +63,7 @@ void vc_push_echo(vc_named_call *call, vc_builder *result, const vicinal_value *
 
 void vc_run_knn(vc_named_call *call, vc_builder *result);
 void vc_run_count(vc_named_call *call, vc_builder *result);
+void vc_run_neighbours(vc_named_call *call, vc_builder *result);
 
 void vc_run_estimate(vc_named_call *call, vc_builder *result);
 vc_estimator vc_call_mutual_information, vc_call_transfer_entropy, vc_call_storage,

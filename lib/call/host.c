@@ -10,7 +10,7 @@ bool vc_begin_hosted_call(vicinal_context *context, vicinal_host *ours,
     if (!vc_enter_anew(context) ||
         !vc_read_sized(ours, sizeof *ours, theirs, 0, flags, "vicinal_host", &context->error))
         return false;
-    context->index_base = vc_index_base(ours->flags);
+    context->error.naming.index_base = context->index_base = vc_index_base(ours->flags);
     return true;
 }
 

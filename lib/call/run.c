@@ -2,6 +2,8 @@
 #include "base/text.h"
 #include "call/commands.h"
 #include "call/host.h"
+#include "call/labelled_arrays.h"
+#include "call/table_columns.h"
 #include "recording/time_axis.h"
 #include "result/echo.h"
 #include "result/fields.h"
@@ -66,18 +68,35 @@ static bool read_argument(vc_named_call *call, const vicinal_value *argument, bo
     return true;
 }
 
+static bool has_labelled_arrays(const vc_named_call *call, const vicinal_value *arguments) {
+    for (const char *const *name = call->command->info.arrays; *name; name++) {
+        const vicinal_value *array = vicinal_find(arguments, *name);
+        if (array && (array->kind == VICINAL_KIND_RECORD || array->kind == VICINAL_KIND_LIST))
+            return true;
+    }
+    return false;
+}
+
 static bool read_arguments(vc_named_call *call, const vicinal_value *arguments, int64_t count) {
-    const vicinal_value all = vicinal_values(NULL, VICINAL_KIND_RECORD, arguments, count);
-    if (!vc_is_well_formed(&all))
-        return VC_FAIL(&call->context->error, VICINAL_BAD_ARGUMENT,
+    vc_error *error = &call->context->error;
+    const vicinal_value given = vicinal_values(NULL, VICINAL_KIND_RECORD, arguments, count);
+    if (!vc_is_well_formed(&given))
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
                        "argument_count is %" PRId64 ", which does not fit the arguments", count);
+    vicinal_value all = given;
+    if (has_labelled_arrays(call, &given)) {
+        const vicinal_value pruned = vc_leave_out_counters(call, &given);
+        all = vc_unlabel_arrays(call, &pruned);
+    }
     bool is_given[VC_MOST_OPTIONS + VC_MOST_ARRAYS] = {false};
     const vicinal_value *names = vicinal_find(&all, "names"); /* other options may refer to them */
-    bool ok = !names || read_argument(call, names, is_given);
+    bool ok = vc_ok(error) && (!names || read_argument(call, names, is_given));
     call->times = vicinal_find(&all, "times");
-    for (int64_t i = 0; ok && i < count; i++)
-        ok = &arguments[i] == names || &arguments[i] == call->times ||
-             read_argument(call, &arguments[i], is_given);
+    for (int64_t i = 0; ok && i < all.shape[0]; i++) {
+        const vicinal_value *argument = &vc_members(&all)[i];
+        ok =
+            argument == names || argument == call->times || read_argument(call, argument, is_given);
+    }
     return ok;
 }
 
@@ -95,7 +114,7 @@ static bool check_arrays(const vc_named_call *call) {
         if (!vc_is_well_formed(array) || !(array->kind == VICINAL_KIND_DATA || may_be_list ||
                                            (is_optional && array->kind == VICINAL_KIND_NULL)))
             return VC_FAIL(&call->context->error, VICINAL_BAD_ARGUMENT,
-                           "%s needs an array as %s; give it with vicinal_data", command->name,
+                           "%s needs an array of real numbers as %s", command->name,
                            command->arrays[i]);
     }
     return true;
@@ -154,6 +173,25 @@ static vicinal_status end(vc_named_call *call) {
     return vc_end_hosted_call(call->context);
 }
 
+static vicinal_value list_warnings(const vc_named_call *call, vc_tree *tree) {
+    const vicinal_value of_data = vc_list_warnings(tree, &call->context->warnings);
+    if (!*call->left_out_columns)
+        return of_data;
+    char message[320] = "";
+    vc_append(message, sizeof message,
+              "a column only dates or counts the rows (%s), and is left out; to keep it, rename it "
+              "or give the data as a matrix",
+              call->left_out_columns);
+    const vicinal_value members[] = {vicinal_text("name", "time_column"),
+                                     vicinal_text("message", vc_tree_text(tree, message))};
+    vc_builder warnings = {.tree = tree};
+    vc_push(&warnings, vicinal_values(NULL, VICINAL_KIND_RECORD,
+                                      vc_tree_copy(tree, members, 2, sizeof *members), 2));
+    for (int64_t i = 0; i < of_data.shape[0]; i++)
+        vc_push(&warnings, vc_members(&of_data)[i]);
+    return vc_finish(&warnings, of_data.name, VICINAL_KIND_LIST);
+}
+
 void vc_push_echo(vc_named_call *call, vc_builder *result, const vicinal_value *further_option) {
     vc_builder options = {.tree = result->tree};
     vc_fill_defaults(&call->reader.parts, call->command->uses);
@@ -161,7 +199,7 @@ void vc_push_echo(vc_named_call *call, vc_builder *result, const vicinal_value *
     if (further_option)
         vc_push(&options, *further_option);
     vc_push(result, vc_finish(&options, "options", VICINAL_KIND_RECORD));
-    vc_push(result, vc_list_warnings(result->tree, &call->context->warnings));
+    vc_push(result, list_warnings(call, result->tree));
 }
 
 vicinal_status vicinal_run(vicinal_context *context, const char *command,

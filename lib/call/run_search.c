@@ -41,7 +41,10 @@ void vc_run_knn(vc_named_call *call, vc_builder *result) {
                                .k = call->extras.k};
     const int64_t queries = count_queries(call, request.queries);
     /* A k beyond the chunks' length deserves the search's message, and not a lack of memory. */
-    const bool may_succeed = queries && request.k <= request.variables->rows;
+    const bool is_bounded =
+        call->options.upper_bound > 0 || (call->options.flags & VICINAL_ZERO_UPPER_BOUND);
+    const bool may_succeed =
+        is_bounded || (request.variables && request.k <= request.variables->rows);
     const int64_t shape[] = {queries, may_succeed ? request.k : 1};
     const vicinal_value distances =
         wishes & VC_WANTS_KTH ? vc_new_vector(tree, "kth_distances", VICINAL_KIND_NUMBER, queries)
@@ -72,4 +75,29 @@ void vc_run_count(vc_named_call *call, vc_builder *result) {
         return;
     push_head(call, result);
     vc_push(result, counts);
+}
+
+void vc_run_neighbours(vc_named_call *call, vc_builder *result) {
+    vc_tree *tree = result->tree;
+    const vicinal_array *queries = vc_array_of(call, 2);
+    const uint32_t wishes = call->extras.flags;
+    vicinal_lists lists = {.size = sizeof lists,
+                           .flags =
+                               (wishes & VC_WANTS_DISTANCES ? VICINAL_WITH_DISTANCES : 0) |
+                               (wishes & VC_WANTS_EACH_PAIR_ONCE ? VICINAL_EACH_PAIR_ONCE : 0)};
+    if (!count_queries(call, queries) ||
+        vicinal_neighbours(call->context, vc_array_of(call, 0), queries, vc_array_of(call, 1),
+                           &call->options, &lists) != VICINAL_OK)
+        return;
+    push_head(call, result);
+    /* The lists may take most of the host's memory, so they are not copied. */
+    vc_push(result, vc_as_places(vicinal_values("offsets", VICINAL_KIND_INTEGER,
+                                                vc_tree_adopt(tree, lists.offsets),
+                                                lists.query_count + 1)));
+    vc_push(result,
+            vc_as_places(vicinal_values("indices", VICINAL_KIND_INTEGER,
+                                        vc_tree_adopt(tree, lists.rows), lists.pair_count)));
+    if (wishes & VC_WANTS_DISTANCES)
+        vc_push(result, vicinal_values("distances", VICINAL_KIND_NUMBER,
+                                       vc_tree_adopt(tree, lists.distances), lists.pair_count));
 }

@@ -16,7 +16,7 @@ bool vc_spans_from_lengths(vc_spans *spans, const int64_t *lengths, int64_t coun
         if (lengths[i] < 1)
             return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
                            "%s[%" PRId64 "] is %" PRId64 "; every length must be at least 1", name,
-                           i, lengths[i]);
+                           i + error->naming.index_base, lengths[i]);
         spans->rows = vc_add(spans->rows, lengths[i]);
         spans->shortest = vc_min(spans->shortest, lengths[i]);
         spans->longest = vc_max(spans->longest, lengths[i]);

@@ -5,6 +5,7 @@
 #include "result/fields.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -101,7 +102,7 @@ static bool read_number(const argument *given, const vicinal_value *value) {
     double number;
     if (!vc_as_number(value, &number))
         return refuse_value(given, value,
-                            given->option->flag.part ? "give its size, or 0 for none"
+                            strcmp(given->name, "noise") == 0 ? "give its size, or 0 for none"
                             : given->option->info.type == VICINAL_OPTION_NUMBER
                                 ? "it must be a number"
                                 : "it must be a number between 0 and 1");
@@ -174,6 +175,11 @@ static bool read_entry(const argument *given, const vicinal_value *entry, void *
         ((vicinal_state *)list)[index] = (vicinal_state){entry->shape[0], entry->data};
         return (entry->kind == VICINAL_KIND_BYTES && vc_is_well_formed(entry)) ||
                refuse_value(given, entry, "it must be a list of the states of earlier calls");
+    }
+    if (type == VICINAL_OPTION_NUMBERS) {
+        double *number = (double *)list + index;
+        return (vc_as_number(entry, number) && isfinite(*number) && *number >= 0) ||
+               refuse_value(given, entry, "it must be a finite number, and not negative");
     }
     int64_t *integer = (int64_t *)list + index;
     if (type == VICINAL_OPTION_COLUMNS && is_text(entry))

@@ -60,6 +60,11 @@ static vicinal_value echo_option(vc_tree *tree, const vc_parts *parts, const vc_
             name, VICINAL_KIND_INTEGER,
             vc_tree_copy(tree, vc_get_pointer_field(parts, option->second), value, sizeof(int64_t)),
             value);
+    case VICINAL_OPTION_NUMBERS:
+        return vicinal_values(
+            name, VICINAL_KIND_NUMBER,
+            vc_tree_copy(tree, vc_get_pointer_field(parts, option->second), value, sizeof(double)),
+            value);
     case VICINAL_OPTION_COLUMNS:
         return echo_columns(tree, name, vc_get_pointer_field(parts, option->second), value);
     default:

@@ -41,8 +41,10 @@ enum {
     /* The searches by name */
     VC_USES_SEARCH = 1 << 20,
     VC_USES_NEAREST = 1 << 21,
+    VC_USES_LISTS = 1 << 22,
 
-    VC_USES_OF_SEARCH = VC_USES_SEARCH | VC_USES_WINDOW | VC_USES_METRIC,
+    VC_USES_OF_SEARCH =
+        VC_USES_SEARCH | VC_USES_WINDOW | VC_USES_METRIC | VC_USES_BOX | VC_USES_INCLUSIVE,
     VC_USES_OF_ENTROPY = VC_USES_WINDOW | VC_USES_PREPARATION | VC_USES_K,
     VC_USES_OF_ANALYSIS = VC_USES_OF_ENTROPY | VC_USES_ALGORITHM,
     VC_USES_OF_STUDY = VC_USES_OF_ANALYSIS | VC_USES_STUDY,
@@ -62,7 +64,9 @@ enum {
     VC_WANTS_STORAGE = 1 << 3,
     VC_WANTS_VERSIONS = 1 << 4,
     VC_WANTS_KTH = 1 << 16,
-    VC_WANTS_NO_INDICES = 1 << 17
+    VC_WANTS_NO_INDICES = 1 << 17,
+    VC_WANTS_DISTANCES = 1 << 18,
+    VC_WANTS_EACH_PAIR_ONCE = 1 << 19
 };
 
 /* The options that a call by name does not hand to a typed function as they are. */

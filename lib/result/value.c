@@ -127,6 +127,7 @@ int64_t vc_element_bytes(vicinal_kind kind) {
 
 typedef struct vc_block {
     struct vc_block *next;
+    void *adopted; /* is freed with the block */
     max_align_t content[];
 } vc_block;
 
@@ -141,6 +142,7 @@ void vc_free_tree(vc_tree *tree) {
     while (tree && tree->blocks) {
         vc_block *block = tree->blocks;
         tree->blocks = block->next;
+        free(block->adopted);
         free(block);
     }
     free(tree);
@@ -158,6 +160,13 @@ void *vc_tree_allocate(vc_tree *tree, int64_t count, int64_t element_bytes) {
     block->next = tree->blocks;
     tree->blocks = block;
     return block->content;
+}
+
+void *vc_tree_adopt(vc_tree *tree, void *memory) {
+    if (vc_tree_allocate(tree, 0, 1))
+        return tree->blocks->adopted = memory;
+    free(memory);
+    return NULL;
 }
 
 void *vc_tree_copy(vc_tree *tree, const void *elements, int64_t count, int64_t element_bytes) {

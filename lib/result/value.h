@@ -50,6 +50,9 @@ void vc_free_tree(vc_tree *tree);
 /* Zeroed. NULL after any failure. */
 void *vc_tree_allocate(vc_tree *tree, int64_t count, int64_t element_bytes);
 
+/* Takes over memory from malloc, and returns it. After any failure it frees it and returns NULL. */
+void *vc_tree_adopt(vc_tree *tree, void *memory);
+
 void *vc_tree_copy(vc_tree *tree, const void *elements, int64_t count, int64_t element_bytes);
 const char *vc_tree_text(vc_tree *tree, const char *text);
 

@@ -42,6 +42,24 @@ class Searches(ProgramTest):
         found = self.table(f"{KNN} --indices --metric=euclidean")
         self.assertEqual(found, nearest(POINTS, 1, euclidean))
 
+    def test_manhattan_distances_a_box_and_a_bound(self):
+        def manhattan(a, b):
+            return sum(abs(p - q) for p, q in zip(a, b, strict=True))
+
+        def in_box(a, b):
+            return max(abs(a[0] - b[0]), min(abs(a[1] - b[1]), 20.5 - abs(a[1] - b[1])))
+
+        found = self.table(f"{KNN} --indices --metric manhattan")
+        self.assertEqual(found, nearest(POINTS, 1, manhattan))
+        self.assertEqual(self.table(f"{KNN} --indices --box 0,20.5"), nearest(POINTS, 1, in_box))
+        self.assert_fails(f"{KNN} --box 1,-1", "not negative", status=2)
+        line = "0\n1\n3\n"
+        bounded = "knn - -k 4 --indices --upper-bound 2"
+        for flag, rows in [("", [1, 0, -1]), ("--inclusive", [1, 0, 1])]:
+            found = self.table(f"{bounded} {flag}", stdin=line)
+            self.assertEqual([row[4] for row in found], rows)
+            self.assertEqual([row[3] for row in found], [math.inf] * 3)
+
     def test_window_trials_and_chunks(self):
         self.assertEqual(self.column(f"{KNN} --theiler 1"), [3, 6, 3, 6, 9, 13])
         self.assertEqual(self.column(f"{KNN} --theiler 1 --trials 4,2"), [3, 6, 3, 5, 5, 13])
@@ -61,6 +79,21 @@ class Searches(ProgramTest):
         line = "0 0\n1 0\n2 0\n3 0\n"
         self.assertEqual(self.column("count - --radius 1", stdin=line), [0, 0, 0, 0])
         self.assertEqual(self.column("count - --radius 1 --inclusive", stdin=line), [1, 2, 2, 1])
+
+    def test_neighbours_are_listed_a_pair_a_line(self):
+        pairs = [
+            [i, j, chebyshev(a, b)]
+            for i, a in enumerate(POINTS)
+            for j, b in enumerate(POINTS)
+            if i != j and chebyshev(a, b) < 5
+        ]
+        listing = "neighbours six.csv -x x,y --radius 5"
+        self.assertEqual(self.table(f"{listing} --distances"), pairs)
+        once = [pair[:2] for pair in pairs if pair[0] < pair[1]]
+        self.assertEqual(self.table(f"{listing} --each-pair-once"), once)
+        offsets = [sum(pair[0] < query for pair in pairs) for query in range(7)]
+        self.assertEqual(self.json(listing)["offsets"], offsets)
+        self.assertEqual(self.call("neighbours six.csv --radius 0 -o -")[0], "query,index\n")
 
     def test_radii_from_a_search(self):
         for name in ["r.csv", "r.npy"]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from program import ProgramTest
 
-COMMANDS = ["devices", "selftest", "knn", "count", "mi", "te", "ais", "entropy"]
+COMMANDS = ["devices", "selftest", "knn", "count", "neighbours", "mi", "te", "ais", "entropy"]
 COMMANDS += ["tc", "dtc", "oinfo", "network", "pairwise", "embedding"]
 MI = "mi six.csv -x 0 -y 1"
 
