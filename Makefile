@@ -13,6 +13,8 @@ MAKEFLAGS += --no-print-directory
 BUILD_PACKAGES = gcc libc6-dev cmake ocl-icd-opencl-dev pocl-opencl-icd clinfo
 TEST_PACKAGES = libcmocka-dev pkg-config g++ python3 oclgrind zsh fish groff-base
 PYTHON_PACKAGES = python3 python3-venv git default-jre-headless
+BINDING_PACKAGES = octave octave-dev gnuplot-nox fonts-freefont-otf r-base-core r-base-dev \
+    r-cran-codetools r-cran-igraph r-cran-knitr r-cran-markdown r-cran-testthat
 LINT_PACKAGES = clang-format clang-tidy git
 
 CTEST = ctest --parallel $(JOBS) --output-on-failure --no-tests=error $(C_TESTS) $(CTEST_FLAGS)
@@ -24,6 +26,7 @@ VENV = $(BUILD)/venv
 PIP = $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
 
 .PHONY: help build demo test test-thorough test-c test-sanitized test-packages lint lint-c format clean
+.PHONY: test-bindings lint-bindings
 .PHONY: test-python lint-python test-devices test-runtimes test-platforms test-compilers wheels
 .PHONY: package manual
 
@@ -32,6 +35,7 @@ help:
 	@echo 'make test            build, and run the tests'
 	@echo 'make test-thorough   run the longer tests that it leaves out'
 	@echo 'make test-sanitized  run the C tests, long ones too, under AddressSanitizer and UBSan'
+	@echo 'make test-bindings   build the packages for Octave and R, and compare all five interfaces'
 	@echo 'make test-devices    run the search and estimator tests on each emulated card; slow'
 	@echo 'make test-runtimes   run them on other OpenCL runtimes, from conda-forge and Debian; slow'
 	@echo 'make test-platforms  test for Windows, Arm and macOS, and each way to install; slow'
@@ -104,12 +108,24 @@ package: $(VENV)/ready
 manual: package
 	$(VENV)/bin/python scripts/build_manual.py . $(BUILD)/manual
 
+test-bindings: build package
+	@scripts/install-packages $(BINDING_PACKAGES)
+	VICINAL_BUILD=$(BUILD) PYTHONDONTWRITEBYTECODE=1 $(VENV)/bin/python -m pytest tests/bindings
+
 test-python: test-packages build package
 	LAYER=$(abspath $(BUILD))/tests/devices/libtest_layer.so VICINAL=$(abspath $(BUILD))/vicinal \
 	    $(VENV)/bin/python -m pytest --numprocesses $(JOBS) --maxprocesses 4 \
 	    -m '$(PYTHON_TESTS)' $(PYTEST_FLAGS)
 
-lint: lint-c lint-python
+lint: lint-c lint-python lint-bindings
+
+lint-bindings: $(VENV)/ready
+	@scripts/install-packages $(BINDING_PACKAGES) $(LINT_PACKAGES) r-cran-lintr
+	$(VENV)/bin/mh_style --brief bindings/matlab
+	$(VENV)/bin/mh_lint --brief bindings/matlab
+	Rscript -e 'found <- lintr::lint_dir("bindings/r"); print(found); quit(status = length(found) > 0)'
+	clang-tidy --quiet $(filter bindings/%.c,$(SOURCES)) -- -std=c11 -Iinclude \
+	    -isystem "$$(mkoctfile -p OCTINCLUDEDIR)" -isystem "$$(Rscript -e 'cat(R.home("include"))')"
 
 lint-python: $(VENV)/ready
 	$(VENV)/bin/ruff format --check --quiet
@@ -121,7 +137,7 @@ lint-python: $(VENV)/ready
 lint-c: test-packages build
 	@scripts/install-packages $(LINT_PACKAGES)
 	@echo clang-format && clang-format --dry-run --Werror $(SOURCES)
-	@echo clang-tidy && printf '%s\n' $(filter %.c,$(SOURCES)) | grep -v /windows/ | \
+	@echo clang-tidy && printf '%s\n' $(filter %.c,$(SOURCES)) | grep -Ev '/windows/|^bindings/' | \
 	    xargs -P $(JOBS) -n 4 clang-tidy -p $(BUILD) --quiet --extra-arg=-fno-caret-diagnostics
 
 format:

@@ -1,0 +1,4 @@
+library(testthat)
+library(vicinal)
+
+test_check("vicinal")

@@ -1,0 +1,63 @@
+storage <- function(series, ...) coef(active_information_storage(series, ...))
+
+test_that("vectors, matrices, data frames and ts objects give the same bits", {
+  expected <- storage(frame$b)
+  for (series in list(matrix(frame$b), frame["b"], ts(frame$b), structure(frame$b, label = "b"))) {
+    expect_identical(storage(series), expected)
+  }
+  counts <- rpois(400, 1000)
+  expect_identical(storage(counts), storage(as.double(counts)))
+  expect_identical(infer_network(ts(frame), max_lag = 2), network)
+  expect_identical(infer_network(as.matrix(frame), max_lag = 2), network)
+})
+
+test_that("factors, strings and logicals are classes", {
+  is_high <- frame$a > 0
+  expected <- mutual_information(frame$a, match(is_high, unique(is_high)), discrete = 2)
+  for (labels in list(is_high, factor(is_high), ifelse(is_high, "high", "low"))) {
+    expect_identical(mutual_information(frame$a, labels), expected)
+  }
+  mixed <- mutual_information(cbind(frame$a, round(frame$c)), data.frame(frame$b, is_high),
+                              discrete = 2)
+  expect_identical(mixed$options$discrete, c(2L, 4L))
+  gaps <- replace(factor(is_high), 3, NA)
+  expect_identical(mutual_information(frame$a, gaps, missing = "drop")$dropped_points, 1L)
+})
+
+test_that("lists and arrays are trials", {
+  trials <- split(frame, rep(1:2, c(150, 250)))
+  expected <- pairwise(frame, trials = c(150, 250))
+  expect_false(identical(expected$estimates, pairwise(frame)$estimates))
+  expect_identical(pairwise(trials), expected)
+  expect_identical(pairwise(list(trials[[1]], rev(trials[[2]]))), expected)
+  epochs <- simplify2array(lapply(split(frame, rep(1:4, each = 100)), as.matrix))
+  expect_identical(pairwise(epochs), pairwise(frame, trials = 4))
+  expect_identical(pairwise(list(frame)), pairwise(frame))
+  expect_error(pairwise(list(frame[1:2], frame[2:3])), "the same columns")
+  expect_error(pairwise(frame, trials = c(400, 0)), "[2] is 0", fixed = TRUE)
+  expect_error(pairwise(trials, trials = 2), "has trials already")
+  expect_error(transfer_entropy(lapply(trials, `[[`, "a"), split(frame$b, rep(1:2, each = 200))),
+               "source and target must have as many trials")
+})
+
+test_that("dates and counters are no channels, and times are checked", {
+  dated <- cbind(day = as.Date("2020-01-01") + 1:400, frame, index = 1:400, high = frame$a > 0)
+  expect_warning(scan <- pairwise(dated, targets = 3), "day, index", class = "vicinal_time_column")
+  expect_identical(scan$estimates, pairwise(dated[-c(1, 5)], targets = "b")$estimates)
+  expect_identical(scan$options$discrete, 4L)
+  file <- tempfile()
+  write.csv(frame, file)
+  expect_warning(scan <- pairwise(read.csv(file)), class = "vicinal_time_column")
+  expect_identical(scan$channels, names(frame))
+  expect_identical(pairwise(data.frame(X = frame$a, Y = frame$b))$channels, c("X", "Y"))
+  expect_error(pairwise(dated[400:1, ]), "backwards", class = "vicinal_bad_data")
+  expect_error(mutual_information(ts(frame$a), stats::lag(ts(frame$b), 2)), "different times")
+})
+
+test_that("what is no data is refused", {
+  expect_error(entropy(complex(real = frame$a, imaginary = 1)), "real numbers")
+  expect_error(knn(iris, 2), "real numbers")
+  expect_error(knn(factor(1:9), 2), "real numbers")
+  expect_error(entropy(list()), class = "vicinal_bad_argument")
+  expect_error(entropy(numeric()), "0 rows")
+})

@@ -1,0 +1,48 @@
+"""Builds the packages for Octave and R as their guides say, and installs them outside the checkout.
+
+VICINAL_BUILD names CMake's build folder. `make test-bindings` sets it.
+"""
+
+import os
+from pathlib import Path
+
+import pytest
+from hosts import BUILD, ROOT, Octave, R, run
+
+
+@pytest.fixture(scope="session")
+def octave(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("octave") / "my toolboxes"
+    script = f"vicinal_install('{folder}', '{BUILD / 'libvicinal.a'}')"
+    run("octave-cli", "--path", ROOT / "bindings/matlab", "--eval", script, cwd=folder.parent)
+    return Octave(folder)
+
+
+@pytest.fixture(scope="session")
+def r_check(tmp_path_factory):
+    """The folder of R CMD check, which has the installed package and the log."""
+    folder = tmp_path_factory.mktemp("r")
+    in_parallel = {"MAKEFLAGS": f"-j{os.cpu_count()}"}
+    run("Rscript", ROOT / "bindings/r/bundle.R", folder, cwd=folder, **in_parallel)
+    # Without a repository the check asks no server.
+    profile = folder / "profile.R"
+    profile.write_text(f'options(repos = c(CRAN = "{(folder / "empty").as_uri()}"))\n')
+    Path(folder, "empty/src/contrib").mkdir(parents=True)
+    Path(folder, "empty/src/contrib/PACKAGES").touch()
+    source = next(folder.glob("vicinal_*.tar.gz"))
+    run(
+        "R",
+        "CMD",
+        "check",
+        "--no-manual",
+        source,
+        cwd=folder,
+        R_PROFILE_USER=profile,
+        **in_parallel,
+    )
+    return folder / "vicinal.Rcheck"
+
+
+@pytest.fixture(scope="session")
+def r(r_check):
+    return R(r_check)
