@@ -6,6 +6,7 @@
 Shapes
     `[points]` or `[points, dims]` is one chunk, `[chunks, points, dims]` is many, and a list of
     NumPy arrays is chunks of unequal length. One chunk beside many is shared by them all.
+    Estimators and analyses also take MNE's Raw and Epochs, xarray and data frames as they are.
 
 Every search, estimator and analysis also takes
     device        an index into `devices()`, "cpu", "gpu" or part of a name

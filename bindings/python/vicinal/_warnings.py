@@ -60,7 +60,7 @@ class FewPointsWarning(MisleadingResultWarning):
 
 
 class TimeColumnWarning(MisleadingResultWarning):
-    """A column of a data frame only dates or counts the rows, and is left out."""
+    """A column of a data frame only dates, counts or groups the rows, and is left out."""
 
 
 @dataclass(frozen=True)
