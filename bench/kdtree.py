@@ -125,9 +125,9 @@ LEARNING_JOBS: dict[str, Callable[[], Job]] = {
 JOBS = TREE_JOBS | LEARNING_JOBS
 
 
-def measure(job: Job, module: Any, budget: float) -> tuple[float, Any]:
+def measure(job: Job, module: Any, least_runs: int, budget: float) -> tuple[float, Any]:
     times: list[float] = []
-    while not times or (sum(times) < budget and len(times) < 101):
+    while len(times) < least_runs or (sum(times) < budget and len(times) < 101):
         start = time.perf_counter()
         answer = job(module)
         times.append(time.perf_counter() - start)
@@ -138,6 +138,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", metavar="JOB", help=f"by default all: {' '.join(JOBS)}")
     parser.add_argument("--budget", type=float, default=1, help="seconds to repeat a job for (1)")
+    parser.add_argument("--alone", action="store_true", help="leave the originals out")
     given = parser.parse_args()
     for name in set(given.jobs) - set(JOBS):
         parser.error(f"there is no job {name}")
@@ -149,9 +150,12 @@ def main() -> None:
             (vicinal.scipy, scipy.spatial) if is_tree else (vicinal.sklearn, sklearn.neighbors)
         )
         job = JOBS[name]()
-        job(ours)  # It compiles the kernels.
-        our_seconds, our_answer = measure(job, ours, given.budget)
-        seconds, answer = measure(job, theirs, given.budget)
+        # The median of five leaves out the runs that open the device and compile kernels.
+        our_seconds, our_answer = measure(job, ours, 5, given.budget)
+        if given.alone:
+            print(markdown_row([name, duration(our_seconds), "", ""]), flush=True)
+            continue
+        seconds, answer = measure(job, theirs, 1, given.budget)
         np.testing.assert_allclose(our_answer, answer, rtol=1e-12, atol=0, err_msg=name)
         ratio = significant(seconds / our_seconds)
         print(markdown_row([name, duration(our_seconds), duration(seconds), ratio]), flush=True)

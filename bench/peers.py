@@ -16,6 +16,8 @@ Array = NDArray[Any]
 # Beyond these a peer takes minutes, and is not the one to beat.
 MOST_TREE_COLUMNS = 20
 MOST_SCANNED_POINTS = 200_000
+# Those that this process may use. The peers would count all of the machine's.
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else -1
 
 
 @dataclass(frozen=True)
@@ -138,7 +140,7 @@ def vicinal_tree(whole: Problem) -> Solver | None:
 def like_scipy(whole: Problem, tree: Any) -> Solver | None:
     if whole.queries is not None:
         query = partial(tree(whole.variables[0][0]).query, p=whole.norm)
-        return on_kept_tree(whole, query, partial(query, workers=-1))
+        return on_kept_tree(whole, query, partial(query, workers=CORES))
 
     def solve(variables: list[Array]) -> Any:
         if not whole.is_search:
@@ -167,9 +169,9 @@ def napf(whole: Problem) -> Solver | None:
     """It takes and gives squared distances, and its time includes their roots."""
     if not whole.euclidean or whole.columns > MOST_TREE_COLUMNS:
         return None
-    tree = partial(importlib.import_module("napf").KDT, nthread=-1)
+    tree = partial(importlib.import_module("napf").KDT, nthread=CORES)
 
-    def nearest(built: Any, queries: Array, k: int, threads: int = -1) -> tuple[Array, Array]:
+    def nearest(built: Any, queries: Array, k: int, threads: int = CORES) -> tuple[Array, Array]:
         squares, rows = built.knn_search(queries, k, threads)
         return np.sqrt(squares, out=squares), rows
 

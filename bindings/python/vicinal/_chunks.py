@@ -16,13 +16,8 @@ Array = NDArray[Any]
 Lengths = NDArray[np.int64]
 Form = Literal["one", "stack", "list"]
 
-_TYPES = {
-    np.dtype(np.float64): C.FLOAT64,
-    np.dtype(np.float32): C.FLOAT32,
-    np.dtype(np.int64): C.INT64,
-    np.dtype(np.int32): C.INT32,
-}
-_FLOATS = {np.dtype(np.float64), np.dtype(np.float32)}
+_FLOATS = {np.dtype(np.float64): C.FLOAT64, np.dtype(np.float32): C.FLOAT32}
+_TYPES = {**_FLOATS, np.dtype(np.int64): C.INT64, np.dtype(np.int32): C.INT32}
 _pack_array = struct.Struct("".join(kind._type_ for _, kind in C.array._fields_) + "0q").pack
 
 
@@ -87,12 +82,10 @@ def _layout(
 
 def dense_view(values: Array, rows: int, columns: int) -> ctypes.Structure | None:
     """The vicinal_array of dense floats, made in a fraction of the time of `Chunks.view`."""
-    flags, dtype, width = values.flags, values.dtype, values.itemsize
-    if not (flags.c_contiguous and flags.aligned and dtype in _FLOATS):
+    kind, flags, width = _FLOATS.get(values.dtype), values.flags, values.itemsize
+    if not (kind and flags.c_contiguous and flags.aligned):
         return None
-    packed = _pack_array(
-        _TYPES[dtype], 0, rows, columns, columns * width, width, 0, address(values)
-    )
+    packed = _pack_array(kind, 0, rows, columns, columns * width, width, 0, address(values))
     view: ctypes.Structure = C.array.from_buffer_copy(packed)
     return view
 

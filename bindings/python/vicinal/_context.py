@@ -92,7 +92,7 @@ class Context:
             return
         message = library().error(self.handle).decode(errors="replace")
         if status == C.FILE_FAILED:
-            raise OSError(self._report().error_number, message)
+            raise OSError(self.report().error_number, message)
         error = _ERRORS.get(status, DeviceError)
         raise error(printable(message) if error is ValueError else message)  # it may quote a name
 
@@ -129,16 +129,16 @@ class Context:
 
     def last_call(self) -> tuple[ctypes.Structure, list[RawWarning]]:
         """The vicinal_report and the warnings of the last call."""
-        report = self._report()
-        # Reading a string copies it, and the report then owns the copy and outlives the context.
-        report.device_name, report.device_reason = report.device_name, report.device_reason
+        report = self.report()
         count = report.warning_count
         return report, [self._warning(index) for index in range(count)] if count else []
 
-    def _report(self) -> ctypes.Structure:
+    def report(self) -> ctypes.Structure:
         report: ctypes.Structure = C.report(_REPORT_SIZE)
         if status := self._library.last_report(self.handle, report):
             self.check(status)
+        # Reading a string copies it, and the report then owns the copy and outlives the context.
+        report.device_name, report.device_reason = report.device_name, report.device_reason
         return report
 
     def _warning(self, index: int) -> RawWarning:

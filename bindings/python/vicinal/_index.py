@@ -161,13 +161,13 @@ class Index:
     ) -> Array:
         """Each query's number of neighbours below `radius`, or up to it if `inclusive`."""
         view, count, values = self._queries(queries)
-        radii = _radii(radius, values)
+        radii_view, radii = _radii(radius, values)
         if out is None:
             out = np.empty(count, np.int64)
         else:
             checked_output("out", out, (count,), ["int64"], {"queries": values, "radius": radii})
         named = metric or self.metric, theiler, None, bool(inclusive)
-        before = self._handle, view, dense_view(radii, len(radii), 1)
+        before = self._handle, view, radii_view
         self._search(self._library.index_range_count, before, (address(out),), named, searching)
         return out
 
@@ -185,10 +185,10 @@ class Index:
     ) -> tuple[Array, Array, Any]:
         """`(offsets, rows, distances)`: query q has the rows[offsets[q]:offsets[q + 1]]."""
         view, _, values = self._queries(queries)
-        radii = _radii(radius, values)
+        radii_view, _radii_kept_alive = _radii(radius, values)
         lists = Lists(distances, each_pair_once, self._is_float32)
         named = metric or self.metric, theiler, None, bool(inclusive)
-        before = self._handle, view, dense_view(radii, len(radii), 1)
+        before = self._handle, view, radii_view
         self._search(self._library.index_neighbours, before, (lists,), named, searching)
         return lists.arrays()
 
@@ -200,7 +200,7 @@ class Index:
             shape = queries.shape
             if shape == (self._columns,):
                 queries, shape = queries[None], (1, self._columns)
-            if len(shape) == 2 and (view := dense_view(queries, *shape)):
+            if len(shape) == 2 and (view := dense_view(queries, shape[0], shape[1])):
                 return view, shape[0], queries
         chunk = _one_chunk("queries", as_queries(queries, self._columns))
         return chunk.view(1), chunk.values.shape[1], chunk.values[0]
@@ -230,7 +230,7 @@ class Index:
             options.device = self._device.encode()
         with borrow(self._device, 0, progress) as context:
             context.call(function, arguments, options)
-            this_thread.report = context.last_call()[0]
+            this_thread.report = context.report()
 
 
 class _Handle(ctypes.c_void_p):
@@ -243,11 +243,18 @@ def _one_chunk(name: str, chunks: Chunks) -> Chunks:
     return chunks
 
 
-def _radii(radius: Any, queries: Array) -> Array:
-    """A dense array with one radius in all, or one for each query."""
+def _radii(radius: Any, queries: Array) -> tuple[Any, Array]:
+    """The vicinal_array of one radius in all or one for each query, and its values."""
     if isinstance(radius, float):
-        return np.array([radius])
-    return as_radii(radius, Chunks(queries[None], None, "one"), 1, "one").values.ravel()
+        return _one_radius(radius)
+    radii = as_radii(radius, Chunks(queries[None], None, "one"), 1, "one")
+    return radii.view(1), radii.values
+
+
+@functools.lru_cache(maxsize=256)
+def _one_radius(radius: float) -> tuple[Any, Array]:
+    values = np.array([radius])
+    return dense_view(values, 1, 1), values
 
 
 @functools.lru_cache(maxsize=256, typed=True)
