@@ -1,12 +1,15 @@
 """The released names and arguments. A later release may add to these, and never change them."""
 
 import inspect
+from operator import attrgetter
 
 import pytest
 
 import vicinal
 import vicinal.idtxl
+from vicinal._index import Searching
 from vicinal._options import Common, Estimating
+from vicinal._studies import Studying
 
 WINDOW = "theiler=0 trials=None"
 ESTIMATOR = f"k=4 {WINDOW} normalise=True noise=None seed=0"
@@ -17,12 +20,21 @@ ANALYSIS = (
     "targets=None sources=None conditional=None instantaneous=False"
 )
 FEATURES = "discrete_features='auto' copy=True random_state=None n_jobs=None"
-SEARCH = f"queries=None {WINDOW} metric='chebyshev'"
+SEARCH = f"queries=None {WINDOW} metric='chebyshev' box=None"
+STUDY = (
+    "links=None measure='te' delays=(1,) history=1 source_history=1 conditional=None "
+    "surrogates=999 alpha=0.05"
+)
 
 # The arguments that may be given by position, in order, and those that are given by name.
 SIGNATURES = {
-    "knn": ("points k", f"{SEARCH} indices=True out=None"),
+    "knn": ("points k", f"{SEARCH} upper_bound=None indices=True out=None"),
     "range_count": ("points radius", f"{SEARCH} inclusive=False out=None"),
+    "neighbours": (
+        "points radius",
+        f"{SEARCH} inclusive=False distances=False each_pair_once=False",
+    ),
+    "Index": ("points", "metric='chebyshev' box=None device=None precision=None"),
     "entropy": ("x", f"{ESTIMATOR} local=False"),
     "mutual_information": ("x y z=None", f"{KRASKOV} local=False lag=0"),
     "total_correlation": ("x", f"{KRASKOV} local=False"),
@@ -50,6 +62,10 @@ SIGNATURES = {
         "series",
         f"{KRASKOV} criterion='storage' max_history=8 max_step=4 rate=None",
     ),
+    "time_course": ("data", f"{STUDY} window hop=None correction='cluster' start_time=None"),
+    "compare_conditions": ("a b", f"{STUDY} paired=False correction='max'"),
+    "compare_groups": ("a b", f"{STUDY} paired=False correction='max'"),
+    "group_links": ("recordings", f"{STUDY} correction='max' scheme=None scheme_size=None"),
     "load": ("path", ""),
     "mutual_info_regression": ("X y", f"{FEATURES} n_neighbors=3"),
     "mutual_info_classif": ("X y", f"{FEATURES} n_neighbors=3"),
@@ -61,6 +77,9 @@ SIGNATURES = {
     "Network": ("document", ""),
     "Pairwise": ("document", ""),
     "Embedding": ("document", ""),
+    "TimeCourse": ("document", ""),
+    "Comparison": ("document", ""),
+    "Cluster": ("source target link first last start end mass p_value seconds=None", ""),
     "Link": ("source target lags estimate p_value", ""),
     "Variable": ("channel lag estimate p_value", ""),
     "Target": ("", "channel significant past sources estimate p_value schemes"),
@@ -76,6 +95,20 @@ SIGNATURES = {
         "validated_queries points skipped_rows zero_radii constant_chunks compile_seconds "
         "k=0 algorithm=0 noise=0 history=0 source_history=0 delay=0 step=0 source_step=0 "
         "dropped_points=0 lone_points=0",
+    ),
+}
+METHODS = {
+    "Index.knn": (
+        "self k queries=None upper_bound=None theiler=0 out=None",
+        "metric=None indices=True",
+    ),
+    "Index.range_count": (
+        "self radius queries=None inclusive=False theiler=0",
+        "metric=None out=None",
+    ),
+    "Index.neighbours": (
+        "self radius queries=None inclusive=False theiler=0 distances=False",
+        "each_pair_once=False metric=None",
     ),
 }
 BASES = {
@@ -118,9 +151,9 @@ def test_every_public_name_is_pinned():
     assert set(vicinal.idtxl.__all__) == {*estimators, *networks, *others}
 
 
-@pytest.mark.parametrize("name", SIGNATURES)
+@pytest.mark.parametrize("name", [*SIGNATURES, *METHODS])
 def test_signatures(name):
-    function, (by_position, by_name) = getattr(vicinal, name), SIGNATURES[name]
+    function, (by_position, by_name) = attrgetter(name)(vicinal), (SIGNATURES | METHODS)[name]
     assert arguments(function, inspect.Parameter.POSITIONAL_OR_KEYWORD) == by_position.split()
     assert set(arguments(function, inspect.Parameter.KEYWORD_ONLY)) == set(by_name.split())
 
@@ -130,6 +163,11 @@ def test_arguments_of_every_call():
     assert set(Common.__annotations__) == common
     of_data = {"axes", "missing", "discrete", "transform", "as_given"}
     assert set(Estimating.__annotations__) == {*common, *of_data}
+    of_studies = "checkpoint names rate trials instantaneous step source_step k algorithm theiler"
+    of_studies += " normalise noise seed"
+    assert set(Studying.__annotations__) == {*common, *of_data, *of_studies.split()}
+    of_an_index = {"trials", "validate", "progress", "memory_limit", "method"}
+    assert set(Searching.__annotations__) == of_an_index
 
 
 @pytest.mark.parametrize("name", BASES)
