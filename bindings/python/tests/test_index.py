@@ -57,6 +57,7 @@ def test_the_device_agrees_and_reports(index):
         QUERIES[0].tolist(),
         QUERIES[0, ::-1],
         QUERIES[::2],
+        list(QUERIES),
         np.asfortranarray(QUERIES),
         np.broadcast_to(QUERIES[0], (3, 2)),
         QUERIES.astype(np.float32),
@@ -142,7 +143,7 @@ def test_many_threads_search_at_once(index, method):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda index: vicinal.Index(np.zeros((2, 5, 2))), "several chunks"),
+        (lambda index: vicinal.Index(np.zeros((2, 5, 2))), r"must be \[points, dims\]"),
         (lambda index: vicinal.Index(np.zeros((0, 2))), "not empty"),
         (lambda index: vicinal.Index([[0, np.nan]]), "row 0"),
         (lambda index: vicinal.Index(POINTS, metric="cosine"), "metric is 'cosine'"),

@@ -141,6 +141,9 @@ def test_the_estimators_answer_as_scikit_learns(metric, queries):
     for call in (
         lambda model: model.kneighbors(queries)[1],
         lambda model: model.kneighbors_graph(queries),
+        lambda model: sklearn.neighbors.kneighbors_graph(
+            model, 3, metric=metric, include_self=True
+        ),
         lambda model: model.radius_neighbors(queries, sort_results=True)[1],
         lambda model: model.radius_neighbors_graph(queries, 0.2, "distance"),
     ):

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, TypedDict
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from ._chunks import Array, Chunks, address, as_chunks, dense_view, into
+from ._chunks import Array, Chunks, address, as_chunks, as_floats, dense_view, into
 from ._context import Progress, borrow
 from ._library import C, library, sized
 from ._lists import Lists, array_at
@@ -66,7 +66,7 @@ class Index:
         device: int | str | None = None,
         precision: DTypeLike | None = None,
     ) -> None:
-        given = _one_chunk("points", as_chunks("points", points))
+        given = as_chunks("points", _one_chunk("points", points))
         options_struct({"metric": metric})  # A wrong one is refused now, and not by each search.
         fields = add_common({"box": box}, {"device": device, "precision": precision})
         options = options_struct(fields)
@@ -202,7 +202,7 @@ class Index:
                 queries, shape = queries[None], (1, self._columns)
             if len(shape) == 2 and (view := dense_view(queries, shape[0], shape[1])):
                 return view, shape[0], queries
-        chunk = _one_chunk("queries", as_queries(queries, self._columns))
+        chunk = as_queries(_one_chunk("queries", queries), self._columns)
         return chunk.view(1), chunk.values.shape[1], chunk.values[0]
 
     def _search(
@@ -237,10 +237,14 @@ class _Handle(ctypes.c_void_p):
     """A vicinal_index, which lives as long as the Index or any view of its points."""
 
 
-def _one_chunk(name: str, chunks: Chunks) -> Chunks:
-    if chunks.form != "one":
-        raise ValueError(f"{name} has several chunks; an index takes one array of [points, dims]")
-    return chunks
+def _one_chunk(name: str, data: ArrayLike) -> Array:
+    """A list of arrays is a list of points here, since an index has no chunks."""
+    values = as_floats(name, data)
+    if values.ndim not in (1, 2) or not values.size:
+        raise ValueError(
+            f"{name} has shape {values.shape}; it must be [points, dims], and not empty"
+        )
+    return values
 
 
 def _radii(radius: Any, queries: Array) -> tuple[Any, Array]:

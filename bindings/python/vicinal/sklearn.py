@@ -62,6 +62,11 @@ class _Fitting:
         self.n_samples_fit_ = self._n_features_out = len(points)
         return self
 
+    @property
+    def _fit_X(self: Any) -> Any:
+        """scikit-learn's graph functions read this of a fitted estimator that they are given."""
+        return self._index.points
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()  # type: ignore[misc]
         tags.input_tags.sparse = False
