@@ -8,7 +8,8 @@ kernel void find_nearest(QUERY_PARAMETERS, POINT_PARAMETERS, int k, global exact
         return;
     tree t = tree_of(p.chunk, POINT_ARGUMENTS);
     collector found;
-    open_collector(&found, &p, &t, among_points, farthest);
+    const int home = home_slot(&p, &t, among_points);
+    open_collector(&found, &p, &t, home, farthest);
     if (lists)
         fetch_rows_early(&p, lists, k * sizeof *lists);
     if (ROWS)
@@ -20,7 +21,7 @@ kernel void find_nearest(QUERY_PARAMETERS, POINT_PARAMETERS, int k, global exact
     found.best.heap = heaps[0] + get_local_id(0);
 #endif
     open_nearest(&found.best, &p, k, lists, row_lists, farthest);
-    traverse_outwards(&found, &p, &t, among_points);
+    traverse_outwards(&found, &p, &t, home);
     if (kth_distances)
         store_exacts(&p, kth_distance(&found.best), kth_distances, 1, 0);
     close_nearest(&found.best, &p, k, lists, row_lists);

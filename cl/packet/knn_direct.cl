@@ -9,7 +9,7 @@ struct collector {
     flags touched; /* by the last box */
 };
 
-INLINE void open_collector(collector *found, const packet *p, const tree *t, int among_points,
+INLINE void open_collector(collector *found, const packet *p, const tree *t, int home,
                            exact farthest) {
 }
 

@@ -47,17 +47,17 @@ INLINE void settle(collector *found, const packet *p, const tree *t, int slot) {
 }
 
 /* The points beside the query give a first bound, so that not all of them are settled. */
-INLINE void open_collector(collector *found, const packet *p, const tree *t, int among_points,
+INLINE void open_collector(collector *found, const packet *p, const tree *t, int home,
                            exact farthest) {
     found->size = size_of(&p->at, 1);
     found->bound = bounds_of(farthest, found->size).outer;
 #if K > 0 && K <= 8 && (REFINES || !SQUARES)
     enum { POINTS = 32 };
-    if (!among_points)
+    if (home < 0)
         return;
     real least[K];
     UNROLL for (int i = 0; i < K; i++) least[i] = INFINITY;
-    const int first = p->slot / POINTS * POINTS;
+    const int first = home / POINTS * POINTS;
     _Pragma("unroll 2") for (int slot = first; slot < min(first + POINTS, t->rows.length); slot++) {
         real distance = distances_to(&p->at, t->points + slot).in[0];
         distance = in_window(p, row_in(t, slot)) ? INFINITY : distance;

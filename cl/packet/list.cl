@@ -102,7 +102,8 @@ kernel void list_in_range(QUERY_PARAMETERS, POINT_PARAMETERS, global const exact
         found.lists[lane] = rows + (has_list ? offsets[query] - offsets[0] : 0);
         found.room[lane] = has_list ? offsets[query + 1] - offsets[query] : 0;
         found.count[lane] = 0;
-        fetch_early(found.lists[lane]);
+        for (int place = 0; NATIVE_CPU && place < min(found.room[lane] + 15, 64); place += 16)
+            fetch_early(found.lists[lane] + place);
     }
     traverse(&found, &p, &t);
     FOR_EACH_LANE(lane) {

@@ -148,6 +148,11 @@ INLINE int leaf_near(const packet *p, const tree *t) {
     return leaf;
 }
 
+/* The slot of a point near the packet, or -1 if none is known. */
+INLINE int home_slot(const packet *p, const tree *t, int among_points) {
+    return among_points ? p->slot : leaf_near(p, t) * LEAF;
+}
+
 /* A chunk's last leaves may be too few to bound a radius, and have a huge subtree as their sibling.
  * Taken from the far end of the tree, that is entered on their side. */
 INLINE int moved_to_end(int leaf, const tree *t) {
@@ -155,23 +160,28 @@ INLINE int moved_to_end(int leaf, const tree *t) {
     return leaf | ((t->width - 1) & -(1 << (32 - clz(leaf ^ last))));
 }
 
-/* For a collector whose radius shrinks as it goes. */
-INLINE void traverse_outwards(collector *found, const packet *p, const tree *t, int among_points) {
-    int home = among_points ? p->slot / LEAF : leaf_near(p, t);
-    traverse_from(found, p, t, moved_to_end(home, t), 0);
+/* For a collector whose radius shrinks as it goes. `home` is what home_slot gave. */
+INLINE void traverse_outwards(collector *found, const packet *p, const tree *t, int home) {
+    traverse_from(found, p, t, moved_to_end(home / LEAF, t), 0);
 }
 
 INLINE void traverse(collector *found, const packet *p, const tree *t) {
     traverse_from(found, p, t, 0, 31 - clz(t->width));
 }
 
-#elif !SIFTS
+#else
+
+#define home_slot(p, t, among_points) ((among_points) ? (p)->slot : -1)
+
+#endif
+
+#if !LEAF && !SIFTS
 
 INLINE void traverse(collector *found, const packet *p, const tree *t) {
     meet_all(found, p, t, 0, t->rows.length);
 }
 
-INLINE void traverse_outwards(collector *found, const packet *p, const tree *t, int among_points) {
+INLINE void traverse_outwards(collector *found, const packet *p, const tree *t, int home) {
     traverse(found, p, t);
 }
 

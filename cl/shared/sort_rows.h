@@ -6,25 +6,33 @@
 #include "shared/portable.h"
 #endif
 
-enum { VC_RUN_ROWS = 64, VC_RANKED_ROWS = 16 };
+#ifdef __OPENCL_VERSION__
+typedef int16 vc_row_lanes;
+#else
+typedef int32_t vc_row_lanes __attribute__((vector_size(16)));
+#endif
 
-/* A row's place is the number of lower ones. Counting those for many rows at once has no branch to
- * mispredict, and fills a vector. */
+enum { VC_RUN_ROWS = 64, VC_ROW_LANES = sizeof(vc_row_lanes) / sizeof(int32_t) };
+
+/* A row's place is the number of lower ones. Counting those for a vector of rows at once has no
+ * branch to mispredict. A comparison gives -1 in each lane where it holds. */
 static inline void vc_sort_run(VC_GLOBAL int32_t *rows, int count) {
-    int32_t unsorted[VC_RUN_ROWS];
-    for (int first = 0; first < count; first += VC_RANKED_ROWS)
-        for (int i = first; i < first + VC_RANKED_ROWS; i++)
-            unsorted[i] = i < count ? rows[i] : 0;
-    for (int first = 0; first < count; first += VC_RANKED_ROWS) {
-        int32_t places[VC_RANKED_ROWS] = {0};
-        VC_SEQUENTIAL for (int other = 0; other < count; other++) {
-            VC_VECTORISED for (int i = 0; i < VC_RANKED_ROWS; i++) {
-                places[i] += unsorted[other] < unsorted[first + i];
-            }
-        }
-        for (int i = 0; i < VC_RANKED_ROWS && first + i < count; i++)
-            rows[places[i]] = unsorted[first + i];
+    union {
+        vc_row_lanes blocks[VC_RUN_ROWS / VC_ROW_LANES];
+        int32_t rows[VC_RUN_ROWS];
+    } unsorted, places;
+    const int blocks = (count + VC_ROW_LANES - 1) / VC_ROW_LANES;
+    for (int i = 0; i < blocks * VC_ROW_LANES; i++)
+        unsorted.rows[i] = i < count ? rows[i] : 0;
+    for (int block = 0; block < blocks; block++) {
+        const vc_row_lanes held = unsorted.blocks[block];
+        vc_row_lanes lower = held & 0;
+        for (int other = 0; other < count; other++)
+            lower -= unsorted.rows[other] < held;
+        places.blocks[block] = lower;
     }
+    for (int i = 0; i < count; i++)
+        rows[places.rows[i]] = unsorted.rows[i];
 }
 
 /* Merges the sorted rows before `middle` with those from there on. */

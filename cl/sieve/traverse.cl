@@ -68,8 +68,7 @@ INLINE void traverse(collector *found, const packet *p, const tree *t) {
 
 /* In sorted or slow data, a query's neighbours are in the rows around it. Many queries begin at the
  * same block, and so share the cache. */
-INLINE void traverse_outwards(collector *found, const packet *p, const tree *t, int among_points) {
+INLINE void traverse_outwards(collector *found, const packet *p, const tree *t, int home) {
     enum { SHARED_ROWS = 256 };
-    sift_from(found, p, t, among_points ? p->slot / SHARED_ROWS * (SHARED_ROWS / SIEVE_ROWS) : 0,
-              true);
+    sift_from(found, p, t, max(home, 0) / SHARED_ROWS * (SHARED_ROWS / SIEVE_ROWS), true);
 }

@@ -93,7 +93,7 @@ static void launch_packets(const vc_active_batch *active, const vc_pass *pass, v
     const int exact = form.descend_tree && plan->refines ? VC_SORTED_EXACT : points.exact;
 /* The arguments for QUERY_PARAMETERS and POINT_PARAMETERS. */
 #define PACKET_ARGUMENTS                                                                           \
-    VC_REGION(form.descend_tree ? queries.sorted : queries.points),                                \
+    VC_REGION(query_order != VC_NO_REGION ? queries.sorted : queries.points),                      \
         VC_REGION(among_points ? exact : queries.exact), VC_CHUNKS(queries),                       \
         VC_REGION(query_order), VC_REGION(regrouped), VC_REGION(VC_WINDOWS), VC_INT(among_points), \
         VC_REGION(VC_PERIODS), VC_REGION(form.descend_tree ? points.sorted : points.points),       \

@@ -7,7 +7,8 @@
 static vc_packets form_of(const vc_plan *plan) {
     const vc_tuning *tuning = &plan->tuning;
     /* A query that meets a transposed leaf alone runs the chain for fewer others. */
-    return (vc_packets){vc_lanes(plan, tuning->tree_lanes), tuning->warp, .descend_tree = true,
+    return (vc_packets){vc_lanes(plan, tuning->tree_lanes),
+                        vc_has_sparse_queries(plan) ? 1 : tuning->warp, .descend_tree = true,
                         .pair_cost = tuning->tree_cost,
                         .chain_sharers = tuning->tree_sharers / (plan->transposes_leaves ? 2 : 1)};
 }
@@ -33,17 +34,25 @@ static double points_met(const vc_plan *plan, const vc_pass *pass) {
     const vc_packets form = form_of(plan);
     const double alone = points_touched(plan, pass, 0);
     const double together = points_touched(plan, pass, (double)vc_max(form.lanes * form.warp, 16));
-    if (plan->transposes_leaves)
+    if (plan->transposes_leaves || vc_has_sparse_queries(plan))
         return alone;
     return vc_warp_splits(plan, pass, form) ? fmin(together, 0.45 * together + 0.7 * alone)
                                             : together;
+}
+
+/* A packet of queries that are fewer than the points spans more boxes, which all of its lanes test.
+ */
+static double spread_of_packets(const vc_plan *plan) {
+    const double points_each = (double)plan->job->points.chunks.rows / vc_query_count(plan->job);
+    return plan->job->index && form_of(plan).lanes > 1 ? sqrt(fmax(points_each, 1)) : 1;
 }
 
 /* Radii that seem to take in everything take in most boxes whole. */
 static double cost(const vc_plan *plan, const vc_pass *pass) {
     const double divided = plan->coverage == 1 ? 0.25 : 1;
     return vc_tree_build_cost(plan, pass->lead, 1) +
-           vc_packet_cost(plan, pass, form_of(plan), divided * points_met(plan, pass));
+           vc_packet_cost(plan, pass, form_of(plan), divided * points_met(plan, pass)) *
+               spread_of_packets(plan);
 }
 
 static void reserve(vc_batch *batch, const vc_plan *plan, const vc_pass *pass) {

@@ -21,6 +21,8 @@ double vc_tree_build_cost(const vc_plan *plan, uint32_t lead, double share) {
     int columns = vc_columns_in(&job->points, lead);
     /* With an index only the queries are left to be sorted. */
     const vc_spans *sorted = job->index ? &job->queries.chunks : &job->points.chunks;
+    if (job->index && (!vc_has_queries(job) || vc_has_sparse_queries(plan)))
+        return vc_launch_cost(plan, 1);
     if (job->index)
         share *= (double)sorted->rows / (double)(sorted->rows + job->points.chunks.rows);
     int height = vc_log2_up(vc_divide_up(sorted->longest, plan->leaf));
@@ -60,7 +62,7 @@ void vc_reserve_tree(vc_batch *batch, const vc_plan *plan) {
         reserve_keys(batch, plan, job->index ? &batch->queries : &batch->points, &batch->queries);
     vc_give(batch, VC_INDEX_ORDER, job->index ? batch->points.rows : 0, sizeof(uint64_t));
     vc_give(batch, VC_SORTED, batch->points.rows, plan->pitch * plan->real_bytes);
-    if (vc_has_queries(job)) {
+    if (vc_has_queries(job) && !vc_has_sparse_queries(plan)) {
         vc_give(batch, VC_KEYS_C, keys, sizeof(uint64_t));
         vc_give(batch, VC_SORTED_QUERIES, batch->queries.rows, plan->pitch * plan->real_bytes);
     }
@@ -179,7 +181,9 @@ void vc_build_tree(vc_active_batch *active, uint32_t lead) {
     vc_sorting_program(&program, active->plan);
     if (!active->holds_index)
         arrange_points(active, &program, lead);
-    if (vc_has_queries(active->job))
+    if (vc_has_sparse_queries(active->plan))
+        active->query_order = VC_NO_REGION;
+    else if (vc_has_queries(active->job))
         order_rows(active, &program, vc_query_side(active), lead, &active->query_order,
                    is_hurried(active->plan));
     active->tree_lead = lead;

@@ -99,6 +99,13 @@ static inline bool vc_is_wide(const vc_plan *plan) {
     return plan->width > plan->tuning.narrow_columns;
 }
 
+/* Whether the queries lie so far apart among the points that a packet would share no leaves. */
+static inline bool vc_has_sparse_queries(const vc_plan *plan) {
+    const vc_job *job = plan->job;
+    return plan->tuning.sparse_queries > 0 && vc_has_queries(job) &&
+           job->points.chunks.rows / plan->tuning.sparse_queries >= job->queries.chunks.rows;
+}
+
 static inline double vc_seconds_per_query(const vc_plan *plan) {
     double seconds = 0;
     for (int i = 0; i < plan->pass_count; i++)

@@ -47,14 +47,15 @@ static void make_room(const vc_runner *runner, const vc_active_batch *active,
 static void start_batch(vc_runner *runner, vc_active_batch *active, int stream,
                         vc_progress progress) {
     const vc_plan *plan = active->plan;
-    const vc_extent *points = &active->batch.points;
+    const vc_extent *queries = &active->batch.queries;
     vc_work work = {active->batch.regions,
                     active->job->index ? active->job->index->copies : NULL,
                     active->batch.resident_regions,
                     (int)plan->tuning.copiers,
                     plan->tuning.block_bytes,
                     vc_seconds_per_query(plan) * (double)active->batch.queries.rows,
-                    vc_progress_of_chunks(active->job, progress, points->first, points->count),
+                    vc_progress_part(progress, queries->first_row, queries->rows,
+                                     vc_queries_of(active->job)->chunks.rows),
                     &runner->activity,
                     runner->error};
     make_room(runner, active, work.copies);
@@ -80,6 +81,9 @@ static void start_batch(vc_runner *runner, vc_active_batch *active, int stream,
     if (vc_is_mended(active->job))
         vc_mend_tallies(active);
     vc_flush_queue(&active->stream->queue);
+    if (work.copies &&
+        !active->holds_index) /* the other stream must not read it before it is there */
+        vc_finish_stream(active->stream);
 }
 
 static void finish_batch(vc_active_batch *active) {
@@ -95,13 +99,17 @@ static void finish_batch(vc_active_batch *active) {
 int64_t vc_run_batches(vc_runner *runner, const vc_plan *plan, int64_t first,
                        vc_progress progress) {
     vc_active_batch in_flight[VC_STREAMS] = {0};
+    const bool is_sliced = vc_is_sliced(plan->job);
+    const int64_t end = is_sliced ? plan->job->queries.chunks.rows : plan->job->points.chunks.count;
+    const int streams =
+        is_sliced && !runner->demands.memory_limit ? (int)plan->tuning.streams : plan->streams;
     int stream = 0;
     runner->method = vc_method_of(plan);
     vc_limit_device_memory(runner->device,
                            runner->demands.memory_limit ? plan->streams : VC_STREAMS, plan->budget);
 
     /* With two streams, one batch is uploaded or downloaded while the other is searched. */
-    for (; first < plan->job->points.chunks.count; stream = (stream + 1) % plan->streams) {
+    for (; first < end; stream = (stream + 1) % streams) {
         vc_active_batch *active = &in_flight[stream];
         finish_batch(active);
         *active = (vc_active_batch){.job = plan->job,
@@ -109,14 +117,15 @@ int64_t vc_run_batches(vc_runner *runner, const vc_plan *plan, int64_t first,
                                     .order = plan->job->index ? VC_INDEX_ORDER : VC_KEYS_A,
                                     .spare_keys = VC_KEYS_B,
                                     .query_order = VC_KEYS_C};
-        if (!vc_ok(runner->error) || !vc_plan_batch(&active->batch, plan, first))
+        if (!vc_ok(runner->error) ||
+            !(is_sliced ? vc_plan_slice : vc_plan_batch)(&active->batch, plan, first))
             break;
         start_batch(runner, active, stream, progress);
-        first += active->batch.points.count;
+        first += is_sliced ? active->batch.queries.rows : active->batch.points.count;
     }
-    for (int i = 0; i < plan->streams; i++)
-        finish_batch(&in_flight[(stream + i) % plan->streams]);
-    return first;
+    for (int i = 0; i < streams; i++)
+        finish_batch(&in_flight[(stream + i) % streams]);
+    return is_sliced ? first == end : first;
 }
 
 void vc_close_if_failed(const vc_runner *runner) {

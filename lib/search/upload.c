@@ -38,10 +38,19 @@ static int64_t lead_in(int64_t count, int64_t stride) {
     return stride < 0 ? (count - 1) * -stride : 0;
 }
 
+/* One of the batch's chunks, or its slice of the only one. */
+static vicinal_array chunk_in_batch(vc_side side, int variable, int64_t place) {
+    const vc_extent *extent = side.extent;
+    const vc_spans *chunks = &side.variables->chunks;
+    const vicinal_array chunk =
+        vc_chunk_of(&side.variables->arrays[variable], chunks, extent->first + place);
+    return chunks->count == 1 ? vc_rows_of(&chunk, extent->first_row, extent->rows) : chunk;
+}
+
 static parcel parcel_of(vc_side side, int variable) {
     const vicinal_array *array = &side.variables->arrays[variable];
     const vc_extent *extent = side.extent;
-    vicinal_array rows = vc_chunk_of(array, &side.variables->chunks, extent->first);
+    vicinal_array rows = chunk_in_batch(side, variable, 0);
     bool is_contiguous = true;
     if (!vc_is_shared(array) && extent->count > 1) {
         is_contiguous =
@@ -85,7 +94,7 @@ static vicinal_array pack(uploader *up, vc_side side, int variable, int64_t rows
     const vicinal_array *array = &side.variables->arrays[variable];
     void *end = up->staging;
     for (int64_t i = 0; i < (vc_is_shared(array) ? 1 : side.extent->count); i++) {
-        vicinal_array chunk = vc_chunk_of(array, &side.variables->chunks, side.extent->first + i);
+        vicinal_array chunk = chunk_in_batch(side, variable, i);
         end = vc_pack(end, &chunk);
     }
     vicinal_array packed = vc_dense_array(up->staging, array->type, rows, array->columns);

@@ -195,6 +195,11 @@ static const stop stops[] = {
       .options = {FLOAT64, .metric = VICINAL_MANHATTAN, .upper_bound = 0.3}},
      .asked = {.k = 2, .outputs = DISTANCES | ROWS, .in_index = true},
      .period = 0.7},
+    /* Slices of the queries, which two streams search in one copy of the index. */
+    {TREE,
+     {{3}, .rows = 9, .query_rows = 23, .options = {FLOAT32, .metric = VICINAL_EUCLIDEAN}},
+     .asked = {.k = 13, .outputs = DISTANCES | ROWS, .in_index = true},
+     .tuning = "slice_rows=8"},
     /* Lists, of which the longest are merged from several runs. */
     {REFERENCE | TREE | TILES,
      {{3}, .options = {FLOAT64, UNEVEN, WINDOWS, .metric = VICINAL_EUCLIDEAN}},

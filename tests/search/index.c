@@ -106,6 +106,25 @@ static void the_device_with_every_method(UNUSED void **state) {
     check_each_search(given, 3, 0, check_everywhere);
 }
 
+/* On a GPU the first are so few that each goes alone, and two slices of the others overlap. */
+static void queries_alone_and_in_slices(UNUSED void **state) {
+    tune(ON_THE_HOST ",slice_rows=100");
+    for (layout order = LAYOUT_ROW_MAJOR; order < LAYOUT_CHUNK_GAPS; order++) {
+        const scenario plan = {{3},
+                               .rows = 300,
+                               .query_rows = order ? 701 : 20,
+                               .layout = order,
+                               .options = {EUCLIDEAN}};
+        check_each_search(make_inputs(&plan), 3, order, check_everywhere);
+        assert_int_equal(last_report().batches, order ? 5 : 1);
+    }
+    tune(ON_THE_HOST);
+    const scenario limited = {
+        {3}, .rows = 300, .query_rows = 9000, .options = {EUCLIDEAN, .memory_limit = 256 << 10}};
+    check_each_search(make_inputs(&limited), 3, 0, check_everywhere);
+    assert_true(last_report().batches > 1);
+}
+
 typedef struct nearest_three {
     double distances[50][3];
     int64_t rows[50][3];
@@ -243,6 +262,7 @@ int main(int argc, char **argv) {
         TEST(the_host_in_every_space),
         TEST(the_host_at_every_boundary),
         TEST(the_device_with_every_method),
+        TEST(queries_alone_and_in_slices),
         TEST(it_stays_on_the_device_and_outlives_all_else),
         TEST(equal_points_are_pruned_by_their_rows),
         TEST(bad_input_is_refused),
