@@ -59,13 +59,12 @@ void vc_write(vc_stream *stream, int region, int64_t offset, const void *data, i
     time_by_host(stream, VC_PHASE_UPLOAD, start);
 }
 
-void vc_fill(vc_stream *stream, int region, int32_t value) {
+void vc_repeat(vc_stream *stream, int region, const void *number, size_t bytes) {
     vc_queue *queue = &stream->queue;
-    if (vc_begin_command(queue, (vc_command){VC_UNTIMED, "set a counter", NULL}))
-        vc_end_command(queue,
-                       vc_cl.clEnqueueFillBuffer(
-                           queue->handle, stream->arena.buffers[region], &value, sizeof value, 0,
-                           (size_t)stream->arena.regions[region].bytes, VC_EVENTS(queue)));
+    if (vc_begin_command(queue, (vc_command){VC_UNTIMED, "fill its memory", NULL}))
+        vc_end_command(queue, vc_cl.clEnqueueFillBuffer(
+                                  queue->handle, stream->arena.buffers[region], number, bytes, 0,
+                                  (size_t)stream->arena.regions[region].bytes, VC_EVENTS(queue)));
 }
 
 static vc_pinned_block *request_block(vc_pinned *pinned, vc_stream *stream, int region,

@@ -98,13 +98,14 @@ bool vc_plan_batch(vc_batch *batch, const vc_plan *plan, int64_t first_chunk) {
     }
 }
 
-/* Far fewer queries than points would make packets that share few leaves. */
+/* Queries that go in packets need larger slices, or those would share few leaves. */
 bool vc_plan_slice(vc_batch *batch, const vc_plan *plan, int64_t first_query) {
     enum { THINNEST = 64 };
     const vc_job *job = plan->job;
     const int64_t left = job->queries.chunks.rows - first_query;
+    const int64_t least = vc_max(plan->tuning.slice_rows, 1);
     const int64_t wanted =
-        vc_max(plan->tuning.slice_rows, vc_divide_up(job->points.chunks.rows, 2));
+        vc_has_sparse_queries(plan) ? least : vc_max(4 * least, job->points.chunks.rows);
     for (int64_t rows = vc_even_share(left, wanted);; rows = vc_divide_up(rows, 2)) {
         *batch = (vc_batch){.points = extent_of(&job->points.chunks, 0, 1),
                             .queries = {0, 1, first_query, rows, rows, false}};

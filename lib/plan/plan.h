@@ -99,11 +99,19 @@ static inline bool vc_is_wide(const vc_plan *plan) {
     return plan->width > plan->tuning.narrow_columns;
 }
 
-/* Whether the queries lie so far apart among the points that a packet would share no leaves. */
+/* Whether each query descends a tree alone, and unsorted. That pays where they are few, or need so
+ * few neighbours that a packet would share few leaves: fewer in all than `sparse_percent` of the
+ * points. In many columns a packet shares most leaves. */
 static inline bool vc_has_sparse_queries(const vc_plan *plan) {
+    enum { FILLING_ROWS = 1 << 20, MOST_COLUMNS = 8, NEIGHBOURS_IN_A_RADIUS = 64 };
     const vc_job *job = plan->job;
-    return plan->tuning.sparse_queries > 0 && vc_has_queries(job) &&
-           job->points.chunks.rows / plan->tuning.sparse_queries >= job->queries.chunks.rows;
+    if (!vc_has_queries(job) || job->points.chunks.count > 1 || job->points.columns > MOST_COLUMNS)
+        return false;
+    const double density =
+        (double)job->queries.chunks.rows / fmax((double)job->points.chunks.rows, FILLING_ROWS);
+    const int64_t neighbours =
+        job->k > 0 && job->count_count == 0 ? job->k : NEIGHBOURS_IN_A_RADIUS;
+    return 100 * fmin(density, 1) * (double)neighbours < (double)plan->tuning.sparse_percent;
 }
 
 static inline double vc_seconds_per_query(const vc_plan *plan) {

@@ -34,8 +34,8 @@ typedef struct row {
     .fused_batch_rows = 1 << 28, .patience = 20000, .workers = 8, .job_points = 1 << 25,           \
     .filling_points = 1 << 21, .tile_cost = 24, .tree_cost = 16, .scalar_cost = 60,                \
     .walk_cost = 6, .scan_cost = 40, .list_cost = 4000, .sort_cost = 1000, .launch_cost = 6000000, \
-    .host_threads = 8, .tile_sharers = 64, .most_mended = 2048, .sparse_queries = 8,               \
-    .slice_rows = 1 << 19, FITTED_TO_DATA
+    .host_threads = 8, .tile_sharers = 64, .most_mended = 2048, .sparse_percent = 250,             \
+    .slice_rows = 1 << 18, FITTED_TO_DATA
 
 /* Measured with PoCL 3.1 on AMD EPYC cores. */
 #define CPU_SETTINGS                                                                               \
@@ -50,7 +50,7 @@ typedef struct row {
     .tile_cost = 330, .tree_cost = 380, .scalar_cost = 700, .walk_cost = 140, .scan_cost = 500,    \
     .sieve_cost = 2000, .list_cost = 15000, .sort_cost = 3000, .launch_cost = 15000000,            \
     .host_threads = 8, .tile_sharers = 16, .level_steps = 8000, .most_mended = 256,                \
-    .slice_rows = 1 << 22, FITTED_TO_DATA
+    .slice_rows = 1 << 20, FITTED_TO_DATA
 
 /* Never timed. These keep fewer queries, columns and loads in a work-item's registers, so that in
  * `make test-compilers` AMD's and Intel's compilers spill less and finish sooner. */

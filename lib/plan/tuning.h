@@ -37,7 +37,7 @@
     SETTING(leaf)             /* points in a leaf */                                               \
     SETTING(transposed_leaf)  /* the same where leaves are transposed; 0 never to do that */       \
     SETTING(most_alone)       /* queries of a warp that each meet a leaf alone; 0 for none */      \
-    SETTING(sparse_queries)   /* points a query, from which each goes alone, unsorted; 0 never */  \
+    SETTING(sparse_percent)   /* see vc_has_sparse_queries in plan.h; 0 never to part them */      \
     SETTING(row_alignment)    /* bytes; rows are padded so that loads can be this wide */          \
     SETTING(few_rounds)       /* 1 to build a rougher tree in fewer rounds of sorting */           \
     SETTING(hurried_k)        /* beyond which the search repays a finer tree all the same */       \
@@ -67,7 +67,7 @@
     SETTING(host_threads)     /* that share the host's other work; see search/host_tasks.h */      \
     SETTING(block_bytes)      /* that go through pinned memory at a time */                        \
     SETTING(batch_rows)       /* a batch is ended beyond these, for overlap or for the cache */    \
-    SETTING(slice_rows)       /* the same for the queries of an index that is not much larger */   \
+    SETTING(slice_rows)       /* the same for the sparse queries of an index */                    \
     SETTING(fused_batch_rows) /* the same for the walk, which may list anew for each batch */      \
     SETTING(patience)         /* microseconds; see search/patience.h */                            \
     /* Analyses */                                                                                 \

@@ -3,8 +3,6 @@
 #include "base/size.h"
 #include "points/output.h"
 
-#include <float.h>
-
 static const double FLOAT64_NOISE = 1e-8;
 static const double FLOAT32_NOISE = 1e-4;
 static const double LEAST_FLOAT32_NOISE = 1e-5;
@@ -38,15 +36,6 @@ bool vc_settle_arithmetic(vc_job *job, const vicinal_options *options, bool prep
     job->preparation.noise = add_noise ? noise : 0;
     job->preparation.seed = options->seed;
     return true;
-}
-
-double vc_rounded_radius(const vc_job *job, double radius, bool inclusive) {
-    if (job->precision == VICINAL_FLOAT64)
-        return radius + 0.0; /* never -0 */
-    const float nearest = radius > FLT_MAX ? FLT_MAX : (float)radius + 0.0F;
-    if (inclusive ? nearest > radius : nearest < radius)
-        return nextafterf(nearest, inclusive ? 0 : INFINITY);
-    return nearest;
 }
 
 vc_window vc_own_window(const vc_job *job, int64_t chunk, int64_t row) {

@@ -7,6 +7,8 @@
 #include "points/metric.h"
 #include "points/table.h"
 
+#include <float.h>
+
 /* Lets a layer above correct the scalings that a search has measured, before they are used. A chunk
  * may be reviewed more than once, and always to the same end. */
 typedef struct vc_scaling_review {
@@ -104,7 +106,14 @@ bool vc_settle_arithmetic(vc_job *job, const vicinal_options *options, bool prep
                           vc_error *error);
 
 /* The radius in the job's precision that takes in the same distances. */
-double vc_rounded_radius(const vc_job *job, double radius, bool inclusive);
+static inline double vc_rounded_radius(const vc_job *job, double radius, bool inclusive) {
+    if (job->precision == VICINAL_FLOAT64)
+        return radius + 0.0; /* never -0 */
+    const float nearest = radius > FLT_MAX ? FLT_MAX : (float)radius + 0.0F;
+    if (inclusive ? nearest > radius : nearest < radius)
+        return nextafterf(nearest, inclusive ? 0 : INFINITY);
+    return nearest;
+}
 
 /* The window of a row, in a job whose points are its queries. */
 vc_window vc_own_window(const vc_job *job, int64_t chunk, int64_t row);

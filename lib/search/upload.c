@@ -168,14 +168,19 @@ static void send_radii(uploader *up) {
     const vc_extent *queries = &up->active->batch.queries;
     const vicinal_array *radii = &job->radii;
     vicinal_output room = {.type = job->precision, .data = up->staging};
-    for (int64_t row = 0; row < queries->rows; row++)
+    const bool is_single = radii->rows == 1 && radii->columns == 1;
+    for (int64_t row = 0; row < (is_single ? 1 : queries->rows); row++)
         for (int64_t column = 0; column < radii->columns; column++) {
             double radius =
                 vc_value_at(radii, radii->rows == 1 ? 0 : queries->first_row + row, column);
             vc_put(&room, row * radii->columns + column,
                    vc_rounded_radius(job, radius, job->counts[0].inclusive));
         }
-    send(up, vc_radii_region(job->counts));
+    if (is_single)
+        vc_repeat(up->active->stream, vc_radii_region(job->counts), room.data,
+                  (size_t)vc_type_bytes(room.type));
+    else
+        send(up, vc_radii_region(job->counts));
 }
 
 static void send_harmonics(const vc_active_batch *active, vc_harmonics *harmonics) {

@@ -52,10 +52,32 @@ static void afterwards_a_child_is_refused_and_the_parent_goes_on(UNUSED void **s
     assert_true(has_expected_results(&job));
 }
 
+enum { INDEXED_POINTS = 50000 };
+static vicinal_index *inherited;
+static int64_t nearest_rows[2][INDEXED_POINTS];
+
+static bool searches_on_the_host(void) {
+    const bool is_right =
+        vicinal_index_knn(context, inherited, NULL, 1, NULL, NULL, nearest_rows[1]) == VICINAL_OK &&
+        memcmp(nearest_rows[0], nearest_rows[1], sizeof nearest_rows[0]) == 0;
+    vicinal_destroy_index(inherited);
+    return is_right;
+}
+
+static void a_child_searches_its_parents_index(UNUSED void **state) {
+    const inputs given = make_inputs(&(scenario){{2}, .rows = INDEXED_POINTS});
+    const vicinal_options on_device = {.size = sizeof on_device, .method = VICINAL_METHOD_TREE};
+    assert_ok(vicinal_create_index(context, given.variables, NULL, &inherited));
+    assert_ok(vicinal_index_knn(context, inherited, NULL, 1, &on_device, NULL, nearest_rows[0]));
+    in_a_child(searches_on_the_host);
+    vicinal_destroy_index(inherited);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST(before_the_first_call_a_child_works),
         TEST(afterwards_a_child_is_refused_and_the_parent_goes_on),
+        TEST(a_child_searches_its_parents_index),
     };
     return RUN_TESTS(tests, argc, argv);
 }

@@ -80,6 +80,59 @@ static void contexts_work_at_once(UNUSED void **state) {
         assert_int_equal(workers[i].result, 2 * ROUNDS);
 }
 
+enum { INDEXED_POINTS = 2000 };
+static const vicinal_index *shared_index;
+static int64_t nearest_rows[INDEXED_POINTS];
+
+/* Every other search is the device's, and every third has a new context. */
+static void *search_the_index(void *argument) {
+    worker *self = argument;
+    pthread_barrier_wait(&start);
+    for (int round = 0; round < ROUNDS; round++) {
+        const vicinal_options options = {.size = sizeof options,
+                                         .device = "cpu",
+                                         .method = round % 2 ? VICINAL_METHOD_AUTO
+                                                             : VICINAL_METHOD_REFERENCE};
+        int64_t rows[INDEXED_POINTS];
+        if (round % 3 == 0) {
+            vicinal_destroy(self->own);
+            self->own = vicinal_create();
+        }
+        self->result += vicinal_index_knn(self->own, shared_index, NULL, 1, &options, NULL, rows) ==
+                            VICINAL_OK &&
+                        memcmp(rows, nearest_rows, sizeof rows) == 0;
+    }
+    return NULL;
+}
+
+/* The first thread ends the index, while the others end the contexts that have copies of it. */
+static void *end_index_and_contexts(void *argument) {
+    worker *self = argument;
+    pthread_barrier_wait(&start);
+    if (self->result == 0)
+        vicinal_destroy_index((vicinal_index *)shared_index);
+    vicinal_destroy(self->own);
+    return NULL;
+}
+
+static void threads_share_an_index(UNUSED void **state) {
+    const inputs given = make_inputs(
+        &(scenario){{2},
+                    .rows = INDEXED_POINTS,
+                    .options = {.precision = VICINAL_FLOAT32, .method = VICINAL_METHOD_REFERENCE}});
+    vicinal_index *index;
+    assert_ok(vicinal_knn(context, given.variables, NULL, 1, &given.options, NULL, nearest_rows));
+    assert_ok(vicinal_create_index(context, given.variables, NULL, &index));
+    shared_index = index;
+    worker *workers = scratch(THREADS, sizeof *workers);
+    run_together(workers, search_the_index);
+    for (int i = 0; i < THREADS; i++) {
+        assert_int_equal(workers[i].result, ROUNDS);
+        workers[i].result = i;
+    }
+    run_together(workers, end_index_and_contexts);
+}
+
 static void the_workers_of_an_analysis_share_a_device(UNUSED void **state) {
     sample_call job = prepare_sample_call(CALL_SCAN);
     job.given.options.memory_limit = 0; /* a limit leaves one worker */
@@ -190,6 +243,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST(every_thread_finds_the_devices),
         TEST(contexts_work_at_once),
+        TEST(threads_share_an_index),
         TEST(the_workers_of_an_analysis_share_a_device),
         TEST(host_threads_change_no_result_warning_or_error),
         TEST(a_thread_pool_shares_one_copy_after_another),

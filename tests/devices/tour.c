@@ -199,7 +199,7 @@ static const stop stops[] = {
     {TREE,
      {{3}, .rows = 9, .query_rows = 23, .options = {FLOAT32, .metric = VICINAL_EUCLIDEAN}},
      .asked = {.k = 13, .outputs = DISTANCES | ROWS, .in_index = true},
-     .tuning = "slice_rows=8"},
+     .tuning = "slice_rows=2,sparse_percent=0"},
     /* Lists, of which the longest are merged from several runs. */
     {REFERENCE | TREE | TILES,
      {{3}, .options = {FLOAT64, UNEVEN, WINDOWS, .metric = VICINAL_EUCLIDEAN}},

@@ -106,23 +106,61 @@ static void the_device_with_every_method(UNUSED void **state) {
     check_each_search(given, 3, 0, check_everywhere);
 }
 
-/* On a GPU the first are so few that each goes alone, and two slices of the others overlap. */
-static void queries_alone_and_in_slices(UNUSED void **state) {
-    tune(ON_THE_HOST ",slice_rows=100");
+/* On a GPU two slices overlap, and their queries go alone unless the tuning forbids it. */
+static void queries_in_slices(UNUSED void **state) {
     for (layout order = LAYOUT_ROW_MAJOR; order < LAYOUT_CHUNK_GAPS; order++) {
-        const scenario plan = {{3},
-                               .rows = 300,
-                               .query_rows = order ? 701 : 20,
-                               .layout = order,
-                               .options = {EUCLIDEAN}};
+        tune(order % 2 ? ON_THE_HOST ",slice_rows=75,sparse_percent=0"
+                       : ON_THE_HOST ",slice_rows=75");
+        const scenario plan = {
+            {3}, .rows = 300, .query_rows = 701, .layout = order, .options = {EUCLIDEAN}};
         check_each_search(make_inputs(&plan), 3, order, check_everywhere);
-        assert_int_equal(last_report().batches, order ? 5 : 1);
+        assert_true(last_report().batches >= 3);
     }
     tune(ON_THE_HOST);
     const scenario limited = {
         {3}, .rows = 300, .query_rows = 9000, .options = {EUCLIDEAN, .memory_limit = 256 << 10}};
     check_each_search(make_inputs(&limited), 3, 0, check_everywhere);
     assert_true(last_report().batches > 1);
+}
+
+static void large_searches_go_to_the_device(UNUSED void **state) {
+    const question asked = {.k = 3, .outputs = DISTANCES | ROWS, .in_index = true};
+    inputs given = make_inputs(
+        &(scenario){{40},
+                    .rows = 20000,
+                    .query_rows = 2000,
+                    .options = {.precision = VICINAL_FLOAT32, .metric = VICINAL_EUCLIDEAN}});
+    tune(ON_THE_HOST);
+    const vicinal_request on_host = run_search(&given, &asked);
+    assert_int_equal(last_report().device, -1);
+    tune("patience=0,tile_cost=1,host_threads=1");
+    const vicinal_request on_device = run_search(&given, &asked);
+    assert_int_equal(last_report().method, VICINAL_METHOD_TILES);
+    assert_same_results(&on_device, &on_host);
+}
+
+static int cancel(double done, void *data) {
+    *(double *)data = done;
+    return 1;
+}
+
+static void a_long_search_on_the_host_can_be_cancelled(UNUSED void **state) {
+    enum { POINTS = 40000 };
+    const inputs given = make_inputs(&(scenario){{40}, .rows = POINTS});
+    double done = -1;
+    const vicinal_options options = {
+        .size = sizeof options, .progress = cancel, .progress_data = &done};
+    vicinal_index *index;
+    tune(ON_THE_HOST);
+    assert_int_equal(vicinal_create_index(context, given.variables, &options, &index),
+                     VICINAL_CANCELLED);
+    assert_null(index);
+    assert_ok(vicinal_create_index(context, given.variables, NULL, &index));
+    assert_int_equal(
+        vicinal_index_knn(context, index, NULL, 1, &options, scratch(POINTS, sizeof(double)), NULL),
+        VICINAL_CANCELLED);
+    assert_true(done > 0 && done < 0.1);
+    vicinal_destroy_index(index);
 }
 
 typedef struct nearest_three {
@@ -262,7 +300,9 @@ int main(int argc, char **argv) {
         TEST(the_host_in_every_space),
         TEST(the_host_at_every_boundary),
         TEST(the_device_with_every_method),
-        TEST(queries_alone_and_in_slices),
+        TEST(queries_in_slices),
+        TEST(large_searches_go_to_the_device),
+        TEST(a_long_search_on_the_host_can_be_cancelled),
         TEST(it_stays_on_the_device_and_outlives_all_else),
         TEST(equal_points_are_pruned_by_their_rows),
         TEST(bad_input_is_refused),

@@ -12,6 +12,8 @@
  * larger one takes, whatever its data and radii. */
 static const double TRIAL_SECONDS = 1e-5;
 
+static const double SCANNED_VALUE_SECONDS = 3e-10;
+
 /* About what it takes to find the devices. */
 static const double DISCOVERY_SECONDS = 0.05;
 
@@ -26,12 +28,15 @@ static const double ROUND_SECONDS = 0.1;
 
 vc_device *vc_enlist_threads(vc_call *call, vicinal_type precision, double seconds) {
     vc_engine *engine = call->engine;
+    if (vc_was_forked())
+        return NULL;
     engine->lone_seconds += seconds;
-    const bool is_worth_it =
-        engine->catalogue.count > 0 || engine->lone_seconds > DISCOVERY_SECONDS;
-    return (is_worth_it || call->options.device) && !vc_was_forked()
-               ? vc_choose_for_call(call, precision)
-               : NULL;
+    if (engine->lone_seconds > DISCOVERY_SECONDS) {
+        vc_catalogue_of(engine, call->error);
+        engine->lone_seconds = -INFINITY; /* so that a machine without devices is asked only once */
+    }
+    return engine->catalogue.count > 0 || call->options.device ? vc_choose_for_call(call, precision)
+                                                               : NULL;
 }
 
 void vc_report_host(vc_call *call, vicinal_type precision) {
@@ -44,7 +49,7 @@ void vc_report_host(vc_call *call, vicinal_type precision) {
 }
 
 /* Some consecutive queries, which threads take in shares. */
-typedef struct round {
+typedef struct query_round {
     const vc_job *job;
     _Atomic int64_t next;
     int64_t end, share;
@@ -66,24 +71,36 @@ static void take_shares(void *argument) {
     free(scratch.data);
 }
 
-/* Returns the seconds that a query took, or 0 if all are done at once. The first few are left out
- * of that, since they find the caches cold. */
+/* Returns the seconds that a query took. The first one finds the caches cold, so it is left out of
+ * that unless it is slow anyway. */
 static double try_alone(query_round *work, int64_t queries) {
     vc_scratch scratch = {0};
-    double seconds_each = 0;
     double spent = 0;
-    for (int64_t count = 1; work->end < queries && (spent < TRIAL_SECONDS); count *= 2) {
+    int64_t timed = 0;
+    for (int64_t count = 1; work->end < queries && spent < TRIAL_SECONDS; count *= 2) {
         const int64_t first = work->end;
         work->end = vc_min(first + count, queries);
-        const bool is_timed = work->end < queries;
-        const double start = is_timed ? vc_seconds() : 0;
+        const double start = queries > 1 ? vc_seconds() : 0;
         work->findings |= descend(work->job, first, work->end, &scratch);
-        const double seconds = is_timed ? vc_seconds() - start : 0;
-        spent += first > 0 ? seconds : 0;
-        seconds_each = first > 0 ? spent / (double)(work->end - 1) : seconds;
+        const double seconds = queries > 1 ? vc_seconds() - start : 0;
+        if (first > 0 || seconds > 10 * TRIAL_SECONDS) {
+            spent += seconds;
+            timed += work->end - first;
+        }
     }
     free(scratch.data);
-    return seconds_each;
+    return spent / (double)vc_max(timed, 1);
+}
+
+/* Where the tree has fewer levels than columns, a query may well meet every point, and trying just
+ * one could take the host as long as all take a device. */
+static double seconds_for_each(query_round *work, int64_t queries) {
+    const vc_variables *points = &work->job->points;
+    const double scan = SCANNED_VALUE_SECONDS * (double)points->chunks.rows * points->columns;
+    const bool may_scan = points->columns > vc_log2_up(work->job->index->width);
+    return may_scan && scan > 10 * TRIAL_SECONDS && queries > VC_MOST_WORKERS
+               ? scan
+               : fmax(try_alone(work, queries), 1e-8);
 }
 
 static double transferred_bytes(const vc_job *job) {
@@ -104,9 +121,10 @@ static bool is_for_device(vc_call *call, const vc_job *job, const vc_device *dev
     vc_plan plan;
     if (!vc_make_plan(&plan, job, &device->description->limits, vc_methods, demands, call->error))
         return false;
+    const int64_t threads = vc_min(plan.tuning.host_threads, vc_queries_of(job)->chunks.rows);
     const double on_device = DEVICE_CALL_SECONDS + DEVICE_BYTE_SECONDS * transferred_bytes(job) +
                              vc_seconds_per_query(&plan) * (double)vc_queries_of(job)->chunks.rows;
-    const double loss = lone_seconds / (double)vc_max(plan.tuning.host_threads, 1) - on_device;
+    const double loss = lone_seconds / (double)vc_max(threads, 1) - on_device;
     return loss > 0 && !vc_bears_loss(&call->engine->patience, &plan, loss);
 }
 
@@ -133,7 +151,7 @@ bool vc_search_on_host(vc_call *call, const vc_job *job, vc_progress progress) {
         return false;
     const int64_t queries = vc_queries_of(job)->chunks.rows;
     query_round work = {.job = job};
-    const double seconds_each = fmax(try_alone(&work, queries), 1e-8);
+    const double seconds_each = seconds_for_each(&work, queries);
     const double seconds = seconds_each * (double)(queries - work.end);
     const vc_device *device = seconds > TRIAL_SECONDS || call->options.device
                                   ? vc_enlist_threads(call, job->precision, seconds)
@@ -142,17 +160,16 @@ bool vc_search_on_host(vc_call *call, const vc_job *job, vc_progress progress) {
         return false;
 
     work.share = 1 + (int64_t)(SHARE_SECONDS / seconds_each);
-    while (work.end < queries && !(work.findings & ~VC_TINY_VALUE) &&
-           (seconds < ROUND_SECONDS
-                ? vc_ok(call->error)
-                : vc_report_progress(progress, (double)work.end / (double)queries, call->error))) {
+    const int64_t round_queries = VC_MOST_WORKERS + 1 + (int64_t)(ROUND_SECONDS / seconds_each);
+    while (work.end < queries && !(work.findings & ~VC_TINY_VALUE) && vc_ok(call->error)) {
         work.next = work.end;
-        work.end = vc_min(work.end + VC_MOST_WORKERS + 1 + (int64_t)(ROUND_SECONDS / seconds_each),
-                          queries);
+        work.end = vc_min(work.end + round_queries, queries);
         if (device)
             vc_share_host_work(call, take_shares, &work);
         else
             take_shares(&work);
+        if (work.end < queries)
+            vc_report_progress(progress, (double)work.end / (double)queries, call->error);
     }
     report_findings(call, job, work.findings);
     vc_report_host(call, job->precision);

@@ -8,8 +8,8 @@
 bool vc_search_on_host(vc_call *call, const vc_job *job, vc_progress progress);
 
 /* Before work that would take one thread so long: chooses the call's device, whose threads then
- * share it. NULL if the work does not repay looking for devices, or OpenCL is out of reach after a
- * fork, or the call has failed. */
+ * share it. NULL if the work does not repay looking for devices, if there is none or a fork has put
+ * them out of reach, or if the call has failed. */
 vc_device *vc_enlist_threads(vc_call *call, vicinal_type precision, double seconds);
 
 /* Has the report name the host as the device. */
