@@ -197,7 +197,7 @@ static const stop stops[] = {
      .period = 0.7},
     /* Slices of the queries, which two streams search in one copy of the index. */
     {TREE,
-     {{3}, .rows = 9, .query_rows = 23, .options = {FLOAT32, .metric = VICINAL_EUCLIDEAN}},
+     {{3}, .rows = 14, .query_rows = 33, .options = {FLOAT32, .metric = VICINAL_EUCLIDEAN}},
      .asked = {.k = 13, .outputs = DISTANCES | ROWS, .in_index = true},
      .tuning = "slice_rows=2,sparse_percent=0"},
     /* Lists, of which the longest are merged from several runs. */
