@@ -2,6 +2,7 @@
 
 #include "estimates.h"
 #include "oracle.h"
+#include "random.h"
 #include "searches.h"
 #include "study.h"
 
@@ -312,7 +313,46 @@ static bool is_on_route(const tour *route, const stop *at) {
     return (!route->most_rows || pairs <= route->most_rows * route->most_rows);
 }
 
+/* Returns the null band's upper end of a contrast, to which all of its exchanges contribute. */
+static double contrast_at(const char *device, const char *method, const char *measure_name) {
+    enum { TRIALS = 5, ROWS_OF_A_SIDE = 5 * TRIALS };
+    double values[2][ROWS_OF_A_SIDE][2];
+    uint64_t state = 1;
+    for (int i = 0; i < 2 * ROWS_OF_A_SIDE * 2; i++)
+        values[i % 2][i / 4][i / 2 % 2] = random_normal(&state);
+    const vicinal_array a = vicinal_doubles(values[0][0], ROWS_OF_A_SIDE, 2);
+    const vicinal_array b = vicinal_doubles(values[1][0], ROWS_OF_A_SIDE, 2);
+    const vicinal_value arguments[] = {
+        vicinal_data("a", &a),
+        vicinal_data("b", &b),
+        vicinal_integer("trials", TRIALS),
+        vicinal_values("links", VICINAL_KIND_INTEGER, (const int64_t[]){0, 1}, 2),
+        vicinal_integer("surrogates", 4),
+        vicinal_number("alpha", 0.5),
+        vicinal_integer("k", 2),
+        vicinal_text("device", device),
+        vicinal_text("method", method),
+        vicinal_text("measure", measure_name)};
+    vicinal_value *result;
+    assert_ok(vicinal_run(context, "compare", arguments, COUNT_OF(arguments), NULL, &result));
+    const double high = *(const double *)vicinal_find(result, "null_highs")->data;
+    vicinal_free(result);
+    return high;
+}
+
+static void exchange_trials(const tour *route, const char *measure_name) {
+    describe_case("exchanged trials, %s", measure_name);
+    const double found = contrast_at(route->device, "auto", measure_name);
+    if (route->after_each_call)
+        route->after_each_call();
+    assert_near(found,
+                contrast_at(route->model ? route->model : route->device, "reference", measure_name),
+                0);
+}
+
 void take_tour(const tour *route) {
+    exchange_trials(route, "te");
+    exchange_trials(route, "mi");
     for (const stop *at = stops; at < stops + COUNT_OF(stops); at++)
         for (vicinal_method method = VICINAL_METHOD_AUTO; method <= VICINAL_METHOD_WALK; method++) {
             if (!(at->methods >> method & 1) || !is_on_route(route, at))

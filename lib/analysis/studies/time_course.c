@@ -60,7 +60,8 @@ static void take_best_delays(const course *state, int64_t link, vc_cell *cell) {
     const int64_t best = link * study->delays +
                          vc_largest_of(state->estimates + link * study->delays, study->delays);
     cell->estimate = state->scores[0];
-    cell->delay = (double)x.items[best * (x.count / bundle->question.candidates)].lag;
+    const int64_t width = x.count / bundle->question.candidates;
+    cell->delay = (double)x.items[best * width].lag;
 }
 
 static void test_cell(const course *state, int64_t link, vc_cell *cell) {

@@ -1,0 +1,24 @@
+"""The first draws of bench/study_levels.py, for the nulls that a careless test would fail."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+
+STUDY = runpy.run_path(str(Path(__file__).parents[3] / "bench" / "study_levels.py"))
+DRAWS = 60
+NULLS = [
+    "time course: a shared evoked response",
+    "conditions: equal strong coupling",
+    "conditions: storage in trials of 90 against 30 samples",
+    "groups: the same, of storage",
+    "one group: a shared evoked response",
+]
+
+
+@pytest.mark.filterwarnings("ignore::vicinal.MisleadingResultWarning")
+def test_few_draws_of_a_null_have_any_finding():
+    """At a level of 5%, fewer than one set of seeds in 200 would miss these bounds."""
+    counts = [sum(STUDY["finds_anything"](name, draw) for draw in range(DRAWS)) for name in NULLS]
+    assert max(counts) <= 10, dict(zip(NULLS, counts, strict=True))
+    assert 5 <= sum(counts) <= 28, counts
