@@ -102,9 +102,16 @@ static cl_mem create_sub_buffer(cl_mem handle, cl_mem_flags flags, cl_buffer_cre
     return (cl_mem)made;
 }
 
+static int sub_buffers_before(const object *buffer) {
+    int count = 0;
+    for (const object *other = live_objects; other; other = other->next)
+        count += other->parent == buffer->parent && other->origin < buffer->origin;
+    return count;
+}
+
 void layer_spoil_memory(void) {
     for (object *each = live_objects; each; each = each->next) {
-        if (each->kind != BUFFER || each->origin == 0)
+        if (each->kind != BUFFER || sub_buffers_before(each) < 2)
             continue;
         if (layer.set.has_exact_buffers)
             each->real = exact_buffer(each, each->bytes, NULL);

@@ -70,8 +70,8 @@ int64_t layer_live_objects(void);
 /* Those that the program has not waited for, and that may still be using its memory. */
 int64_t layer_pending_transfers(void);
 
-/* Makes the card's sub-buffers as good as new, but for the first of each buffer, which the library
- * keeps on purpose. */
+/* Makes the card's sub-buffers as good as new, but for the first two of each buffer, which the
+ * library keeps on purpose: the word for faults, and the harmonic numbers. */
 void layer_spoil_memory(void);
 
 #endif
