@@ -22,8 +22,13 @@ def octave(tmp_path_factory):
 def r_check(tmp_path_factory):
     """The folder of R CMD check, which has the installed package and the log."""
     folder = tmp_path_factory.mktemp("r")
-    in_parallel = {"MAKEFLAGS": f"-j{os.cpu_count()}"}
-    run("Rscript", ROOT / "bindings/r/bundle.R", folder, cwd=folder, **in_parallel)
+    # The debugging symbols that Debian's flags add would count towards the package's size.
+    settings = {
+        "MAKEFLAGS": f"-j{os.cpu_count()}",
+        "_R_SHLIB_STRIP_": "true",
+        "R_STRIP_SHARED_LIB": "strip --strip-debug",
+    }
+    run("Rscript", ROOT / "bindings/r/bundle.R", folder, cwd=folder, **settings)
     # Without a repository the check asks no server.
     profile = folder / "profile.R"
     profile.write_text(f'options(repos = c(CRAN = "{(folder / "empty").as_uri()}"))\n')
@@ -38,7 +43,7 @@ def r_check(tmp_path_factory):
         source,
         cwd=folder,
         R_PROFILE_USER=profile,
-        **in_parallel,
+        **settings,
     )
     return folder / "vicinal.Rcheck"
 
