@@ -346,7 +346,8 @@ VICINAL_API void vicinal_free_lists(vicinal_lists *lists);
  * each with a context of its own. A context keeps the tree on its device from the first search that
  * needs it there, and puts it there again if the device has been reopened. Searches that the host
  * finishes sooner stay on the host, with the same bits, unless a method is forced; their report
- * names the device "host", with the index -1. */
+ * names the device "host", with the index -1. In a forked child, or without any device, all stay
+ * there. examples/periodic_index.c is a whole program. */
 typedef struct vicinal_index vicinal_index;
 
 /* The options `box` and `precision` become the index's. By default the precision is the points'

@@ -51,5 +51,8 @@ bool vc_find_lists(vc_call *call, const vc_job *job, vicinal_lists *lists) {
     listing.outputs[VC_ROWS] = (vicinal_output){lists->row_type, lists->pair_count, lists->rows};
     listing.outputs[VC_DISTANCES] =
         (vicinal_output){lists->distance_type, lists->pair_count, lists->distances};
-    return lists->pair_count == 0 || vc_search(call, &listing, vc_progress_part(whole, 1, 2, 3));
+    if (lists->pair_count == 0)
+        return true;
+    call->report->validated_queries = 0; /* so that no query is counted twice */
+    return vc_search(call, &listing, vc_progress_part(whole, 1, 2, 3));
 }

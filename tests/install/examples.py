@@ -34,6 +34,14 @@ class Examples(unittest.TestCase):
         self.assertEqual(lines[0], "point 0: point 2 at distance 3")
         self.assertEqual(lines[-1], "point 5: point 3 at distance 13")
 
+    def test_periodic_index(self):
+        expected = [
+            "nearest to the probe: particle 4 at distance 2.5",
+            "particles 0 and 2 at distance 1",
+            "particles 1 and 3 at distance 2",
+        ]
+        self.assertEqual(output_of("periodic_index").splitlines(), expected)
+
 
 if __name__ == "__main__":
     unittest.main(argv=sys.argv[:1])

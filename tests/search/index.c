@@ -61,7 +61,7 @@ static inputs varied_inputs(scenario plan, uint64_t seed) {
 /* The host compiles nothing, so it can take every combination. */
 static void the_host_in_every_space(UNUSED void **state) {
     static const int64_t widths[] = {1, 2, 3, 4, 7, 40, 3};
-    static const int64_t ks[] = {1, 5, 32, 33, 70, 1, 2, 3, 8, 16, 1};
+    static const int64_t ks[] = {1, 5, 48, 49, 70, 1, 2, 3, 8, 16, 1};
     tune(ON_THE_HOST);
     for (uint64_t seed = 0; seed < 240; seed++) {
         const scenario plan = {

@@ -118,6 +118,29 @@ static void nearest_by_a_chain(UNUSED void **state) {
     check_traps((scenario){{3}, .rows = 150, EUCLIDEAN}, asked);
 }
 
+/* The box is as wide as the data, whose negative values come to lie before its far wall. */
+static void manhattan_lists_in_a_box(UNUSED void **state) {
+    const question nearest = {
+        .k = 2, .outputs = DISTANCES | ROWS | KTH_DISTANCES, .in_index = true};
+    tune(REFINING ",patience=2000000000");
+    for (trap kind = 0; kind < TRAPS; kind++) {
+        inputs given =
+            inputs_with(kind, (scenario){{3}, .rows = 150, .options.metric = VICINAL_MANHATTAN});
+        double largest = 0;
+        for (int64_t row = 0; row < given.query_count; row++)
+            largest = fmax(largest, fabs(array_value(given.variables, 1, row, 0)));
+        put_in_box(&given, 2 * largest);
+        check_search_of(&given, &nearest);
+        const vicinal_array radii = vicinal_doubles(
+            ask_the_oracle(&given, &nearest).kth_distances.data, given.query_count, 1);
+        check_search_of(&given, &(question){.radii = &radii,
+                                            .lists = true,
+                                            .in_index = true,
+                                            .count_count = 1,
+                                            .counts = {{0, kind % 2 ? VICINAL_INCLUSIVE : 0}}});
+    }
+}
+
 /* Crowded points are searched in float64, but their squares too are only a filter. */
 static void nearest_by_squares(UNUSED void **state) {
     check_tuned("profile=gpu,refines=0", (scenario){{3}, .rows = 150, EUCLIDEAN},
@@ -215,6 +238,7 @@ static void every_distance_is_rounded_as_in_float64(UNUSED void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST(nearest_by_a_chain),
+        TEST(manhattan_lists_in_a_box),
         TEST(nearest_by_squares),
         TEST(nearest_by_a_heap),
         TEST(kth_by_bisection),

@@ -90,7 +90,7 @@ static void validated_whole_and_by_sample(UNUSED void **state) {
         const question asked = within(one_radius(rows > 300 ? 0.15 : 1.5), 1);
         assert_true(run_search(&given, &asked).rows.capacity > rows);
         const int64_t validated = last_report().validated_queries;
-        assert_true(rows > 300 ? validated > 0 && validated < 2 * rows : validated == 2 * rows);
+        assert_true(rows > 300 ? validated > 0 && validated < rows : validated == rows);
     }
 }
 

@@ -2,6 +2,7 @@
  * of the same width. */
 #include "points/output.h"
 #include "points/prepare.h"
+#include "search/index/nearest_body.h"
 #include "shared/sort_rows.h"
 
 #include <tgmath.h>
@@ -44,11 +45,6 @@ typedef struct space {
     bool adds, squares, is_periodic;
 } space;
 
-typedef struct neighbour {
-    real distance;
-    int32_t row;
-} neighbour;
-
 /* One query at work. A measure is a distance before any root is taken. */
 typedef struct query {
     const vicinal_index *index;
@@ -58,8 +54,7 @@ typedef struct query {
     vc_window window;
     real limit; /* no point of a greater measure matters */
 
-    int64_t k;
-    neighbour *nearest; /* [k]; the farthest is the first */
+    nearest best; /* its k is 0 in a range search */
 
     int64_t count;
     bool sees_rows; /* otherwise it counts without regard to the window */
@@ -129,36 +124,6 @@ VC_INLINE real distance_of(real measure, space in) {
 
 /* ---- The k nearest ---- */
 
-/* Up to this k the nearest are kept in order, and beyond it as a heap. */
-enum { LONGEST_IN_ORDER = 32 };
-
-static inline bool is_farther(neighbour a, neighbour b) {
-    return a.distance > b.distance || (a.distance == b.distance && a.row > b.row);
-}
-
-static void replace_in_heap(neighbour *heap, int64_t count, neighbour newcomer) {
-    int64_t place = 0;
-    for (int64_t child = 1; child < count; child = 2 * place + 1) {
-        child += child + 1 < count && is_farther(heap[child + 1], heap[child]);
-        if (!is_farther(heap[child], newcomer))
-            break;
-        heap[place] = heap[child];
-        place = child;
-    }
-    heap[place] = newcomer;
-}
-
-static inline void replace_farthest(neighbour *nearest, int64_t k, neighbour newcomer) {
-    if (k > LONGEST_IN_ORDER) {
-        replace_in_heap(nearest, k, newcomer);
-        return;
-    }
-    int64_t place = 0;
-    for (; place + 1 < k && is_farther(nearest[place + 1], newcomer); place++)
-        nearest[place] = nearest[place + 1];
-    nearest[place] = newcomer;
-}
-
 /* No point of a greater measure is as near. Different squares can have the same root, so this
  * leaves a few steps of room. */
 VC_INLINE real with_equals(real measure, space in) {
@@ -168,7 +133,7 @@ VC_INLINE real with_equals(real measure, space in) {
 }
 
 VC_INLINE void lower_limit(query *q, space in) {
-    q->limit = with_equals(vc_term(q->nearest[0].distance, in.squares), in);
+    q->limit = with_equals(vc_term(q->best.kth.distance, in.squares), in);
 }
 
 static inline real least_of(const real *measures) {
@@ -194,15 +159,15 @@ VC_INLINE void keep_nearest(query *q, const real *measures, int64_t slot, int co
     const real least = least_of(measures);
     if (least > q->limit)
         return;
-    const bool wants_least_alone = q->k == 1 && q->window.last < q->window.first;
+    const bool wants_least_alone = q->best.k == 1 && q->window.last < q->window.first;
     uint8_t places[VC_HOST_LEAF];
     const int picked =
         pick_within(places, measures, count, wants_least_alone ? with_equals(least, in) : q->limit);
     for (int i = 0; i < picked; i++) {
         const neighbour newcomer = {distance_of(measures[places[i]], in),
                                     (int32_t)q->index->order[slot + places[i]]};
-        if (is_farther(q->nearest[0], newcomer) && vc_is_outside(q->window, newcomer.row))
-            replace_farthest(q->nearest, q->k, newcomer);
+        if (is_nearer(newcomer, q->best.kth) && vc_is_outside(q->window, newcomer.row))
+            add_neighbour(&q->best, newcomer);
     }
     lower_limit(q, in);
 }
@@ -239,9 +204,9 @@ VC_INLINE bool enters(query *q, int64_t node, int height, space in) {
     const real least = measure_box(q, node, false, in);
     if (least > q->limit)
         return false;
-    if (q->k > 0)
-        return distance_of(least, in) < q->nearest[0].distance ||
-               index->lowest_rows[node] < q->nearest[0].row;
+    if (q->best.k > 0)
+        return distance_of(least, in) < q->best.kth.distance ||
+               index->lowest_rows[node] < q->best.kth.row;
     if (q->sees_rows || height == 0 || measure_box(q, node, true, in) > q->limit)
         return true;
     q->count += vc_min(q->rows - slot, (int64_t)VC_HOST_LEAF << height);
@@ -257,7 +222,7 @@ VC_INLINE void meet_leaf(query *q, int64_t node, space in) {
     const int count = (int)vc_min(q->rows - slot, VC_HOST_LEAF);
     real measures[VC_HOST_LEAF];
     measure_leaf(measures, q, slot, in);
-    if (q->k > 0)
+    if (q->best.k > 0)
         keep_nearest(q, measures, slot, count, in);
     else
         keep_within(q, measures, slot, count);
@@ -288,25 +253,23 @@ VC_INLINE void traverse(query *q, int64_t node, space in) {
 
 /* ---- One query's answer ---- */
 
-/* An empty place has the row -1, so that nothing at the bound can take it. */
 VC_INLINE void find_nearest(query *q, const vc_job *job, int64_t number, space in) {
-    const int64_t k = q->k;
-    for (int64_t i = 0; i < k; i++)
-        q->nearest[i] = (neighbour){job->is_bounded ? (real)job->beyond : INFINITY, -1};
+    const int64_t k = q->best.k;
+    q->best.count = 0;
+    q->best.kth = (neighbour){job->is_bounded ? (real)job->beyond : INFINITY, -1};
     lower_limit(q, in);
     traverse(q, q->home, in);
+    close_nearest(&q->best);
     const vicinal_output *outputs = job->outputs;
-    for (int64_t place = k - 1; place >= 0; place--) {
-        const neighbour found = q->nearest[k > LONGEST_IN_ORDER ? 0 : k - 1 - place];
-        const double distance = found.row < 0 ? INFINITY : found.distance;
-        if (k > LONGEST_IN_ORDER)
-            replace_in_heap(q->nearest, place, q->nearest[place]);
+    for (int64_t place = 0; place < k; place++) {
+        const neighbour found =
+            place < q->best.count ? q->best.found[place] : (neighbour){INFINITY, -1};
         if (outputs[VC_DISTANCES].data)
-            vc_put(&outputs[VC_DISTANCES], number * k + place, distance);
+            vc_put(&outputs[VC_DISTANCES], number * k + place, found.distance);
         if (outputs[VC_ROWS].data)
             vc_put(&outputs[VC_ROWS], number * k + place, found.row);
         if (outputs[VC_KTH_DISTANCES].data && place == k - 1)
-            vc_put(&outputs[VC_KTH_DISTANCES], number, distance);
+            vc_put(&outputs[VC_KTH_DISTANCES], number, found.distance);
     }
 }
 
@@ -385,13 +348,13 @@ static void find_homes(int64_t *homes, const vicinal_index *index, const vicinal
 /* False if there is no memory for it. */
 static bool make_room(query *q, const vc_job *job, int64_t number, vc_scratch *scratch) {
     q->room = job->offsets ? job->offsets[number + 1] - job->offsets[number] : 0;
-    const int64_t bytes =
-        q->k * (int64_t)sizeof(neighbour) + (2 * q->room + 1) * (int64_t)sizeof(int32_t);
+    const int64_t bytes = room_for_nearest(q->best.k) * (int64_t)sizeof(neighbour) +
+                          (2 * q->room + 1) * (int64_t)sizeof(int32_t);
     if (bytes > scratch->bytes) {
         free(scratch->data);
         *scratch = (vc_scratch){malloc((size_t)(2 * bytes)), 2 * bytes};
     }
-    q->nearest = scratch->data;
+    q->best.found = scratch->data;
     q->list = scratch->data;
     return scratch->data != NULL;
 }
@@ -416,7 +379,7 @@ VC_INLINE int answer_each(query *q, const vc_job *job, int64_t first, int64_t en
             break;
         q->window = among_points ? vc_own_window(job, 0, number) : (vc_window){0, -1};
         q->window.first = job->later_rows_only ? 0 : q->window.first;
-        if (q->k > 0) {
+        if (q->best.k > 0) {
             find_nearest(q, job, number, in);
             continue;
         }
@@ -431,7 +394,7 @@ static inline int descend(const vc_job *job, int64_t first, int64_t end, vc_scra
     real at[VICINAL_MAX_COLUMNS];
     real periods[VICINAL_MAX_COLUMNS];
     query q = {job->index, job->points.columns, job->points.chunks.rows,        at,
-               periods,    .k = job->k,         .sees_rows = vc_is_listing(job)};
+               periods,    .best.k = job->k,    .sees_rows = vc_is_listing(job)};
     for (int64_t c = 0; c < q.columns; c++)
         periods[c] = job->periods ? (real)job->periods[c] : INFINITY;
 #define IN_SPACE(adds, squares)                                                                    \

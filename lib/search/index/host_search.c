@@ -22,6 +22,9 @@ static const double DISCOVERY_SECONDS = 0.05;
 static const double DEVICE_CALL_SECONDS = 2e-4;
 static const double DEVICE_BYTE_SECONDS = 5e-11;
 
+/* The device must be expected to be so many times faster, since the estimates are rough. */
+static const double LEAST_GAIN = 1.25;
+
 /* A thread takes queries for about this long at a time, and progress is reported after a round. */
 static const double SHARE_SECONDS = 5e-6;
 static const double ROUND_SECONDS = 0.1;
@@ -30,7 +33,8 @@ vc_device *vc_enlist_threads(vc_call *call, vicinal_type precision, double secon
     vc_engine *engine = call->engine;
     if (vc_was_forked())
         return NULL;
-    engine->lone_seconds += seconds;
+    engine->lone_seconds +=
+        fmax(seconds - 10 * TRIAL_SECONDS, 0); /* threads save nothing on less */
     if (engine->lone_seconds > DISCOVERY_SECONDS) {
         vc_catalogue_of(engine, call->error);
         engine->lone_seconds = -INFINITY; /* so that a machine without devices is asked only once */
@@ -111,20 +115,39 @@ static double transferred_bytes(const vc_job *job) {
     return numbers * sizeof(double);
 }
 
+/* Answers so many more queries, on the device's host threads if one was chosen. */
+static void run_round(vc_call *call, query_round *work, int64_t count, const vc_device *device) {
+    work->next = work->end;
+    work->end = vc_min(work->end + count, vc_queries_of(work->job)->chunks.rows);
+    if (device)
+        vc_share_host_work(call, take_shares, work);
+    else
+        take_shares(work);
+}
+
 /* A device must first compile its programs and take the index in, so the host bears some loss. */
-static bool is_for_device(vc_call *call, const vc_job *job, const vc_device *device,
-                          double lone_seconds) {
-    if (lone_seconds < 2 * DEVICE_CALL_SECONDS)
-        return false;
+static bool is_for_device(vc_call *call, query_round *work, const vc_device *device,
+                          double seconds_each) {
+    const vc_job *job = work->job;
+    const int64_t queries = vc_queries_of(job)->chunks.rows;
     const vc_demands demands = {.memory_limit = call->options.memory_limit,
                                 .overrides = getenv("VICINAL_TUNING")};
     vc_plan plan;
-    if (!vc_make_plan(&plan, job, &device->description->limits, vc_methods, demands, call->error))
+    if (seconds_each * (double)(queries - work->end) < 2 * DEVICE_CALL_SECONDS ||
+        !vc_make_plan(&plan, job, &device->description->limits, vc_methods, demands, call->error))
         return false;
-    const int64_t threads = vc_min(plan.tuning.host_threads, vc_queries_of(job)->chunks.rows);
     const double on_device = DEVICE_CALL_SECONDS + DEVICE_BYTE_SECONDS * transferred_bytes(job) +
-                             vc_seconds_per_query(&plan) * (double)vc_queries_of(job)->chunks.rows;
-    const double loss = lone_seconds / (double)vc_max(threads, 1) - on_device;
+                             vc_seconds_per_query(&plan) * (double)queries;
+    const int64_t threads = vc_max(vc_min(plan.tuning.host_threads, queries), 1);
+    double on_host = seconds_each * (double)(queries - work->end) / (double)threads;
+    /* A short trial can be several times too slow, so a close choice gets a longer one. */
+    const int64_t tried = (queries - work->end) / 32;
+    if (on_host > on_device && on_host < 8 * on_device && tried >= threads) {
+        const double start = vc_seconds();
+        run_round(call, work, tried, device);
+        on_host = (vc_seconds() - start) * (double)(queries - work->end) / (double)tried;
+    }
+    const double loss = on_host - LEAST_GAIN * on_device;
     return loss > 0 && !vc_bears_loss(&call->engine->patience, &plan, loss);
 }
 
@@ -156,18 +179,14 @@ bool vc_search_on_host(vc_call *call, const vc_job *job, vc_progress progress) {
     const vc_device *device = seconds > TRIAL_SECONDS || call->options.device
                                   ? vc_enlist_threads(call, job->precision, seconds)
                                   : NULL;
-    if (device && !(work.findings & VC_BAD_VALUE) && is_for_device(call, job, device, seconds))
+    work.share = 1 + (int64_t)(SHARE_SECONDS / seconds_each);
+    if (device && !(work.findings & VC_BAD_VALUE) &&
+        is_for_device(call, &work, device, seconds_each))
         return false;
 
-    work.share = 1 + (int64_t)(SHARE_SECONDS / seconds_each);
     const int64_t round_queries = VC_MOST_WORKERS + 1 + (int64_t)(ROUND_SECONDS / seconds_each);
     while (work.end < queries && !(work.findings & ~VC_TINY_VALUE) && vc_ok(call->error)) {
-        work.next = work.end;
-        work.end = vc_min(work.end + round_queries, queries);
-        if (device)
-            vc_share_host_work(call, take_shares, &work);
-        else
-            take_shares(&work);
+        run_round(call, &work, round_queries, device);
         if (work.end < queries)
             vc_report_progress(progress, (double)work.end / (double)queries, call->error);
     }
