@@ -76,13 +76,17 @@ static bool have_same_labels(const struct row *first, const struct row *second) 
            first->labels[SUBJECT] == second->labels[SUBJECT];
 }
 
-/* A trial ends where a label changes, since a later block may use the same labels again. But if
- * they change at most rows, as in a table that is sorted by time, the trials are interleaved. */
-static void sort_rows(struct row *rows, size_t count) {
+/* The labels then change at most rows, as in a table that is sorted by time. */
+static bool are_trials_interleaved(const struct row *rows, size_t count) {
     size_t changes = 0;
     for (size_t i = 1; i < count; i++)
         changes += !have_same_labels(&rows[i - 1], &rows[i]);
-    const bool are_interleaved = 2 * changes > count;
+    return 2 * changes > count;
+}
+
+/* Unless the trials are interleaved, one ends where a label changes, since a later block may use
+ * the same labels again. */
+static void sort_rows(struct row *rows, size_t count, bool are_interleaved) {
     qsort(rows, count, sizeof *rows, compare_labels);
     for (size_t start = 0, end = 0; start < count; start = end) {
         size_t first_of_subject = rows[start].index;
@@ -178,7 +182,9 @@ static bool divide(struct long_table *parts, struct table *table,
     const bool ok = (!keys[TRIAL] || read_labels(rows, table, TRIAL, list_count)) &&
                     (!keys[SUBJECT] || read_labels(rows, table, SUBJECT, request->list_count - 1));
     if (ok) {
-        sort_rows(rows, (size_t)table->rows);
+        const bool are_interleaved = are_trials_interleaved(rows, (size_t)table->rows);
+        table->times.is_certain = are_interleaved; /* The rows may be in no order at all. */
+        sort_rows(rows, (size_t)table->rows, are_interleaved);
         list_parts(parts, rows, table->rows, request->format.labels);
         const size_t old_width = table->selection.count;
         size_t *places = drop_keys(&table->selection, list_count, key_count, !request->lists[0]);

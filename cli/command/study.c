@@ -18,7 +18,7 @@ struct study_file {
     double *times;
 };
 
-enum { RECORD_MEMBERS = 5 };
+enum { RECORD_MEMBERS = 6 };
 
 /* A whole file or one subject of it, and what its record for the library points to. */
 struct recording {
@@ -74,7 +74,10 @@ static vicinal_value make_record(struct recording *recording, const struct study
                            file->call.parts.trial_lengths + subject->first_trial, subject->trials);
     }
     const vicinal_value members[RECORD_MEMBERS] = {
-        vicinal_data("data", array), vicinal_text("name", recording->name), names_of(file),
+        vicinal_data("data", array),
+        vicinal_text("name", recording->name),
+        names_of(file),
+        subject ? vicinal_text("subject", subject->label) : (vicinal_value){.name = "subject"},
         trials.kind ? trials : vicinal_integer("trials", 1),
         file->times ? vicinal_values("times", VICINAL_KIND_NUMBER,
                                      file->times + (subject ? subject->first_row : 0), array->rows)

@@ -45,7 +45,7 @@ double *make_time_axis(const struct table *table) {
     read_in_order(times, table, best_order);
     const vicinal_array values = vicinal_doubles(times, table->rows, 1);
     const size_t column = table->times.column;
-    if (table->columns.holds_dates[column] ||
+    if (table->times.is_certain || table->columns.holds_dates[column] ||
         vicinal_role_of_column(column_name(&table->columns, column), &values) ==
             VICINAL_COLUMN_TIME)
         return times;

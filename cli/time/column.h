@@ -17,6 +17,7 @@ struct time_column {
     bool exists;
     size_t column;
     bool is_named_date; /* its numbers may then be dates, such as 20240131 */
+    bool is_certain;    /* It is no measurement, even if its numbers go up and down. */
     struct row_time *rows;
     size_t count, capacity;
 };

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-/* Rates that were computed from times differ by roundings. */
-static const double RATE_TOLERANCE = 1e-3;
+/* A rate that was found from rounded times is a little off. */
+static const double RATE_TOLERANCE = 2e-3;
 
 typedef struct unlabelling {
     const vc_named_call *call;
@@ -13,7 +13,7 @@ typedef struct unlabelling {
     vc_builder discrete;    /* the columns of classes that the records name */
     int64_t columns_before; /* in the arrays that are done */
     /* The first record that has each of these, with which the others must agree. */
-    const vicinal_value *with_trials, *with_times, *with_rate;
+    const vicinal_value *with_trials, *with_times, *with_rate, *with_start;
 } unlabelling;
 
 static bool is_record(const vicinal_value *value) {
@@ -27,6 +27,24 @@ static bool is_set(const vicinal_value *value) {
 static bool is_label(const vicinal_value *member) {
     return member->name && strcmp(member->name, "data") != 0 && is_set(member) &&
            vc_is_well_formed(member);
+}
+
+/* NULL unless the record has such a member that is set. */
+static const vicinal_value *find_label(const vicinal_value *record, const char *name) {
+    const vicinal_value *member = vicinal_find(record, name);
+    return member && is_label(member) ? member : NULL;
+}
+
+static const char *find_text(const vicinal_value *record, const char *name) {
+    const vicinal_value *label = find_label(record, name);
+    return label && label->kind == VICINAL_KIND_TEXT && label->axes == 0 ? label->text : NULL;
+}
+
+/* What messages call the record. */
+static const char *name_of(const vicinal_value *record) {
+    const char *name = find_text(record, "name");
+    name = name && *name ? name : record->name;
+    return name && *name ? name : "a recording";
 }
 
 /* NULL if there is none of that name. */
@@ -49,6 +67,12 @@ static double number_at(const vicinal_value *list, int64_t index) {
     const vicinal_value entry = vc_element(list, index);
     double number;
     return vc_as_number(&entry, &number) ? number : NAN;
+}
+
+/* NaN unless the record has one number of that name. */
+static double find_number(const vicinal_value *record, const char *name) {
+    const vicinal_value *label = find_label(record, name);
+    return label && vc_length(label) == 1 ? number_at(label, 0) : NAN;
 }
 
 static bool differ(const vicinal_value *first, const vicinal_value *second, double tolerance) {
@@ -86,39 +110,87 @@ static void check_same_times(unlabelling *work, const vicinal_value *record,
         vc_record_error(work->arguments.tree->error, VICINAL_BAD_DATA,
                         "%s and %s have different times; cut both to the times that they share, or "
                         "give plain numbers to pair the rows as they are",
-                        work->with_times->name, record->name);
+                        name_of(work->with_times), name_of(record));
 }
 
 /* Lags are in samples, and so would be other times in each. */
 static void check_same_rate(unlabelling *work, const vicinal_value *record) {
-    const vicinal_value *rate = vicinal_find(record, "rate");
-    if (!is_set(rate) || !vc_is_well_formed(rate) || vc_length(rate) != 1)
+    const double rate = find_number(record, "rate");
+    if (isnan(rate))
         return;
     if (!work->with_rate)
         work->with_rate = record;
-    const double first = number_at(vicinal_find(work->with_rate, "rate"), 0);
-    if (fabs(number_at(rate, 0) - first) > RATE_TOLERANCE * first)
-        vc_record_error(work->arguments.tree->error, VICINAL_BAD_DATA,
-                        "the recordings have the rates %g and %g; resample them to one", first,
-                        number_at(rate, 0));
+    const double first = find_number(work->with_rate, "rate");
+    if (fabs(rate - first) > RATE_TOLERANCE * fabs(first))
+        vc_record_error(
+            work->arguments.tree->error, VICINAL_BAD_DATA,
+            "%.80s has %g samples a second, but %.80s has %g; resample them to one rate",
+            name_of(record), rate, name_of(work->with_rate), first);
+}
+
+/* Returns the time at which a trial begins that does not begin with the first, or else NaN. */
+static double find_other_start(const vicinal_value *record) {
+    const vicinal_value *times = find_label(record, "times");
+    const vicinal_value *trials = find_label(record, "trials");
+    int64_t row = 0;
+    for (int64_t i = 0; times && trials && i < vc_length(trials) && row + 1 < vc_length(times);
+         i++) {
+        const double start = number_at(times, row);
+        if (fabs(start - number_at(times, 0)) > fabs(number_at(times, row + 1) - start) / 2)
+            return start;
+        row += (int64_t)fmin(fmax(number_at(trials, i), 0), VICINAL_MAX_CHUNK_ROWS);
+    }
+    return NAN;
+}
+
+/* Counts the first time in steps, which the rate turns into seconds whatever the times' unit is.
+ * Returns NaN unless the times start anew, as those from a stimulus do with each trial. */
+static double start_in_steps(const vicinal_value *times) {
+    int64_t last = 0;
+    while (last + 1 < vc_length(times) && number_at(times, last + 1) >= number_at(times, last))
+        last++;
+    const double first = number_at(times, 0);
+    return last + 1 < vc_length(times) ? first * (double)last / (number_at(times, last) - first)
+                                       : NAN;
 }
 
 /* A window is the same samples of each trial, which must therefore begin at the same time. */
-static void check_same_start(const unlabelling *work, const vicinal_value *record) {
-    const vicinal_value *times = vicinal_find(record, "times");
-    const vicinal_value *trials = vicinal_find(record, "trials");
-    if (!times || !trials || !vc_is_well_formed(times) || !vc_is_well_formed(trials))
+static void take_start_of_windows(unlabelling *work, const vicinal_value *record) {
+    const vicinal_value *times = find_label(record, "times");
+    if (!times || vc_length(times) == 0 || is_set(vicinal_find(work->given, "start_time")))
         return;
-    int64_t row = 0;
-    for (int64_t i = 0; i < vc_length(trials) && row + 1 < vc_length(times); i++) {
-        const double start = number_at(times, row);
-        if (fabs(start - number_at(times, 0)) > fabs(number_at(times, row + 1) - start) / 2)
-            vc_record_error(work->arguments.tree->error, VICINAL_BAD_DATA,
-                            "the trials begin at different times, such as %g and %g; cut them to "
-                            "one beginning, or give start_time to align their first samples",
-                            number_at(times, 0), start);
-        row += (int64_t)fmin(fmax(number_at(trials, i), 0), VICINAL_MAX_CHUNK_ROWS);
-    }
+    const double other = find_other_start(record);
+    if (!isnan(other))
+        vc_record_error(work->arguments.tree->error, VICINAL_BAD_DATA,
+                        "the trials begin at different times, such as %g and %g; cut them to one "
+                        "beginning, or give start_time to align their first samples",
+                        number_at(times, 0), other);
+    const vicinal_value *rate = find_argument(work, "rate");
+    double samples_a_second = NAN;
+    if (!rate || !vc_as_number(rate, &samples_a_second) ||
+        is_set(find_argument(work, "start_time")))
+        return;
+    const double start = start_in_steps(times) / samples_a_second;
+    if (isfinite(start))
+        set_argument(work, vicinal_number("start_time", start));
+}
+
+/* Trials that are timed from a stimulus must begin alike in all recordings of a study. A recording
+ * that is one piece, or whose clock runs on through its trials, may begin at any time. */
+static void check_same_start(unlabelling *work, const vicinal_value *record) {
+    const double start = find_number(record, "start_time");
+    const vicinal_value *trials = find_label(record, "trials");
+    if (isnan(start) || !trials || (trials->axes > 0 && vc_length(trials) == 1) ||
+        !isnan(find_other_start(record)))
+        return;
+    if (!work->with_start)
+        work->with_start = record;
+    const double first = find_number(work->with_start, "start_time");
+    if (fabs(start - first) * find_number(record, "rate") > 0.5)
+        vc_record_error(work->arguments.tree->error, VICINAL_BAD_DATA,
+                        "the trials of %.80s begin at %g s, but those of %.80s at %g s; crop them "
+                        "to the same times",
+                        name_of(record), start, name_of(work->with_start), first);
 }
 
 /* An estimate counts the columns through all of its arrays. */
@@ -147,8 +219,6 @@ static void take_label(unlabelling *work, const vicinal_value *record, const vic
         take_discrete(work, label);
     else if (!is_set(find_argument(work, label->name)))
         set_argument(work, *label);
-    if (strcmp(label->name, "start_time") == 0 && !is_set(vicinal_find(work->given, label->name)))
-        check_same_start(work, record);
 }
 
 static void unlabel(unlabelling *work, const char *name) {
@@ -156,12 +226,12 @@ static void unlabel(unlabelling *work, const char *name) {
     const vicinal_value *data = is_record(record) ? vicinal_find(record, "data") : record;
     if (!data)
         return;
+    check_same_rate(work, record);
     for (int64_t i = 0; data != record && i < record->shape[0]; i++) {
         const vicinal_value *label = &vc_members(record)[i];
         if (is_label(label))
             take_label(work, record, label);
     }
-    check_same_rate(work, record);
     vicinal_value plain = *data;
     plain.name = name;
     set_argument(work, plain);
@@ -176,14 +246,60 @@ static void take_labels_of_study(unlabelling *work, const vicinal_value *array, 
     if (count == 0 || (array->kind != VICINAL_KIND_LIST && array->kind != VICINAL_KIND_RECORD))
         return;
     const vicinal_value *records = array->kind == VICINAL_KIND_LIST ? vc_members(array) : array;
-    for (int64_t i = 0; i < count; i++)
+    for (int64_t i = 0; i < count; i++) {
         check_same_rate(work, &records[i]);
+        check_same_start(work, &records[i]);
+    }
     for (int64_t i = 0; is_first && is_record(records) && i < records->shape[0]; i++) {
         const vicinal_value *label = &vc_members(records)[i];
         if (is_label(label) && strcmp(label->name, "trials") != 0 &&
             strcmp(label->name, "times") != 0)
             take_label(work, records, label);
     }
+}
+
+static bool is_of_subject(const vicinal_value *record, const char *subject) {
+    const char *label = find_text(record, "subject");
+    return label && subject && *subject && strcmp(label, subject) == 0;
+}
+
+/* NULL if the group has no recording of that subject. */
+static const vicinal_value *find_subject(const vicinal_value *group, const char *subject) {
+    for (int64_t i = 0; i < group->shape[0]; i++)
+        if (is_of_subject(&vc_members(group)[i], subject))
+            return &vc_members(group)[i];
+    return NULL;
+}
+
+/* A paired test goes by place, so b is put into the order of a's subjects. Groups that have no
+ * label in common stay as they are. */
+static void pair_subjects(unlabelling *work) {
+    const vicinal_value *a = find_label(work->given, "a"), *b = find_label(work->given, "b");
+    const vicinal_value *paired = find_label(work->given, "paired");
+    if (!paired || (!paired->integer && paired->number == 0) || !a || !b ||
+        a->kind != VICINAL_KIND_LIST || b->kind != VICINAL_KIND_LIST || a->shape[0] != b->shape[0])
+        return;
+    vc_builder partners = {.tree = work->arguments.tree};
+    const vicinal_value *unpaired = NULL;
+    bool are_in_order = true;
+    for (int64_t i = 0; i < a->shape[0]; i++) {
+        const vicinal_value *record = &vc_members(a)[i];
+        const char *subject = find_text(record, "subject");
+        const vicinal_value *partner = find_subject(b, subject);
+        are_in_order &= is_of_subject(&vc_members(b)[i], subject);
+        if (partner && find_subject(a, subject) == record)
+            vc_push(&partners, *partner);
+        else
+            unpaired = record;
+    }
+    const vicinal_value in_order = vc_finish(&partners, "b", VICINAL_KIND_LIST);
+    if (!unpaired)
+        set_argument(work, in_order);
+    else if (in_order.shape[0] > 0 && !are_in_order)
+        vc_record_error(work->arguments.tree->error, VICINAL_BAD_DATA,
+                        "%.80s has no partner in b; a paired test needs each subject once in both "
+                        "groups",
+                        name_of(unpaired));
 }
 
 vicinal_value vc_unlabel_arrays(const vc_named_call *call, const vicinal_value *arguments) {
@@ -201,6 +317,11 @@ vicinal_value vc_unlabel_arrays(const vc_named_call *call, const vicinal_value *
             take_labels_of_study(&work, vicinal_find(arguments, arrays[i]), i == 0);
         else
             unlabel(&work, arrays[i]);
+    if (call->command->uses & VC_USES_TIME_COURSE) {
+        const vicinal_value *data = vicinal_find(arguments, arrays[0]);
+        take_start_of_windows(&work, is_record(data) ? data : arguments);
+    }
+    pair_subjects(&work);
     const vicinal_value all_discrete = vc_finish(&work.discrete, "discrete", VICINAL_KIND_LIST);
     if (can_join && all_discrete.shape[0] > 0)
         set_argument(&work, all_discrete);

@@ -68,6 +68,11 @@ static bool read_argument(vc_named_call *call, const vicinal_value *argument, bo
     return true;
 }
 
+/* A study takes whole recordings, and checks their arrays and times by itself. */
+static bool is_study(const vc_named_call *call) {
+    return (call->command->info.flags & VICINAL_COMMAND_STUDY) != 0;
+}
+
 static bool has_labelled_arrays(const vc_named_call *call, const vicinal_value *arguments) {
     for (const char *const *name = call->command->info.arrays; *name; name++) {
         const vicinal_value *array = vicinal_find(arguments, *name);
@@ -84,7 +89,7 @@ static bool read_arguments(vc_named_call *call, const vicinal_value *arguments, 
         return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
                        "argument_count is %" PRId64 ", which does not fit the arguments", count);
     vicinal_value all = given;
-    if (has_labelled_arrays(call, &given)) {
+    if (is_study(call) || has_labelled_arrays(call, &given)) {
         const vicinal_value pruned = vc_leave_out_counters(call, &given);
         all = vc_unlabel_arrays(call, &pruned);
     }
@@ -98,11 +103,6 @@ static bool read_arguments(vc_named_call *call, const vicinal_value *arguments, 
             argument == names || argument == call->times || read_argument(call, argument, is_given);
     }
     return ok;
-}
-
-/* A study takes whole recordings, and checks their arrays and times by itself. */
-static bool is_study(const vc_named_call *call) {
-    return (call->command->info.flags & VICINAL_COMMAND_STUDY) != 0;
 }
 
 static bool check_arrays(const vc_named_call *call) {

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char TIME_NAMES[] = " time time_s time_ms timestamp date year ";
+static const char TIME_NAMES[] = " time times time_s time_ms timestamp date year ";
 static const char COUNTER_NAMES[] = " index unnamed: sample t ";
 
 /* A unit may follow the name, as in "Time (s)". */

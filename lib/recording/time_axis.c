@@ -2,6 +2,7 @@
 
 #include "recording/series.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 /* In usual steps. Weekends and the longest holidays of daily prices are no holes. */
@@ -55,7 +56,34 @@ static double usual_step(const double *times, const vc_spans *trials) {
     return count > 0 ? vc_median(sample, count) : 0;
 }
 
+/* Returns how many rows each time has, if that is one number throughout trials that begin at the
+ * same time, and otherwise 1. A coarse clock repeats its times too, but less evenly. */
+static int64_t rows_of_each_time(const double *times, const vc_spans *trials) {
+    if (trials->count < 2 || times[vc_span_start(trials, 1)] != times[0])
+        return 1;
+    int64_t repeats = 1;
+    while (repeats < vc_span_length(trials, 0) && times[repeats] == times[0])
+        repeats++;
+    if (repeats == vc_span_length(trials, 0))
+        return 1;
+    for (step_cursor cursor = before_first_step(times, trials);
+         repeats > 1 && next_step(&cursor);) {
+        const int64_t place = cursor.row - vc_span_start(trials, cursor.next_trial - 1);
+        if ((cursor.step == 0) != (place % repeats != 0))
+            return 1;
+    }
+    return repeats;
+}
+
 bool vc_check_time_axis(const double *times, const vc_spans *trials, vc_error *error) {
+    const int64_t repeats = rows_of_each_time(times, trials);
+    if (repeats > 1)
+        return VC_FAIL_AT(
+            error, VICINAL_BAD_DATA, vc_at_cell("times", -1, 1, -1),
+            VC_HERE
+            ": each time of a trial has %" PRId64 " rows, as if subjects or "
+            "channels were interleaved; give each its own trials or column, or set as_given",
+            repeats);
     const double usual = usual_step(times, trials);
     for (step_cursor cursor = before_first_step(times, trials); next_step(&cursor);) {
         const vicinal_place place = vc_at_cell("times", -1, cursor.row, -1);

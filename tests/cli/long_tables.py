@@ -58,6 +58,39 @@ class LongTables(ProgramTest):
         files = " ".join(f"{subject}.csv" for subject in range(6))
         self.assertEqual(found, self.output(f"group {files} --trials 2 {options}"))
 
+    def test_paired_groups_are_matched_by_their_subjects(self):
+        rows = [(i // 40 % 6, *row) for i, row in enumerate(coupled_series(480))]
+        self.save("a.csv", rows[:240], header="who,x,y,z")
+        arguments = "group a.csv --versus b.csv --paired --subject-column who --links x:y"
+        found = []
+        for order in rows[240:], rows[320:] + rows[240:320]:
+            self.save("b.csv", order, header="who,x,y,z")
+            found.append(self.output(arguments + " --json"))
+        self.assertEqual(*found)
+        self.save("b.csv", [(who + 1, *row) for who, *row in rows[240:]], header="who,x,y,z")
+        self.assert_fails(arguments, "a.csv, subject 0 has no partner")
+
+    def test_rows_in_no_order_are_refused(self):
+        self.write([i * 47 % 120 for i in range(120)])
+        arguments = TE.format("long.csv --trial-column trial --subject-column subject")
+        self.assert_fails(arguments, "sort the rows")
+
+    def test_subjects_that_are_interleaved_and_not_named_are_refused(self):
+        self.write(sorted(range(120), key=lambda i: i % 60))
+        arguments = TE.format("long.csv --trial-column trial")
+        self.assert_fails(arguments, "each time of a trial has 2 rows")
+        self.call(arguments + " --ignore-times")
+
+    def test_a_time_course_starts_where_the_trials_do(self):
+        rows = [(i // 20, 4 * (i % 20) - 40, *row) for i, row in enumerate(self.rows)]
+        self.save("epochs.csv", rows, header="trial,time,x,y,z")
+        options = "--window 9 --links x:y --surrogates 19 --rate 250"
+        arguments = f"time-course epochs.csv --trial-column trial {options}"
+        expected = self.output(f"time-course bare.csv --trials 6 --start-time -0.04 {options}")
+        self.assertEqual(self.output(arguments), expected)
+        self.save("epochs.csv", rows[:20] + rows[21:], header="trial,time,x,y,z")
+        self.assert_fails(arguments, "begin at different times, such as -40 and -36")
+
     def test_a_missing_label_continues_the_trial_only_if_gaps_are_allowed(self):
         self.write(range(120), [label * (i % 20 == 0) for i, label in enumerate(TRIALS)])
         arguments = TE.format("long.csv --trial-column trial")

@@ -34,7 +34,8 @@ function test_studies()
     end
 
     subjects(4).srate = 250;
-    assert_fails(@() vicinal.group_links(subjects), 'vicinal:bad_data', 'rates 100 and 250');
+    assert_fails(@() vicinal.group_links(subjects), 'vicinal:bad_data', ...
+                 '250 samples a second, but a recording has 100');
     raw.time{3} = raw.time{3} + 0.05;
     assert_fails(@() course_of(raw, [1, 2]), 'vicinal:bad_data', 'begin at different times');
     assert(isequaln(course_of(raw, [1, 2; 2, 1], 'start_time', -0.2), course));

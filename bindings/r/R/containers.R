@@ -71,10 +71,11 @@ as_recording <- function(data, number = new_numbering()) {
   record
 }
 
-# Messages call a recording by its name in the list.
+# Messages call a recording by its name in the list, and paired groups are matched by it.
 as_group <- function(recordings, number) {
   if (!is_trial_list(recordings)) recordings <- list(recordings)
   lapply(seq_along(recordings), function(i) {
-    c(as_recording(recordings[[i]], number), name = names(recordings)[i])
+    c(as_recording(recordings[[i]], number), name = names(recordings)[i],
+      subject = names(recordings)[i])
   })
 }
