@@ -44,6 +44,13 @@ def with_gaps(random: Random, data: Array, share: float) -> Array:
     return np.where(random.random(data.shape) < share, np.nan, data)
 
 
+def uneven(random: Random, data: Array, offset: float = 0, gain: float = 0) -> Array:
+    """All channels of a trial share its offset, and a gain with that deviation of its logarithm."""
+    shape = len(data), 1, 1
+    changed: Array = data * np.exp(random.normal(0, gain, shape)) + random.normal(0, offset, shape)
+    return changed
+
+
 def group(random: Random, count: int, samples: int, coupling: float) -> list[Array]:
     """The subjects differ in the strength of their coupling."""
     return [
@@ -58,9 +65,12 @@ def course(
     gaps: float = 0,
     coupling: float = 0,
     evoked: float = 0,
+    offset: float = 0,
+    gain: float = 0,
     **options: Any,
 ) -> vicinal.TimeCourse:
     data = with_gaps(random, epochs(random, trials, 36, coupling, evoked), gaps)
+    data = uneven(random, data, offset, gain)
     options.setdefault("links", [(0, 1), (2, 1), (1, 0)])
     return vicinal.time_course(data, window=8, hop=4, missing="drop", **options)
 
@@ -91,10 +101,11 @@ def groups(
 
 
 def one_group(
-    random: Random, *, coupling: float = 0, evoked: float = 0, **options: Any
+    random: Random, *, coupling: float = 0, evoked: float = 0, offset: float = 0, **options: Any
 ) -> vicinal.Comparison:
     """The recordings have from 6 to 15 trials."""
     recordings = [epochs(random, trials, 30, coupling, evoked) for trials in range(6, 16)]
+    recordings = [uneven(random, recording, offset) for recording in recordings]
     return vicinal.group_links(recordings, links=[(1, 0), (2, 0)], **options)
 
 
@@ -109,6 +120,9 @@ NULLS: dict[str, Null] = {
     "time course: the same, at 3 delays": null(course, evoked=5, delays=[1, 2, 3]),
     "time course: the same, with 5% of values missing": null(course, evoked=5, gaps=0.05),
     "time course: the same, in all orders of 5 trials": null(course, evoked=5, trials=5),
+    "time course: trials that differ in offset": null(course, offset=1),
+    "time course: trials and responses that differ in gain": null(course, evoked=5, gain=0.5),
+    "time course: the same, a little": null(course, evoked=5, gain=0.2),
     "time course: against a coupling": null(course, coupling=0.4, history=2, links=BACKWARDS),
     "conditions: equal strong coupling": conditions,
     "conditions: the same, by the FDR": null(conditions, correction="fdr"),
@@ -127,6 +141,7 @@ NULLS: dict[str, Null] = {
     "groups: the same, paired": null(groups, a=(8, 450), paired=True, **STORAGE),
     "groups: the same, 12 against 6 recordings": null(groups, a=(12, 450), b=(6, 150), **STORAGE),
     "one group: a shared evoked response": null(one_group, evoked=5),
+    "one group: trials that differ in offset": null(one_group, offset=1),
     "one group: against a coupling": null(one_group, coupling=0.4, history=2),
 }
 
@@ -142,7 +157,7 @@ def main() -> None:
     parser.add_argument("--draws", type=int, default=1000)
     parser.add_argument("--threads", type=int, default=8)
     arguments = parser.parse_args()
-    warnings.simplefilter("ignore", vicinal.FewSurrogatesWarning)
+    warnings.simplefilter("ignore", vicinal.MisleadingResultWarning)
     with ThreadPoolExecutor(arguments.threads) as threads:
         for name in NULLS:
             if any(part in name for part in arguments.names):

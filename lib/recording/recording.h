@@ -16,8 +16,9 @@ typedef struct vc_channel {
     bool is_shared;    /* by all chunks that were copied */
     uint64_t rank_key; /* of the lots that break the ties among its ranks */
 
-    bool is_discrete; /* if so, its prepared values are multiples of the series' class_gap */
-    bool *is_missing; /* [sample], where its prepared value is 0; NULL if none is */
+    bool is_discrete;       /* if so, its prepared values are multiples of the series' class_gap */
+    bool *is_missing;       /* [sample], where its prepared value is 0; NULL if none is */
+    bool has_uneven_trials; /* that a study has found and could not even out */
     vc_spread spread;
     int64_t original; /* the first channel that it is a copy of, or else itself */
 } vc_channel;

@@ -1,5 +1,7 @@
 """Time courses and contrasts agree with their definitions, and find what is there."""
 
+from functools import partial
+
 import numpy as np
 import plain_studies as plain
 import pytest
@@ -102,6 +104,33 @@ def test_gaps_leave_out_their_points_alone():
     whole = points[~np.isnan(points).any(axis=1)]
     assert found.estimates[0, 0] == pytest.approx(plain.oracle.information(*whole.T))
     assert_array_equal(np.isnan(found.p_values), [[False] * 3, [False, False, True]])
+
+
+@pytest.mark.parametrize("difference", ["offset", "gain", "response"])
+def test_what_a_trials_channels_share_is_no_link(difference):
+    random = np.random.default_rng(1)
+    data, shared = epochs(60, 41, 0.7 * (np.arange(41) > 20)), random.standard_normal((60, 1, 1))
+    response = 4 * np.isin(np.arange(41)[:, None] - [0, 1, 0], [2, 5, 9, 11, 15, 18])
+    data = {
+        "offset": data + 2 * shared,
+        "gain": data * np.exp(shared),
+        "response": data + (1 + 0.7 * shared) * response,
+    }[difference]
+    course = partial(vicinal.time_course, data, window=10, links=[(0, 1), (2, 1)], surrogates=99)
+    assert course(as_given=True).significant[1].any()
+    with pytest.warns(vicinal.NonstationaryDataWarning, match="taken out of each trial"):
+        found = course()
+    assert found.significant.tolist() == [[False, False, True, True], [False] * 4]
+    assert_allclose(found.estimates[0, 2:], 0.5 * np.log(1.49), atol=0.07)
+
+
+def test_counts_whose_trials_differ_alike_are_untested():
+    random = np.random.default_rng(1)
+    counts = random.poisson(random.uniform(0.2, 3, (30, 1, 1)), (30, 41, 2))
+    with pytest.warns(vicinal.ImperfectConditioningWarning, match="untested"):
+        found = vicinal.time_course(counts, window=20, surrogates=19)
+    assert found.untested == found.links
+    assert np.isfinite(found.estimates).all()
 
 
 # ---- Conditions ----

@@ -75,7 +75,7 @@ static void estimate_with_null(const vc_open_bundle *bundle, vc_round *round, do
         for (int64_t i = 0; i < SURROGATES_OF_A_RECORDING; i++)
             nulls[i] =
                 best_of_delays(bundle, estimates + (1 + i) * round->question.candidates, link);
-        bool is_withheld = false;
+        bool is_withheld = vc_withholds_uneven(bundle, link);
         for (int64_t i = 0; i < delays; i++)
             is_withheld |= vc_withholds(round, link * delays + i);
         bundle->cells[link].estimate = best_of_delays(bundle, estimates, link);

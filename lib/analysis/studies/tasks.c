@@ -199,6 +199,22 @@ void vc_warn_of_few_points(const vc_open_bundle *bundle) {
             "most, or lower k");
 }
 
+bool vc_withholds_uneven(const vc_open_bundle *bundle, int64_t link) {
+    const vc_link *ends = &bundle->study->links[bundle->links[link]];
+    const vc_channel *source = &bundle->workspace->recording->channels[ends->source];
+    const vc_channel *target = &bundle->workspace->recording->channels[ends->target];
+    if (!source->has_uneven_trials || !target->has_uneven_trials)
+        return false;
+    vc_warn(bundle->workspace->call, VICINAL_WARN_IMPERFECT_CONDITIONING,
+            vc_at_variable(target->name, -1),
+            "the trials of both %s and " VC_HERE
+            " differ in level or scatter, which would pass for "
+            "a link and cannot be taken out of classes or counts, so such links are untested; "
+            "study trials that are alike, or set as_given",
+            source->name);
+    return true;
+}
+
 bool vc_has_enough_points(const vc_open_bundle *bundle, int64_t points, int64_t k) {
     return points > k + 2 * bundle->workspace->recording->series.theiler;
 }

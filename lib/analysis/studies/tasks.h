@@ -42,4 +42,8 @@ void vc_estimate_recording(const vc_open_bundle *bundle);
 bool vc_has_enough_points(const vc_open_bundle *bundle, int64_t points, int64_t k);
 void vc_warn_of_few_points(const vc_open_bundle *bundle);
 
+/* Whether shuffled trials are no null for one of the bundle's links, since the trials of both its
+ * ends differ in a way that could not be evened out. If so, it warns of that. */
+bool vc_withholds_uneven(const vc_open_bundle *bundle, int64_t link);
+
 #endif

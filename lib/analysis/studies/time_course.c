@@ -69,6 +69,8 @@ static void test_cell(const course *state, int64_t link, vc_cell *cell) {
     double *scores = state->scores;
     double *masses = state->masses + link * orders;
     take_best_delays(state, link, cell);
+    if (vc_withholds_uneven(state->bundle, link))
+        return;
     cell->null_mean = vc_mean_of(scores, orders);
     vc_find_null_band(cell, scores, orders, CLUSTER_ODDS, state->room);
     const double threshold = fmax(cell->null_high, cell->null_mean);

@@ -1,6 +1,7 @@
 #include "call/studies/recordings.h"
 
 #include "base/text.h"
+#include "recording/time/uneven_trials.h"
 #include "recording/time_axis.h"
 #include "search/host_tasks.h"
 
@@ -186,6 +187,7 @@ static bool match_channels(input *inputs, int64_t count, vc_tree *scratch) {
 typedef struct preparation {
     const input *inputs;
     vc_recording *recordings;
+    bool evens_trials;
 } preparation;
 
 static void check_times(const input *given, const vc_recording *recording, vc_error *error) {
@@ -199,6 +201,38 @@ static void check_times(const input *given, const vc_recording *recording, vc_er
         vc_record_error(error, VICINAL_BAD_ARGUMENT, "times must hold a number for each row");
 }
 
+/* Whether the study tests a transfer entropy against shuffled trials. For the other measures, what
+ * a trial's channels or samples share is information like any other. */
+static bool needs_even_trials(const vc_study *study, const vc_call *call) {
+    const vicinal_value *of_network =
+        vicinal_find(vicinal_find(study->request.links, "options"), "measure");
+    const bool is_mutual_network = of_network && of_network->kind == VICINAL_KIND_TEXT &&
+                                   of_network->text && strcmp(of_network->text, "mi") == 0;
+    return (study->kind == VC_TIME_COURSE || study->kind == VC_GROUP_LINKS) &&
+           study->request.measure == VICINAL_MEASURE_TE && !is_mutual_network &&
+           !(call->options.flags & VICINAL_AS_GIVEN);
+}
+
+/* The recording has been checked as it was given, and is prepared again if any channel changes. */
+static void even_out_recording(vc_recording *recording, vc_call *call, const input *given) {
+    double *values = vc_allocate_unset(recording->samples * recording->channel_count,
+                                       sizeof *values, call->error);
+    if (values && vc_even_out_trials(values, recording, call)) {
+        vicinal_array evened = recording->series.points.arrays[0];
+        evened.data = values;
+        vc_call again = *call;
+        again.options.flags |= VICINAL_AXES_NAMED;
+        vc_recording as_given = *recording;
+        vc_read_channels(recording, &again, &evened, given->channels.names);
+        for (int64_t i = 0; i < recording->channel_count; i++) {
+            recording->channels[i].given = as_given.channels[i].given;
+            recording->channels[i].has_uneven_trials = as_given.channels[i].has_uneven_trials;
+        }
+        vc_free_recording(&as_given);
+    }
+    free(values);
+}
+
 static void prepare_input(vc_call *call, void *argument, int64_t index) {
     const preparation *work = argument;
     const input *given = &work->inputs[index];
@@ -208,6 +242,8 @@ static void prepare_input(vc_call *call, void *argument, int64_t index) {
     if (vc_read_channels(&work->recordings[index], &of_recording, &given->array,
                          given->channels.names))
         check_times(given, &work->recordings[index], call->error);
+    if (work->evens_trials && vc_ok(call->error))
+        even_out_recording(&work->recordings[index], &of_recording, given);
     if (!vc_ok(call->error))
         say_where(call->error->message, sizeof call->error->message, given->label);
     for (int kind = 0; kind < VC_MAX_WARNINGS; kind++)
@@ -218,7 +254,7 @@ static void prepare_input(vc_call *call, void *argument, int64_t index) {
 static bool prepare_inputs(vc_study *study, const input *inputs, int64_t count, vc_call *call) {
     study->recordings = vc_allocate(count, sizeof *study->recordings, call->error);
     study->recording_count = study->recordings ? count : 0;
-    preparation work = {inputs, study->recordings};
+    preparation work = {inputs, study->recordings, needs_even_trials(study, call)};
     /* The host's threads are those of the device, and each takes whole recordings. */
     return (count <= VC_MOST_ARRAYS || vc_choose_for_call(call, VICINAL_FLOAT64)) &&
            vc_run_host_tasks(call, (vc_host_tasks){prepare_input, &work, count,

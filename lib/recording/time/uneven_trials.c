@@ -1,0 +1,261 @@
+#include "recording/time/uneven_trials.h"
+
+#include "recording/series.h"
+#include "recording/variance_ratio.h"
+
+#include <inttypes.h>
+
+enum { QUARTERS = 4 };
+
+enum { OFFSETS, RESPONSES, GAINS, DIFFERENCES };
+
+/* Ordinary data passes this once in 4,000 tests. */
+static const double CLEAR_DEVIATE = 3.5;
+
+/* Variation below this share of a channel's squares is that of rounding. */
+static const double ROUNDING = 1e-20;
+
+typedef struct evening {
+    const vc_spans *trials;
+    double *residuals; /* [sample]: each value less the response at its time */
+    double *response;  /* [time]: the mean over the trials */
+    double *room;      /* [sample] */
+    double least_squares;
+} evening;
+
+/* The least-squares multiple of some shape in some values. */
+typedef struct fit {
+    double product, squares;
+} fit;
+
+static double slope_of(fit found) {
+    return found.squares > 0 ? found.product / found.squares : 0;
+}
+
+static double squares_explained(fit found) {
+    return slope_of(found) * found.product;
+}
+
+/* Returns NaN if nothing varies but by rounding, as in a stimulus or a label of each trial. */
+static double deviate_of(const evening *work, double between, double within) {
+    const double freedom = (double)work->trials->count - 1;
+    return within > work->least_squares ? vc_deviate_of_ratio(between / within * (QUARTERS - 1),
+                                                              freedom, (QUARTERS - 1) * freedom)
+                                        : NAN;
+}
+
+/* ---- Means ---- */
+
+static fit fit_mean(const double *values, int64_t first, int64_t end) {
+    fit found = {0};
+    for (int64_t i = first; i < end; i++)
+        if (!isnan(values[i]))
+            found = (fit){found.product + values[i], found.squares + 1};
+    return found;
+}
+
+static fit fit_trial_mean(const evening *work, const double *values, int64_t trial) {
+    return fit_mean(values, vc_span_start(work->trials, trial),
+                    vc_span_start(work->trials, trial + 1));
+}
+
+/* Takes the mean over the trials from the values at each time, and gives it to `means`. */
+static void centre_times(const evening *work, double *values, double *means) {
+    const vc_spans *trials = work->trials;
+    for (int64_t time = 0; time < trials->longest; time++) {
+        fit found = {0};
+        for (int64_t trial = 0; trial < trials->count; trial++)
+            if (time < vc_span_length(trials, trial) &&
+                !isnan(values[vc_span_start(trials, trial) + time]))
+                found = (fit){found.product + values[vc_span_start(trials, trial) + time],
+                              found.squares + 1};
+        for (int64_t trial = 0; trial < trials->count; trial++)
+            if (time < vc_span_length(trials, trial))
+                values[vc_span_start(trials, trial) + time] -= slope_of(found);
+        if (means)
+            means[time] = slope_of(found);
+    }
+}
+
+/* The trials' means are held against their quarters', which a short memory scatters alike. */
+static double compare_means(const evening *work, const double *centred) {
+    double of_trials = 0;
+    double of_quarters = 0;
+    for (int64_t trial = 0; trial < work->trials->count; trial++) {
+        const int64_t first = vc_span_start(work->trials, trial);
+        const int64_t length = vc_span_length(work->trials, trial);
+        of_trials += squares_explained(fit_trial_mean(work, centred, trial));
+        for (int64_t i = 0; i < QUARTERS; i++)
+            of_quarters += squares_explained(fit_mean(centred, first + i * length / QUARTERS,
+                                                      first + (i + 1) * length / QUARTERS));
+    }
+    return deviate_of(work, of_trials, of_quarters - of_trials);
+}
+
+/* ---- Responses and gains ---- */
+
+static fit fit_response(const evening *work, const double *shape, int64_t trial, int64_t shift) {
+    const double *residuals = work->residuals + vc_span_start(work->trials, trial);
+    const int64_t times = work->trials->longest;
+    fit found = {0};
+    for (int64_t time = 0; time < vc_span_length(work->trials, trial); time++) {
+        const double value = shape[time + shift - (time + shift < times ? 0 : times)];
+        if (!isnan(residuals[time]))
+            found = (fit){found.product + value * residuals[time], found.squares + value * value};
+    }
+    return found;
+}
+
+/* Returns the response less its mean, in the room. */
+static const double *shape_of_response(const evening *work) {
+    const int64_t times = work->trials->longest;
+    const double level = vc_sum(work->response, times) / (double)times;
+    for (int64_t time = 0; time < times; time++)
+        work->room[time] = work->response[time] - level;
+    return work->room;
+}
+
+/* What the response's shape explains of each trial is held against what it does at other times. */
+static double compare_responses(const evening *work) {
+    const double *shape = shape_of_response(work);
+    double explained[2] = {0}; /* in time, and out of it */
+    for (int64_t trial = 0; trial < work->trials->count; trial++)
+        for (int64_t i = 0; i < QUARTERS; i++)
+            explained[i > 0] += squares_explained(
+                fit_response(work, shape, trial, i * work->trials->longest / QUARTERS));
+    return deviate_of(work, explained[0], explained[1]);
+}
+
+/* Returns the sizes of the residuals, in the room. */
+static double *sizes_of_residuals(const evening *work) {
+    for (int64_t i = 0; i < work->trials->rows; i++)
+        work->room[i] = fabs(work->residuals[i]);
+    return work->room;
+}
+
+static double compare_gains(const evening *work) {
+    double *sizes = sizes_of_residuals(work);
+    centre_times(work, sizes, NULL);
+    return compare_means(work, sizes);
+}
+
+/* ---- Evening out ---- */
+
+static void take_off_offsets_and_responses(const evening *work) {
+    const double *shape = shape_of_response(work);
+    for (int64_t trial = 0; trial < work->trials->count; trial++) {
+        double *residuals = work->residuals + vc_span_start(work->trials, trial);
+        const int64_t length = vc_span_length(work->trials, trial);
+        const double offset = slope_of(fit_trial_mean(work, work->residuals, trial));
+        for (int64_t time = 0; time < length; time++)
+            residuals[time] -= offset;
+        const double excess = slope_of(fit_response(work, shape, trial, 0));
+        for (int64_t time = 0; time < length; time++)
+            residuals[time] -= excess * shape[time];
+    }
+}
+
+static void add_response_at_equal_gains(const evening *work, double *values) {
+    const double *sizes = sizes_of_residuals(work);
+    const double usual = slope_of(fit_mean(sizes, 0, work->trials->rows));
+    for (int64_t trial = 0; trial < work->trials->count; trial++) {
+        const int64_t first = vc_span_start(work->trials, trial);
+        const double size = slope_of(fit_trial_mean(work, sizes, trial));
+        const double gain = size > 0 ? usual / size : 1;
+        for (int64_t time = 0; time < vc_span_length(work->trials, trial); time++)
+            values[first + time] = work->response[time] + gain * work->residuals[first + time];
+    }
+}
+
+/* ---- A recording ---- */
+
+static void take_channel(evening *work, const double *values) {
+    work->least_squares = 0;
+    for (int64_t i = 0; i < work->trials->rows; i++) {
+        work->residuals[i] = values[i];
+        work->least_squares += isnan(values[i]) ? 0 : ROUNDING * values[i] * values[i];
+    }
+    centre_times(work, work->residuals, work->response);
+}
+
+/* Evening out values that tie would mark each with its trial, which inflates an estimate. */
+static bool is_coarse(const double *values, int64_t count) {
+    int64_t ties = 0;
+    for (int64_t i = 1; i < count; i++)
+        ties += values[i] == values[i - 1];
+    return ties > count / 10;
+}
+
+typedef double deviates[DIFFERENCES];
+
+static bool is_any_clear(const deviates found) {
+    return found[OFFSETS] > CLEAR_DEVIATE || found[RESPONSES] > CLEAR_DEVIATE ||
+           found[GAINS] > CLEAR_DEVIATE;
+}
+
+/* What the channels share does harm even if it is too weak to be clear in any one of them. They are
+ * seldom independent, so they count for no more than a few. */
+static bool is_clear_in_all(deviates *of_channels, int64_t channels) {
+    const double most_independent = 9;
+    deviates pooled;
+    for (int difference = 0; difference < DIFFERENCES; difference++) {
+        fit mean = {0};
+        for (int64_t i = 0; i < channels; i++)
+            if (!isnan(of_channels[i][difference]))
+                mean = (fit){mean.product + fmin(of_channels[i][difference], CLEAR_DEVIATE),
+                             mean.squares + 1};
+        pooled[difference] = slope_of(mean) * sqrt(fmin(mean.squares, most_independent));
+    }
+    return is_any_clear(pooled);
+}
+
+static int64_t even_out_channels(evening *work, double *values, vc_recording *recording,
+                                 deviates *found) {
+    const int64_t samples = recording->samples;
+    for (int64_t i = 0; i < recording->channel_count; i++) {
+        vc_copy_column(values + i * samples, &recording->channels[i].given, 0);
+        take_channel(work, values + i * samples);
+        found[i][OFFSETS] = compare_means(work, work->residuals);
+        found[i][RESPONSES] = compare_responses(work);
+        found[i][GAINS] = compare_gains(work);
+    }
+    const bool are_all_uneven = is_clear_in_all(found, recording->channel_count);
+    int64_t changed = 0;
+    for (int64_t i = 0; i < recording->channel_count; i++) {
+        vc_channel *channel = &recording->channels[i];
+        if (isnan(found[i][OFFSETS]) || !(are_all_uneven || is_any_clear(found[i])))
+            continue;
+        channel->has_uneven_trials =
+            channel->is_discrete || is_coarse(values + i * samples, samples);
+        if (channel->has_uneven_trials)
+            continue;
+        /* The three come together, and a strong one hides the others from their tests. */
+        take_channel(work, values + i * samples);
+        take_off_offsets_and_responses(work);
+        add_response_at_equal_gains(work, values + i * samples);
+        changed++;
+    }
+    return changed;
+}
+
+bool vc_even_out_trials(double *values, vc_recording *recording, vc_call *call) {
+    const vc_spans *trials = &recording->series.trials;
+    if (trials->count < 2 || trials->longest < QUARTERS)
+        return false;
+    double *room = vc_allocate_unset(2 * trials->rows + trials->longest, sizeof *room, call->error);
+    deviates *found = vc_allocate(recording->channel_count, sizeof *found, call->error);
+    int64_t changed = 0;
+    if (vc_ok(call->error)) {
+        evening work = {trials, room, room + 2 * trials->rows, .room = room + trials->rows};
+        changed = even_out_channels(&work, values, recording, found);
+    }
+    if (changed > 0)
+        vc_warn(call, VICINAL_WARN_NONSTATIONARY_DATA, vc_nowhere(),
+                "the trials differ in offset, gain or the size of their response, which would pass "
+                "for links; that was taken out of each trial in %" PRId64 " of the %" PRId64
+                " channels, and as_given would keep it",
+                changed, recording->channel_count);
+    free(found);
+    free(room);
+    return changed > 0;
+}
