@@ -123,6 +123,7 @@ NULLS: dict[str, Null] = {
     "time course: trials that differ in offset": null(course, offset=1),
     "time course: trials and responses that differ in gain": null(course, evoked=5, gain=0.5),
     "time course: the same, a little": null(course, evoked=5, gain=0.2),
+    "time course: the same, too little to be seen": null(course, evoked=5, gain=0.12),
     "time course: against a coupling": null(course, coupling=0.4, history=2, links=BACKWARDS),
     "conditions: equal strong coupling": conditions,
     "conditions: the same, by the FDR": null(conditions, correction="fdr"),

@@ -76,7 +76,7 @@ typedef struct {
 INLINE void add_point(side_sums *sums, int side, ulong counts, real radius, vc_weights weights,
                       global const long *harmonics) {
     long term = 0;
-    UNROLL for (int i = 0; i < (Z_COLUMNS > 0 ? 3 : 2); i++) term +=
+    UNROLL for (int i = 0; i < 2 + HAS_Z; i++) term +=
         weights.at[i] * harmonics[counts >> i * VC_COUNT_BITS & ((1 << VC_COUNT_BITS) - 1)];
     vc_add_term(&sums->of_both, term);
     vc_add_term(&sums->of_b, term & -(long)side);

@@ -1,8 +1,14 @@
 /* For each query, each entry of its list and each trial: how many of that trial's points lie within
  * the entry's distance, in each space of the measure. docs/internals/exchanges.md has the idea.
  *
- * Settings: X_COLUMNS, Y_COLUMNS, Z_COLUMNS, and ENTRY_VECTORS, which is how many vectors of
- * entries a work-item counts for. */
+ * Settings: HAS_Z; ENTRY_VECTORS, which is how many vectors of entries a work-item counts for; and
+ * X_COLUMNS, Y_COLUMNS and Z_COLUMNS, without which the program serves every width. */
+
+#ifndef X_COLUMNS
+#define X_COLUMNS shape.x_columns
+#define Y_COLUMNS shape.y_columns
+#define Z_COLUMNS shape.z_columns
+#endif
 
 #define COLUMNS (X_COLUMNS + Y_COLUMNS + Z_COLUMNS)
 #define ITEM_ENTRIES (LANES * ENTRY_VECTORS)
@@ -24,7 +30,8 @@ INLINE real distance_in(global const real *point, global const real *query, int 
 
 /* The first of a trial's slots that is not too far below the query in the column that they are
  * sorted by. It subtracts as a distance does, so that the two round alike. */
-INLINE int first_within(global const real *column, span slots, real centre, real reach) {
+INLINE int first_within(vc_exchange_shape shape, global const real *column, span slots, real centre,
+                        real reach) {
     int first = slots.start;
     for (int left = slots.length; left > 1; left -= left / 2)
         first += centre - column[(size_t)(first + left / 2 - 1) * COLUMNS] >= reach ? left / 2 : 0;
@@ -32,14 +39,15 @@ INLINE int first_within(global const real *column, span slots, real centre, real
 }
 
 /* Counts in the lead, which is the columns [first, end), and with Z in its two joint spaces. */
-INLINE void count_slots(ulong *packed, const real_lanes *radii, global const real *restrict query,
-                        vc_window window, global const real *restrict points,
-                        global const int *rows, span slots, int first, int end, int shift) {
+INLINE void count_slots(ulong *packed, vc_exchange_shape shape, const real_lanes *radii,
+                        global const real *restrict query, vc_window window,
+                        global const real *restrict points, global const int *rows, span slots,
+                        int first, int end, int shift) {
     const real reach = radii[ENTRY_VECTORS - 1].lane[LANES - 1];
     count_lanes in_lead[ENTRY_VECTORS], with_x[ENTRY_VECTORS], with_y[ENTRY_VECTORS];
     UNROLL for (int v = 0; v < ENTRY_VECTORS; v++) in_lead[v].all = with_x[v].all = with_y[v].all =
         0;
-    for (int slot = first_within(points + first, slots, query[first], reach);
+    for (int slot = first_within(shape, points + first, slots, query[first], reach);
          slot < slots.start + slots.length; slot++) {
         global const real *point = points + (size_t)slot * COLUMNS;
         if (point[first] - query[first] >= reach)
@@ -51,7 +59,7 @@ INLINE void count_slots(ulong *packed, const real_lanes *radii, global const rea
         const real y = distance_in(point, query, X_COLUMNS, X_COLUMNS + Y_COLUMNS, lead);
         UNROLL for (int v = 0; v < ENTRY_VECTORS; v++) {
             count_where(&in_lead[v].all, (reals)lead < radii[v].all, 1);
-            if (Z_COLUMNS > 0) {
+            if (HAS_Z) {
                 count_where(&with_x[v].all, (reals)x < radii[v].all, 1);
                 count_where(&with_y[v].all, (reals)y < radii[v].all, 1);
             }
@@ -91,15 +99,15 @@ kernel void count_by_trial(int first, int end, vc_exchange_shape shape, int firs
         if (trial < shape.trials)
             slots = chunk_span(trial_starts, 0, trial);
         ulong packed[ITEM_ENTRIES];
-        if (Z_COLUMNS > 0)
-            count_slots(packed, radii, centre, window, points, rows, slots, COLUMNS - Z_COLUMNS,
-                        COLUMNS, 2 * VC_COUNT_BITS);
+        if (HAS_Z)
+            count_slots(packed, shape, radii, centre, window, points, rows, slots,
+                        COLUMNS - Z_COLUMNS, COLUMNS, 2 * VC_COUNT_BITS);
         else if (lead == 0)
-            count_slots(packed, radii, centre, window, points, rows, slots, 0, X_COLUMNS, 0);
+            count_slots(packed, shape, radii, centre, window, points, rows, slots, 0, X_COLUMNS, 0);
         else
-            count_slots(packed, radii, centre, window, points, rows, slots, X_COLUMNS, COLUMNS,
-                        VC_COUNT_BITS);
+            count_slots(packed, shape, radii, centre, window, points, rows, slots, X_COLUMNS,
+                        COLUMNS, VC_COUNT_BITS);
         UNROLL for (int i = 0; i < ITEM_ENTRIES; i++) counts[i * LANES] =
-            Z_COLUMNS == 0 && lead > 0 ? counts[i * LANES] | packed[i] : packed[i];
+            !HAS_Z && lead > 0 ? counts[i * LANES] | packed[i] : packed[i];
     }
 }

@@ -22,6 +22,7 @@ typedef struct vc_exchange_query {
 } vc_exchange_query;
 
 typedef struct vc_exchange_shape {
+    int32_t x_columns, y_columns, z_columns;
     int32_t trials, trial_pitch;  /* a pitch is the number, padded for the lanes */
     int32_t entries, entry_pitch; /* of each query's list */
     int32_t earlier_entries;      /* that the queries' lists had in the pass before */

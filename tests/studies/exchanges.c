@@ -73,6 +73,14 @@ static void with_and_without_z(UNUSED void **state) {
                                         vicinal_text("precision", "float32")));
 }
 
+static void in_the_program_for_every_width(UNUSED void **state) {
+    const design shape = {5, 6, 30, NORMAL};
+    assert_lists_agree(
+        shape, ARGUMENTS(vicinal_integer("history", 3), vicinal_integer("source_history", 2)));
+    assert_lists_agree(
+        shape, ARGUMENTS(vicinal_text("measure", "mi"), vicinal_integer("source_history", 5)));
+}
+
 static void with_windows_and_gaps(UNUSED void **state) {
     assert_lists_agree((design){5, 4, 40, GAPS},
                        ARGUMENTS(vicinal_integer("theiler", 3), vicinal_text("missing", "drop")));
@@ -103,9 +111,12 @@ static void within_a_memory_limit(UNUSED void **state) {
 }
 
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {
-        NAMED_TEST(at_any_numbers_of_trials), NAMED_TEST(with_and_without_z),
-        NAMED_TEST(with_windows_and_gaps),    NAMED_TEST(where_distances_tie),
-        NAMED_TEST(where_lists_have_to_grow), NAMED_TEST(within_a_memory_limit)};
+    const struct CMUnitTest tests[] = {NAMED_TEST(at_any_numbers_of_trials),
+                                       NAMED_TEST(with_and_without_z),
+                                       NAMED_TEST(in_the_program_for_every_width),
+                                       NAMED_TEST(with_windows_and_gaps),
+                                       NAMED_TEST(where_distances_tie),
+                                       NAMED_TEST(where_lists_have_to_grow),
+                                       NAMED_TEST(within_a_memory_limit)};
     return RUN_TESTS(tests, argc, argv);
 }

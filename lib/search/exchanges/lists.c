@@ -103,7 +103,7 @@ static bool add_working_memory(exchange_batch *batch) {
 }
 
 static void choose_shape(exchange_batch *batch) {
-    enum { ARRANGEMENTS_OF_A_CORE = 256 };
+    enum { ARRANGEMENTS_OF_A_CORE = 256, USUAL_COLUMNS = 4, ROWS_WORTH_A_PROGRAM = 1 << 14 };
     const vc_exchanges *exchanges = batch->pool->exchanges;
     const vc_variables *points = &batch->pool->job.points;
     const int64_t lanes = batch->lanes = vc_exchange_lanes(batch->plan);
@@ -111,6 +111,9 @@ static void choose_shape(exchange_batch *batch) {
     batch->item_entries = lanes * vectors;
     batch->item_arrangements = batch->plan->tuning.in_teams ? 1 : ARRANGEMENTS_OF_A_CORE;
     batch->shape = (vc_exchange_shape){
+        .x_columns = (int32_t)points->arrays[0].columns,
+        .y_columns = (int32_t)points->arrays[1].columns,
+        .z_columns = points->count > 2 ? (int32_t)points->arrays[2].columns : 0,
         .trials = (int32_t)exchanges->trials,
         .trial_pitch = (int32_t)vc_round_up(exchanges->trials, vc_max(lanes, VC_TRIALS_AT_ONCE)),
         .entries = (int32_t)batch->lists->entries,
@@ -121,9 +124,13 @@ static void choose_shape(exchange_batch *batch) {
     vc_begin_program(&batch->program, SOURCES, batch->plan, lanes, 1);
     vc_define(&batch->program, "ENTRY_VECTORS", vectors);
     vc_define(&batch->program, "ITEM_ARRANGEMENTS", batch->item_arrangements);
-    vc_define(&batch->program, "X_COLUMNS", points->arrays[0].columns);
-    vc_define(&batch->program, "Y_COLUMNS", points->arrays[1].columns);
-    vc_define(&batch->program, "Z_COLUMNS", points->count > 2 ? points->arrays[2].columns : 0);
+    vc_define(&batch->program, "HAS_Z", batch->shape.z_columns > 0);
+    /* Each link of a network has widths of its own, and only a long one repays their compiling. */
+    if (points->columns <= USUAL_COLUMNS || points->chunks.rows >= ROWS_WORTH_A_PROGRAM) {
+        vc_define(&batch->program, "X_COLUMNS", batch->shape.x_columns);
+        vc_define(&batch->program, "Y_COLUMNS", batch->shape.y_columns);
+        vc_define(&batch->program, "Z_COLUMNS", batch->shape.z_columns);
+    }
 }
 
 /* ---- Launches ---- */
