@@ -98,6 +98,12 @@ static void where_lists_have_to_grow(UNUSED void **state) {
     assert_true(report.batches >= 6); /* a search and a tally in each of three passes */
 }
 
+static void with_validation(UNUSED void **state) {
+    const vicinal_report report =
+        compare_roads((design){10, 10, 100, NORMAL}, ARGUMENTS(vicinal_boolean("validate", true)));
+    assert_true(report.validated_queries > 0);
+}
+
 static void within_a_memory_limit(UNUSED void **state) {
     const design shape = {8, 8, 30, NORMAL};
     enum { ENOUGH_FOR_LISTS = 400000, TOO_LITTLE = 60000 };
@@ -117,6 +123,7 @@ int main(int argc, char **argv) {
                                        NAMED_TEST(with_windows_and_gaps),
                                        NAMED_TEST(where_distances_tie),
                                        NAMED_TEST(where_lists_have_to_grow),
+                                       NAMED_TEST(with_validation),
                                        NAMED_TEST(within_a_memory_limit)};
     return RUN_TESTS(tests, argc, argv);
 }

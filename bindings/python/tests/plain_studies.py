@@ -123,12 +123,13 @@ def t_scores(a, b, paired):
         return group.var(axis=1, ddof=1) / group.shape[1]
 
     def t(first, second):
-        variance = (
-            variance_of_mean(first - second)
-            if paired
-            else variance_of_mean(first) + variance_of_mean(second)
-        )
-        return (first.mean(axis=1) - second.mean(axis=1)) / np.sqrt(variance)
+        """As a normal deviate, by Wallace's approximation."""
+        groups = [first - second] if paired else [first, second]
+        variance = sum(map(variance_of_mean, groups))
+        freedom = variance**2 / sum(variance_of_mean(g) ** 2 / (g.shape[1] - 1) for g in groups)
+        difference = first.mean(axis=1) - second.mean(axis=1)
+        size = np.sqrt(freedom * np.log1p(difference**2 / variance / freedom))
+        return np.sign(difference) * size * (8 * freedom + 1) / (8 * freedom + 3)
 
     arrangements = divisions(a.shape[1], b.shape[1], paired)
     return np.array([t(values[:, first], values[:, second]) for first, second in arrangements])

@@ -2,6 +2,7 @@
  * recording that takes no part in a link is left out wherever an arrangement puts it. */
 #include "analysis/studies/conclusion.h"
 #include "analysis/studies/scores.h"
+#include "base/logarithm.h"
 
 typedef struct sums {
     double count, sum, squares;
@@ -22,20 +23,25 @@ static double variance_of_mean(sums values) {
 }
 
 typedef struct contrast {
-    double difference, t;
+    double difference;
+    double deviate; /* the normal one that is as rare as the t statistic */
 } contrast;
 
-static contrast contrast_of(double difference, double variance, double fewest) {
-    if (fewest < 2)
-        return (contrast){0, 0};
-    return (contrast){difference, difference == 0 ? 0 : difference / sqrt(variance)};
+/* This is Wallace's approximation (1959). A t by itself would be too often large where it has few
+ * degrees of freedom, as it does when the smaller group scatters more. */
+static contrast contrast_of(double difference, double variance, double freedom) {
+    const double ratio = difference * difference / (variance * freedom);
+    if (difference == 0 || !isfinite(ratio))
+        return (contrast){difference, difference == 0 ? 0 : copysign(INFINITY, difference)};
+    const double size = (8 * freedom + 1) / (8 * freedom + 3) * sqrt(freedom * vc_log(1 + ratio));
+    return (contrast){difference, copysign(size, difference)};
 }
 
 static contrast contrast_pairs(const double *values, const bool *is_in_b, int64_t pairs) {
     sums differences = {0};
     for (int64_t i = 0; i < pairs; i++)
         add_value(&differences, (is_in_b[i] ? -1 : 1) * (values[i] - values[pairs + i]));
-    return contrast_of(mean_of(differences), variance_of_mean(differences), differences.count);
+    return contrast_of(mean_of(differences), variance_of_mean(differences), differences.count - 1);
 }
 
 /* This is Welch's statistic, since the estimates of shorter recordings scatter more. */
@@ -43,9 +49,14 @@ static contrast contrast_groups(const double *values, const bool *is_in_b, int64
     sums sides[2] = {0};
     for (int64_t i = 0; i < units; i++)
         add_value(&sides[is_in_b[i]], values[i]);
-    return contrast_of(mean_of(sides[0]) - mean_of(sides[1]),
-                       variance_of_mean(sides[0]) + variance_of_mean(sides[1]),
-                       fmin(sides[0].count, sides[1].count));
+    if (sides[0].count < 2 || sides[1].count < 2)
+        return (contrast){0, 0};
+    const double of_a = variance_of_mean(sides[0]);
+    const double of_b = variance_of_mean(sides[1]);
+    const double freedom =
+        (of_a + of_b) * (of_a + of_b) /
+        (of_a * of_a / (sides[0].count - 1) + of_b * of_b / (sides[1].count - 1));
+    return contrast_of(mean_of(sides[0]) - mean_of(sides[1]), of_a + of_b, freedom);
 }
 
 static bool is_paired(const vc_study *study) {
@@ -81,7 +92,7 @@ bool vc_test_recordings(vc_study_findings *findings, const vc_study *study, vc_e
                                        ? contrast_pairs(values, is_in_b, study->units_in_a)
                                        : contrast_groups(values, is_in_b, units);
             differences[i] = found.difference;
-            scores[i] = study->kind == VC_GROUP_LINKS ? found.t : fabs(found.t);
+            scores[i] = study->kind == VC_GROUP_LINKS ? found.deviate : fabs(found.deviate);
         }
         vc_enter_scores(cell, findings->maxima, scores, count);
         vc_find_null_band(cell, differences, count, VC_CONTRAST_ODDS, scores);

@@ -70,10 +70,13 @@ static bool find_neighbours(vc_subjob *subjob, exchange_search *search, const in
                             const vc_exchange_lists *lists, vc_progress progress) {
     vc_job job = search->pool.job;
     char wanted;
+    /* Validation compares the estimates that come of these lists with a search of each side. */
+    vc_call call = *search->call;
+    call.options.flags &= ~VICINAL_VALIDATE;
     job.k = lists->entries;
     job.outputs[VC_DISTANCES].data = job.outputs[VC_ROWS].data = &wanted;
     return vc_make_subjob(subjob, &job, 0, rows, lists->count, search->call->error) &&
-           vc_search(search->call, &subjob->job, progress);
+           vc_search(&call, &subjob->job, progress);
 }
 
 /* Moves the rows whose lists were too short to `unfinished`, which may be no later than `rows`. */
