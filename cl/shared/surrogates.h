@@ -107,15 +107,15 @@ static inline void vc_shuffle_rows(vc_shuffle shuffle, vc_draws draws, VC_GLOBAL
     VC_ROLLED for (uint32_t first = 0; first < order.rows; first += ROWS_TOGETHER) {
         uint32_t low[ROWS_TOGETHER];
         uint32_t high[ROWS_TOGETHER];
-        for (uint32_t i = 0; i < ROWS_TOGETHER; i++) {
+        VC_ROLLED for (uint32_t i = 0; i < ROWS_TOGETHER; i++) {
             low[i] = (first + i) & ((1U << order.low_bits) - 1);
             high[i] = (first + i) >> order.low_bits;
         }
         VC_ROLLED for (uint32_t round = 0; round < order.rounds; round++) {
-            for (uint32_t i = 0; i < ROWS_TOGETHER; i++)
+            VC_ROLLED for (uint32_t i = 0; i < ROWS_TOGETHER; i++)
                 vc_mix_halves(order, round, low + i, high + i);
         }
-        for (uint32_t i = 0; i < ROWS_TOGETHER && first + i < order.rows; i++) {
+        VC_ROLLED for (uint32_t i = 0; i < ROWS_TOGETHER && first + i < order.rows; i++) {
             const uint32_t row = high[i] << order.low_bits | low[i];
             map[first + i] = row < order.rows ? (int32_t)row : vc_shuffled_row(order, (int32_t)row);
         }
