@@ -70,7 +70,8 @@ static const scenario plans[CALL_KINDS] = {
     [CALL_TILES] = {{1, 1, 2}, .options = {UNEVEN, TRIALS, BY(TILES), .theiler = 1}},
     [CALL_LISTS_IN_PIECES] = {{2},
                               .rows = 40,
-                              .options = {FLOAT32, BY(REFERENCE), .memory_limit = 4 << 10}},
+                              .query_rows = 3,
+                              .options = {FLOAT32, BY(REFERENCE), .memory_limit = 2 << 10}},
     [CALL_INDEX] = {{3},
                     .rows = 40,
                     .query_rows = 5,
@@ -102,8 +103,8 @@ static vicinal_status infer_network(vicinal_context *own, const sample_call *job
 static vicinal_status list_neighbours(vicinal_context *caller, const sample_call *job,
                                       const vicinal_array *radius) {
     vicinal_lists lists = {.size = sizeof lists, .flags = VICINAL_WITH_DISTANCES};
-    const vicinal_status status =
-        vicinal_neighbours(caller, job->given.variables, NULL, radius, &job->given.options, &lists);
+    const vicinal_status status = vicinal_neighbours(
+        caller, job->given.variables, job->given.queries, radius, &job->given.options, &lists);
     if (status == VICINAL_OK) {
         memcpy(job->results, lists.rows, (size_t)lists.pair_count * sizeof(int64_t));
         memcpy((double *)job->results + ROOM, lists.distances,

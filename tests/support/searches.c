@@ -58,6 +58,8 @@ vicinal_request ask_the_oracle(const inputs *given, const question *asked) {
 }
 
 static void list_into(vicinal_request *request, const question *asked, vicinal_options options) {
+    if (!request->counts)
+        FAIL("lists need a count, for their lengths");
     vicinal_lists lists = {sizeof lists,
                            (asked->outputs & DISTANCES ? VICINAL_WITH_DISTANCES : 0) |
                                (asked->each_pair_once ? VICINAL_EACH_PAIR_ONCE : 0),
