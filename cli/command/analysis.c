@@ -1,4 +1,3 @@
-#include "base/texts.h"
 #include "command/commands.h"
 #include "command/write.h"
 #include "write/bits.h"
@@ -58,17 +57,10 @@ bool write_analysis(const struct call *call, const vicinal_value *result) {
 
 bool run_analysis(vicinal_context *context, struct settings *settings) {
     struct call call = {context, .settings = settings};
-    struct texts channels = {0};
     vicinal_value *result = NULL;
-    bool ok = call_read(&call);
-    for (size_t i = 0; ok && i < call.table.selection.count; i++)
-        texts_append(&channels,
-                     name_or_number(&call.table.columns, call.table.selection.columns[i]));
-    const vicinal_value names = vicinal_values(
-        "names", VICINAL_KIND_TEXT, (const void *)channels.items, (int64_t)channels.count);
-    ok = ok && call_by_name(&call, &names, 1, &result) && write_analysis(&call, result);
+    const bool ok =
+        call_read(&call) && call_by_name(&call, NULL, 0, &result) && write_analysis(&call, result);
     vicinal_free(result);
-    texts_free(&channels);
     call_free(&call);
     return ok;
 }

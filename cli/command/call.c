@@ -78,6 +78,10 @@ bool call_read(struct call *call) {
     if (settings->command.kind >= ESTIMATE && call->list_count == 1 && !settings->lists[0] &&
         !argument(settings, "as_given").integer)
         leave_out_counters(&call->table, settings->file);
+    const struct table *table = &call->table;
+    for (size_t i = 0; settings->command.kind == ANALYSIS && i < table->selection.count; i++)
+        texts_append(&call->channels, name_or_number(&table->columns, table->selection.columns[i]));
+    call->times = make_time_axis(table);
     return divide_by_labels(call) && divide_rows(call);
 }
 
@@ -86,6 +90,8 @@ void call_free(struct call *call) {
         set_argument(call->settings, (vicinal_value){.name = "trials"});
     table_free(&call->table);
     long_table_free(&call->parts);
+    texts_free(&call->channels);
+    free(call->times);
 }
 
 vicinal_array table_variable(const struct table *table, size_t list) {
@@ -97,6 +103,11 @@ vicinal_array table_variable(const struct table *table, size_t list) {
                            .row_stride = (int64_t)(table->selection.count * size),
                            .column_stride = (int64_t)size,
                            .data = (const char *)table->values + starts[list] * size};
+}
+
+vicinal_value names_of(const struct call *call) {
+    return vicinal_values("names", VICINAL_KIND_TEXT, (const void *)call->channels.items,
+                          (int64_t)call->channels.count);
 }
 
 char *name_or_number(const struct columns *columns, size_t column) {
@@ -264,13 +275,12 @@ bool call_by_name(struct call *call, const vicinal_value *further, size_t furthe
         add_member(&arguments, vicinal_boolean("axes_named", true));
     for (size_t i = 0; i < further_count; i++)
         add_member(&arguments, further[i]);
-    double *times = make_time_axis(&call->table);
-    if (times)
+    if (settings->command.kind == ANALYSIS)
+        add_member(&arguments, names_of(call));
+    if (call->times)
         add_member(&arguments,
-                   vicinal_values("times", VICINAL_KIND_NUMBER, times, call->table.rows));
+                   vicinal_values("times", VICINAL_KIND_NUMBER, call->times, call->table.rows));
     const vicinal_host host = call_begin(call);
-    const bool ok = call_end(call, vicinal_run(call->context, command->name, arguments.members,
-                                               arguments.count, &host, result));
-    free(times);
-    return ok;
+    return call_end(call, vicinal_run(call->context, command->name, arguments.members,
+                                      arguments.count, &host, result));
 }

@@ -3,6 +3,7 @@
 #define CLI_CALL_H
 
 #include "arguments/settings.h"
+#include "base/texts.h"
 #include "command/long_table.h"
 #include "write/progress.h"
 #include "write/results.h"
@@ -13,6 +14,8 @@ struct call {
     size_t list_count;         /* how many of the command's arrays the table holds */
     struct table table;
     struct long_table parts;
+    struct texts channels; /* the names of the chosen columns, if it is an analysis */
+    double *times;         /* of the rows; NULL if the table has none */
     int64_t chunks;
     vicinal_report report;
     struct progress_bar bar;
@@ -25,6 +28,9 @@ void call_free(struct call *call);
 
 /* The columns that one list of a table's request chose. */
 vicinal_array table_variable(const struct table *table, size_t list);
+
+/* The call's `channels`, as the option "names". */
+vicinal_value names_of(const struct call *call);
 
 /* A new string, by which results name a column. */
 char *name_or_number(const struct columns *columns, size_t column);

@@ -1,21 +1,16 @@
 /* The studies, which read a file for each recording. */
 #include "base/memory.h"
-#include "base/texts.h"
 #include "command/commands.h"
 #include "command/write.h"
-#include "time/axis.h"
 #include "write/output.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-/* One file, with the names and the times that its recordings point to. */
 struct study_file {
     struct settings settings; /* a copy, since the file may add its trials */
     struct call call;
-    struct texts channels;
-    double *times;
 };
 
 enum { RECORD_MEMBERS = 6 };
@@ -27,23 +22,12 @@ struct recording {
     vicinal_value members[RECORD_MEMBERS];
 };
 
-static vicinal_value names_of(const struct study_file *file) {
-    return vicinal_values("names", VICINAL_KIND_TEXT, (const void *)file->channels.items,
-                          (int64_t)file->channels.count);
-}
-
 static bool read_file(struct study_file *file, vicinal_context *context,
                       const struct settings *settings, const char *path) {
-    const struct table *table = &file->call.table;
     file->settings = *settings;
     file->settings.file = path;
     file->call = (struct call){context, .settings = &file->settings};
-    if (!check_output(settings->output, &path, 1) || !call_read(&file->call))
-        return false;
-    for (size_t i = 0; i < table->selection.count; i++)
-        texts_append(&file->channels, name_or_number(&table->columns, table->selection.columns[i]));
-    file->times = make_time_axis(table);
-    return true;
+    return check_output(settings->output, &path, 1) && call_read(&file->call);
 }
 
 /* The subjects that are recordings of their own. The other studies pool a file's trials. */
@@ -76,12 +60,13 @@ static vicinal_value make_record(struct recording *recording, const struct study
     const vicinal_value members[RECORD_MEMBERS] = {
         vicinal_data("data", array),
         vicinal_text("name", recording->name),
-        names_of(file),
+        names_of(&file->call),
         subject ? vicinal_text("subject", subject->label) : (vicinal_value){.name = "subject"},
         trials.kind ? trials : vicinal_integer("trials", 1),
-        file->times ? vicinal_values("times", VICINAL_KIND_NUMBER,
-                                     file->times + (subject ? subject->first_row : 0), array->rows)
-                    : (vicinal_value){.name = "times"}};
+        file->call.times
+            ? vicinal_values("times", VICINAL_KIND_NUMBER,
+                             file->call.times + (subject ? subject->first_row : 0), array->rows)
+            : (vicinal_value){.name = "times"}};
     memcpy(recording->members, members, sizeof members);
     return vicinal_values(NULL, VICINAL_KIND_RECORD, recording->members, RECORD_MEMBERS);
 }
@@ -164,18 +149,18 @@ static bool call_study(struct study_file *files, vicinal_value **result) {
     struct recording *recordings = allocate((size_t)in_all, sizeof *recordings);
     vicinal_value *records = allocate((size_t)in_all, sizeof *records);
     make_records(records, recordings, files, settings->file_count);
-    vicinal_value further[] = {names_of(first), records[0], records[in_all - 1]};
-    size_t count = takes_conditions(settings->command) || settings->has_versus ? 3 : 2;
+    vicinal_value further[] = {records[0], records[in_all - 1]};
+    size_t count = takes_conditions(settings->command) || settings->has_versus ? 2 : 1;
     if (takes_groups(settings->command)) {
-        further[1] = vicinal_values(NULL, VICINAL_KIND_LIST, records, in_a);
-        further[2] = vicinal_values(NULL, VICINAL_KIND_LIST, records + in_a, in_all - in_a);
+        further[0] = vicinal_values(NULL, VICINAL_KIND_LIST, records, in_a);
+        further[1] = vicinal_values(NULL, VICINAL_KIND_LIST, records + in_a, in_all - in_a);
     }
-    further[1].name = settings->command.info->arrays[0];
-    further[2].name = settings->command.info->arrays[1];
-    if (further[2].name)
+    further[0].name = settings->command.info->arrays[0];
+    further[1].name = settings->command.info->arrays[1];
+    if (further[1].name)
         first->call.list_count = 0;
     else /* the only file is the call's own table, whose lines a message can name */
-        count = 1;
+        count = 0;
     const bool ok = call_by_name(&first->call, further, count, result);
     for (int64_t i = 0; i < in_all; i++)
         free(recordings[i].name);
@@ -196,11 +181,8 @@ bool run_study(vicinal_context *context, struct settings *settings) {
     vicinal_free(result);
     vicinal_free(links.network);
     free(links.places);
-    for (size_t i = 0; i < settings->file_count; i++) {
-        free(files[i].times);
-        texts_free(&files[i].channels);
+    for (size_t i = 0; i < settings->file_count; i++)
         call_free(&files[i].call);
-    }
     /* The lists that the call has made of the first file's columns are released with the others. */
     for (size_t i = 0; i < settings->argument_count; i++)
         if (strcmp(settings->arguments[i].name, "links") != 0)
