@@ -12,9 +12,8 @@ from support import NAMES, assert_same, chain
 
 import vicinal
 from vicinal import transfer_entropy as te
-from vicinal._labelled import subjects_of
 from vicinal._recording import as_recording
-from vicinal._study_data import as_recordings
+from vicinal._study_data import as_groups, as_recordings
 
 mne.set_log_level("error")
 
@@ -36,6 +35,10 @@ def scan(data, **options):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", vicinal.TimeColumnWarning)
         return vicinal.pairwise(data, delays=[1, 2], **options)
+
+
+def course(data, **options):
+    return vicinal.time_course(data, window=20, links=[(0, 1)], surrogates=19, **options)
 
 
 ARRAY = xr.DataArray(TRIALS, {"trial": range(6), "time": TIMES, "channel": NAMES})
@@ -66,6 +69,7 @@ FORMS = {
     "xarray of durations": lambda: ARRAY.assign_coords(
         time=pd.to_timedelta(TIMES, "s").round("us")
     ),
+    "stacked xarray": lambda: ARRAY.stack(row=["trial", "time"]).T,
     "list of xarrays": lambda: list(ARRAY),
     "dataset": lambda: ARRAY.to_dataset("channel"),
     "index of trial and time": lambda: WIDE,
@@ -74,6 +78,7 @@ FORMS = {
     "with a counter and the day": lambda: (
         WIDE.reset_index().reset_index().assign(day=pd.Timestamp("2020"))
     ),
+    "a column trial_id": lambda: WIDE.reset_index(names=["trial_id", "time"]),
     "polars": lambda: as_polars(WIDE.reset_index()),
     "a row for each channel": lambda: TIDY,
     "the same with a counter": TIDY.reset_index,
@@ -130,12 +135,15 @@ def test_the_bad_spans_of_a_raw_are_dropped_and_its_edges_are_borders():
     assert scan(joined) == scan(SERIES, names=NAMES, rate=RATE, trials=[130, 170])
     local = te(joined.copy().pick("Fz"), joined.copy().pick("Cz"), delay=2, local=True)
     assert np.flatnonzero(np.isnan(local)).tolist() == [0, 1, 130, 131]
+    from_eeglab = raw().set_annotations(mne.Annotations(130 / RATE, 0, "boundary"))
+    assert scan(from_eeglab) == scan(joined)
 
 
 PICKS = {
     "epochs": lambda name: epochs().pick(name),
     "xarray": lambda name: ARRAY.sel(channel=name).transpose(),
     "a row for each channel": lambda name: TIDY[TIDY.channel == name].reset_index(drop=True),
+    "the same with its rows' old numbers": lambda name: TIDY[TIDY.channel == name],
 }
 
 
@@ -209,6 +217,8 @@ def test_trials_by_position_in_an_index_or_by_a_column():
     )
     frame = pd.DataFrame(SERIES, columns=NAMES).assign(block=np.repeat([1, 2, 3, 1, 2, 3], 50))
     assert vicinal.pairwise(frame, delays=[1, 2], trials="block") == expected
+    interleaved = WIDE.sort_index(level="time", sort_remaining=False).droplevel("time")
+    assert scan(interleaved, trials="trial") == expected
     one_row_a_trial = pd.MultiIndex.from_product([range(6), range(50)], names=["subject", "trial"])
     assert scan(pd.DataFrame(SERIES, one_row_a_trial, NAMES)) == expected
     with pytest.warns(vicinal.TimeColumnWarning, match="epoch"):
@@ -231,6 +241,22 @@ def test_only_even_times_of_a_known_unit_give_a_rate(name, times, rate):
     frame = pd.DataFrame(SERIES, columns=NAMES).assign(**{name: times})
     assert scan(frame).rate == scan(frame.set_index(name)).rate == rate
     assert scan(frame, rate=100).rate == 100
+
+
+def test_a_rate_gives_the_unit_of_times_that_have_none():
+    found = course(ARRAY.assign_coords(time=1000 * TIMES), rate=RATE)
+    assert found.seconds == pytest.approx(course(epochs()).seconds)
+
+
+def test_a_time_column_that_all_variables_have_is_left_out():
+    frame = pd.DataFrame(SERIES, columns=NAMES).assign(time=np.arange(300))
+    with pytest.warns(vicinal.TimeColumnWarning, match="time"):
+        found = vicinal.mutual_information(frame[["time", "Fz"]], frame[["time", "Oz"]])
+    assert found == vicinal.mutual_information(frame.Fz, frame.Oz)
+    both = frame[["time", "Fz"]]
+    assert vicinal.mutual_information(both, frame[["Oz"]]) == vicinal.mutual_information(
+        both.to_numpy(), frame.Oz
+    )
 
 
 def test_lags_are_given_in_seconds_too(tmp_path):
@@ -265,6 +291,18 @@ def test_lags_are_given_in_seconds_too(tmp_path):
         (lambda: scan(TIDY[1:]), "Fz"),
         (lambda: te(epochs().pick("Fz"), epochs(rate=100).pick("Cz")), "100 samples a second"),
         (lambda: te(epochs().pick("Fz"), epochs(TRIALS[1:]).pick("Cz")), "trials of target differ"),
+        (lambda: te(epochs().pick("Fz"), epochs(start=0).pick("Cz")), "different times"),
+        (lambda: te(ARRAY[:, 1:, 0], ARRAY[:, :-1, 1]), "different times"),
+        (lambda: te(epochs().drop(0).pick("Fz"), epochs().drop(5).pick("Cz")), "other trials"),
+        (lambda: te(ARRAY[::-1, :, 0], ARRAY[..., 1]), "other trials"),
+        (lambda: te(*(part.rename(trial="subject") for part in (ARRAY[::-1], ARRAY))), "subjects"),
+        (lambda: te(TIDY[TIDY.channel == "Fz"][::-1], TIDY[TIDY.channel == "Cz"]), "other trials"),
+        (lambda: vicinal.entropy(WIDE.reset_index(), trials="trial", discrete=("x", 2)), "name"),
+        (lambda: course([epochs(TRIALS[:3]), epochs(TRIALS[3:], start=0)]), "different times"),
+        (lambda: course(WIDE.drop(("d", START))), "different times"),
+        (lambda: vicinal.group_links([]), "no recordings"),
+        (lambda: vicinal.knn(epochs(), 1), "points is MNE's EpochsArray"),
+        (lambda: vicinal.Index(raw()), "points is MNE's RawArray"),
         (lambda: te(epochs().pick("Fz"), TRIALS[..., 1:2]), "target has not"),
         (lambda: te(FORMS["interleaved rows"]().Fz, SERIES[:, 1]), "target has not"),
     ],
@@ -288,15 +326,26 @@ def test_a_group_in_any_form():
         as_polars(frame),
     ]
     for group in groups:
-        found = as_recordings(
-            subjects_of("a", group),
-            None,
-            {"trials": "trial"} if group is frame or isinstance(group, pl.DataFrame) else {},
-        )
-        assert_same(np.array([part.samples.values for part, _ in found]).ravel(), SERIES.ravel())
-        assert [trials.tolist() for _, trials in found] == [[50] * 3] * 2
+        names_the_column = group is frame or isinstance(group, pl.DataFrame)
+        found = as_groups({"a": group}, {"trials": "trial"} if names_the_column else {})["a"]
+        assert_same(np.array([part.samples.values for part in found]).ravel(), SERIES.ravel())
+        assert [part.trials.tolist() for part in found] == [[50] * 3] * 2
     with pytest.raises(ValueError, match="one EpochsArray"):
-        subjects_of("a", epochs())
+        vicinal.group_links(epochs())
+
+
+def test_paired_groups_are_matched_by_their_subjects():
+    def compare(a, b):
+        return vicinal.compare_groups(a, b, paired=True, links=[(0, 1)], surrogates=63)
+
+    a, b = list(TRIALS), list(chain(600)[300:].reshape(TRIALS.shape))
+    expected = compare(a, b)
+    assert compare(a, b[::-1]) != expected
+    by_subject = dict(zip("uvwxyz", a, strict=True))
+    assert compare(by_subject, dict(zip("zyxwvu", b[::-1], strict=True))) == expected
+    assert compare(by_subject, dict(zip("UVWXYZ", b, strict=True))) == expected
+    with pytest.raises(ValueError, match=r"a\['z'\] has no partner"):
+        compare(by_subject, dict(zip("tuvwxy", b, strict=True)))
 
 
 def test_the_recordings_of_a_study_must_fit_each_other():
@@ -306,12 +355,13 @@ def test_the_recordings_of_a_study_must_fit_each_other():
         (marked, None, "b marks Pz as bad, but a does not"),
         (epochs(rate=100), None, "b has 100 samples a second"),
         (epochs(start=0), None, "begin at 0 s"),
+        (ARRAY[:, ::-1].assign_coords(time=START - np.arange(50) / RATE), None, "in b.*backwards"),
         (epochs(names=NAMES[::-1]), list("abcd"), "names goes by place"),
     ]:
         with pytest.raises(ValueError, match=message):
-            as_recordings({"a": epochs(), "b": other}, names, {})
+            vicinal.compare_conditions(epochs(), other, names=names)
     frames = [
         pd.DataFrame({"x": [0.0, 1], "state": words}) for words in (["up", "down"], ["down", "up"])
     ]
-    (a, _), (b, _) = as_recordings(dict(zip("ab", frames, strict=True)), None, {})
+    a, b = as_recordings(dict(zip("ab", frames, strict=True)), {}).values()
     assert_same(a.samples.values[0, :, 1], b.samples.values[0, ::-1, 1])

@@ -11,9 +11,9 @@ from ._embedding_result import Embedding
 from ._library import C
 from ._measures import array_names
 from ._network_result import Network
-from ._options import Estimating, Trials, listed, named_options
+from ._options import Estimating, Fields, Trials, listed, named_options
 from ._pairwise_result import Pairwise
-from ._recording import Channel, as_recording
+from ._recording import Channel, Recording, as_recording
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -129,7 +129,6 @@ def pairwise(
 
     The other arguments are those of `infer_network` and `transfer_entropy`.
     """
-    delays = listed("delays", delays, C.MAX_DELAYS)
     return Pairwise(_analyse("pairwise", **locals()))
 
 
@@ -163,13 +162,18 @@ def _analyse(command: str, common: Estimating, names: Any = None, **arguments: A
     data = arguments.pop(array_name)
     fields = named_options(common, **arguments)
     recording = as_recording(array_name, data, names, fields)
+    prepare_options(fields, recording)
+    return analyse(AnalysisJob(command, recording, fields), common).document
+
+
+def prepare_options(fields: Fields, recording: Recording) -> None:
+    """Gives the options of an analysis or a study the forms that the library takes."""
     for role in "targets", "sources", "conditional":
         if fields.get(role) is not None:
             fields[role] = recording.places(role, fields[role])
+    if "delays" in fields:
+        fields["delays"] = listed("delays", fields["delays"], C.MAX_DELAYS)
     if fields.get("checkpoint") is not None:
         fields["checkpoint"] = os.fsencode(fields["checkpoint"])
-    if (
-        "correction" in fields and fields["correction"] is None
-    ):  # to the library, None is the default
+    if fields.get("correction", "") is None:  # To the library, None is the default.
         fields["correction"] = "none"
-    return analyse(AnalysisJob(command, recording, fields), common).document

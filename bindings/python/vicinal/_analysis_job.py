@@ -25,25 +25,12 @@ _PARTS_OF_A_CHECKPOINT = 100
 
 
 @dataclass(frozen=True)
-class StudyRecording:
-    """One of the recordings of a study, each of which has its own trials."""
-
-    recording: Recording
-    trials: Any
-    name: str  # by which messages call it
-
-    def as_record(self) -> dict[str, Any]:
-        data, names = self.recording.samples.view(1), self.recording.names
-        return {"data": data, "names": names, "trials": self.trials, "name": self.name}
-
-
-@dataclass(frozen=True)
 class AnalysisJob:
     command: str
     recording: Recording  # of several, the first
     fields: Fields  # the options, by name
-    # If the command has several recordings: those of each of its arrays.
-    arrays: Mapping[str, StudyRecording | list[StudyRecording]] | None = None
+    # If the command is a study: the recordings of each of its arrays.
+    arrays: Mapping[str, Recording | list[Recording]] | None = None
 
     def with_options(self, **options: Any) -> "AnalysisJob":
         return replace(self, fields={**self.fields, **options})

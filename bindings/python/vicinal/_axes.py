@@ -75,8 +75,8 @@ def times_in_index(data: Any, axes: Sequence[str] | None, rows: int) -> Times | 
         for index in indices
         if index.dtype.kind in "Mm" or str(index.name).lower().startswith("time")
     ]
-    times = [part for part in found if part is not None]
-    return joined(times) if sum(len(part.values) for part in times) == rows else None
+    times = joined(found)
+    return times if times and len(times.values) == rows else None
 
 
 def add_trials(fields: Fields, lengths: Lengths | None, is_labelled: bool = False) -> None:

@@ -104,8 +104,17 @@ def address(array: Array) -> int:
         return array.ctypes.data
 
 
+def is_mne(data: object) -> bool:
+    return any(base.__module__.startswith("mne.") for base in type(data).__mro__)
+
+
 def as_floats(name: str, data: ArrayLike) -> Array:
     """Native float32 or float64, copied only if it is neither."""
+    if type(data) is not np.ndarray and is_mne(data):
+        raise ValueError(
+            f"{name} is MNE's {type(data).__name__}, which only estimators and analyses read; give "
+            "an array with a row for each point, such as np.hstack(epochs.get_data()).T"
+        )
     try:
         if hasattr(data, "_mask") and np.ma.isMaskedArray(data):
             # As NaN, a masked value is refused with its row and not used as if it were data.

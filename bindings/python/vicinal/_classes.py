@@ -118,6 +118,11 @@ def columns_of_frame(data: Any) -> list[tuple[Any, Any]] | None:
     return list(data.items()) if hasattr(data, "columns") and hasattr(data, "items") else None
 
 
+def by_place(table: Any) -> Any:
+    """What takes [rows, columns] by their places, of an array or a data frame."""
+    return getattr(table, "iloc", table)
+
+
 def _with_own_types(items: Any) -> Any:
     """NumPy would turn numbers that stand beside strings into strings, and round long integers."""
     try:

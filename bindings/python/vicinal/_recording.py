@@ -12,18 +12,11 @@ from ._chunks import Array, Chunks, Lengths, as_chunks
 from ._classes import EVERY_COLUMN, Encoder
 from ._labelled import read_labelled
 from ._labelled.form import Labelled
-from ._labelled.parts import (
-    add_options_for,
-    kept_places,
-    sampling_of,
-    tables_of,
-    times_of,
-    trials_of,
-)
+from ._labelled.parts import add_options_for, kept_places, rate_of, tables_of, trials_of
 from ._options import Fields, integer, listed
 from ._text import some_names
-from ._time_columns import find_time_columns, leave_out
-from ._times import Sampling, Times
+from ._time_columns import without_time_columns
+from ._times import Times, joined
 
 # A list of channels may repeat some, so it may be longer than the recording is wide.
 LONGEST_LIST = 65536
@@ -38,9 +31,18 @@ class Recording:
     samples: Chunks  # one chunk, with a column for each channel
     names: list[str]
     labels: list[object] | None = None  # what the container itself calls those channels
-    start_time: float | None = None  # the seconds of each trial's first sample
+    trials: Lengths | None = None  # those that the data has by itself
+    rate: float | None = None
+    start_time: float | None = None  # the seconds of the first sample
     times: Array | None = None  # of each sample, for the library to check
     bad_names: frozenset[str] = frozenset()  # of the channels that were left out as bad
+    name: str = ""  # by which messages call it, if a study has several
+    subject: str | None = None  # its label in a group, by which paired groups are matched
+
+    def as_record(self) -> Fields:
+        """The labelled array that a study takes."""
+        labels = "names", "trials", "rate", "start_time", "times", "name", "subject"
+        return {"data": self.samples.view(1), **{label: getattr(self, label) for label in labels}}
 
     def places(self, argument: str, channels: Channel | Iterable[Channel]) -> Lengths:
         entries = listed(argument, channels, max(len(self.names), LONGEST_LIST))
@@ -95,13 +97,9 @@ def as_recording(
     if are_frames and any(_labels_of(frame, axes) != labels for frame in frames):
         raise ValueError(f"the data frames in {argument} must all have the same columns")
     recording, trials = _encoded(argument, data, axes, names or labels, fields, classes)
-    recording = replace(recording, labels=labels)
     add_trials(fields, trials)
     times = times_in_index(data, axes, recording.samples.rows_in(1)) or times
-    if times is None:
-        return recording
-    sampling = times.sampling(_lengths_of(fields.get("trials"), len(times.values)))
-    return _timed(recording, times.values, sampling, fields)
+    return _timed(replace(recording, labels=labels, trials=trials), times, fields)
 
 
 def _from_labelled(
@@ -121,14 +119,16 @@ def _from_labelled(
     tables = tables_of(argument, parts, kept)
     data = tables if len(parts) > 1 else tables[0]
     recording, _ = _encoded(argument, data, None, [names[i] for i in kept], fields, classes)
-    add_trials(fields, trials_of(parts), is_labelled=True)
     add_options_for(fields, parts)
     recording = replace(
         recording,
         labels=parts[0].names and [labels[place] for place in kept],
+        trials=trials_of(parts),
+        rate=rate_of(argument, parts),
         bad_names=frozenset().union(*(part.bad_names for part in parts)) - set(recording.names),
     )
-    return _timed(recording, times_of(parts), sampling_of(argument, parts), fields)
+    add_trials(fields, recording.trials, is_labelled=True)
+    return _timed(recording, joined([part.times for part in parts]), fields)
 
 
 def _in_the_order_of_the_first(data: Any) -> Any:
@@ -170,16 +170,16 @@ def _encoded(
     return replace(recording, samples=samples), trials
 
 
-def _timed(
-    recording: Recording, times: Array | None, sampling: Sampling, fields: Fields
-) -> Recording:
-    if times is not None:
-        fields["times"] = times
+def _timed(recording: Recording, times: Times | None, fields: Fields) -> Recording:
+    """The caller's rate goes before the container's, and that before what the times show."""
+    trials = _lengths_of(fields.get("trials"), recording.samples.rows_in(1))
     if fields.get("rate") is None:
-        fields["rate"] = sampling.rate
-    # A recording that is not cut into trials begins at no time that another must share.
-    start_time = None if fields.get("trials") is None else sampling.start_time
-    return replace(recording, times=times, start_time=start_time)
+        fields["rate"] = recording.rate or (times and times.rate(trials))
+    recording = replace(recording, rate=fields["rate"])
+    if times is None:
+        return recording
+    fields["times"] = times.values
+    return replace(recording, times=times.values, start_time=times.start())
 
 
 def _lengths_of(trials: Any, rows: int) -> Lengths | None:
@@ -228,11 +228,9 @@ def _without_time_columns(
     labels = list((data[0] if isinstance(data, list) else data).columns)
     if len(set(map(str, names or labels))) != len(labels):
         return data, names, None
-    found = find_time_columns(data, axes, fields, _name_chosen_channels(names or labels, fields))
-    if found is None:
-        return data, names, None
-    kept = [name for place, name in enumerate(names or labels) if place not in found.places]
-    return leave_out(found, data), kept, found.times
+    chosen = _name_chosen_channels(names or labels, fields)
+    data, left_out, times = without_time_columns(data, axes, fields, chosen)
+    return data, names and [name for i, name in enumerate(names) if i not in left_out], times
 
 
 def _join_trials(argument: str, data: Any, axes: Any) -> tuple[Chunks, Lengths | None]:

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal
 
-from ._analyses import Channels, Path
-from ._analysis_job import AnalysisJob, Document, StudyRecording, analyse
-from ._labelled import subjects_of
-from ._library import C
+from ._analyses import Channels, Path, prepare_options
+from ._analysis_job import AnalysisJob, Document, analyse
 from ._options import Estimating, Fields, Trials, listed, named_options
 from ._recording import Channel, Recording, as_recording
 from ._results import Result
-from ._study_data import as_recordings
+from ._study_data import as_groups, as_recordings
 from ._study_results import Comparison, TimeCourse
 
 if TYPE_CHECKING:
@@ -81,9 +78,7 @@ def time_course(
     """
     fields = _fields_of(**locals())
     recording = as_recording("data", fields.pop("data"), fields.pop("names", None), fields)
-    if start_time is None:
-        fields["start_time"] = recording.start_time
-    return TimeCourse(_study(AnalysisJob("time-course", recording, fields), common))
+    return TimeCourse(_study("time-course", {"data": recording}, fields, common))
 
 
 def compare_conditions(
@@ -111,9 +106,8 @@ def compare_conditions(
     The other arguments are those of `time_course`. The test is two-sided.
     """
     fields = _fields_of(**locals())
-    first, second = _read({name: fields.pop(name) for name in "ab"}, fields)
-    job = AnalysisJob("compare", first.recording, fields, {"a": first, "b": second})
-    return Comparison(_study(job, common))
+    conditions = as_recordings({name: fields.pop(name) for name in "ab"}, fields)
+    return Comparison(_study("compare", conditions, fields, common))
 
 
 def compare_groups(
@@ -135,15 +129,14 @@ def compare_groups(
     """Tests whether links differ between two groups, by exchanging recordings.
 
     a, b    lists of recordings, one for each subject, whose lengths may differ
-    paired  recording i of a and recording i of b are the same subject, as in two conditions
+    paired  a and b hold the same subjects, as in two conditions. They are matched by their labels
+            in a dictionary, an xarray or a table, and otherwise by their order.
 
     The other arguments are those of `compare_conditions`. The test is two-sided.
     """
     fields = _fields_of(**locals())
-    in_a, in_b = (subjects_of(name, fields.pop(name)) for name in "ab")
-    both = _read({**in_a, **in_b}, fields)
-    groups = {"a": both[: len(in_a)], "b": both[len(in_a) :]}
-    return Comparison(_study(AnalysisJob("group", both[0].recording, fields, groups), common))
+    groups = as_groups({name: fields.pop(name) for name in "ab"}, fields)
+    return Comparison(_study("group", groups, fields, common))
 
 
 def group_links(
@@ -170,10 +163,8 @@ def group_links(
     The other arguments are those of `compare_groups`. The test is one-sided.
     """
     fields = _fields_of(**locals())
-    group = _read(subjects_of("recordings", fields.pop("recordings")), fields)
-    return Comparison(
-        _study(AnalysisJob("group", group[0].recording, fields, {"a": group}), common)
-    )
+    (group,) = as_groups({"recordings": fields.pop("recordings")}, fields).values()
+    return Comparison(_study("group", {"a": group}, fields, common))
 
 
 def _fields_of(common: Studying, **arguments: Any) -> Fields:
@@ -182,24 +173,16 @@ def _fields_of(common: Studying, **arguments: Any) -> Fields:
     fields = named_options(
         others, Studying.__optional_keys__, trials=common.get("trials"), **arguments
     )
-    fields["delays"] = listed("delays", fields["delays"], C.MAX_DELAYS)
-    fields["correction"] = fields["correction"] or "none"  # To the library, None is the default.
-    if fields.get("checkpoint") is not None:
-        fields["checkpoint"] = os.fsencode(fields["checkpoint"])
     if fields["links"] is not None and not isinstance(fields["links"], Result):
         fields["links"] = listed("links", fields["links"], _MOST_LINKS)
     return fields
 
 
-def _read(data: Mapping[str, Any], fields: Fields) -> list[StudyRecording]:
-    found = as_recordings(data, fields.pop("names", None), fields)
-    return [StudyRecording(*parts, name) for name, parts in zip(data, found, strict=True)]
-
-
-def _study(job: AnalysisJob, common: Studying) -> Document:
-    fields = job.fields
-    if fields["conditional"] is not None:
-        fields["conditional"] = job.recording.places("conditional", fields["conditional"])
+def _study(command: str, arrays: Mapping[str, Any], fields: Fields, common: Studying) -> Document:
+    """Each of the arrays is a recording, or a list of them."""
+    first = next(iter(arrays.values()))
+    job = AnalysisJob(command, first[0] if isinstance(first, list) else first, fields, arrays)
+    prepare_options(fields, job.recording)
     if isinstance(fields["links"], Result):
         fields["links"] = fields["links"]._document
     elif fields["links"] is not None:

@@ -1,27 +1,39 @@
-"""The several recordings of a study, which must fit each other."""
+"""The several recordings of a study. The library matches their channels, times and subjects."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
 from typing import Any
 
+from ._labelled import subjects_of
 from ._options import Fields, listed
 from ._recording import LONGEST_LIST, Recording, as_recording
 from ._text import some_names
-from ._times import check_same_rate
 
 _ROLES = "targets", "sources", "conditional", "links"
 
 
-def as_recordings(
-    data: Mapping[str, Any], names: Iterable[object] | None, fields: Fields
-) -> list[tuple[Recording, Any]]:
-    """The recordings of a study, each with its trials. The library matches their channels by name.
+def as_groups(groups: Mapping[str, Any], fields: Fields) -> dict[str, list[Recording]]:
+    """The recording of each subject of each group."""
+    subjects = {name: subjects_of(name, group) for name, group in groups.items()}
+    data = {
+        f"{name}[{label!r}]": container
+        for name in subjects
+        for label, container in subjects[name].items()
+    }
+    recordings = iter(as_recordings(data, fields).values())
+    return {
+        name: [replace(next(recordings), subject=str(label)) for label in subjects[name]]
+        for name in subjects
+    }
 
-    The fields get the rate and the discrete channels of the first, and no trials or times.
-    """
+
+def as_recordings(data: Mapping[str, Any], fields: Fields) -> dict[str, Recording]:
+    """The fields give up `names`, and get the places and the discrete channels of the first."""
+    names = fields.pop("names", None)
     names = None if names is None else listed("names", iter(names), LONGEST_LIST)
     classes: dict[Hashable, int] = {}
     given = dict(fields)
-    found: dict[str, tuple[Recording, Fields]] = {}
+    found: dict[str, Recording] = {}
     for argument, container in data.items():
         options = dict(given)
         recording = as_recording(argument, container, names, options, classes)
@@ -29,39 +41,26 @@ def as_recordings(
             given.update({role: options[role] for role in _ROLES if options.get(role) is not None})
             if "discrete" in options:
                 given["discrete"] = [recording.names[place] for place in options["discrete"]]
-            fields.update(options)
-        found[argument] = recording, options
-    for argument, (recording, options) in found.items():
-        first_argument, (first, first_options) = next(iter(found.items()))
-        check_same_rate(argument, options.get("rate"), first_argument, first_options.get("rate"))
-        _check_alike(argument, recording, first_argument, first, fields.get("rate"))
-        if names is not None and recording.labels and first.labels not in (None, recording.labels):
-            raise ValueError(
-                f"names goes by place, but {argument} has other channels than {first_argument} in "
-                "those places; rename the channels in the data instead"
-            )
+            fields.update(options, times=None)
+        found[argument] = replace(recording, name=argument)
+        _check_same_channels(found[argument], next(iter(found.values())), names is not None)
         if "missing" in options:
             fields["missing"] = options["missing"]
-    for name in "trials", "times", "axes":
-        fields.pop(name, None)
-    return [(recording, options.get("trials")) for recording, options in found.values()]
+    fields.pop("axes", None)
+    fields["trials"] = None if isinstance(given.get("trials"), str) else given.get("trials")
+    return found
 
 
-def _check_alike(
-    argument: str, recording: Recording, first_argument: str, first: Recording, rate: Any
-) -> None:
-    for marker, bad_names, other, names in (
-        (argument, recording.bad_names, first_argument, first.names),
-        (first_argument, first.bad_names, argument, recording.names),
-    ):
-        if differing := [name for name in names if name in bad_names]:
+def _check_same_channels(recording: Recording, first: Recording, is_renamed: bool) -> None:
+    """The library sees neither the channels that were left out, nor the containers' own names."""
+    for marker, other in (recording, first), (first, recording):
+        if differing := [name for name in other.names if name in marker.bad_names]:
             raise ValueError(
-                f"{marker} marks {some_names(differing)} as bad, but {other} does not; repair "
-                "such channels with interpolate_bads, or drop them from all recordings"
+                f"{marker.name} marks {some_names(differing)} as bad, but {other.name} does not; "
+                "repair such channels with interpolate_bads, or drop them from all recordings"
             )
-    starts = [start for start in (recording.start_time, first.start_time) if start is not None]
-    if rate and starts and abs(starts[0] - starts[-1]) * rate > 0.5:
+    if is_renamed and recording.labels and first.labels not in (None, recording.labels):
         raise ValueError(
-            f"the trials of {argument} begin at {starts[0]:g} s, but those of {first_argument} at "
-            f"{starts[1]:g} s; crop them to the same times"
+            f"names goes by place, but {recording.name} has other channels than {first.name} in "
+            "those places; rename the channels in the data instead"
         )

@@ -1,56 +1,49 @@
 """The columns of a data frame that only date or number its rows, and so are no channels."""
 
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
 from typing import Any
 
-from ._classes import columns_of_frame
+from ._classes import by_place, columns_of_frame
 from ._library import C
 from ._options import Fields
-from ._text import printable
+from ._text import some_names
 from ._times import Times, as_times, holds_dates, joined, role_of_column
 from ._warnings import TimeColumnWarning, warn_caller
 
 
-@dataclass(frozen=True)
-class TimeColumns:
-    places: list[int]
-    times: Times | None  # of the rows, if one of the columns has them
+def without_time_columns(
+    data: Any, axes: Sequence[str] | None, fields: Fields, chosen: Container[int]
+) -> tuple[Any, list[int], Times | None]:
+    """Of a data frame or a list of them, whose columns at the places `chosen` are to stay.
 
-
-def find_time_columns(
-    data: Any, axes: Sequence[str] | None, fields: Fields, chosen: Container[object]
-) -> TimeColumns | None:
-    """Of a data frame or a list of them. `chosen` has the places and names that are to stay."""
+    Also gives the places of those that are left out, and the times if one of them has any.
+    """
     frames = data if isinstance(data, list) else [data]
-    if fields.get("as_given") or (axes and axes[-1] != "channels") or not frames:
-        return None
     tables = [columns_of_frame(frame) or [] for frame in frames]
-    if any(len(table) != len(tables[0]) for table in tables):
-        return None
-    places, times = [], None
+    is_ragged = any(len(table) != len(tables[0]) for table in tables)
+    if fields.get("as_given") or (axes and axes[-1] != "channels") or is_ragged:
+        return data, [], None
+    left_out, times = [], None
     for place, (name, column) in enumerate(tables[0]):
-        role = C.COLUMN_TIME if holds_dates(column) else role_of_column(name)
-        if place in chosen or str(name) in chosen or role == C.COLUMN_CHANNEL:
+        role = role_of_column(name, column)
+        if place in chosen or role == C.COLUMN_CHANNEL:
             continue
-        found = [as_times(table[place][1], name) for table in tables]
-        parts = [part for part in found if part and (holds_dates(column) or part.runs_one_way())]
-        if len(parts) == len(tables):
-            places.append(place)
+        parts = [as_times(table[place][1], name) for table in tables]
+        if all(part and (holds_dates(column) or part.runs_one_way()) for part in parts):
+            left_out.append(place)
             times = times or (joined(parts) if role == C.COLUMN_TIME else None)
-    return TimeColumns(places, times) if 0 < len(places) < len(tables[0]) else None
+    kept = [place for place in range(len(tables[0])) if place not in left_out]
+    if not (left_out and kept):
+        return data, [], None
+    note_left_out(frames[0], left_out)
+    frames = [by_place(frame)[:, kept] for frame in frames]
+    return frames if isinstance(data, list) else frames[0], left_out, times
 
 
-def leave_out(found: TimeColumns, data: Any) -> Any:
-    """Returns the data without those columns, and says so."""
-    frames = data if isinstance(data, list) else [data]
-    labels = list(frames[0].columns)
-    shown = printable(", ".join(str(labels[place]) for place in found.places))
+def note_left_out(frame: Any, places: list[int]) -> None:
+    shown = some_names([frame.columns[place] for place in places])
     warn_caller(
-        f"a column only dates or counts the rows ({shown}), and is left out; to keep it, rename it "
-        "or give the data as an array",
+        f"a column only dates, counts or groups the rows ({shown}), and is left out; to keep it, "
+        "rename it or give the data as an array",
         TimeColumnWarning,
     )
-    kept = [place for place in range(len(labels)) if place not in found.places]
-    frames = [(frame.iloc if hasattr(frame, "iloc") else frame)[:, kept] for frame in frames]
-    return frames if isinstance(data, list) else frames[0]

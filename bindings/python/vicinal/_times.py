@@ -1,9 +1,9 @@
 """The times of a recording's samples, and the sampling rate that they show."""
 
-import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -22,11 +22,6 @@ _LONGEST_STEP_WITHOUT_UNIT = 0.1
 _MOST_JITTER = 0.3
 
 
-class Sampling(NamedTuple):
-    rate: float | None = None  # samples a second
-    start_time: float | None = None  # the seconds of the first sample, if all trials agree on them
-
-
 @dataclass(frozen=True)
 class Times:
     values: Array  # one for each row
@@ -34,29 +29,34 @@ class Times:
 
     def runs_one_way(self) -> bool:
         """They may start anew with each trial. Numbers that go up and down are a measurement."""
-        return bool(role_of_column("time", self.values) == C.COLUMN_TIME)
+        column = as_chunks("the times", self.values) if self.values.size else None
+        return bool(library().role_of_column(b"time", column and column.view(1)) == C.COLUMN_TIME)
 
     def is_shared(self) -> bool:
         """Whether they are the even steps of one axis, which several trials or channels have."""
         distinct = np.unique(self.values)
         return 2 * len(distinct) <= len(self.values) + 1 and _even_step(distinct, None) is not None
 
-    def sampling(self, trials: Lengths | None) -> Sampling:
-        step, unit = _even_step(self.values, trials), self.unit
-        if step is None or unit is None:
-            return Sampling()
-        starts = self.values[[0] if trials is None else np.cumsum(trials) - trials]
-        is_aligned = np.ptp(starts) <= _MOST_JITTER * step
+    def rate(self, trials: Lengths | None) -> float | None:
+        """Samples a second, if the steps are even and their unit is known."""
+        step = _even_step(self.values, trials)
+        if step is None or self.unit is None:
+            return None
         # Rounding takes off what subtracting the times has added to a rate of 250, or to a day.
-        seconds = step * unit
-        rate = float(f"{1 / seconds:.9g}") if seconds < 1 else 1 / float(f"{seconds:.9g}")
-        return Sampling(rate, float(starts[0] * unit) if is_aligned else None)
+        seconds = step * self.unit
+        return float(f"{1 / seconds:.9g}") if seconds < 1 else 1 / float(f"{seconds:.9g}")
+
+    def start(self) -> float | None:
+        """The seconds of the first sample."""
+        return (
+            float(self.values[0] * self.unit) if self.unit and np.isfinite(self.values[0]) else None
+        )
 
 
-def role_of_column(name: object, values: Array | None = None) -> int:
-    """The library's judgement of whether it is a channel, a counter or a time."""
-    column = None if values is None or not values.size else as_chunks("a column", values)
-    return int(library().role_of_column(encode_text(str(name)), column and column.view(1)))
+def role_of_column(name: object, column: Any) -> int:
+    """Whether its name or its type makes it a channel, a counter or a time."""
+    role = library().role_of_column(encode_text(str(name)), None)
+    return int(C.COLUMN_TIME if holds_dates(column) else role)
 
 
 def holds_dates(column: Any) -> bool:
@@ -89,8 +89,14 @@ def as_times(column: Any, name: object = None, unit: object = None) -> Times | N
     return Times(numbers, 1.0 if is_fine else None)
 
 
-def joined(parts: list[Times]) -> Times:
-    return Times(np.concatenate([part.values for part in parts]), parts[0].unit)
+def joined(parts: Sequence[Times | None]) -> Times | None:
+    """Gives None unless all parts have times. Those of other units than the first are converted."""
+    known = [part for part in parts if part]
+    if not known or len(known) < len(parts):
+        return None
+    unit = known[0].unit
+    values = [part.values * (part.unit / unit if unit and part.unit else 1) for part in known]
+    return Times(np.concatenate(values), unit)
 
 
 def _even_step(values: Array, trials: Lengths | None) -> float | None:
@@ -104,12 +110,3 @@ def _even_step(values: Array, trials: Lengths | None) -> float | None:
     step = float(elapsed[starts + lengths - 1].sum() / (lengths - 1).sum())
     is_even = step > 0 and (np.abs(elapsed - step * steps_taken) <= _MOST_JITTER * step).all()
     return step if is_even else None
-
-
-def check_same_rate(name: str, rate: float | None, first_name: str, first: float | None) -> None:
-    """A rate that was found from rounded times is a little off."""
-    if rate and first and not math.isclose(rate, first, rel_tol=2e-3):
-        raise ValueError(
-            f"{name} has {rate:g} samples a second, but {first_name} has {first:g}; resample them "
-            "to one rate"
-        )

@@ -9,10 +9,10 @@ import numpy as np
 from ._axes import add_trials, arranged, take_axes, times_in_index
 from ._chunks import Chunks, as_chunks
 from ._classes import EVERY_COLUMN, Encoder
-from ._labelled.variables import read_labelled_variables
+from ._labelled.variables import read_labelled_variables, shared_columns
 from ._local_values import TrialShape
 from ._options import Fields, integer
-from ._time_columns import find_time_columns, leave_out
+from ._time_columns import without_time_columns
 
 
 def read_variables(
@@ -32,10 +32,10 @@ def read_variables(
         else:
             return inputs, None
 
-    _check_same_index(data, axes)
     entries = _entries(named)
     labelled = read_labelled_variables(data, axes, entries, fields)
     data = {**data, **labelled.samples}
+    _check_same_index(data, axes)
     if not labelled.samples:
         data = _without_time_columns(data, axes, entries, fields)
     axes_of = {name: None if name in labelled.samples else axes for name in data}
@@ -67,16 +67,23 @@ def read_variables(
 def _without_time_columns(
     data: Mapping[str, Any], axes: Sequence[str] | None, discrete: list[Any], fields: Fields
 ) -> Mapping[str, Any]:
-    """Whoever divides a frame among variables, or names columns by place, has chosen them."""
-    (name, frame), *others = data.items()
-    if others or not hasattr(frame, "columns"):
+    """Whoever gives a column to only some variables, or names columns by place, has chosen them."""
+    if not all(hasattr(frame, "columns") for frame in data.values()):
         return data
-    found = find_time_columns(frame, axes, fields, discrete)
-    if found is None or any(entry not in list(frame.columns) for entry in discrete):
+    labels = [label for frame in data.values() for label in frame.columns]
+    if any(entry not in labels for entry in discrete):
         return data
-    if found.times is not None:
-        fields["times"] = found.times.values
-    return {name: leave_out(found, frame)}
+    shared, frames = shared_columns(data), {}
+    for name, frame in data.items():
+        chosen = [
+            place
+            for place, label in enumerate(frame.columns)
+            if label in discrete or (shared is not None and label not in shared)
+        ]
+        frames[name], _, times = without_time_columns(frame, axes, fields, chosen)
+        if times:
+            fields["times"] = times.values
+    return frames
 
 
 def _check_same_index(data: Mapping[str, Any], axes: Sequence[str] | None) -> None:

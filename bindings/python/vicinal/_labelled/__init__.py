@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from .._chunks import is_mne
 from .._options import Fields
 from . import long_frames, mne_objects, xarrays
 from .form import Labelled
@@ -30,7 +31,7 @@ def read_labelled(
         part_name = f"{name}[{place}]" if is_list else name
         if type(part).__name__ == "LazyFrame":
             raise ValueError(f"{part_name} is a LazyFrame; call its collect() first")
-        if mne_objects.is_mne(part):
+        if is_mne(part):
             found.append(mne_objects.read(part_name, part))
         elif xarrays.is_xarray(part) and not (is_list and axes):
             found.append(xarrays.read(part_name, part, axes))
@@ -45,8 +46,8 @@ def read_labelled(
     return [part for part in found if part is not None] or None
 
 
-def subjects_of(name: str, group: Any) -> dict[str, Any]:
-    """The recordings of a group, each under the name by which messages call it."""
+def subjects_of(name: str, group: Any) -> Mapping[Any, Any]:
+    """The recordings of a group, each under its subject's label."""
     subjects: Mapping[Any, Any] | None = None
     if xarrays.is_xarray(group):
         subjects = xarrays.split_subjects(group)
@@ -61,4 +62,6 @@ def subjects_of(name: str, group: Any) -> dict[str, Any]:
             f"{name} is one {type(group).__name__}, but it must hold a recording of each subject: "
             "as a list, a dictionary, or along an axis, level or column that is named subject"
         )
-    return {f"{name}[{label!r}]": recording for label, recording in subjects.items()}
+    if not subjects:
+        raise ValueError(f"{name} has no recordings")
+    return subjects

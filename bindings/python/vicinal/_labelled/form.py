@@ -1,25 +1,36 @@
 """The form into which all labelled containers are read, and the words by which they name axes."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from .._chunks import Array, Lengths
-from .._times import Sampling
+from .._classes import by_place
+from .._times import Times
 
 _WORDS_OF_AXES = {
     "samples": ("time", "times", "time_s", "time_ms", "timestamp", "sample", "samples", "t"),
     "trials": ("trial", "trials", "epoch", "epochs"),
-    "channels": ("channel", "channels", "ch_name", "sensor", "roi", "region", "space", "variable"),
+    "channels": (
+        "channel",
+        "channels",
+        "ch_name",
+        "sensor",
+        "electrode",
+        "roi",
+        "region",
+        "space",
+        "variable",
+    ),
     "subjects": ("subject", "subjects", "participant"),
 }
 
 
 def axis_named(label: object) -> str | None:
-    """What a dimension, level or column of that name runs along. A unit may follow the name."""
-    word = re.split(r"[ (\[]", str(label).lower())[0]
+    """What a dimension, level or column of that name runs along. A unit or _id may follow."""
+    word = re.split(r"[ (\[]|_id$", str(label).lower())[0]
     return next((axis for axis, words in _WORDS_OF_AXES.items() if word in words), None)
 
 
@@ -29,8 +40,9 @@ class Labelled:
     names: list[object] | None
     trials: Lengths | None = None
     chunks: int | None = None  # The samples are so many equal chunks, each of which has the trials.
-    sampling: Sampling = field(default_factory=Sampling)
-    times: Array | None = None  # of each sample, for the library to check
+    trial_labels: list[object] | None = None  # a tuple of each trial's labels, if it has any
+    rate: float | None = None  # samples a second
+    times: Times | None = None  # of each sample
 
     # The places of the channels that are left out, unless the caller asks for them.
     asides: frozenset[int] = frozenset()
@@ -52,7 +64,7 @@ class Labelled:
     def columns_at(self, places: list[int]) -> Any:
         if places == list(range(self.samples.shape[1])):
             return self.samples
-        return getattr(self.samples, "iloc", self.samples)[:, places]
+        return by_place(self.samples)[:, places]
 
     def usual_places(self) -> list[int]:
         """A container that has nothing but asides has been picked for them."""

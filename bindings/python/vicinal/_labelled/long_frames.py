@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 
 from .._chunks import Array, Lengths, as_floats, find_missing
-from .._classes import columns_of_frame, holds_words
+from .._classes import by_place, columns_of_frame, holds_words
 from .._library import C
 from .._options import Fields
 from .._text import printable, some_names
-from .._times import Sampling, Times, as_times, holds_dates, role_of_column
-from .._warnings import TimeColumnWarning, warn_caller
+from .._time_columns import note_left_out
+from .._times import Times, as_times, holds_dates, role_of_column
 from .form import Labelled, axis_named
 
 # What a key runs along if it only times or counts the rows.
@@ -55,9 +55,11 @@ def read(
         is_one_channel = len(measured) == 1 and not _numbers_of(name, [channel], len(frame)).any()
         # Otherwise the column is a channel itself, such as the region in which an animal is.
         if is_one_channel or _repeats_a_time(trial_numbers, times):
-            return _pivoted(name, measured, channel, trial_numbers, times)
+            return _pivoted(name, measured, channel, outer, trial_numbers, times)
 
     rows, trials = _grouped(trial_numbers, times)
+    if trial_key and np.median(trials) == 1:  # The caller says that these rows are interleaved.
+        rows, trials = np.argsort(trial_numbers, kind="stable"), np.bincount(trial_numbers)
     if np.median(trials) == 1:  # The trials are the samples, so only subjects can divide them.
         subjects = [key for key in outer if key.axis == "subjects"]
         rows, trials = _grouped(_numbers_of(name, subjects, len(frame)), times)
@@ -66,23 +68,19 @@ def read(
         return None
     times = times and replace(times, values=times.values[rows])
     if (np.diff(rows) != 1).any():
-        frame = getattr(frame, "iloc", frame)[rows]
+        frame = by_place(frame)[rows]
     asides = {key.column for key in keys if key.column is not None and key.axis != "channels"}
     if key_columns is None:
         asides |= _labels_of_trials(frame, trials)
     if asides and trial_key is None:
-        warn_caller(
-            f"{some_names([frame.columns[place] for place in sorted(asides)])}: such a column only "
-            "says to which trial or time a row belongs, and is left out unless it is asked for; "
-            "to do without this note, name the trials' column in trials",
-            TimeColumnWarning,
-        )
+        note_left_out(frame, sorted(asides))
     return Labelled(
         samples=frame,
         names=list(frame.columns),
         trials=trials,
-        sampling=times.sampling(trials) if times else Sampling(),
-        times=times.values if times else None,
+        trial_labels=_labels_at(outer, rows[np.cumsum(trials) - trials]),
+        rate=times.rate(trials) if times else None,
+        times=times,
         asides=frozenset(asides),
         rows=rows,
     )
@@ -96,14 +94,14 @@ def split_subjects(name: str, data: Any) -> dict[object, Any] | None:
         return None
     if key.column is not None:
         kept = [place for place in range(len(frame.columns)) if place != key.column]
-        frame = getattr(frame, "iloc", frame)[:, kept]
+        frame = by_place(frame)[:, kept]
     elif frame.index.nlevels > 1:
         frame = frame.droplevel(key.name)
     else:
         frame = frame.reset_index(drop=True)
     numbers, labels = _numbers_of(name, [key], len(frame)), np.asarray(key.values, object)
     subjects = (np.flatnonzero(numbers == number) for number in np.unique(numbers))
-    return {labels[rows[0]]: getattr(frame, "iloc", frame)[rows] for rows in subjects}
+    return {labels[rows[0]]: by_place(frame)[rows] for rows in subjects}
 
 
 # ---- Keys ----
@@ -126,7 +124,7 @@ def _keys_of(
 
 
 def _axis_of_column(label: object, column: Any) -> str | None:
-    role = C.COLUMN_TIME if holds_dates(column) else role_of_column(label)
+    role = role_of_column(label, column)
     return axis_named(label) or {C.COLUMN_TIME: "dates", C.COLUMN_COUNTER: "rows"}.get(role)
 
 
@@ -187,6 +185,11 @@ def _numbers_of(name: str, keys: Sequence[_Key], rows: int) -> Array:
     return numbers
 
 
+def _labels_at(keys: Sequence[_Key], rows: Array) -> list[object]:
+    """A tuple of the keys' labels for each of those rows."""
+    return list(zip(*(np.asarray(key.values)[rows].tolist() for key in keys), strict=True))
+
+
 # ---- Rows ----
 
 
@@ -236,7 +239,12 @@ def _measured_columns(frame: Any, keys: Sequence[_Key]) -> dict[object, Any]:
 
 
 def _pivoted(
-    name: str, measured: dict[object, Any], channel: _Key, trial_numbers: Array, times: Times
+    name: str,
+    measured: dict[object, Any],
+    channel: _Key,
+    outer: Sequence[_Key],
+    trial_numbers: Array,
+    times: Times,
 ) -> Labelled:
     """Of a frame that has a row for each trial, time and channel, in any order."""
     rows = len(trial_numbers)
@@ -261,6 +269,7 @@ def _pivoted(
         samples=values,
         names=names,
         trials=trials if len(trials) > 1 else None,
-        sampling=times.sampling(trials),
-        times=times.values,
+        trial_labels=_labels_at(outer, np.unique(trial_numbers, True)[1]),
+        rate=times.rate(trials),
+        times=times,
     )

@@ -6,15 +6,13 @@ from typing import Any
 import numpy as np
 
 from .._chunks import Lengths
-from .._times import Sampling
+from .._times import Times
 from .form import Labelled
 
 # These record the apparatus and not the subject.
 _TYPES_OF_APPARATUS = {"stim", "chpi", "exci", "ias", "syst", "ref_meg"}
-
-
-def is_mne(data: object) -> bool:
-    return any(base.__module__.startswith("mne.") for base in type(data).__mro__)
+# With these words MNE, EEGLAB and BrainVision mark a place where the recording was interrupted.
+_MARKS_OF_EDGES = "edge", "boundary", "new segment"
 
 
 def read(name: str, data: Any) -> Labelled:
@@ -37,7 +35,9 @@ def read(name: str, data: Any) -> Labelled:
         samples=np.swapaxes(values, -1, -2).reshape(-1, len(types)),
         names=list(data.ch_names),
         trials=trials,
-        sampling=Sampling(float(data.info["sfreq"]), float(data.times[0])),
+        trial_labels=[(int(number),) for number in data.selection] if has_trials else None,
+        rate=float(data.info["sfreq"]),
+        times=Times(np.tile(data.times, len(values) if has_trials else 1), 1.0),
         asides=frozenset(
             place
             for place, channel in enumerate(data.ch_names)
@@ -51,9 +51,9 @@ def read(name: str, data: Any) -> Labelled:
 
 
 def _pieces_between_edges(raw: Any) -> Lengths | None:
-    """MNE marks an edge where it has joined two recordings, and no lag may reach across one."""
+    """No lag may reach across an edge."""
     annotations = raw.annotations
-    is_edge = [text.lower().startswith("edge") for text in annotations.description]
+    is_edge = [text.lower().startswith(_MARKS_OF_EDGES) for text in annotations.description]
     onsets = annotations.onset[np.array(is_edge, bool)] - raw.first_time
     edges = np.clip(np.round(onsets * raw.info["sfreq"]), 0, raw.n_times)
     lengths = np.diff(np.unique([0, *edges, raw.n_times])).astype(np.int64)

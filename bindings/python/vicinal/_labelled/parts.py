@@ -1,14 +1,16 @@
 """Joins labelled containers that make up one recording, such as the runs of a session."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from .._chunks import Array, Lengths
+from .._chunks import Lengths
+from .._context import borrow
+from .._library import library
 from .._options import Fields
 from .._text import some_names
-from .._times import Sampling, check_same_rate
+from .._values import encode_arguments
 from .form import Labelled
 
 
@@ -45,12 +47,23 @@ def trials_of(parts: Sequence[Labelled]) -> Lengths | None:
     return np.concatenate([part.all_trials() for part in parts])
 
 
-def sampling_of(name: str, parts: Sequence[Labelled]) -> Sampling:
-    first = parts[0].sampling
-    for number, part in enumerate(parts):
-        check_same_rate(f"{name}[{number}]", part.sampling.rate, f"{name}[0]", first.rate)
-    is_aligned = all(part.sampling.start_time == first.start_time for part in parts)
-    return first if is_aligned else Sampling(first.rate)
+def check_agreement(labels: Mapping[str, Fields]) -> None:
+    """Has the library compare the rates and times of containers that reach it as plain arrays.
+
+    They are shown to it as the labelled arrays of an estimate, each beside the first.
+    """
+    records = [{"name": name, "data": None, **known} for name, known in labels.items()]
+    for record in records[1:]:
+        pair = encode_arguments({"x": records[0], "y": record}, {})
+        with borrow() as context:
+            context.check(library().check_options(context.handle, b"mi", pair, len(pair), None))
+
+
+def rate_of(name: str, parts: Sequence[Labelled]) -> float | None:
+    check_agreement(
+        {f"{name}[{i}]": {"rate": part.rate} for i, part in enumerate(parts) if part.rate}
+    )
+    return parts[0].rate
 
 
 def add_options_for(fields: Fields, parts: Sequence[Labelled]) -> None:
@@ -58,8 +71,3 @@ def add_options_for(fields: Fields, parts: Sequence[Labelled]) -> None:
     fields["axes_named"] = True
     if any(part.has_bad_spans for part in parts):
         fields.setdefault("missing", "drop")
-
-
-def times_of(parts: Sequence[Labelled]) -> Array | None:
-    times = [part.times for part in parts if part.times is not None]
-    return np.concatenate(times) if len(times) == len(parts) else None

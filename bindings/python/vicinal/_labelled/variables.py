@@ -1,5 +1,6 @@
 """The labelled ones among the variables of an estimator."""
 
+import itertools
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,10 +9,10 @@ import numpy as np
 
 from .._local_values import TrialShape
 from .._options import Fields
-from .._times import check_same_rate
+from .._times import joined
 from . import read_labelled
 from .form import Labelled
-from .parts import add_options_for, times_of
+from .parts import add_options_for, check_agreement, rate_of
 
 
 @dataclass(frozen=True)
@@ -28,13 +29,14 @@ def read_labelled_variables(
     data: Mapping[str, Any], axes: Sequence[str] | None, discrete: Sequence[Any], fields: Fields
 ) -> LabelledVariables:
     """A list of containers is chunks. A column that is named in `discrete` is never left out."""
-    found, rates = LabelledVariables(), []
+    found, trial_labels = LabelledVariables(), {}
+    labels: dict[str, Fields] = {}
     for name, variable in data.items():
-        parts = read_labelled(name, variable, axes, fields, _key_columns(data))
+        parts = read_labelled(name, variable, axes, fields, shared_columns(data))
         if parts is None:
             continue
         first, is_list = parts[0], isinstance(variable, (list, tuple))
-        kept = [_kept_places(part, discrete) for part in parts]
+        kept = [_kept_places(name, part, discrete) for part in parts]
         tables = [part.columns_at(places) for part, places in zip(parts, kept, strict=True)]
         if is_list:
             found.samples[name] = tables
@@ -50,21 +52,40 @@ def read_labelled_variables(
             found.shapes[name] = TrialShape(first.trials, first.rows)
 
         add_options_for(fields, parts)
-        if (times := times_of(parts)) is not None:
-            fields["times"] = times
-        rates += [(name, part.sampling.rate) for part in parts if part.sampling.rate]
-    for name_and_rate in rates:
-        check_same_rate(*name_and_rate, *rates[0])
+        labels[name] = {"rate": rate_of(name, parts)}
+        if times := joined([part.times for part in parts]):
+            labels[name]["times"] = fields["times"] = times.values * (times.unit or 1)
+        if all(part.trial_labels for part in parts):
+            trial_labels[name] = [label for part in parts for label in part.trial_labels or ()]
+    check_agreement(labels)
+    _check_same_trials(trial_labels)
     return found
 
 
-def _key_columns(data: Mapping[str, Any]) -> Container[object] | None:
+def shared_columns(data: Mapping[str, Any]) -> Container[object] | None:
     """A column that only some variables have, such as a trial to condition on, is their data."""
     if len(data) == 1:
         return None
     return set.intersection(*(set(getattr(variable, "columns", ())) for variable in data.values()))
 
 
-def _kept_places(part: Labelled, discrete: Sequence[Any]) -> list[int]:
+def _check_same_trials(trial_labels: Mapping[str, list[object]]) -> None:
+    """Trials are paired by their places, also where each variable has lost other epochs."""
+    for (first_name, first), (name, labels) in itertools.pairwise(trial_labels.items()):
+        if len(first) == len(labels) and first != labels:
+            raise ValueError(
+                f"{first_name} and {name} have other trials or subjects, or in another order; "
+                "select the same in both, or give plain numbers to pair them as they are"
+            )
+
+
+def _kept_places(name: str, part: Labelled, discrete: Sequence[Any]) -> list[int]:
     chosen = [place for place, label in enumerate(part.labels()) if label in discrete]
-    return sorted({*part.usual_places(), *chosen})
+    kept = sorted({*part.usual_places(), *chosen})
+    has_place = any(isinstance(entry, tuple) and entry[0] == name for entry in discrete)
+    if has_place and kept != list(range(len(kept))):
+        raise ValueError(
+            f"discrete has a place in {name}, some of whose columns are left out; give the "
+            "column's name instead"
+        )
+    return kept

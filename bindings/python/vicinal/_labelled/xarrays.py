@@ -1,11 +1,13 @@
 """The DataArray and the Dataset of xarray."""
 
+import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from .._times import Sampling, as_times
+from .._times import as_times
 from .form import Labelled, axis_named
 
 _ORDER = "chunks", "trials", "samples", "channels"
@@ -20,6 +22,10 @@ def read(name: str, data: Any, axes: Sequence[str] | None) -> Labelled | None:
     """Gives None if no dimension has a known name, or if none runs along the samples."""
     if hasattr(data, "data_vars"):
         data = data.to_array("channel")
+    for dim in () if axes else data.dims:  # One dimension may be a stack of the time and others.
+        levels = data.indexes[dim].names if dim in data.indexes else ()
+        if len(levels) > 1 and "samples" in map(axis_named, levels):
+            data = data.unstack(dim)
     axes = axes or _axes_of(name, data.dims)
     if axes is None:
         return None
@@ -32,15 +38,18 @@ def read(name: str, data: Any, axes: Sequence[str] | None) -> Labelled | None:
 
     time = data.coords[dims["samples"]]
     times = as_times(time.to_numpy(), time.name, time.attrs.get("units"))
-    sampling = Sampling() if times is None else times.sampling(None)
+    times = times if time.name in data.coords else None
+    labels = [_labels_along(data, dims.get(axis)) for axis in ("chunks", "trials")]
+    repeats = sizes["chunks"] * sizes["trials"]
     stated = [data.attrs[key] for key in _ATTRIBUTES_OF_RATE if key in data.attrs]
     return Labelled(
         samples=values.reshape(-1, sizes["channels"]),
         names=_names_of(data, dims.get("channels")),
         trials=np.full(sizes["trials"], sizes["samples"]) if "trials" in dims else None,
         chunks=sizes["chunks"] if "chunks" in dims else None,
-        sampling=sampling._replace(rate=stated[0]) if stated else sampling,
-        times=None if times is None else np.tile(times.values, sizes["chunks"] * sizes["trials"]),
+        trial_labels=list(itertools.product(*filter(None, labels))) if any(labels) else None,
+        rate=stated[0] if stated else (times.rate(None) if times else None),
+        times=times and replace(times, values=np.tile(times.values, repeats)),
     )
 
 
@@ -69,10 +78,14 @@ def _needs_samples(known: Sequence[str | None]) -> bool:
     return None in known and (known[0] == "channels" or {"trials", "channels"} <= set(known))
 
 
+def _labels_along(data: Any, dim: Any) -> list[object] | None:
+    return list(data.coords[dim].to_numpy().tolist()) if dim in data.coords else None
+
+
 def _names_of(data: Any, dim: Any) -> list[object] | None:
     """An array of one channel is named by the label that it was selected with, or by itself."""
     if dim is not None:
-        return list(data.coords[dim].to_numpy().tolist()) if dim in data.coords else None
+        return _labels_along(data, dim)
     labels = [value.item() for key, value in data.coords.items() if axis_named(key) == "channels"]
     return labels[:1] or (None if data.name is None else [data.name])
 
@@ -81,6 +94,6 @@ def split_subjects(data: Any) -> dict[object, Any] | None:
     dim = next((dim for dim in data.dims if axis_named(dim) == "subjects"), None)
     if dim is None:
         return None
-    labels = data.coords[dim].to_numpy().tolist()
-    keys = labels if len(set(labels)) == len(labels) else range(len(labels))
+    labels = _labels_along(data, dim) or []
+    keys = labels if len(set(labels)) == data.sizes[dim] else range(data.sizes[dim])
     return {key: data.isel({dim: place}) for place, key in enumerate(keys)}
