@@ -51,9 +51,11 @@ static double sifting_cost(const vc_plan *plan, uint32_t lead, double passing, d
     double columns = job->points.columns;
     double indexing =
         (double)job->points.chunks.count * columns * (4 * rows + (double)plan->tuning.level_steps);
+    /* A CPU measures a point with a few loads of several columns, and float64 adds little. */
+    double width = plan->tuning.in_teams ? (double)plan->real_bytes / 4 : 1;
     double steps = ceil(rows / (double)block_rows(plan)) * (vc_columns_in(&job->points, lead) + 8) +
-                   fmin(passing, rows) * (2 + columns / 8) * (double)plan->real_bytes / 4 +
-                   searches * 6 * columns + indexing / vc_query_count(job);
+                   fmin(passing, rows) * (2 + columns / 8) * width + searches * 6 * columns +
+                   indexing / vc_query_count(job);
     double items = ceil(vc_query_count(job) / (plan->tuning.in_teams ? 1 : QUERIES_EACH));
     return steps * vc_step_seconds(plan, plan->tuning.sieve_cost, items) + vc_launch_cost(plan, 3);
 }
