@@ -13,6 +13,9 @@
 /* The guesses whose mean is a point's bound. */
 #define VC_WALK_GUESSES 16
 
+/* The cells into which a column of the moving variable is sorted. */
+#define VC_WALK_CELLS 1024
+
 /* One of a job's variables. `other` may have no columns. */
 typedef struct vc_role {
     int32_t variable, first_column, columns;
@@ -30,7 +33,16 @@ typedef struct vc_walk_shape {
     int32_t has_lead_lists; /* beside the joint ones */
     int32_t lists_all;      /* points, also those beyond the bound */
     int32_t usual_place;    /* of a radius in a joint list */
+    /* A straggler's candidates in cells: how many leaves' worth of them are few, and how many slots
+     * of a leaf cost as much as one of them. */
+    int32_t few_leaves, scattered_cost;
 } vc_walk_shape;
+
+/* Beside cells, the shared variables also lie slot by slot, so that a scattered slot is fetched
+ * with few loads. Each load takes a quad: four columns, or zeros beyond the last. */
+static inline int32_t vc_quads_of_slot(vc_walk_shape shape) {
+    return (shape.lead.columns + shape.other.columns + 3) / 4;
+}
 
 /* What a team that searches for a straggler needs: a word for each leaf, and behind those either
  * one for each branch, or a byte for each four slots. */
@@ -38,20 +50,12 @@ static inline int32_t vc_near_words(vc_walk_shape shape) {
     return 3 * shape.leaves + VC_WALK_LEAF;
 }
 
-/* Where a point's two lists begin in the pool, in strides, and the code that they reach up to. */
-typedef struct vc_lists {
-    int32_t joint, lead;
-    int32_t bound;
-    int32_t length; /* of the joint list */
-    float size;     /* of the point's largest shared coordinate, if the walk refines */
-} vc_lists;
-
 /* How far the work on a slice of the points has come. */
 typedef struct vc_walk_progress {
     int32_t drawn;    /* points, whose lists have been begun */
     int32_t used;     /* strides of the pool */
     int32_t left_out; /* the points from the first whose lists did not fit, to the slice's end */
-    int32_t stragglers, unfinished;
+    int32_t stragglers, groups, unfinished;
 } vc_walk_progress;
 
 /* The counts that a walk can make: in the lead alone, and with either other variable. */

@@ -30,7 +30,7 @@ kernel void rank_rows(int first, int end, vc_walk_shape shape, global const real
 /* A task is a slot. Without `keys`, it keeps the row of its own number. */
 kernel void arrange_shared(int first, int end, vc_walk_shape shape, global const real *points,
                            global const ulong *keys, global int *order, global int *slots_of_rows,
-                           global real *shared) {
+                           global real *shared, global real *by_slot) {
     const int slot = first + (int)get_global_id(0);
     if (slot >= end)
         return;
@@ -39,11 +39,18 @@ kernel void arrange_shared(int first, int end, vc_walk_shape shape, global const
     order[slot] = row;
     if (slot < shape.rows)
         slots_of_rows[row] = slot;
-    NO_UNROLL for (int c = 0; c < shared_columns(shape); c++) {
-        int column = c < shape.lead.columns ? shape.lead.first_column + c
-                                            : shape.other.first_column + c - shape.lead.columns;
-        shared[column_start(shape, c) + slot] =
-            slot < shape.rows ? points[(size_t)row * shape.pitch + column] : INFINITY;
+    const int width = 4 * vc_quads_of_slot(shape);
+    NO_UNROLL for (int c = 0; c < width; c++) {
+        const int column = c < shape.lead.columns
+                               ? shape.lead.first_column + c
+                               : shape.other.first_column + c - shape.lead.columns;
+        real value = 0;
+        if (c < shared_columns(shape)) {
+            value = slot < shape.rows ? points[(size_t)row * shape.pitch + column] : INFINITY;
+            shared[column_start(shape, c) + slot] = value;
+        }
+        if (by_slot)
+            by_slot[(size_t)slot * width + c] = value;
     }
 }
 

@@ -18,7 +18,7 @@ INLINE int find_slot(const walker *w, global const stride *list, real kth) {
 
 /* The entries in the band lie in the buckets around the place that the count in the lead names. */
 INLINE void settle_lead(findings *found, unfinished left, const point_set *points, band b,
-                        global const stride *list, int bound, exact reach) {
+                        global const stride *list, real bound, exact reach) {
     uint first = left.counts[VC_IN_LEAD] / STRIDE;
     while (first > 0 && list[first].distances.at[0] >= bucket_floor(b.inner, bound))
         first--;
@@ -34,7 +34,7 @@ INLINE void settle_lead(findings *found, unfinished left, const point_set *point
 
 /* A task is a place in `all`. */
 kernel void finish_listed(int first, int end, POINT_PARAMETERS, RESULT_PARAMETERS,
-                          global const real *slabs, global const vc_lists *all_lists,
+                          global const real *slabs, global const point_lists *all_lists,
                           global const stride *pool, global const vc_walk_progress *progress,
                           global const unfinished *all) {
     const int place = first + (int)get_global_id(0);
@@ -44,7 +44,7 @@ kernel void finish_listed(int first, int end, POINT_PARAMETERS, RESULT_PARAMETER
     const results out = {RESULT_ARGUMENTS};
     const unfinished left = all[place];
     const straggler point = left.point;
-    const vc_lists lists = all_lists[point.slot];
+    const point_lists lists = all_lists[point.slot];
     walker w;
     w.slab = slabs + slab_start(shape, point.version);
     w.own = moved_at(&w, point.slot);
@@ -55,7 +55,5 @@ kernel void finish_listed(int first, int end, POINT_PARAMETERS, RESULT_PARAMETER
     if (left.unsettled)
         settle_lead(&found, left, &points, band_of_walker(&w, lists, point.limit),
                     pool + lists.lead, lists.bound, reach_of(found.kth, wanted.inclusive));
-    vc_tally tally = {0, 0, 0, 0};
-    keep_findings(&found, 0, &points, &out, point.slot, point.version, &tally);
-    hand_in(tally, &out, point.version);
+    keep_alone(&found, &points, &out, point.slot, point.version);
 }

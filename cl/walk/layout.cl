@@ -6,6 +6,9 @@
  * are read at once; AT_ONCE, the slots that a work-item measures together, so that their loads
  * overlap; PER_VARIABLE if each variable has a radius of its own. */
 
+typedef JOIN(REAL, 2) real2;
+typedef JOIN(REAL, 4) real4;
+
 #define LEAF VC_WALK_LEAF
 #define SLAB_VERSIONS (SLAB * LANES)
 
@@ -105,8 +108,7 @@ INLINE bool is_in_window(const point_set *points, int own, vc_window window, int
     return window.first <= points->order[slot] && points->order[slot] <= window.last;
 }
 
-/* A distance's code is the top of its bits, and grows by 32 when the distance doubles. A list's
- * bound is such a code. */
+/* A distance's code is the top of its bits, and grows by 32 when the distance doubles. */
 enum { CODE_SHIFT = PRECISION == 64 ? 47 : 18 };
 
 INLINE int code_of(real distance) {
@@ -125,33 +127,41 @@ INLINE real next_above(real distance) {
 }
 
 /* The distance within which a list has every point. */
-INLINE real listed_reach(vc_walk_shape shape, int bound) {
-    return shape.lists_all ? LARGEST_REAL : distance_of_code(bound);
+INLINE real listed_reach(vc_walk_shape shape, real bound) {
+    return shape.lists_all ? LARGEST_REAL : bound;
 }
 
 /* A list is sorted into buckets: one for each of the last codes up to its bound. The first bucket
  * also takes all lower codes, and the last all higher ones. */
 enum { BUCKETS = 192 };
 
-INLINE int bucket_of(real distance, int bound) {
-    return clamp(code_of(distance) - bound + BUCKETS - 1, 0, BUCKETS - 1);
+INLINE int bucket_of(real distance, real bound) {
+    return clamp(code_of(distance) - code_of(bound) + BUCKETS - 1, 0, BUCKETS - 1);
 }
 
 /* The lower edge of a distance's bucket. No later entry of the list is nearer than that. */
-INLINE real bucket_floor(real distance, int bound) {
-    const int code = min(code_of(distance), bound);
-    return code > bound - BUCKETS + 1 ? as_real((whole)code << CODE_SHIFT) : 0;
+INLINE real bucket_floor(real distance, real bound) {
+    const int code = min(code_of(distance), code_of(bound));
+    return code > code_of(bound) - BUCKETS + 1 ? as_real((whole)code << CODE_SHIFT) : 0;
 }
 
 /* The upper edge of the bucket that each reach lies in. Once an entry is beyond it, no later one is
  * within the reach. A negative reach takes in nothing. */
-INLINE reals bucket_ceilings(reals reach, int bound) {
+INLINE reals bucket_ceilings(reals reach, real bound) {
     const reals of_code = as_reals(as_wholes(reach) | (((whole)1 << CODE_SHIFT) - 1));
-    const reals ceiling = of_code >= as_real((whole)bound << CODE_SHIFT)
+    const reals ceiling = of_code >= as_real((whole)code_of(bound) << CODE_SHIFT)
                               ? (reals)LARGEST_REAL
-                              : greater(of_code, distance_of_code(bound - BUCKETS + 1));
+                              : greater(of_code, distance_of_code(code_of(bound) - BUCKETS + 1));
     return reach < 0 ? reach : ceiling;
 }
+
+/* How far a point's two lists reach, and where they begin in the pool, in strides. */
+typedef struct {
+    real bound;
+    int joint, lead;
+    int length; /* of the joint list */
+    float size; /* of the point's largest shared coordinate, if the walk refines */
+} point_lists;
 
 typedef struct __attribute__((aligned(16))) {
     real at[STRIDE];

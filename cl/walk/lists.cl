@@ -71,7 +71,8 @@ INLINE int collect_marked(local sorter *team, vc_walk_shape shape, global const 
 /* The point whose lists are made. */
 typedef struct {
     const point_set *points;
-    int own, bound;
+    int own;
+    real bound;
     vc_window window;
     global const int *marked;
     int count;
@@ -166,7 +167,7 @@ INLINE void put_entry(global stride *list, uint place, real distance, entry e) {
 #endif
 }
 
-INLINE real listed_distance(entry e, vc_lists lists) {
+INLINE real listed_distance(entry e, point_lists lists) {
 #if REFINES
     return with_lead_bit(e.lead, e.other, lists.size);
 #else
@@ -181,7 +182,7 @@ INLINE void end_list(global stride *list, int length, int own) {
     }
 }
 
-INLINE void fill_lists(local sorter *team, vc_lists lists, global stride *pool,
+INLINE void fill_lists(local sorter *team, point_lists lists, global stride *pool,
                        const centre *point) {
     const real reach = listed_reach(point->points->shape, lists.bound);
     const bool has_lead_list = lists.lead != lists.joint;
@@ -238,11 +239,11 @@ INLINE int allocate_strides(local const sorter *team, vc_walk_shape shape, span 
 
 /* A task is a team, which draws the slice's points one after another until the pool is full. Where
  * a bound is 0, `most_equal` of the equal points are listed. */
-kernel void make_lists(int first, int end, POINT_PARAMETERS, span slice, global const int *guesses,
+kernel void make_lists(int first, int end, POINT_PARAMETERS, span slice, global const real *guesses,
                        global const uchar *is_marked, global const uint *marks, int most_equal,
                        global int *all_marked, int room, global real *all_measured,
                        global vc_walk_progress *progress, int capacity, global stride *pool,
-                       global vc_lists *all_lists) {
+                       global point_lists *all_lists) {
     local sorter team;
     if (first >= end)
         return;
@@ -254,7 +255,7 @@ kernel void make_lists(int first, int end, POINT_PARAMETERS, span slice, global 
         team.marked_leaves = 0;
     for (int place = draw_tasks(&team.sum, &progress->drawn, 1); place < slice.length;) {
         const int own = slice.start + place;
-        const int bound = guessed_bound(guesses, shape, own);
+        const real bound = guessed_bound(guesses, shape, own);
         FOR_TEAM(i, LISTS * BUCKETS) {
             team.next[i / BUCKETS][i % BUCKETS] = 0;
         }
@@ -278,7 +279,7 @@ kernel void make_lists(int first, int end, POINT_PARAMETERS, span slice, global 
         team_barrier();
 
         const bool has_room = team.first_stride >= 0;
-        vc_lists lists = {team.first_stride, team.first_stride, bound, team.lengths[JOINT_LIST]};
+        point_lists lists = {bound, team.first_stride, team.first_stride, team.lengths[JOINT_LIST]};
         lists.lead += shape.has_lead_lists ? strides_for(team.lengths[JOINT_LIST]) : 0;
 
 #if REFINES

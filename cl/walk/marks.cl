@@ -59,7 +59,7 @@ INLINE reals nearest_of_samples(const guesser *g, int first, int end, reals near
 /* The nearest of every `spacing`-th point is about as far as the (spacing / 2)-th nearest of all. A
  * task makes one such guess for its points. It begins with their own branch, so that it can pass
  * over most others. */
-kernel void guess_bounds(int first, int end, POINT_PARAMETERS, int spacing, global int *guesses) {
+kernel void guess_bounds(int first, int end, POINT_PARAMETERS, int spacing, global real *guesses) {
     task t;
     if (!take_task(&t, first, end, shape.leaves * (LEAF / LANES), 0, 0) ||
         t.index * LANES >= shape.rows)
@@ -85,25 +85,30 @@ kernel void guess_bounds(int first, int end, POINT_PARAMETERS, int spacing, glob
                                              nearest.all);
     FOR_EACH_LANE(lane) {
         if (g.own + lane < shape.rows)
-            guesses[g.guess * shape.rows + g.own + lane] =
-                min(code_of(nearest.lane[lane]), code_of(INFINITY) - 1);
+            guesses[g.guess * shape.rows + g.own + lane] = fmin(nearest.lane[lane], LARGEST_REAL);
     }
 }
 
-/* The mean of codes is a geometric mean of distances, which a guess of 0 would ruin. If most
- * guesses are 0, the point has far more than k equal ones. */
-INLINE int guessed_bound(global const int *guesses, vc_walk_shape shape, int slot) {
-    const int rows = shape.rows;
-    int sum = 0;
+/* The mean of the guesses' bits is about their geometric mean, which a guess of 0 would ruin. If
+ * most guesses are 0, the point has far more than k equal ones. The mean keeps its low bits, since
+ * from an outlier all other points are nearly equally far. It is odd, so that no lead bit can take
+ * an entry beyond it. */
+INLINE real guessed_bound(global const real *guesses, vc_walk_shape shape, int slot) {
+    enum { DROPPED_BITS = PRECISION == 64 ? 4 : 0 }; /* so that the sum fits */
+    long sum = 0;
     int positive = 0;
     UNROLL for (int i = 0; i < VC_WALK_GUESSES; i++) {
-        sum += guesses[i * rows + slot];
-        positive += guesses[i * rows + slot] > 0;
+        const real guess = guesses[i * shape.rows + slot];
+        sum += as_whole(guess) >> DROPPED_BITS;
+        positive += code_of(guess) > 0;
     }
-    const int mean = sum / max(positive, 1);
+    const long mean = positive == VC_WALK_GUESSES ? sum / VC_WALK_GUESSES : sum / max(positive, 1);
+    const real bound =
+        as_real((whole)min(mean, (long)as_whole(LARGEST_REAL) >> DROPPED_BITS) << DROPPED_BITS |
+                (2 << DROPPED_BITS) - 1);
     if (shape.lists_all) /* the bound only places the buckets, and may as well be generous */
-        return min(mean + code_of(4) - code_of(1), code_of(INFINITY) - 1);
-    return 2 * positive > VC_WALK_GUESSES ? mean : 0;
+        return fmin(4 * bound, LARGEST_REAL);
+    return 2 * positive > VC_WALK_GUESSES ? bound : 0;
 }
 
 /* One column of consecutive slots. Its alignment lets a GPU load several at once. */
@@ -132,7 +137,7 @@ INLINE ints marks_in_leaf(const point_set *points, int columns, int own, int lea
  * the words of the branches that `is_marked` names are written. A task is one branch for LANES
  * points, the first of which may lie before the slice. */
 kernel void mark_neighbours(int first, int end, POINT_PARAMETERS, span slice,
-                            global const int *guesses, global uchar *is_marked,
+                            global const real *guesses, global uchar *is_marked,
                             global uint *marks) {
     const int skipped = slice.start % LANES;
     task t;

@@ -142,3 +142,11 @@ INLINE void hand_in(vc_tally tally, const results *out, int version) {
     if (out->tallies)
         add_to_tally(out->tallies + version, tally);
 }
+
+/* Both of those, for a point in one version. */
+INLINE void keep_alone(const findings *found, const point_set *points, const results *out, int slot,
+                       int version) {
+    vc_tally tally = {0, 0, 0, 0};
+    keep_findings(found, 0, points, out, slot, version, &tally);
+    hand_in(tally, out, version);
+}

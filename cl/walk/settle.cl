@@ -55,11 +55,12 @@ INLINE void count_within_inner(totals *sum, triple to, band b, int weight) {
 
 /* The slot that sample_at puts in place i. */
 INLINE int slot_at(const scan *s, uint step, int i) {
-    return s->near[step / LEAF * AT_ONCE + i] * LEAF + step % LEAF;
+    return s->near[candidate_at(step, i) / LEAF] * LEAF + candidate_at(step, i) % LEAF;
 }
 
 INLINE triple measure_slot(const scan *s, int slot) {
-    const triple to = {distance_between(s->points->shape, s->moving, MOVING_COLUMNS, s->own, slot),
+    const triple to = {distance_between(s->points->shape, version_of(s->points, s->version),
+                                        MOVING_COLUMNS, s->own, slot),
                        lead_between(s->points, s->own, slot),
                        other_between(s->points, s->own, slot)};
     return to;
@@ -72,19 +73,21 @@ INLINE real offset_from(real middle, triple to) {
 
 /* Counts within the band's inner edge. Gives each step a byte of `unsettled`, with a bit for each
  * of its slots that has a distance in the band or next to it. */
-INLINE totals count_measured(const scan *s, int leaves, real kth, band b, global uchar *unsettled) {
+INLINE totals count_measured(const scan *s, candidates leaves, real kth, band b,
+                             global uchar *unsettled) {
     totals sum = {0};
     FOR_TEAM(step, steps_for(leaves)) {
         const separate_samples taken = measure_separately(s, leaves, step);
+        const sample moving = measure_moving(s, leaves, step);
         real offset = INFINITY;
         FOR_EACH_MEASURED(i) {
-            count_within_inner(&sum, distances_of(&taken, i), b, 1);
-            offset = fmin(offset, offset_from(kth, distances_of(&taken, i)));
+            count_within_inner(&sum, distances_of(&taken, &moving, i), b, 1);
+            offset = fmin(offset, offset_from(kth, distances_of(&taken, &moving, i)));
         }
         uint bits = 0;
         if (offset <= b.outer - b.inner)
             FOR_EACH_MEASURED(i) {
-                const triple to = distances_of(&taken, i);
+                const triple to = distances_of(&taken, &moving, i);
                 bits |= (uint)((to.lead <= b.outer) & (offset_from(kth, to) <= b.outer - b.inner))
                         << i;
             }
@@ -107,7 +110,7 @@ typedef struct {
 } selection;
 
 /* What must be added to count_measured's totals if the pivot is the radius. */
-INLINE totals count_unsettled(const scan *s, int version, int leaves, band b, selection tried,
+INLINE totals count_unsettled(const scan *s, candidates leaves, band b, selection tried,
                               int inclusive, global const uchar *unsettled) {
     const exact reach = reach_of(tried.pivot, inclusive);
     totals sum = {0};
@@ -115,7 +118,7 @@ INLINE totals count_unsettled(const scan *s, int version, int leaves, band b, se
         for (uint bits = unsettled[step]; bits; bits &= bits - 1) {
             const int slot = slot_at(s, step, lowest_bit(bits));
             count_within_inner(&sum, measure_slot(s, slot), b, -1);
-            const exact_distances to = measure_exactly(s->points, version, s->own, slot);
+            const exact_distances to = measure_exactly(s->points, s->version, s->own, slot);
             count_point(&sum, to.lead <= reach, to.moving <= reach, to.other <= reach, 1);
             sum.of[NEARER] += to.joint < tried.pivot;
             sum.of[AS_FAR] += to.joint == tried.pivot;
@@ -129,14 +132,15 @@ INLINE totals count_unsettled(const scan *s, int version, int leaves, band b, se
 }
 
 /* `kth` is the k-th measured distance. */
-INLINE findings settle(const scan *s, const results *out, int version, real kth, real shared_size,
+INLINE findings settle(const scan *s, const results *out, real kth, real shared_size,
                        local int *shared_totals) {
     const vc_walk_shape shape = s->points->shape;
     const int inclusive = out->wanted.inclusive;
     const band b =
-        band_around(kth, fmax(shared_size, size_in(shape, s->moving, MOVING_COLUMNS, s->own)));
+        band_around(kth, fmax(shared_size, size_in(shape, version_of(s->points, s->version),
+                                                   MOVING_COLUMNS, s->own)));
     global uchar *unsettled = (global uchar *)(s->near + shape.leaves);
-    const int leaves = find_near_leaves(s, shape.lead.columns, b.outer);
+    const candidates leaves = near_leaves(s, shape.lead.columns, b.outer);
     const totals coarse =
         collect_totals(count_measured(s, leaves, kth, b, unsettled), shared_totals);
     const int itself = !s->points->windows;
@@ -147,8 +151,8 @@ INLINE findings settle(const scan *s, const results *out, int version, real kth,
     selection tried = {-1, float64_widened(kth), EXACT_INFINITY};
     totals added = {0};
     for (int lot = is_done ? 0 : coarse.of[HIGHER_PIVOT]; lot;) {
-        tried.pivot = measure_exactly(s->points, version, s->own, slot_of_lot(lot)).joint;
-        added = collect_totals(count_unsettled(s, version, leaves, b, tried, inclusive, unsettled),
+        tried.pivot = measure_exactly(s->points, s->version, s->own, slot_of_lot(lot)).joint;
+        added = collect_totals(count_unsettled(s, leaves, b, tried, inclusive, unsettled),
                                shared_totals);
         const bool is_too_far = added.of[NEARER] >= rank;
         const bool is_too_near = added.of[NEARER] + added.of[AS_FAR] < rank;

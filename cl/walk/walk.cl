@@ -10,7 +10,7 @@ typedef struct {
 } outcome;
 
 INLINE void count_listed(counter *c, const walker *w, const point_set *points, int own,
-                         vc_lists lists, global const stride *pool, bool with_other) {
+                         point_lists lists, global const stride *pool, bool with_other) {
     if (with_other)
         count_with_other(c, pool + lists.joint, lists.bound);
     if (points->shape.is_sorted)
@@ -24,8 +24,8 @@ INLINE void count_listed(counter *c, const walker *w, const point_set *points, i
 /* The k-th neighbour is always in the band, in one variable at least. If nothing else is, that
  * variable's distance is the radius, and the counts are known without it. */
 INLINE outcome count_around(const nearest *best, const walker *w, const point_set *points,
-                            const results *out, int own, vc_lists lists, global const stride *pool,
-                            int version, int lanes) {
+                            const results *out, int own, point_lists lists,
+                            global const stride *pool, int version, int lanes) {
     const real kth = kth_distance(best);
     const band b = band_of_walker(w, lists, kth);
     const bool is_listed = b.outer <= listed_reach(points->shape, lists.bound);
@@ -67,8 +67,8 @@ INLINE bool hand_on(const outcome *made, straggler point, int room, global unfin
 #else
 
 INLINE outcome count_around(const nearest *best, const walker *w, const point_set *points,
-                            const results *out, int own, vc_lists lists, global const stride *pool,
-                            int first_version, int lanes) {
+                            const results *out, int own, point_lists lists,
+                            global const stride *pool, int first_version, int lanes) {
     const reals kth = kth_distance(best);
     outcome made = {findings_from(best, points, out, own, first_version, lanes),
                     kth > listed_reach(points->shape, lists.bound), kth};
@@ -89,7 +89,7 @@ INLINE outcome count_around(const nearest *best, const walker *w, const point_se
  * then `abreast` adjacent points: those have nearly the same neighbours, which stay in the cache.
  * So a task's number is ((block of points * slabs + slab) * abreast + point) * SLAB + item. */
 kernel void walk(int first, int end, POINT_PARAMETERS, RESULT_PARAMETERS, span slice, int abreast,
-                 int steps, global const real *slabs, global const vc_lists *all_lists,
+                 int steps, global const real *slabs, global const point_lists *all_lists,
                  global const stride *pool, global vc_walk_progress *progress,
                  global straggler *stragglers, int room, global unfinished *all_unfinished) {
     task t;
@@ -110,7 +110,7 @@ kernel void walk(int first, int end, POINT_PARAMETERS, RESULT_PARAMETERS, span s
     w.slab = (global const reals *)(slabs + slab_start(shape, first_version));
     KEEP_POINTER(w.slab);
     for (int own = start + t.index / SLAB; own < stop; own += abreast) {
-        const vc_lists lists = all_lists[own];
+        const point_lists lists = all_lists[own];
         w.own = moved_at(&w, own);
         nearest best;
         search_list(&best, &w, &points, pool + lists.joint, lists, k);

@@ -40,7 +40,7 @@ INLINE reals moving_distance(const walker *w, uint slot) {
 }
 
 #if REFINES
-INLINE band band_of_walker(const walker *w, vc_lists lists, real kth) {
+INLINE band band_of_walker(const walker *w, point_lists lists, real kth) {
     real size = lists.size;
     FOR_MOVING(c, 0) size = fmax(size, fabs(column_of(w->own, c)));
     return band_around(kth, size);
@@ -61,6 +61,15 @@ INLINE bool is_negative_sum(reals sum) {
 
 #define FOR_STRIDE(j) UNROLL for (int j = 0; j < STRIDE; j++)
 
+/* A warp goes down a list alone, and would wait for the device's memory at each stride. With heavy
+ * tails, the longest lists then end long after all others. NVIDIA's instruction ignores an address
+ * beyond the pool. A long stride already has many loads in flight. */
+INLINE void fetch_list_early(global const stride *at) {
+#if HAS_PTX && STRIDE <= 8
+    __asm__ volatile("prefetch.global.L1 [%0];" ::"l"(at + 4));
+#endif
+}
+
 /* A place in a list. A GPU reads a stride's slots one step early, since it would otherwise wait for
  * them, and then again for the moving variable at those slots. */
 typedef struct {
@@ -80,12 +89,13 @@ INLINE stride_distances take_stride(cursor *place, const walker *w, reals moving
     FOR_STRIDE(j) {
         moving[j] = moving_distance(w, NATIVE_CPU ? place->at->slots.at[j] : place->slots.at[j]);
     }
+    fetch_list_early(place->at);
     *place = cursor_at(place->at + 1);
     return listed;
 }
 
 /* A k-th distance beyond the list's bound is only an upper limit. */
-INLINE void find_nearest(nearest *best, const walker *w, global const stride *list, int bound,
+INLINE void find_nearest(nearest *best, const walker *w, global const stride *list, real bound,
                          reals passed, global const int *order) {
     cursor place = cursor_at(list);
     real last;
@@ -106,7 +116,7 @@ INLINE void find_nearest(nearest *best, const walker *w, global const stride *li
 }
 
 /* No trial may be beyond `listed`, the list's reach. */
-INLINE census count_at_trial(const walker *w, global const stride *list, int bound, real listed,
+INLINE census count_at_trial(const walker *w, global const stride *list, real bound, real listed,
                              reals trial) {
     const reals ceiling = bucket_ceilings(trial, bound);
     census found = {0, 0, INFINITY};
@@ -131,7 +141,7 @@ INLINE census count_at_trial(const walker *w, global const stride *list, int bou
 
 /* A lane's bracket ends up beyond the list's reach, or within a chain's reach of its k-th distance.
  */
-INLINE bracket bracket_nearest(const walker *w, global const stride *list, vc_lists lists,
+INLINE bracket bracket_nearest(const walker *w, global const stride *list, point_lists lists,
                                vc_walk_shape shape, int k) {
     const real listed = listed_reach(shape, lists.bound);
     const uint place = min(shape.usual_place, lists.length);
@@ -146,7 +156,7 @@ INLINE bracket bracket_nearest(const walker *w, global const stride *list, vc_li
 }
 
 INLINE void search_list(nearest *best, const walker *w, const point_set *points,
-                        global const stride *list, vc_lists lists, int k) {
+                        global const stride *list, point_lists lists, int k) {
     if (!BRACKETS) {
         clear_nearest(best, k);
         find_nearest(best, w, list, lists.bound, -1, points->order);
@@ -171,7 +181,7 @@ INLINE flags count_along(counter *c, real lead, reals moving) {
     return is_near;
 }
 
-INLINE void count_along_lead(counter *c, const walker *w, global const stride *list, int bound) {
+INLINE void count_along_lead(counter *c, const walker *w, global const stride *list, real bound) {
     const reals ceiling = bucket_ceilings(c->reach.lead, bound);
     cursor place = cursor_at(list);
     for (real last = 0; any_lane(last <= ceiling);) {
@@ -187,12 +197,13 @@ INLINE void count_along_lead(counter *c, const walker *w, global const stride *l
     }
 }
 
-INLINE void count_with_other(counter *c, global const stride *at, int bound) {
+INLINE void count_with_other(counter *c, global const stride *at, real bound) {
     const triple reach = c->reach;
     const reals widest = PER_VARIABLE ? greater(reach.lead, reach.other) : reach.lead;
     const reals ceiling = bucket_ceilings(widest, bound);
     for (real last = 0; any_lane(last <= ceiling); at++) {
         const stride_distances shared = at->distances;
+        fetch_list_early(at);
         FOR_STRIDE(j) {
 #if PER_VARIABLE
             const flags is_near = (at->lead[j] <= reach.lead) & (at->other[j] <= reach.other);

@@ -12,13 +12,10 @@ enum { LLVMPIPE_VECTOR = 16 /* work-items, at most */ };
         vc_cl_shared_walk, vc_cl_walk_layout, vc_cl_walk_band, vc_cl_walk_bracket,                 \
         vc_cl_walk_results, vc_cl_walk_walker
 
-static const char *const SOURCES[] = {WALKER_SOURCES,
-                                      vc_cl_walk_ranges,
-                                      vc_cl_walk_walk,
-                                      vc_cl_walk_scan,
-                                      vc_cl_walk_settle,
-                                      vc_cl_walk_stragglers,
-                                      NULL};
+static const char *const SOURCES[] = {
+    WALKER_SOURCES,        vc_cl_walk_ranges,     vc_cl_walk_walk,       vc_cl_walk_cells,
+    vc_cl_walk_fill_cells, vc_cl_walk_candidates, vc_cl_walk_samples,    vc_cl_walk_scan,
+    vc_cl_walk_settle,     vc_cl_walk_groups,     vc_cl_walk_stragglers, NULL};
 static const char *const FINISHING_SOURCES[] = {WALKER_SOURCES, vc_cl_walk_finish, NULL};
 
 static void make_program(vc_program *program, const char *const *sources, const vc_walk *walk,
@@ -26,8 +23,9 @@ static void make_program(vc_program *program, const char *const *sources, const 
     const vc_plan *plan = walk->active->plan;
     vc_begin_walk_program(program, sources, walk, plan->tuning.scan_team);
     /* Each vector that a straggler measures at once has its own copy of the chain's code. */
-    const int64_t at_once = plan->tuning.narrows ? 4 : 32 / plan->exact_bytes;
-    vc_define(program, "AT_ONCE", chain > plan->tuning.walk_chain ? 1 : at_once);
+    vc_define(program, "AT_ONCE", chain > plan->tuning.walk_chain ? 1 : 4);
+    vc_define(program, "GROUP", walk->plan.group_size);
+    vc_define(program, "HAS_CELLS", walk->plan.has_cells);
     vc_define(program, "K", chain);
     vc_define(program, "COARSE_CHAIN", 1);
     vc_define(program, "BRACKETS", brackets);
@@ -42,13 +40,27 @@ static void make_program(vc_program *program, const char *const *sources, const 
         VC_REGION(VC_HARMONICS), VC_REGION(vc_if_single_pass(walk, VC_TERMS)),                     \
         VC_REGION(vc_if_single_pass(walk, VC_TALLIES))
 
+/* A batch may have few columns to sort, so each takes a large team. */
+static void fill_cells(const vc_walk *walk, const vc_program *program) {
+    const vc_walk_shape *shape = &walk->plan.shape;
+    const int64_t team = walk->active->plan->tuning.scan_team;
+    vc_launch launch =
+        vc_streaming(walk->active, program, "fill_cells", VC_PHASE_BUILD, shape->moving.columns);
+    launch.group_per_task = true;
+    launch.work_group = team > 1 ? 4 * team : 1;
+    VC_LAUNCH(walk->active->stream, &launch, VC_VALUE(*shape), VC_REGION(VC_WALK_BY_VERSION),
+              VC_REGION(VC_WALK_SORTED_MOVING));
+}
+
 static void walk_lists(const vc_walk *walk, const vc_program *program, vc_slice slice) {
     const vc_plan *plan = walk->active->plan;
     const vc_tuning *tuning = &plan->tuning;
     const int64_t items = walk->plan.slabs * tuning->walk_slab;
-    /* More steps make fewer tasks, and there must be enough of those to share out evenly. */
+    /* More steps make fewer tasks, and there must be enough of those to share out evenly. A task
+     * whose points list the whole chunk must not end long after the others. */
     const int64_t enough = 16 * plan->limits->compute_units * vc_max(tuning->busy_items, 1);
-    const int64_t steps = vc_max(vc_min(items * slice.length / enough, tuning->walk_steps), 1);
+    const int64_t most = vc_min(tuning->walk_steps, tuning->walked_rows / walk->plan.shape.rows);
+    const int64_t steps = vc_max(vc_min(items * slice.length / enough, most), 1);
     vc_launch launch = {.program = program,
                         .kernel = "walk",
                         .phase = VC_PHASE_KNN,
@@ -98,43 +110,64 @@ static int64_t stragglers_at_once(const vc_walk *walk) {
     return vc_max((int64_t)fmin(most, 1 << 30), walk->plan.scan_teams);
 }
 
-/* A long chunk without boxes is scanned whole, which keeps a whole team busy. */
-static int64_t scan_team_for(const vc_walk *walk) {
+/* A straggler that leaves its longest scan to a group has few candidates, and takes a small team. A
+ * long chunk without boxes is scanned whole, which keeps a whole team busy. */
+static int64_t scan_team_for(const vc_walk *walk, bool of_groups) {
     const vc_tuning *tuning = &walk->active->plan->tuning;
+    if (walk->plan.group_size > 0 && !of_groups)
+        return vc_max(tuning->scan_team / 4, 1);
     const bool is_scanned_whole = !walk->plan.has_tree_order && !walk->plan.shape.is_sorted;
     return is_scanned_whole && walk->plan.shape.rows > tuning->unordered_rows
                ? tuning->scan_team
                : vc_team_for(walk, tuning->scan_team);
 }
 
-static void scan_stragglers(const vc_walk *walk, const vc_program *program, int64_t points) {
+/* The arguments with which both kernels for stragglers begin. */
+#define SCAN_ARGUMENTS(walk, slice, teams, walked)                                                 \
+    VC_WALK_ARGUMENTS(walk), RESULT_ARGUMENTS(walk), VC_VALUE(slice), VC_INT(teams),               \
+        VC_INT((walked).start), VC_REGION(VC_WALK_PROGRESS), VC_REGION(VC_WALK_GROUPS),            \
+        VC_REGION(VC_WALK_GROUP_MEMBERS), VC_REGION(VC_WALK_NEAR)
+
+/* A launch takes a slice of the stragglers, or of their groups. */
+static void launch_scans(const vc_walk *walk, const vc_program *program, vc_slice walked,
+                         bool of_groups) {
     vc_stream *stream = walk->active->stream;
-    const int64_t at_once = stragglers_at_once(walk);
-    const int64_t most = points * walk->plan.shape.versions;
+    const int64_t group_size = of_groups ? walk->plan.group_size : 1;
+    const int64_t at_once = vc_divide_up(stragglers_at_once(walk), group_size);
+    int64_t count = walked.length * vc_divide_up(walk->plan.shape.versions, group_size);
     /* Waiting for their number pays only if they might need several launches. */
-    vc_walk_progress progress = {.stragglers = (int32_t)most};
-    if (most > at_once)
+    if (count > at_once) {
+        vc_walk_progress progress = {0};
         vc_read(stream, VC_WALK_PROGRESS, 0, &progress, sizeof progress, VC_AS_THEY_ARE);
-    const int64_t count = vc_min(progress.stragglers, most);
+        count = vc_min(of_groups ? progress.groups : progress.stragglers, count);
+    }
     for (int64_t first = 0; first < count && vc_ok(stream->error); first += at_once) {
         const vc_slice slice = {(cl_int)first, (cl_int)vc_min(at_once, count - first)};
         const vc_launch launch = {.program = program,
-                                  .kernel = "scan_stragglers",
+                                  .kernel = of_groups ? "count_for_groups" : "scan_stragglers",
                                   .phase = VC_PHASE_COUNT,
                                   .tasks = vc_min(walk->plan.scan_teams, slice.length),
-                                  .work_group = scan_team_for(walk),
+                                  .work_group = scan_team_for(walk, of_groups),
                                   .group_per_task = true};
         if (first > 0)
             vc_pause_for_progress(stream);
-        VC_LAUNCH(stream, &launch, VC_WALK_ARGUMENTS(walk), RESULT_ARGUMENTS(walk), VC_VALUE(slice),
-                  VC_INT(launch.tasks), VC_REGION(VC_WALK_LISTS), VC_REGION(VC_WALK_PROGRESS),
-                  VC_REGION(VC_WALK_STRAGGLERS), VC_REGION(VC_WALK_NEAR),
-                  VC_REGION(VC_WALK_NOMINEES));
+        if (of_groups)
+            VC_LAUNCH(stream, &launch, SCAN_ARGUMENTS(walk, slice, launch.tasks, walked));
+        else
+            VC_LAUNCH(stream, &launch, SCAN_ARGUMENTS(walk, slice, launch.tasks, walked),
+                      VC_REGION(VC_WALK_BY_SLOT), VC_REGION(VC_WALK_SORTED_MOVING),
+                      VC_REGION(VC_WALK_LISTS), VC_REGION(VC_WALK_STRAGGLERS));
     }
 }
 
-/* Searches all versions of some points that have their lists. The counters of stragglers and of
- * unfinished points in VC_WALK_PROGRESS must be 0. */
+static void scan_stragglers(const vc_walk *walk, const vc_program *program, vc_slice walked) {
+    launch_scans(walk, program, walked, false);
+    if (walk->plan.group_size > 0)
+        launch_scans(walk, program, walked, true);
+}
+
+/* Searches all versions of some points that have their lists. The counters of stragglers, groups
+ * and unfinished points in VC_WALK_PROGRESS must be 0. */
 static void search_slice(const vc_walk *walk, const vc_program *program, vc_slice listed) {
     vc_stream *stream = walk->active->stream;
     const int64_t at_once = vc_even_share(listed.length, walk->plan.walked_at_once);
@@ -147,7 +180,7 @@ static void search_slice(const vc_walk *walk, const vc_program *program, vc_slic
         if (walk->plan.unfinished_room > 0)
             finish_listed(walk, slice.length);
         if (!walk->plan.shape.lists_all || walk->active->plan->refines)
-            scan_stragglers(walk, program, slice.length);
+            scan_stragglers(walk, program, slice);
         if (slice.start + slice.length < walk->plan.shape.rows)
             vc_pause_for_progress(stream);
     }
@@ -190,6 +223,8 @@ static void run(vc_active_batch *active, const vc_pass *pass) {
     if (!has_kept(&walk, VC_WALK_BOXES))
         vc_arrange_shared(&walk);
     vc_arrange_moving(&walk);
+    if (walk.plan.has_cells)
+        fill_cells(&walk, &program);
     if (!has_kept(&walk, VC_WALK_POOL)) {
         list_and_search(&walk, &program);
         return;

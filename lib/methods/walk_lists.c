@@ -64,7 +64,8 @@ void vc_arrange_shared(const vc_walk *walk) {
     const int keys = order_rows(walk);
     vc_launch launch = streaming(walk, "arrange_shared", (int64_t)shape->leaves * VC_WALK_LEAF);
     VC_LAUNCH(stream, &launch, VC_VALUE(*shape), VC_REGION(VC_POINTS), VC_REGION(keys),
-              VC_REGION(VC_WALK_ORDER), VC_REGION(VC_WALK_SLOTS), VC_REGION(VC_WALK_SHARED));
+              VC_REGION(VC_WALK_ORDER), VC_REGION(VC_WALK_SLOTS), VC_REGION(VC_WALK_SHARED),
+              VC_REGION(VC_WALK_BY_SLOT));
     for (int of_branches = 0; of_branches <= 1 && keys != VC_NO_REGION; of_branches++) {
         int64_t boxes =
             of_branches ? shape->boxes - shape->first_branch_box : shape->first_branch_box;

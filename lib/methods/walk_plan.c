@@ -202,6 +202,22 @@ static vc_walk_costs costs_of(const vc_plan *plan, const vc_pass *pass, const vc
     return costs;
 }
 
+/* A short chunk is scanned in less time than the launches for cells and groups take. In a very long
+ * one, scattered candidates miss the cache. Where loops are limited, a work-item could not make the
+ * scans of several stragglers. */
+static void plan_stragglers(vc_walk_plan *walk, const vc_plan *plan, const vc_pass *pass) {
+    const vc_tuning *tuning = &plan->tuning;
+    vc_walk_shape *shape = &walk->shape;
+    walk->has_cells = !shape->lists_all && shape->rows > tuning->unsorted_rows &&
+                      shape->rows <= tuning->most_sorted_rows && !plan->limits->most_rounds;
+    walk->group_size = walk->has_cells && !plan->refines ? tuning->straggler_group : 0;
+    shape->scattered_cost = (int32_t)vc_max(tuning->scattered_cost, 1);
+    const double as_dear_as_leaves =
+        touched_by(plan, pass, walk, walk->list_factor) / shape->scattered_cost;
+    shape->few_leaves =
+        (int32_t)(fmax((double)tuning->few_candidates, as_dear_as_leaves) / VC_WALK_LEAF);
+}
+
 /* All but the division of the memory. */
 static vc_walk_plan outline_walk(const vc_plan *plan, const vc_pass *pass, int64_t versions) {
     const vc_tuning *tuning = &plan->tuning;
@@ -224,6 +240,7 @@ static vc_walk_plan outline_walk(const vc_plan *plan, const vc_pass *pass, int64
         (int32_t)vc_expected_count(plan, pass->lead | other_than(&plan->job->points, pass->lead));
     walk.spacing = vc_max(
         vc_min((int64_t)(2 * walk.list_factor * (double)(plan->job->k + 1)), walk.shape.rows), 1);
+    plan_stragglers(&walk, plan, pass);
     walk.costs = costs_of(plan, pass, &walk);
     return walk;
 }
@@ -231,15 +248,21 @@ static vc_walk_plan outline_walk(const vc_plan *plan, const vc_pass *pass, int64
 double vc_walk_cost(const vc_plan *plan, const vc_pass *pass) {
     const vc_variables *points = &plan->job->points;
     const vc_spans *chunks = &points->chunks;
-    /* A version's X lies in the batch three times, and half of the memory goes to the lists. */
-    const int64_t row_bytes = (2 * plan->real_bytes + plan->exact_bytes) *
-                              vc_columns_in(points, vc_unshared_variables(points));
+    /* A version's X lies in the batch four times, beside its order. Half of the memory goes to the
+     * lists. */
+    const int64_t row_bytes =
+        (3 * plan->real_bytes + plan->exact_bytes + (int64_t)sizeof(int32_t)) *
+        vc_columns_in(points, vc_unshared_variables(points));
     const int64_t batch_rows = vc_min(plan->tuning.fused_batch_rows, plan->budget / 2 / row_bytes);
     const int64_t versions =
         vc_max(vc_min(chunks->count, vc_divide_up(batch_rows, chunks->longest)), 1);
     const vc_walk_costs costs = outline_walk(plan, pass, versions).costs;
+    /* Radii and counts that later passes need are stored by row, and so all over the memory. */
+    const bool hands_on = __builtin_popcountll(pass->counts) < plan->job->count_count;
     return (costs.ordering + costs.guessing + costs.listing + costs.walking + costs.scanning) /
                (double)versions +
+           (hands_on ? vc_step_seconds(plan, plan->tuning.handing_cost, vc_query_count(plan->job))
+                     : 0) +
            vc_launch_cost(plan, 10);
 }
 
@@ -250,12 +273,27 @@ static int64_t stride_bytes(const vc_plan *plan, const vc_walk_plan *walk) {
     return walk->stride * (distances * plan->real_bytes + (int64_t)sizeof(int32_t));
 }
 
+static int64_t lists_bytes(const vc_plan *plan) {
+    return plan->real_bytes + 4 * (int64_t)sizeof(int32_t);
+}
+
+static int64_t progress_bytes(const vc_walk_plan *walk) {
+    const int64_t counters = walk->group_size > 0 ? walk->walked_at_once : 0;
+    return (int64_t)sizeof(vc_walk_progress) + counters * (int64_t)sizeof(int32_t);
+}
+
 static int64_t marked_bytes(vc_walk_shape shape) {
     return (shape.rows + INT64_C(2) * shape.leaves) * (int64_t)sizeof(int32_t);
 }
 
 static int64_t straggler_bytes(const vc_plan *plan) {
     return plan->real_bytes + 2 * (int64_t)sizeof(int32_t);
+}
+
+static int64_t group_member_bytes(const vc_plan *plan, const vc_walk_plan *walk) {
+    if (walk->group_size == 0)
+        return 0;
+    return straggler_bytes(plan) + (vc_needs_variable_radii(plan->job) ? 3 * plan->real_bytes : 0);
 }
 
 static int64_t unfinished_bytes(const vc_plan *plan) {
@@ -272,12 +310,13 @@ static int64_t unfinished_of_eight(const vc_plan *plan, vc_walk_shape shape) {
     return shape.has_lead_lists && shape.rows > plan->tuning.full_team_rows;
 }
 
-static int64_t nominee_bytes(const vc_plan *plan, const vc_walk_plan *walk) {
-    return plan->tuning.scan_team * walk->lanes * walk->chain * 2 * plan->real_bytes;
-}
-
 static int64_t marks_bytes(vc_walk_shape shape) {
     return shape.leaves * (int64_t)sizeof(uint32_t) + shape.branches;
+}
+
+static int64_t sorted_column_bytes(const vc_plan *plan, vc_walk_shape shape) {
+    return vc_round_up(2 * plan->real_bytes + VC_WALK_CELLS * (int64_t)sizeof(int32_t), 64) +
+           (int64_t)shape.leaves * VC_WALK_LEAF * (plan->real_bytes + (int64_t)sizeof(int32_t));
 }
 
 static int64_t near_bytes(vc_walk_shape shape) {
@@ -296,7 +335,9 @@ static void size_pool(vc_walk_plan *walk, const vc_plan *plan, const vc_pass *pa
     const int64_t rows = walk->shape.rows;
     const int64_t stride = walk->stride;
     const int64_t longest_lists = 2 * (rows / stride + 2);
-    const int64_t usual_lists = (int64_t)(3 * entries_of(plan, pass, walk)) / stride + 4;
+    /* With heavy tails, some points list a good part of the chunk, however short the usual list. */
+    const int64_t usual_lists =
+        vc_max((int64_t)(3 * entries_of(plan, pass, walk)), vc_min(rows / 4, 4096)) / stride + 4;
     const int64_t room = fitting(plan, 4, stride_bytes(plan, walk), INT32_MAX / 4);
     walk->pool_holds_worst_case = rows * longest_lists <= room / 64;
     walk->pool_strides = walk->pool_holds_worst_case
@@ -315,18 +356,19 @@ vc_walk_plan vc_plan_walk(const vc_plan *plan, const vc_pass *pass, const vc_ext
     const int64_t most_points = plan->limits->most_rounds ? 1 : shape.rows;
     walk.longest_slice = fitting(plan, 16, marks_bytes(shape), most_points);
     const int64_t eighths = unfinished_of_eight(plan, shape);
-    walk.walked_at_once = fitting(
-        plan, 16,
-        chunks->count * (straggler_bytes(plan) + vc_divide_up(eighths * unfinished_bytes(plan), 8)),
-        most_points);
+    walk.walked_at_once =
+        fitting(plan, 16,
+                chunks->count * (straggler_bytes(plan) + group_member_bytes(plan, &walk) +
+                                 vc_divide_up(eighths * unfinished_bytes(plan), 8)),
+                most_points);
     walk.unfinished_room = vc_divide_up(eighths * walk.walked_at_once * chunks->count, 8);
     walk.measured_room = vc_min(shape.rows, MOST_MEASURED);
     walk.list_teams = vc_max(
         vc_min(plan->budget / 4 / (marked_bytes(shape) + 2 * walk.measured_room * plan->real_bytes),
                vc_min(tuning->list_teams * units, shape.rows)),
         1);
-    walk.scan_teams = fitting(plan, 16, near_bytes(shape) + nominee_bytes(plan, &walk),
-                              vc_min(tuning->scan_teams * units, chunks->rows));
+    walk.scan_teams =
+        fitting(plan, 16, near_bytes(shape), vc_min(tuning->scan_teams * units, chunks->rows));
     return walk;
 }
 
@@ -340,17 +382,36 @@ static void reserve_lists(vc_batch *batch, const vc_plan *plan, const vc_walk_pl
     vc_give(batch, VC_WALK_ORDER, slots, sizeof(int32_t));
     vc_give(batch, VC_WALK_SLOTS, shape.rows, sizeof(int32_t));
     vc_give(batch, VC_WALK_SHARED, slots, column_bytes);
+    vc_give(batch, VC_WALK_BY_SLOT, walk->has_cells ? slots * vc_quads_of_slot(shape) : 0,
+            4 * plan->real_bytes);
     if (walk->has_tree_order || shape.is_sorted)
         vc_give(batch, VC_WALK_BOXES, shape.boxes, 2 * column_bytes);
-    vc_give(batch, VC_WALK_LISTS, shape.rows, sizeof(vc_lists));
+    vc_give(batch, VC_WALK_LISTS, shape.rows, lists_bytes(plan));
     vc_give(batch, VC_WALK_POOL, walk->pool_strides, stride_bytes(plan, walk));
 
-    vc_give(batch, VC_WALK_GUESSED, shape.rows, VC_WALK_GUESSES * sizeof(int32_t));
+    vc_give(batch, VC_WALK_GUESSED, shape.rows, VC_WALK_GUESSES * plan->real_bytes);
     vc_give(batch, VC_WALK_IS_MARKED, walk->longest_slice, shape.branches);
     vc_give(batch, VC_WALK_MARKS, walk->longest_slice * shape.leaves, sizeof(uint32_t));
     vc_give(batch, VC_WALK_MARKED, walk->list_teams, marked_bytes(shape));
     vc_give(batch, VC_WALK_MEASURED, walk->list_teams * walk->measured_room, 2 * plan->real_bytes);
-    vc_give(batch, VC_WALK_PROGRESS, 1, sizeof(vc_walk_progress));
+    vc_give(batch, VC_WALK_PROGRESS, 1, progress_bytes(walk));
+}
+
+static void reserve_stragglers(vc_batch *batch, const vc_plan *plan, const vc_walk_plan *walk) {
+    const vc_walk_shape shape = walk->shape;
+    const int64_t versions = batch->points.count;
+    const int64_t most = walk->walked_at_once * versions;
+    vc_give(batch, VC_WALK_STRAGGLERS, most, straggler_bytes(plan));
+    vc_give(batch, VC_WALK_UNFINISHED, walk->unfinished_room, unfinished_bytes(plan));
+    vc_give(batch, VC_WALK_NEAR, walk->scan_teams, near_bytes(shape));
+    if (walk->has_cells)
+        vc_give(batch, VC_WALK_SORTED_MOVING, vc_multiply(versions, shape.moving.columns),
+                sorted_column_bytes(plan, shape));
+    if (walk->group_size > 0) {
+        vc_give(batch, VC_WALK_GROUP_MEMBERS, most, group_member_bytes(plan, walk));
+        vc_give(batch, VC_WALK_GROUPS,
+                walk->walked_at_once * vc_divide_up(versions, walk->group_size), sizeof(int32_t));
+    }
 }
 
 void vc_reserve_walk(vc_batch *batch, const vc_plan *plan, const vc_pass *pass) {
@@ -363,10 +424,7 @@ void vc_reserve_walk(vc_batch *batch, const vc_plan *plan, const vc_pass *pass) 
     reserve_lists(batch, plan, &walk);
     vc_give(batch, VC_WALK_SLABS, vc_multiply(padded_versions, shape.rows), moving_bytes);
     vc_give(batch, VC_WALK_BY_VERSION, vc_multiply(versions, slots), moving_bytes);
-    vc_give(batch, VC_WALK_STRAGGLERS, walk.walked_at_once * versions, straggler_bytes(plan));
-    vc_give(batch, VC_WALK_UNFINISHED, walk.unfinished_room, unfinished_bytes(plan));
-    vc_give(batch, VC_WALK_NEAR, walk.scan_teams, near_bytes(shape));
-    vc_give(batch, VC_WALK_NOMINEES, walk.scan_teams, nominee_bytes(plan, &walk));
+    reserve_stragglers(batch, plan, &walk);
     batch->most_tasks =
         vc_max(batch->most_tasks, vc_multiply(vc_max(padded_versions, VC_WALK_GUESSES),
                                               slots + plan->tuning.walk_abreast));

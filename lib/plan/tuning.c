@@ -26,14 +26,16 @@ typedef struct row {
     .search_group = 64, .team = 256, .by_column = 1, .narrow_columns = 32, .wide_stride = 32,      \
     .regrouped_rows = 1024, .outlying_octaves = 3, .wide_group = 128, .heap_steps = 30,            \
     .sieve_cost = 160, .refines = 1, .filter_steps = 12, .leaf = 32, .row_alignment = 16,          \
-    .sort_tile = 2048, .list_factor = 5, .most_scanned = 50, .long_stride_rows = 1 << 18,          \
+    .sort_tile = 2048, .list_factor = 6, .most_scanned = 36, .long_stride_rows = 1 << 18,          \
     .walk_stride = 8, .few_rounds = 1, .hurried_k = 8, .walk_slab = 16, .walk_abreast = 128,       \
-    .walk_group = 64, .walk_steps = 2, .unordered_rows = 4096, .list_megabytes = 8192,             \
-    .list_team = 256, .list_teams = 10, .full_team_rows = 1 << 15, .scan_team = 128,               \
-    .scan_teams = 64, .streams = 2, .copiers = 8, .block_bytes = 2 << 20, .batch_rows = 3000000,   \
-    .fused_batch_rows = 1 << 28, .patience = 20000, .workers = 8, .job_points = 1 << 25,           \
-    .filling_points = 1 << 21, .tile_cost = 24, .tree_cost = 16, .scalar_cost = 60,                \
-    .walk_cost = 6, .scan_cost = 40, .list_cost = 4000, .sort_cost = 1000, .launch_cost = 6000000, \
+    .walk_group = 64, .walk_steps = 8, .walked_rows = 8192, .unordered_rows = 4096,                \
+    .list_megabytes = 8192, .list_team = 256, .list_teams = 10, .full_team_rows = 1 << 15,         \
+    .scan_team = 128, .scan_teams = 128, .straggler_group = 16, .scattered_cost = 1,               \
+    .few_candidates = 1024, .unsorted_rows = 2048, .most_sorted_rows = 1 << 18, .streams = 2,      \
+    .copiers = 8, .block_bytes = 2 << 20, .batch_rows = 3000000, .fused_batch_rows = 1 << 28,      \
+    .patience = 20000, .workers = 8, .job_points = 1 << 25, .filling_points = 1 << 21,             \
+    .tile_cost = 24, .tree_cost = 16, .scalar_cost = 60, .walk_cost = 6, .scan_cost = 40,          \
+    .list_cost = 4000, .handing_cost = 44000, .sort_cost = 1000, .launch_cost = 6000000,           \
     .host_threads = 8, .tile_sharers = 64, .most_mended = 2048, .sparse_percent = 250,             \
     .slice_rows = 1 << 19, FITTED_TO_DATA
 
@@ -44,11 +46,13 @@ typedef struct row {
     .leaf = 32, .transposed_leaf = 64, .sort_tile = 2048, .subtree_bytes = 1 << 19,                \
     .list_factor = 5, .most_scanned = 14, .long_stride_rows = INT32_MAX, .walk_stride = 8,         \
     .walk_slab = 1, .walk_abreast = 1, .walk_group = 1, .walk_steps = 1024,                        \
-    .unordered_rows = 2048, .list_megabytes = 64, .list_team = 1, .list_teams = 1, .scan_team = 1, \
-    .scan_teams = 8, .streams = 1, .batch_rows = 1 << 20, .fused_batch_rows = 1 << 25,             \
-    .patience = 100000, .workers = 1, .job_points = 1 << 22, .filling_points = 1 << 17,            \
-    .tile_cost = 330, .tree_cost = 380, .scalar_cost = 700, .walk_cost = 140, .scan_cost = 500,    \
-    .sieve_cost = 2000, .list_cost = 15000, .sort_cost = 3000, .launch_cost = 15000000,            \
+    .walked_rows = INT32_MAX, .unordered_rows = 2048, .list_megabytes = 64, .list_team = 1,        \
+    .list_teams = 1, .scan_team = 1, .scan_teams = 8, .straggler_group = 32, .scattered_cost = 8,  \
+    .few_candidates = 1024, .unsorted_rows = 1024, .most_sorted_rows = 1 << 18, .streams = 1,      \
+    .batch_rows = 1 << 20, .fused_batch_rows = 1 << 25, .patience = 100000, .workers = 1,          \
+    .job_points = 1 << 22, .filling_points = 1 << 17, .tile_cost = 330, .tree_cost = 380,          \
+    .scalar_cost = 700, .walk_cost = 140, .scan_cost = 500, .sieve_cost = 2000,                    \
+    .list_cost = 15000, .handing_cost = 10000, .sort_cost = 3000, .launch_cost = 15000000,         \
     .host_threads = 8, .tile_sharers = 16, .level_steps = 8000, .most_mended = 256,                \
     .slice_rows = 1 << 20, FITTED_TO_DATA
 
@@ -145,6 +149,7 @@ static void fit(vc_tuning *tuning, const vc_limits *limits) {
     tuning->wide_stride = power_within(tuning->wide_stride, 1, 32);
     tuning->walk_stride = power_within(tuning->walk_stride, 4, 32);
     tuning->bracket_chain = vc_max(vc_min(tuning->bracket_chain, tuning->walk_chain), 1);
+    tuning->straggler_group = vc_min(tuning->straggler_group, 64);
     tuning->walk_slab = power_within(tuning->walk_slab, 1, 64);
     tuning->walk_abreast = power_within(tuning->walk_abreast, 1, 1024);
     int64_t *groups[] = {&tuning->walk_group, &tuning->list_team, &tuning->scan_team};

@@ -54,12 +54,18 @@
     SETTING(walk_abreast)     /* adjacent points that walk one slab at the same time */            \
     SETTING(walk_group)       /* the most work-items in a group of them */                         \
     SETTING(walk_steps)       /* the most points that a work-item walks, one after another */      \
+    SETTING(walked_rows)      /* the most of those, times the rows of their chunk */               \
     SETTING(unordered_rows)   /* up to which the points are left in the caller's order */          \
     SETTING(list_megabytes)   /* the most that lists take, and each kind of working memory */      \
     SETTING(list_team)        /* work-items that make a point's lists */                           \
     SETTING(list_teams)       /* such teams on a compute unit */                                   \
     SETTING(scan_team)        /* work-items that search for a straggler */                         \
     SETTING(scan_teams)       /* such teams on a compute unit */                                   \
+    SETTING(straggler_group)  /* the most stragglers of one point that share a scan */             \
+    SETTING(scattered_cost)   /* of a straggler's candidate in a cell, in those of a leaf */       \
+    SETTING(few_candidates)   /* in cells, up to which a straggler does not look for fewer */      \
+    SETTING(unsorted_rows)    /* up to which a straggler has neither cells nor a group */          \
+    SETTING(most_sorted_rows) /* beyond which it has neither again */                              \
     SETTING(full_team_rows)   /* up to which both kinds of team are half as large */               \
     /* Batches and transfers */                                                                    \
     SETTING(streams)          /* 2 to transfer one batch while another is searched */              \
@@ -83,6 +89,7 @@
     SETTING(scan_cost)        /* a column of a point, in a straggler's search */                   \
     SETTING(sieve_cost)       /* a column of a block of the sieve; 0 never to use it */            \
     SETTING(list_cost)        /* an entry, in making the walk's lists */                           \
+    SETTING(handing_cost)     /* a point whose radius and counts the walk leaves to other passes */\
     SETTING(sort_cost)        /* a level of sorting a key, or of a binary search */                \
     SETTING(launch_cost)      /* of the whole device */                                            \
     /* Further numbers that were fitted, to Gaussian data */                                       \

@@ -137,6 +137,12 @@ static void calls_of_a_walk_that_keeps_its_lists(UNUSED void **state) {
     fail_each_call(CALL_KEPT_LISTS, &cards[CARD_VEGA], false);
 }
 
+static void calls_of_a_walk_with_cells_and_groups(UNUSED void **state) {
+    tune("unsorted_rows=0,list_factor=0");
+    fail_each_call(CALL_KEPT_LISTS, &cards[CARD_VEGA], false);
+    assert_true(launches_of("count_for_groups") > 0);
+}
+
 static void calls_of_a_walk_in_slices(UNUSED void **state) {
     fail_each_call(CALL_SLICED_LISTS, &wide_cpu, false);
 }
@@ -251,6 +257,7 @@ int main(int argc, char **argv) {
         LAYERED_TEST(calls_of_an_index),
         LAYERED_TEST(calls_of_a_walk),
         LAYERED_TEST(calls_of_a_walk_that_keeps_its_lists),
+        LAYERED_TEST(calls_of_a_walk_with_cells_and_groups),
         LAYERED_TEST(calls_of_a_walk_in_slices),
         LAYERED_TEST(calls_of_pinned_transfers),
         LAYERED_TEST(host_allocations),

@@ -81,7 +81,7 @@ static const stop stops[] = {
     /* The walk, sorted by a lead of one column. Heavy tails make stragglers. */
     {TREE | WALK, .plan = {{1, 1}, .rows = 7, .shared = Y, .options = {FLOAT32, .chunks = 17}}},
     {WALK, .plan = {{3, 1, 1},
-                    .rows = 131,
+                    .rows = 97,
                     .shared = Y | Z,
                     .data = DATA_HEAVY_TAILS,
                     .options = {FLOAT32, .chunks = 3, .k = 2, .algorithm = 2}}},
@@ -116,6 +116,15 @@ static const stop stops[] = {
               .shared = Y | Z,
               .data = DATA_HEAVY_TAILS,
               .options = {FLOAT32, .chunks = 2, .k = 2, .algorithm = 2, .memory_limit = 40 << 10}}},
+    /* Stragglers with cells and groups, whose candidates come from both cells and leaves. */
+    {WALK,
+     .plan = {{3, 1, 1},
+              .rows = 97,
+              .shared = Y | Z,
+              .data = DATA_HEAVY_TAILS,
+              .options = {FLOAT32, .chunks = 3, .theiler = 1, .k = 2, .algorithm = 2}},
+     .tuning =
+         "unsorted_rows=0,list_factor=0,straggler_group=2,few_candidates=64,scattered_cost=9"},
 
     /* An X too wide for the registers, and a chain too long to unroll everywhere. */
     {WALK, .plan = {{17, 1, 1},
@@ -125,14 +134,14 @@ static const stop stops[] = {
 
     /* The radii are wanted for the count in X, so a GPU works them out in float64. */
     {WALK, .plan = {{1, 1}, .rows = 31, .shared = Y, .options = {FLOAT64, .chunks = 2, .k = 25}}},
-    /* Brackets, with stragglers. Ties crowd the band around a radius. */
+    /* Brackets, with stragglers and cells. Ties crowd the band around a radius. */
     {WALK,
      .plan = {{1, 1, 2},
               .rows = 37,
               .shared = Y | Z,
               .data = DATA_TIES,
               .options = {FLOAT64, .chunks = 2, .k = 9}},
-     .tuning = "refines=2,walk_chain=4,list_factor=0"},
+     .tuning = "refines=2,walk_chain=4,list_factor=0,unsorted_rows=0"},
 
     /* General programs: padded rows, and a chain that is longer than k. */
     {GENERAL, {{3}, .rows = 13, .options = {FLOAT32}}, .asked = {.k = 5, .outputs = ROWS}},

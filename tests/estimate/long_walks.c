@@ -50,8 +50,9 @@ static void with_more_than_the_registers_hold(UNUSED void **state) {
         700);
 }
 
+/* The longest chunks have that, and no cells. */
 static void with_the_double_stride(UNUSED void **state) {
-    tune("unordered_rows=0,long_stride_rows=0");
+    tune("unordered_rows=0,long_stride_rows=0,most_sorted_rows=0");
     check_hard_data(conditional, 1100);
     check_hard_data(with_wide_x, 1100);
 }

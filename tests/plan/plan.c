@@ -289,6 +289,37 @@ static void whole_tests_take_the_walk(UNUSED void **state) {
     }
 }
 
+/* Without a condition, the walk leaves a count to another pass, and a tree needs only two columns.
+ */
+static void a_long_unconditional_test_takes_the_tree(UNUSED void **state) {
+    const card *gpu = &cards[CARD_H200];
+    shape test = {500, 10000, {1, 1}, .k = 4, .is_shared = true};
+    assert_int_equal(check_plan(gpu, test, VICINAL_FLOAT32, (vc_demands){0}).method,
+                     VICINAL_METHOD_TREE);
+    assert_int_equal(check_plan(gpu, test, VICINAL_FLOAT64, (vc_demands){0}).method,
+                     VICINAL_METHOD_TREE);
+    test.widths[1] = 2;
+    assert_int_equal(plan_for(CARD_H200, test).method, VICINAL_METHOD_WALK);
+}
+
+/* Only with sixteen lanes does a tree make the counts faster. */
+static void a_cpu_sifts_long_chunks_of_many_columns(UNUSED void **state) {
+    static const struct {
+        int lanes;
+        vicinal_type precision;
+    } cases[] = {{8, VICINAL_FLOAT32}, {8, VICINAL_FLOAT64}, {16, VICINAL_FLOAT64}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        describe_case("case %d", i);
+        card cpu = wide_cpu;
+        cpu.cpu_lanes = cases[i].lanes;
+        vc_plan plan;
+        CHECK(vc_make_plan(&plan, job_of((shape){20, 30000, {8, 1, 8}, .k = 4}, cases[i].precision),
+                           limits_of(&cpu), vc_methods, (vc_demands){0}, &(vc_error){0}));
+        for (int pass = 0; pass < plan.pass_count; pass++)
+            assert_string_equal(plan.passes[pass].method->name, "sieve");
+    }
+}
+
 static void a_walk_that_does_not_fit_gives_way_to_a_tree(UNUSED void **state) {
     const shape test = {1001, 100000, {1, 1, 3}, .k = 4, .is_shared = true};
     const card *gpu = &cards[CARD_H200];
@@ -344,6 +375,8 @@ int main(int argc, char **argv) {
         TEST(the_method_suits_the_shape),
         TEST(many_euclidean_columns_are_scanned),
         TEST(whole_tests_take_the_walk),
+        TEST(a_long_unconditional_test_takes_the_tree),
+        TEST(a_cpu_sifts_long_chunks_of_many_columns),
         TEST(a_walk_that_does_not_fit_gives_way_to_a_tree),
         TEST(only_a_method_can_be_preferred),
         TEST(tuning_keeps_to_the_card),
