@@ -243,6 +243,34 @@ def test_only_even_times_of_a_known_unit_give_a_rate(name, times, rate):
     assert scan(frame, rate=100).rate == 100
 
 
+DAYS = pd.date_range("2020", periods=300)
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        DAYS.strftime("%Y-%m-%d"),
+        DAYS.strftime("%Y/%m/%d %H:%M"),
+        DAYS.date,
+        pd.period_range("1990", periods=300, freq="M"),
+        pd.date_range("2020-10-20", periods=300, freq="h", tz="Europe/Berlin").astype(str),
+    ],
+)
+def test_dates_that_were_not_parsed_are_times_too(dates):
+    frame = pd.DataFrame(SERIES, pd.Index(dates, name="when"), NAMES)
+    for form in frame, frame.reset_index(), as_polars(frame.reset_index().astype({"when": str})):
+        assert_same(scan(form).estimates, scan(SERIES).estimates)
+        with pytest.raises(ValueError, match="backwards"):
+            scan(form[::-1])
+    with pytest.raises(ValueError, match="backwards"):
+        te(frame.Fz[::-1], frame.Cz[::-1])
+
+
+def test_dates_as_words_that_repeat_stay_classes():
+    frame = pd.DataFrame({"x": SERIES[:, 0], "month": DAYS.strftime("%Y-%m")})
+    assert scan(frame).channels == ["x", "month"]
+
+
 def test_a_rate_gives_the_unit_of_times_that_have_none():
     found = course(ARRAY.assign_coords(time=1000 * TIMES), rate=RATE)
     assert found.seconds == pytest.approx(course(epochs()).seconds)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ._chunks import Array, Chunks, Lengths, as_chunks, as_floats, is_chunk_list
 from ._options import Fields
-from ._times import Times, as_times, joined
+from ._times import Times, as_times, holds_dates, joined
 
 _ORDER = "chunks", "trials", "samples", "channels"
 
@@ -73,7 +73,9 @@ def times_in_index(data: Any, axes: Sequence[str] | None, rows: int) -> Times | 
     found = [
         as_times(index, index.name)
         for index in indices
-        if index.dtype.kind in "Mm" or str(index.name).lower().startswith("time")
+        if holds_dates(index)
+        or index.dtype.kind == "m"
+        or str(index.name).lower().startswith("time")
     ]
     times = joined(found)
     return times if times and len(times.values) == rows else None

@@ -3,7 +3,9 @@
 from collections.abc import Container, Sequence
 from typing import Any
 
-from ._classes import by_place, columns_of_frame
+import numpy as np
+
+from ._classes import by_place, columns_of_frame, holds_words
 from ._library import C
 from ._options import Fields
 from ._text import some_names
@@ -29,7 +31,7 @@ def without_time_columns(
         if place in chosen or role == C.COLUMN_CHANNEL:
             continue
         parts = [as_times(table[place][1], name) for table in tables]
-        if all(part and (holds_dates(column) or part.runs_one_way()) for part in parts):
+        if all(part and _only_times_rows(column, part) for part in parts):
             left_out.append(place)
             times = times or (joined(parts) if role == C.COLUMN_TIME else None)
     kept = [place for place in range(len(tables[0])) if place not in left_out]
@@ -38,6 +40,13 @@ def without_time_columns(
     note_left_out(frames[0], left_out)
     frames = [by_place(frame)[:, kept] for frame in frames]
     return frames if isinstance(data, list) else frames[0], left_out, times
+
+
+def _only_times_rows(column: Any, times: Times) -> bool:
+    """Words that repeat are classes, even if they are dates."""
+    if holds_words(column):
+        return len(np.unique(times.values)) == len(times.values)
+    return holds_dates(column) or times.runs_one_way()
 
 
 def note_left_out(frame: Any, places: list[int]) -> None:

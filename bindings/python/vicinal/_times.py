@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime, timezone
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ _SECONDS_OF_UNITS = {
     **dict.fromkeys(["s", "sec", "second", "seconds"], 1.0),
     **dict.fromkeys(["ms", "msec", "millisecond", "milliseconds"], 1e-3),
 }
+_YEAR_AND_MONTH = re.compile(r"\d{4}-\d\d")
 _UNIT_IN_A_NAME = re.compile(r"[ _(\[]+(\w+)[)\]]?$")
 # Times without a unit are taken for seconds only if they are as fine as a signal's are.
 _LONGEST_STEP_WITHOUT_UNIT = 0.1
@@ -60,9 +62,23 @@ def role_of_column(name: object, column: Any) -> int:
 
 
 def holds_dates(column: Any) -> bool:
-    """Durations are measurements."""
+    """Durations are measurements. Text counts if it has the year first, and so is unambiguous."""
     kind = getattr(column.dtype, "kind", None)
-    return kind == "M" if kind else str(column.dtype).startswith(("Date", "Time"))
+    if kind == "M" or (not kind and str(column.dtype).startswith(("Date", "Time"))):
+        return True
+    return kind in (None, "O", "U") and not np.isnan(_seconds_of_text(next(iter(column), "")))
+
+
+def _seconds_of_text(value: object) -> float:
+    """Gives NaN unless it is a month, or a day with or without a time."""
+    text = str(value).replace("/", "-").replace("Z", "+00:00")
+    if not _YEAR_AND_MONTH.match(text):
+        return np.nan
+    try:
+        date = datetime.fromisoformat(f"{text}-01" if _YEAR_AND_MONTH.fullmatch(text) else text)
+    except ValueError:
+        return np.nan
+    return date.replace(tzinfo=date.tzinfo or timezone.utc).timestamp()
 
 
 def as_times(column: Any, name: object = None, unit: object = None) -> Times | None:
@@ -72,6 +88,9 @@ def as_times(column: Any, name: object = None, unit: object = None) -> Times | N
     if getattr(column.dtype, "tz", None):  # NumPy would make objects of dates with a time zone.
         column = column.array.tz_convert(None)
     values = np.asarray(column)
+    if values.dtype.kind in "OU" and holds_dates(column):
+        seconds = np.array([_seconds_of_text(value) for value in values])
+        return Times(np.round(seconds - np.nanmin(seconds), 6), 1.0)
     if values.dtype.kind == "M":
         known = values[~np.isnat(values)]
         values = values - (known.min() if known.size else values)

@@ -159,7 +159,9 @@ def _levels_of(index: Any) -> list[_Key]:
         for place, label in enumerate(index.names)
     ]
     times = [level for level in levels if level.axis == "samples"]
-    times += [level for level in levels if level.values.dtype.kind in "Mm"][-1:]
+    times += [
+        level for level in levels if holds_dates(level.values) or level.values.dtype.kind == "m"
+    ][-1:]
     times += [
         level for level in levels[-1:] if level.name is None and level.values.dtype.kind in "iuf"
     ]
