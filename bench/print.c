@@ -114,7 +114,7 @@ static void add_call(struct document *item, const settings *chosen, const worklo
         add_member(item, vicinal_integer("algorithm", chosen->algorithm ? chosen->algorithm : 1));
         add_member(item, vicinal_integer("surrogates", work->surrogates));
     } else {
-        add_member(item, vicinal_text("metric", name_of(METRICS, work->metric)));
+        add_member(item, vicinal_text("metric", library_name_of("metric", work->metric)));
         add_member(item, vicinal_boolean("indices", work->indices));
         add_member(item, vicinal_integer("queries", work->queries));
         add_member(item, vicinal_boolean("index", work->indexed));

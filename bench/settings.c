@@ -68,7 +68,7 @@ static const struct option OPTIONS[] = {
            MEASURES),
 
     {.help = "Search"},
-    OPTION("--metric", "M", CHOICE, shape.metric, "; default chebyshev", METRICS),
+    OPTION("--metric", "M", CHOICE, shape.metric, "; default chebyshev", .choices_of = "metric"),
     OPTION("--indices", NULL, SWITCH, shape.indices, "kNN: return the neighbours' rows too"),
     OPTION("--upper-bound", "R", REAL, upper_bound, "kNN: only neighbours that are nearer"),
     OPTION("--radius", "R", REAL, shape.radius, "in place of k: list the neighbours within R"),

@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-const struct choice METRICS[] = {
-    {"chebyshev", VICINAL_CHEBYSHEV}, {"euclidean", VICINAL_EUCLIDEAN}, {0}};
-
 const char *name_of(const struct choice *choices, int64_t value) {
     for (; choices->name; choices++)
         if (choices->value == value)
@@ -15,10 +12,12 @@ const char *name_of(const struct choice *choices, int64_t value) {
 }
 
 const vicinal_option_info *common_option(const char *name) {
-    int64_t index = 0;
-    while (strcmp(vicinal_option_at("mi", index)->name, name) != 0)
-        index++;
-    return vicinal_option_at("mi", index);
+    for (int64_t command = 0;; command++) {
+        const char *command_name = vicinal_command_at(command)->name;
+        for (int64_t i = 0; vicinal_option_at(command_name, i); i++)
+            if (strcmp(vicinal_option_at(command_name, i)->name, name) == 0)
+                return vicinal_option_at(command_name, i);
+    }
 }
 
 struct choice_list library_choices(const char *option) {

@@ -10,11 +10,9 @@ struct choice {
     int64_t value;
 };
 
-extern const struct choice METRICS[];
-
 const char *name_of(const struct choice *choices, int64_t value);
 
-/* The library's row for an option that every estimate has, such as "method" or "precision". */
+/* The library's row for an option of any command, such as "method" or "metric". */
 const vicinal_option_info *common_option(const char *name);
 
 struct choice_list {

@@ -116,6 +116,13 @@ class Searches(unittest.TestCase):
             self.assertEqual(plain["digest"], kept["digest"])
             self.assertNotEqual(plain["digest"], boxed["digest"])
 
+    def test_each_metric_gives_other_distances(self):
+        metrics = ["chebyshev", "euclidean", "manhattan"]
+        results = measure_lines(*(("nearest-1", "-p100", f"--metric={name}") for name in metrics))
+        self.assertEqual([result["metric"] for result in results], metrics)
+        distances = [result["mean_result"] for result in results]
+        self.assertEqual(distances, sorted(set(distances)))
+
     def test_counts_and_lists_find_the_expected_number(self):
         # A square of side 0.2 on the unit torus holds 4% of the 999 other points.
         search = ("-p1000", "-d2", "--radius=0.1", "--box=1", "--index", "--repeats=1")
