@@ -138,7 +138,8 @@ class Context:
         if status := self._library.last_report(self.handle, report):
             self.check(status)
         # Reading a string copies it, and the report then owns the copy and outlives the context.
-        report.device_name, report.device_reason = report.device_name, report.device_reason
+        if (name := report.device_name) != b"host":  # The host's strings are constants.
+            report.device_name, report.device_reason = name, report.device_reason
         return report
 
     def _warning(self, index: int) -> RawWarning:

@@ -129,7 +129,7 @@ class Index:
         if out is None and indices and not self._is_float32 and shape[1] == k:
             distances, rows = np.empty(shape), np.empty(shape, np.int64)
             before, after = (self._handle, view, k), (address(distances), address(rows))
-            self._search(self._library.index_knn, before, after, named, searching)
+            self._search(self._library.index_knn, before, after, named, searching, count)
             return distances, rows
 
         found: dict[str, Array] = {}
@@ -145,7 +145,7 @@ class Index:
             if "indices" not in found:
                 found["indices"] = np.empty(shape, np.int64)
             request.rows = into(found["indices"])
-        self._search(self._library.search, (request,), (), named, searching)
+        self._search(self._library.search, (request,), (), named, searching, count)
         return found["distances"], found.get("indices")
 
     def range_count(
@@ -168,7 +168,9 @@ class Index:
             checked_output("out", out, (count,), ["int64"], {"queries": values, "radius": radii})
         named = metric or self.metric, theiler, None, bool(inclusive)
         before = self._handle, view, radii_view
-        self._search(self._library.index_range_count, before, (address(out),), named, searching)
+        self._search(
+            self._library.index_range_count, before, (address(out),), named, searching, count
+        )
         return out
 
     def neighbours(
@@ -184,12 +186,12 @@ class Index:
         **searching: Unpack[Searching],
     ) -> tuple[Array, Array, Any]:
         """`(offsets, rows, distances)`: query q has the rows[offsets[q]:offsets[q + 1]]."""
-        view, _, values = self._queries(queries)
+        view, count, values = self._queries(queries)
         radii_view, _radii_kept_alive = _radii(radius, values)
         lists = Lists(distances, each_pair_once, self._is_float32)
         named = metric or self.metric, theiler, None, bool(inclusive)
         before = self._handle, view, radii_view
-        self._search(self._library.index_neighbours, before, (lists,), named, searching)
+        self._search(self._library.index_neighbours, before, (lists,), named, searching, count)
         return lists.arrays()
 
     def _queries(self, queries: Any) -> tuple[Any, int, Array]:
@@ -212,24 +214,27 @@ class Index:
         after: tuple[object, ...],
         named: tuple[Any, ...],
         searching: Searching,
+        count: int,
     ) -> None:
-        """Calls `function(context, *before, options, *after)`. `named` has the values of _NAMED."""
-        if not searching:
-            options = C.options.from_buffer_copy(_plain_options(*named))
-            self._call(function, (*before, options, *after), options, None)
+        """Calls `function(context, *before, options, *after)` for `count` queries.
+
+        `named` has the values of the options that _NAMED lists.
+        """
+        if count == 1 and not searching:  # There is no time for Ctrl-C, so nothing watches for it.
+            options = _plain_options(self._device, *named)
+            with borrow(self._device) as context:
+                if status := function(context.handle, *before, options, *after):
+                    context.check(status)
+                this_thread.report = context.report()
             return
         fields = dict(zip(_NAMED, named, strict=True), trials=searching.pop("trials", None))
-        options = options_struct(add_common(fields, searching, Searching.__optional_keys__))
-        with progress_function({"progress": searching.get("progress")}) as progress:
-            self._call(function, (*before, options, *after), options, progress)
-
-    def _call(
-        self, function: Any, arguments: tuple[object, ...], options: Any, progress: Progress | None
-    ) -> None:
-        if self._device is not None:
-            options.device = self._device.encode()
-        with borrow(self._device, 0, progress) as context:
-            context.call(function, arguments, options)
+        add_common(fields, searching, Searching.__optional_keys__)
+        options = options_struct(add_common(fields, {"device": self._device}))
+        with (
+            progress_function({"progress": searching.get("progress")}) as progress,
+            borrow(self._device, 0, progress) as context,
+        ):
+            context.call(function, (*before, options, *after), options)
             this_thread.report = context.report()
 
 
@@ -262,5 +267,7 @@ def _one_radius(radius: float) -> tuple[Any, Array]:
 
 
 @functools.lru_cache(maxsize=256, typed=True)
-def _plain_options(*named: Any) -> bytes:
-    return bytes(options_struct(dict(zip(_NAMED, named, strict=True))))
+def _plain_options(device: str | None, *named: Any) -> Any:
+    """A reference to a vicinal_options, which all calls share and none changes."""
+    fields = dict(zip(_NAMED, named, strict=True))
+    return ctypes.byref(options_struct(add_common(fields, {"device": device})))

@@ -323,8 +323,12 @@ def _spread(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Array:
 
 
 def _wrapped(queries: Array, box: Array) -> Array:
+    """A remainder is slow, so only the values outside the box get one."""
+    is_outside = ((queries < 0) | (queries > box)) & (box > 0)
+    if not is_outside.any():
+        return queries
     _require_finite("x", queries)
-    return np.mod(queries, box, out=queries.copy(), where=box > 0)
+    return np.mod(queries, box, out=queries.copy(), where=is_outside)
 
 
 def _finite(radii: Any) -> Any:
