@@ -6,6 +6,7 @@
 #include "points/output.h"
 #include "search/host_tally.h"
 #include "search/pieces.h"
+#include "search/strips.h"
 
 #include <inttypes.h>
 
@@ -43,16 +44,33 @@ static void run_in_pieces(vc_runner *runner, const vc_job *job, int64_t chunk,
     vc_free_subjob(&subjob);
 }
 
-static bool run_chunks(vc_runner *runner, const vc_job *job, vc_progress progress) {
-    vc_plan plan;
-    if (!vc_plan_patiently(&plan, runner->patience, job, vc_limits_of(runner), runner->demands,
-                           runner->error))
-        return false;
+static bool plan_job(const vc_runner *runner, const vc_job *job, vc_plan *plan) {
+    return vc_plan_patiently(plan, runner->patience, job, vc_limits_of(runner), runner->demands,
+                             runner->error);
+}
+
+static void run_plan(vc_runner *runner, const vc_plan *plan, vc_progress progress) {
+    const vc_job *job = plan->job;
     for (int64_t chunk = 0; chunk < job->points.chunks.count && vc_ok(runner->error); chunk++) {
-        chunk = vc_run_batches(runner, &plan, chunk, progress);
+        chunk = vc_run_batches(runner, plan, chunk, progress);
         if (chunk < job->points.chunks.count && vc_ok(runner->error))
             run_in_pieces(runner, job, chunk, progress);
     }
+}
+
+static bool run_chunks(vc_runner *runner, const vc_job *job, vc_progress progress) {
+    vc_plan plan;
+    vc_strips strips;
+    if (!plan_job(runner, job, &plan))
+        return false;
+    if (!vc_cut_strips(&strips, &plan, runner->demands, runner->error)) {
+        run_plan(runner, &plan, progress);
+        return vc_ok(runner->error);
+    }
+    if (vc_allocate_strips(&strips, runner->error) && plan_job(runner, &strips.job, &plan))
+        run_plan(runner, &plan, progress);
+    vc_join_strips(&strips, job, runner->error);
+    vc_free_strips(&strips);
     return vc_ok(runner->error);
 }
 

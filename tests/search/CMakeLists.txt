@@ -5,6 +5,7 @@ vicinal_add_test(margin margin.c LABELS unsanitized)
 vicinal_add_test(metrics BOTH_FORMS metrics.c LABELS thorough)
 vicinal_add_test(neighbours BOTH_FORMS neighbours.c LABELS thorough)
 vicinal_add_test(range_count BOTH_FORMS range_count.c)
+vicinal_add_test(strips BOTH_FORMS strips.c)
 # The sanitizers see the host alone, whose GPU paths invariant_gpu_form takes too.
 set_property(TEST fused_search_gpu_form index_gpu_form knn_gpu_form metrics_gpu_form
              neighbours_gpu_form range_count_gpu_form

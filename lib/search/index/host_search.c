@@ -4,6 +4,7 @@
 #include "plan/planner.h"
 #include "points/prepare.h"
 #include "search/index/descent.h"
+#include "search/strips.h"
 #include "system/clock.h"
 
 #include <stdatomic.h>
@@ -115,6 +116,16 @@ static double transferred_bytes(const vc_job *job) {
     return numbers * sizeof(double);
 }
 
+static double seconds_on_device(const vc_plan *plan, vc_demands demands, vc_error *error) {
+    double searching = vc_seconds_per_query(plan) * (double)vc_queries_of(plan->job)->chunks.rows;
+    vc_strips strips;
+    if (vc_cut_strips(&strips, plan, demands, error)) {
+        searching = strips.seconds;
+        vc_free_strips(&strips);
+    }
+    return DEVICE_CALL_SECONDS + DEVICE_BYTE_SECONDS * transferred_bytes(plan->job) + searching;
+}
+
 /* Answers so many more queries, on the device's host threads if one was chosen. */
 static void run_round(vc_call *call, query_round *work, int64_t count, const vc_device *device) {
     work->next = work->end;
@@ -136,8 +147,7 @@ static bool is_for_device(vc_call *call, query_round *work, const vc_device *dev
     if (seconds_each * (double)(queries - work->end) < 2 * DEVICE_CALL_SECONDS ||
         !vc_make_plan(&plan, job, &device->description->limits, vc_methods, demands, call->error))
         return false;
-    const double on_device = DEVICE_CALL_SECONDS + DEVICE_BYTE_SECONDS * transferred_bytes(job) +
-                             vc_seconds_per_query(&plan) * (double)queries;
+    const double on_device = seconds_on_device(&plan, demands, call->error);
     const int64_t threads = vc_max(vc_min(plan.tuning.host_threads, queries), 1);
     double on_host = seconds_each * (double)(queries - work->end) / (double)threads;
     /* A short trial can be several times too slow, so a close choice gets a longer one. */
