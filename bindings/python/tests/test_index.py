@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import oracle
+import pandas as pd
 import pytest
 from support import assert_same, run_python
 
@@ -165,6 +166,16 @@ def test_many_threads_search_at_once(index, method):
 def test_bad_input(index, call, message):
     with pytest.raises(ValueError, match=message):
         call(index)
+
+
+def test_data_frames_must_agree_in_the_order_of_their_columns():
+    frame = pd.DataFrame(POINTS, columns=["x", "y"])
+    index = copy.copy(vicinal.Index(frame))
+    for search in (index.knn, lambda k, queries: vicinal.knn(frame, k, queries=queries)):
+        with pytest.raises(ValueError, match=r"columns \['y', 'x'\], but points has \['x', 'y'\]"):
+            search(4, frame[["y", "x"]])
+        for queries in (frame, frame.add_prefix("query_")):
+            assert_same(search(4, queries), oracle.knn(POINTS, 4, queries=POINTS))
 
 
 def test_an_unknown_keyword_is_named(index):

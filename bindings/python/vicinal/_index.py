@@ -23,7 +23,7 @@ from ._outputs import checked_output, knn_outputs
 from ._report import this_thread
 from ._run import progress_function
 from ._search_options import options_struct, real
-from ._searches import as_queries, as_radii
+from ._searches import as_queries, as_radii, check_column_order, column_names
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -71,6 +71,7 @@ class Index:
         fields = add_common({"box": box}, {"device": device, "precision": precision})
         options = options_struct(fields)
         self.metric = metric
+        self._column_names = column_names(points)
         self.box: Array | None = None if box is None else fields["box"].copy()
         self._device: str | None = fields.get("device")
         self._library = library()
@@ -94,16 +95,14 @@ class Index:
     def __repr__(self) -> str:
         return f"<vicinal.Index of {self._rows} points in {self._columns} columns, {self.metric}>"
 
-    def __getstate__(self) -> Fields:
-        return {
-            "points": self.points,
-            "metric": self.metric,
-            "box": self.box,
-            "device": self._device,
-        }
+    def __getstate__(self) -> tuple[Array, Fields, list[Any]]:
+        options = {"metric": self.metric, "box": self.box, "device": self._device}
+        return self.points, options, self._column_names
 
-    def __setstate__(self, state: Fields) -> None:
-        Index.__init__(self, **state)
+    def __setstate__(self, state: tuple[Array, Fields, list[Any]]) -> None:
+        points, options, names = state
+        Index.__init__(self, points, **options)
+        self._column_names = names
 
     def knn(
         self,
@@ -204,6 +203,7 @@ class Index:
                 queries, shape = queries[None], (1, self._columns)
             if len(shape) == 2 and (view := dense_view(queries, shape[0], shape[1])):
                 return view, shape[0], queries
+        check_column_order(self._column_names, queries)
         chunk = as_queries(_one_chunk("queries", queries), self._columns)
         return chunk.view(1), chunk.values.shape[1], chunk.values[0]
 

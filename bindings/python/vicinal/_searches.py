@@ -185,8 +185,25 @@ def _arrays(job: Job) -> dict[str, Array]:
 def _inputs(points: ArrayLike, queries: ArrayLike | None) -> dict[str, Chunks]:
     inputs = {"points": as_chunks("points", points)}
     if queries is not None:
+        check_column_order(column_names(points), queries)
         inputs["queries"] = as_queries(queries, inputs["points"].values.shape[2])
     return inputs
+
+
+def column_names(data: object) -> list[Any]:
+    """Those of a data frame, and none for an array."""
+    return list(getattr(data, "columns", ()))
+
+
+def check_column_order(names: list[Any], queries: object) -> None:
+    """Columns are paired by place, which cannot be meant if a name stands in another place."""
+    query_names = column_names(queries)
+    pairs = zip(names, query_names, strict=False)
+    if any(name != query_name and name in query_names for name, query_name in pairs):
+        raise ValueError(
+            f"queries has the columns {query_names}, but points has {names}; "
+            "give them in the same order"
+        )
 
 
 def as_queries(queries: ArrayLike, columns: int) -> Chunks:
