@@ -16,7 +16,8 @@ run <- function(command, arrays, options, class = NULL) {
     show_progress <- function(done) utils::setTxtProgressBar(bar, done)
   }
   options[["progress"]] <- NULL
-  if (is.data.frame(options[["links"]])) options$links <- as.matrix(options$links[1:2])
+  if (length(dim(options[["links"]])) == 2) options$links <- as_links(options$links)
+  if (is.character(options[["checkpoint"]])) options$checkpoint <- path.expand(options$checkpoint)
   result <- call_library(command, c(arrays, options), show_progress)
   for (found in result$warnings) {
     warning(warningCondition(found$message, class = paste0("vicinal_", c(found$name, "warning"))))

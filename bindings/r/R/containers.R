@@ -2,9 +2,11 @@
 
 as_points <- function(points) {
   if (is.null(points)) return(NULL)
-  if (is.data.frame(points) || has_times(points)) points <- as.matrix(points)
+  if (is.data.frame(points) || has_times(points) || isS4(points)) points <- as.matrix(points)
   if (is.numeric(points) && length(dim(points)) < 2) points <- matrix(as.double(points))
-  if (is.matrix(points) && is.integer(points)) storage.mode(points) <- "double"
+  if (is.matrix(points) && typeof(points) %in% c("integer", "logical")) {
+    storage.mode(points) <- "double"
+  }
   list(data = points)
 }
 
@@ -12,7 +14,41 @@ has_times <- function(data) inherits(data, c("ts", "zoo"))
 
 is_date <- function(column) inherits(column, c("Date", "POSIXt"))
 
-holds_labels <- function(column) is.factor(column) || is.character(column) || is.logical(column)
+# read.csv leaves dates as text. Anything else is returned as it is, and so is a date that does not
+# begin with its year, since its day could be taken for its month.
+read_dates <- function(column) {
+  is_dated <- function(texts) grepl("^[0-9]{4}[-/][0-9]{1,2}[-/][0-9]", texts)
+  if (!(is.character(column) || is.factor(column)) || !is_dated(column[1])) return(column)
+  read <- if (any(grepl(":", column, fixed = TRUE))) as.POSIXct else as.Date
+  # R writes midnight without its time of day. What follows a whole time is not read.
+  texts <- ifelse(is_dated(column), paste(chartr("T", " ", column), "00:00:00"), NA)
+  dates <- read(texts, tz = "UTC", optional = TRUE)
+  if (is.na(dates[1])) column else dates
+}
+
+# NULL if the container has none.
+times_of <- function(data) {
+  if (has_times(data)) return(as.numeric(stats::time(data)))
+  labels <- read_dates(if (is.null(dim(data))) names(data) else rownames(data))
+  if (is_date(labels)) as.numeric(labels)
+}
+
+# A column of nothing but NA is logical only because R cannot tell its type.
+holds_labels <- function(column) {
+  is.factor(column) || is.character(column) || (is.logical(column) && !all(is.na(column)))
+}
+
+refuse <- function(message) {
+  stop(errorCondition(message, class = c("vicinal_bad_argument", "vicinal_error")))
+}
+
+# Returns the index that brings things with these names into the model's order.
+match_names <- function(names, model, refusal) {
+  if (!length(names) || !length(model) || identical(names, model)) return(TRUE)
+  places <- match(model, names)
+  if (!identical(sort(places, na.last = TRUE), seq_along(names))) refuse(refusal)
+  places
+}
 
 is_trial_list <- function(data) is.list(data) && !is.data.frame(data)
 
@@ -28,6 +64,8 @@ new_numbering <- function() {
 
 from_frame <- function(frame, number) {
   frame <- as.data.frame(frame)
+  # A lone column of labels is meant as classes, even if they are dates.
+  if (ncol(frame) > 1) frame[] <- lapply(frame, read_dates)
   dates <- vapply(frame, is_date, TRUE)
   labelled <- vapply(frame, holds_labels, TRUE)
   frame[labelled] <- lapply(frame[labelled], number)
@@ -39,16 +77,19 @@ from_frame <- function(frame, number) {
        discrete = places_of(labelled))
 }
 
-# The first trial says which channels there are, and in what order.
+# The first trial that has names says which channels there are, and in what order.
 from_trials <- function(trials, number) {
   records <- lapply(unname(trials), as_recording, number)
-  whole <- if (length(records)) records[[1]]
+  first <- Position(function(record) length(record$names) > 0, records, nomatch = 1)
+  whole <- if (length(records)) records[[first]]
+  refusal <- "the trials must all have the same columns, with labels in the same ones"
   parts <- lapply(records, function(record) {
-    if (!length(whole$names) || !length(record$names)) return(record$data)
-    if (!setequal(record$names, whole$names)) {
-      stop(errorCondition("the trials must all have the same columns", class = "vicinal_error"))
-    }
-    if (identical(record$names, whole$names)) record$data else record$data[, unlist(whole$names)]
+    places <- match_names(record$names, whole$names, refusal)
+    columns <- seq_len(NCOL(record$data))[places]
+    is_alike <- length(columns) == NCOL(whole$data) &&
+      setequal(columns[whole$discrete], record$discrete)
+    if (!is_alike && NROW(record$data) > 0) refuse(refusal)
+    if (isTRUE(places)) record$data else record$data[, places]
   })
   whole[c("data", "trials", "times")] <-
     list(do.call(rbind, parts), lapply(parts, NROW), unlist(lapply(records, `[[`, "times")))
@@ -64,10 +105,9 @@ as_recording <- function(data, number = new_numbering()) {
   } else {
     record <- if (is.data.frame(data)) from_frame(data, number) else as_points(data)
   }
-  if (has_times(data)) record$times <- as.numeric(stats::time(data))
-  if (!is.null(colnames(data)) && all(nzchar(colnames(record$data)))) {
-    record$names <- as.list(colnames(record$data))
-  }
+  record$times <- times_of(data)
+  names <- if (length(dim(data)) == 2 && !is.null(colnames(data))) colnames(record$data)
+  if (length(names) && !any(names %in% c("", NA))) record$names <- as.list(names)
   record
 }
 
@@ -78,4 +118,12 @@ as_group <- function(recordings, number) {
     c(as_recording(recordings[[i]], number), name = names(recordings)[i],
       subject = names(recordings)[i])
   })
+}
+
+# A table's columns are known by their names where it has those of a result or of igraph.
+as_links <- function(links) {
+  for (ends in list(c("source", "target"), c("from", "to"))) {
+    if (all(ends %in% colnames(links))) links <- links[, ends, drop = FALSE]
+  }
+  if (is.data.frame(links)) as.matrix(utils::head(links, c(NA, 2))) else links
 }

@@ -1,7 +1,13 @@
 # The exported functions. Each names a command of the library, and says which arguments are arrays.
 
 run_search <- function(command, arrays, options) {
-  run(command, lapply(arrays, as_points), options, "vicinal_search")
+  arrays <- lapply(arrays, as_points)
+  names <- lapply(arrays[c("points", "queries")], function(record) colnames(record$data))
+  if (any(nzchar(intersect(names$points, names$queries)))) {
+    places <- match_names(names$queries, names$points, "queries must have the columns of points")
+    if (!isTRUE(places)) arrays$queries$data <- arrays$queries$data[, places, drop = FALSE]
+  }
+  run(command, arrays, options, "vicinal_search")
 }
 
 estimate <- function(command, arrays, options) {

@@ -36,6 +36,8 @@ as.data.frame.vicinal_result <- function(x, row.names = NULL, optional = FALSE, 
   for (name in intersect(c("source", "target"), names(columns))) {
     columns[[name]] <- x$channels[columns[[name]]]
   }
+  # write.csv and its like cannot write a column of lists.
+  if (is.list(columns[["lags"]])) columns$lags <- vapply(columns$lags, toString, "")
   `rownames<-`(list2DF(columns), row.names)
 }
 
@@ -96,6 +98,7 @@ as.double.vicinal_estimate <- function(x, ...) x$estimates
 # In a directed graph, a link without a direction is two edges.
 as.igraph.vicinal_network <- function(x, ...) { # nolint: object_name_linter.
   links <- as.data.frame(x)
+  links$lags <- x$table$lags
   is_directed <- !(isTRUE(x$undirected) && x$options$max_lag == 0)
   if (is_directed) {
     mirrored <- links[which(links$directed %in% FALSE), ]

@@ -19,7 +19,7 @@ neighbours(points, radius, queries = NULL, ...)
 \item{k}{How many neighbours.}
 \item{radius}{One number, or one for each query.}
 \item{queries}{The points to search around. Without them the points are the queries, and none is
-  its own neighbour.}
+  its own neighbour. Columns that share names with those of \code{points} are matched by name.}
 \item{...}{The options in \code{\link{options_of}} of \code{"knn"}, \code{"count"} or
   \code{"neighbours"}.
   \code{indices = FALSE} saves the time of the indices.}

@@ -23,7 +23,7 @@ o_information(x, ...)
 }
 \arguments{
 \item{x, y, source, target, series}{\link[=vicinal-package]{Data}, with one sample a row.}
-\item{z, conditional}{Data to condition on.}
+\item{z, conditional}{Data to condition on, with a column for each series.}
 \item{...}{The options in \code{\link{options_of}} of \code{"mi"}, \code{"te"}, \code{"ais"},
   \code{"entropy"}, \code{"tc"}, \code{"dtc"} or \code{"oinfo"}.}
 }

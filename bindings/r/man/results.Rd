@@ -5,7 +5,8 @@
 \title{Show, Convert and Keep Results}
 \description{
 Every result is a list with methods for \code{print}, \code{plot} and \code{as.data.frame}, which has
-a row for each link, pair, window, chunk or query. \code{summary} adds the options in effect and the
+a row for each link, pair, window, chunk or query. A link's \code{lags} are one text there, and
+numbers in the result's \code{table}. \code{summary} adds the options in effect and the
 warnings. \code{igraph::as.igraph} makes a graph of a network.
 
 \code{save_result} writes an analysis or a study as JSON, which \code{load_result} reads, as do

@@ -17,7 +17,8 @@ group_links(recordings, ...)
 }
 \arguments{
 \item{data}{\link[=vicinal-package]{Data} with trials.}
-\item{a, b}{The data of two conditions, or two lists with the data of each subject.}
+\item{a, b}{The data of two conditions, or two lists with the data of each subject. With
+  \code{paired}, lists that share names are matched by name.}
 \item{recordings}{A list with the data of each subject.}
 \item{...}{The options in \code{\link{options_of}} of \code{"time-course"}, \code{"compare"} or
   \code{"group"}. \code{links} is a matrix or data frame with a source and a target in each row, or

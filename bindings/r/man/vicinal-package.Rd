@@ -15,8 +15,9 @@ All but the searches take any of these, with one sample a row:
 \item A vector, a matrix or a data frame. Column names become the channels' names.
 \item Factors, strings and logicals, alone or as columns. They are classes.
 \item A \code{ts} or \code{zoo} object. A data frame's columns that only date or count its rows
-  are left out, with a warning. Times that go back or have a hole are refused where there are lags, and so are two series
-  with different times.
+  are left out, with a warning. Text such as \code{"2024-01-31"} is a date, also in row names.
+  Times that go back or have a hole are refused where there are lags, and so are two series with
+  different times.
 \item A list of those, one for each trial, or an array of samples, channels and trials.
 }
 }

@@ -2,7 +2,8 @@ storage <- function(series, ...) coef(active_information_storage(series, ...))
 
 test_that("vectors, matrices, data frames and ts objects give the same bits", {
   expected <- storage(frame$b)
-  for (series in list(matrix(frame$b), frame["b"], ts(frame$b), structure(frame$b, label = "b"))) {
+  for (series in list(matrix(frame$b), frame["b"], ts(frame$b), structure(frame$b, label = "b"),
+                      tapply(frame$b, 1:400, mean))) {
     expect_identical(storage(series), expected)
   }
   counts <- rpois(400, 1000)
@@ -34,6 +35,11 @@ test_that("lists and arrays are trials", {
   expect_identical(pairwise(epochs), pairwise(frame, trials = 4))
   expect_identical(pairwise(list(frame)), pairwise(frame))
   expect_error(pairwise(list(frame[1:2], frame[2:3])), "the same columns")
+  expect_error(pairwise(list(frame, transform(chain(), c = c > 0))), "labels in the same")
+  mixed <- list(unname(as.matrix(frame[1:100, ])), frame[101:200, ], frame[201:400, 3:1])
+  expect_identical(pairwise(mixed), pairwise(frame, trials = c(100, 100, 200)))
+  trials[[1]]$c <- NA
+  expect_length(pairwise(trials, missing = "drop")$options$discrete, 0)
   expect_error(pairwise(frame, trials = c(400, 0)), "[2] is 0", fixed = TRUE)
   expect_error(pairwise(trials, trials = 2), "has trials already")
   expect_error(transfer_entropy(lapply(trials, `[[`, "a"), split(frame$b, rep(1:2, each = 200))),
@@ -54,10 +60,29 @@ test_that("dates and counters are no channels, and times are checked", {
   expect_error(mutual_information(ts(frame$a), stats::lag(ts(frame$b), 2)), "different times")
 })
 
+test_that("dates are read from text, so that the newest row cannot come first unnoticed", {
+  days <- format(as.Date("2020-01-01") + 1:400)
+  minutes <- format(as.POSIXct("2020-01-01", tz = "UTC") + 60 * 1:400, "%Y-%m-%dT%H:%M:%SZ")
+  for (when in list(days, minutes, factor(days))) {
+    expect_warning(scan <- pairwise(cbind(when, frame)), class = "vicinal_time_column")
+    expect_identical(scan$estimates, pairwise(frame)$estimates)
+    expect_error(pairwise(cbind(when, frame)[400:1, ]), "backwards")
+    named <- `rownames<-`(frame, when)
+    expect_identical(pairwise(named), pairwise(frame))
+    expect_error(pairwise(named[400:1, ]), "backwards")
+    expect_error(storage(rev(as.matrix(named)[, "b"])), "backwards")
+  }
+  hours <- c("2020-01-01 23:00:00", "2020-01-02", "2020-01-02 01:00:00")
+  expect_identical(diff(as.numeric(read_dates(hours))), c(3600, 3600))
+  sessions <- rep(days[1:4], 100)
+  expect_identical(entropy(sessions), entropy(rep(letters[1:4], 100)))
+})
+
 test_that("what is no data is refused", {
   expect_error(entropy(complex(real = frame$a, imaginary = 1)), "real numbers")
   expect_error(knn(iris, 2), "real numbers")
   expect_error(knn(factor(1:9), 2), "real numbers")
   expect_error(entropy(list()), class = "vicinal_bad_argument")
   expect_error(entropy(numeric()), "0 rows")
+  expect_error(entropy(frame[0, ]), "0 rows")
 })

@@ -11,12 +11,29 @@ test_that("a search agrees with dist, and counts rows from 1", {
   expect_identical(knn(points, 1, points[7, , drop = FALSE])$indices, matrix(7L))
 })
 
+test_that("the queries' columns are matched by name", {
+  expect_identical(knn(frame, 1, frame[7:8, 3:1])$indices, matrix(7:8))
+  expect_identical(knn(frame, 1, setNames(frame[7:8, ], c("x", "y", "z")))$indices, matrix(7:8))
+  expect_error(knn(frame[1:2], 1, frame[2:3]), "the columns of points")
+})
+
+test_that("a checkpoint may lie in the home folder", {
+  skip_on_os("windows")
+  home <- Sys.getenv("HOME")
+  on.exit(Sys.setenv(HOME = home))
+  Sys.setenv(HOME = tempdir())
+  infer_network(frame, max_lag = 2, checkpoint = "~/network.checkpoint")
+  expect_true(file.exists(file.path(tempdir(), "network.checkpoint")))
+})
+
 test_that("a network's arrow points from the source to the target in every form", {
   expect_identical(which(network$adjacency), 4L)
   expect_true(network$adjacency["a", "b"])
   expect_lt(network$p_values["a", "b"], network$p_values["b", "a"])
   expect_identical(as.list(as.data.frame(network)[1:3]),
-                   list(source = "a", target = "b", lags = list(2L)))
+                   list(source = "a", target = "b", lags = "2"))
+  written <- capture.output(write.csv(as.data.frame(network), row.names = FALSE))
+  expect_identical(read.csv(text = written)[1:3], data.frame(source = "a", target = "b", lags = 2L))
   expect_output(print(network), "a +b +2")
   expect_output(print(summary(network)), "max_lag=2")
   graph <- igraph::as.igraph(network)

@@ -9,7 +9,8 @@ test_that("links come as names, numbers, a data frame or a network", {
   expect_identical(dim(course$estimates), c(1L, 2L))
   expect_true(all(course$significant))
   expect_false(any(course_of(c("b", "a"))$significant))
-  for (links in list(1:2, cbind(1, 2), list(c("a", "b")), as.data.frame(network))) {
+  for (links in list(1:2, cbind(1, 2), list(c("a", "b")), as.data.frame(network),
+                     data.frame(target = "b", source = "a"), cbind(to = 2, from = 1))) {
     expect_identical(course_of(links), course)
   }
   of_network <- time_course(frame, trials = 20, window = 9, surrogates = 39, links = network)
@@ -43,4 +44,13 @@ test_that("studies print, plot and are saved whole, and messages name the subjec
   names(patients) <- month.name[1:6]
   patients$March$b[5] <- NA
   expect_error(group_links(patients), "in March.*row 5")
+})
+
+test_that("paired subjects are matched by name", {
+  before <- sapply(month.name[1:7], function(name) chain(100), simplify = FALSE)
+  after <- lapply(before, unlink_b)
+  compare <- function(a, b) compare_groups(a, b, paired = TRUE, links = 1:2, delays = 2)
+  expect_identical(compare(before, rev(after)), compare(before, after))
+  expect_false(identical(compare(before, unname(rev(after))), compare(before, after)))
+  expect_error(compare(before[-1], after[-2]), class = "vicinal_error")
 })
