@@ -11,5 +11,5 @@ function result = load_result(file)
     %       delete(file);
     %
     %   See also vicinal.save_result.
-    result = vicinal.internal.call_library('load', file);
+    result = vicinal.internal.call_library('load', vicinal.internal.expand_home(file));
 end

@@ -10,5 +10,5 @@ function save_result(result, file)
     %       delete(file);
     %
     %   See also vicinal.load_result.
-    vicinal.internal.call_library('save', file, result);
+    vicinal.internal.call_library('save', vicinal.internal.expand_home(file), result);
 end

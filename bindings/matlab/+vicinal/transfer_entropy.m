@@ -2,8 +2,8 @@ function result = transfer_entropy(source, target, varargin)
     % VICINAL.TRANSFER_ENTROPY  Estimate a transfer entropy.
     %
     %   RESULT = vicinal.transfer_entropy(SOURCE, TARGET, NAME, VALUE, ...) estimates what the past
-    %   of SOURCE tells of TARGET, beyond the past of TARGET itself and of any series given as
-    %   'conditional'. RESULT.estimates is in nats. With 'surrogates', N it is tested, and
+    %   of SOURCE tells of TARGET, beyond the past of TARGET itself and of the series in the columns
+    %   of 'conditional'. RESULT.estimates is in nats. With 'surrogates', N it is tested, and
     %   RESULT.p_values has the p-value.
     %
     %   vicinal.options('te') lists the options, with their defaults.

@@ -44,6 +44,7 @@ function fieldtrip(data)
                       'trial', permute(cat(3, raw.trial{:}), [3, 1, 2]));
     found = vicinal.pairwise(timelock, 'targets', 'Cz');
     assert(isequaln(found.estimates, expected.estimates) && abs(found.options.rate - 250) < 1e-9);
+    assert_fails(@() vicinal.pairwise([raw, raw]), 'vicinal:bad_argument', 'real numbers');
     raw.time{2}(101:end) = raw.time{2}(101:end) + 1;
     assert_fails(@() vicinal.pairwise(raw), 'vicinal:bad_data', 'row 301');
 end
@@ -58,8 +59,12 @@ function eeglab(data)
     assert(isequaln(vicinal.pairwise(eeg), same(1)));
     eeg.event = struct('type', {'boundary', 7, 'boundary'}, 'latency', {0.5, 20, 150.5});
     assert(isequaln(vicinal.pairwise(eeg), same([150, 250])));
-    eeg.chanlocs = [];
-    assert(isequal(getfield(vicinal.pairwise(eeg), 'channels'), {'1'; '2'; '3'}));
+    eeg.event = struct('type', {7, -99}, 'latency', {20, 150.5});
+    assert(isequaln(vicinal.pairwise(eeg), same([150, 250])));
+    for unnamed = {[], struct('labels', {[], [], []})}
+        eeg.chanlocs = unnamed{1};
+        assert(isequal(getfield(vicinal.pairwise(eeg), 'channels'), {'1'; '2'; '3'}));
+    end
 end
 
 function tables(data)
@@ -73,4 +78,17 @@ function options(data)
     expected = vicinal.pairwise(data, 'delays', 1:2, 'k', 5, 'normalise', false);
     settings = struct('delays', int32([1; 2]), 'normalise', 0);
     assert(isequaln(vicinal.pairwise(data, 'k', uint8(5), 'seed', [], settings), expected));
+    assert(isequal(vicinal.transfer_entropy(data(:, 1), data(:, 2), 'conditional', []), ...
+                   vicinal.transfer_entropy(data(:, 1), data(:, 2))));
+    assert(isequal(vicinal.mutual_information(data(:, 1), data(:, 2), 'z', []), ...
+                   vicinal.mutual_information(data(:, 1), data(:, 2))));
+    assert(isequal(vicinal.knn(data, 1, 'queries', []), vicinal.knn(data, 1)));
+
+    home = getenv('HOME');
+    restore = onCleanup(@() setenv('HOME', home));
+    setenv('HOME', pwd);
+    scan = vicinal.pairwise(data, 'checkpoint', '~/scan.checkpoint');
+    vicinal.save_result(scan, '~/scan.json');
+    assert(isfile('scan.checkpoint') && isfile('scan.json'));
+    assert(isequaln(getfield(vicinal.load_result('~/scan.json'), 'estimates'), scan.estimates));
 end

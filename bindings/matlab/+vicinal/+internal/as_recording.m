@@ -3,9 +3,9 @@ function record = as_recording(data)
     % the container knows. Lengths and names are cell arrays, so that one alone is still a list.
     if isnumeric(data) && ismatrix(data)
         record.data = as_columns(data);
-    elseif isstruct(data) && all(isfield(data, {'trial', 'label', 'time'}))
+    elseif isscalar(data) && all(isfield(data, {'trial', 'label', 'time'}))
         record = from_fieldtrip(data);
-    elseif isstruct(data) && all(isfield(data, {'data', 'srate', 'chanlocs', 'xmin'}))
+    elseif isscalar(data) && all(isfield(data, {'data', 'srate', 'chanlocs', 'xmin'}))
         record = from_eeglab(data);
     elseif isa(data, 'table')
         record.data = table2array(data);
@@ -58,15 +58,17 @@ end
 
 function record = from_eeglab(eeg)
     record = join_trials(num2cell(permute(eeg.data, [2, 1, 3]), [1, 2]));
-    if isfield(eeg.chanlocs, 'labels')
+    if isfield(eeg.chanlocs, 'labels') && iscellstr({eeg.chanlocs.labels})
         record.names = {eeg.chanlocs.labels};
     end
     record.axes_named = true;
     record.rate = eeg.srate;
     record.start_time = eeg.xmin;
     if ismatrix(eeg.data) && isfield(eeg, 'event') && isfield(eeg.event, 'type')
-        % Where a piece was cut out of continuous data, no lag may reach across the seam.
-        is_seam = cellfun(@(type) isequal(type, 'boundary'), {eeg.event.type});
+        % Where a piece was cut out of continuous data, no lag may reach across the seam. Among
+        % events whose types are numbers, EEGLAB can mark one as -99.
+        is_seam = cellfun(@(type) isequal(type, 'boundary') || isequal(type, -99), ...
+                          {eeg.event.type});
         frames = size(eeg.data, 2);
         seams = min(max(ceil([eeg.event(is_seam).latency]) - 1, 0), frames);
         record.trials = num2cell(diff(unique([0, seams, frames])));

@@ -19,7 +19,11 @@ function value = as_argument(command, name, value)
     % An array becomes the library's record, and an option stays as it is. In a search, one row is
     % one point, and so is not transposed.
     is_named = @(varargin) any(strcmp(name, varargin));
-    if is_named('points', 'radii', 'queries')
+    if is_named('queries', 'z', 'conditional') && isequal(size(value), [0, 0])
+        value = [];
+    elseif is_named('checkpoint')
+        value = vicinal.internal.expand_home(value);
+    elseif is_named('points', 'radii', 'queries')
         value = struct('data', {value});
     elseif is_named('a', 'b') && strcmp(command, 'group') && ~isnumeric(value)
         if isstruct(value)
