@@ -23,8 +23,8 @@ HEADER = Path("include/vicinal.h")
 PACKAGE = Path("bindings/python/vicinal/__init__.py")
 RENAMED = {
     Path("README.md"): Path("index.md"),
-    HEADER: Path("docs/reference/c-interface.md"),
-    PACKAGE: Path("docs/reference/python-interface.md"),
+    HEADER: CONTENTS.parent / "reference/c-interface.md",
+    PACKAGE: CONTENTS.parent / "reference/python-interface.md",
 }
 PROJECT_PAGES = [Path("CHANGELOG.md"), Path("CONTRIBUTING.md")]
 IMAGES = {".png", ".svg"}
