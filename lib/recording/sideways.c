@@ -79,11 +79,12 @@ bool vc_check_recording_upright(vc_call *call, const vc_recording *input) {
     if (are_axes_settled(call))
         return true;
     if (trials->count > 1 && 2 * trials->longest <= channels)
-        return VC_FAIL(call->error, VICINAL_BAD_DATA,
-                       "the recording has %" PRId64 " channels and only %" PRId64 " samples in a "
-                       "trial; if its axes are trials, channels and samples, swap the last two, or "
-                       "else name the axes",
-                       channels, trials->longest);
+        return VC_FAIL(
+            call->error, VICINAL_BAD_DATA,
+            "the recording has %" PRId64 " channels and only %" PRId64 " samples in a "
+            "trial; if the axes of channels and samples are the wrong way round, swap them, or "
+            "else name the axes",
+            channels, trials->longest);
     return trials->rows >= channels ||
            VC_FAIL(call->error, VICINAL_BAD_DATA,
                    "the recording has %" PRId64 " channels and only %" PRId64 " samples, since "

@@ -134,7 +134,7 @@ def test_dead_channels_do_not_count_in_a_correction():
 
 
 def test_trials_with_channels_before_samples_are_refused():
-    with pytest.raises(ValueError, match="swap the last two"):
+    with pytest.raises(ValueError, match="wrong way round, swap them"):
         vicinal.pairwise(DATA.reshape(30, 10, 4).transpose(0, 2, 1))
 
 
