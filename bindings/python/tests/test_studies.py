@@ -6,6 +6,7 @@ import numpy as np
 import plain_studies as plain
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.signal import lfilter
 
 import vicinal
 
@@ -122,6 +123,13 @@ def test_what_a_trials_channels_share_is_no_link(difference):
         found = course()
     assert found.significant.tolist() == [[False, False, True, True], [False] * 4]
     assert_allclose(found.estimates[0, 2:], 0.5 * np.log(1.49), atol=0.07)
+
+
+def test_a_long_memory_is_not_taken_for_offsets():
+    noise = np.random.default_rng(0).standard_normal((2, 100 * 200, 12))
+    data = noise[0] + 0.1 * lfilter([1], [1, -0.93], noise[1], axis=0)
+    found = vicinal.time_course(data, trials=100, window=2, hop=200, links=[(0, 1)], surrogates=19)
+    assert not found.warnings
 
 
 def test_counts_whose_trials_differ_alike_are_untested():

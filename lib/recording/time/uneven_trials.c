@@ -12,6 +12,10 @@ enum { OFFSETS, RESPONSES, GAINS, DIFFERENCES };
 /* Ordinary data passes this once in 4,000 tests. */
 static const double CLEAR_DEVIATE = 3.5;
 
+/* A long memory makes the trials' means differ a little. Offsets that hold less than this share of
+ * the variance pass for less than a thousandth of a nat, and are left alone. */
+static const double HARMLESS_OFFSETS = 0.03;
+
 /* Variation below this share of a channel's squares is that of rounding. */
 static const double ROUNDING = 1e-20;
 
@@ -77,8 +81,12 @@ static void centre_times(const evening *work, double *values, double *means) {
     }
 }
 
-/* The trials' means are held against their quarters', which a short memory scatters alike. */
-static double compare_means(const evening *work, const double *centred) {
+/* The trials' means are held against their quarters', which a short memory scatters alike. An
+ * excess below `harmless_share` of the variance is no evidence. */
+static double compare_means(const evening *work, const double *centred, double harmless_share) {
+    double squares = 0;
+    for (int64_t i = 0; i < work->trials->rows; i++)
+        squares += isnan(centred[i]) ? 0 : centred[i] * centred[i];
     double of_trials = 0;
     double of_quarters = 0;
     for (int64_t trial = 0; trial < work->trials->count; trial++) {
@@ -89,7 +97,10 @@ static double compare_means(const evening *work, const double *centred) {
             of_quarters += squares_explained(fit_mean(centred, first + i * length / QUARTERS,
                                                       first + (i + 1) * length / QUARTERS));
     }
-    return deviate_of(work, of_trials, of_quarters - of_trials);
+    const double within = of_quarters - of_trials;
+    const double deviate = deviate_of(work, of_trials, within);
+    return deviate > 0 && of_trials - within / (QUARTERS - 1) < harmless_share * squares ? 0
+                                                                                         : deviate;
 }
 
 /* ---- Responses and gains ---- */
@@ -136,7 +147,7 @@ static double *sizes_of_residuals(const evening *work) {
 static double compare_gains(const evening *work) {
     double *sizes = sizes_of_residuals(work);
     centre_times(work, sizes, NULL);
-    return compare_means(work, sizes);
+    return compare_means(work, sizes, 0);
 }
 
 /* ---- Evening out ---- */
@@ -215,7 +226,7 @@ static int64_t even_out_channels(evening *work, double *values, vc_recording *re
     for (int64_t i = 0; i < recording->channel_count; i++) {
         vc_copy_column(values + i * samples, &recording->channels[i].given, 0);
         take_channel(work, values + i * samples);
-        found[i][OFFSETS] = compare_means(work, work->residuals);
+        found[i][OFFSETS] = compare_means(work, work->residuals, HARMLESS_OFFSETS);
         found[i][RESPONSES] = compare_responses(work);
         found[i][GAINS] = compare_gains(work);
     }
