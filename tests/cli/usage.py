@@ -8,6 +8,7 @@ from program import ProgramTest
 
 COMMANDS = ["devices", "selftest", "knn", "count", "neighbours", "mi", "te", "ais", "entropy"]
 COMMANDS += ["tc", "dtc", "oinfo", "network", "pairwise", "embedding"]
+COMMANDS += ["time-course", "compare", "group"]
 MI = "mi six.csv -x 0 -y 1"
 
 
