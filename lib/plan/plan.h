@@ -107,6 +107,11 @@ static inline bool vc_has_sparse_queries(const vc_plan *plan) {
     const vc_job *job = plan->job;
     if (!vc_has_queries(job) || job->points.chunks.count > 1 || job->points.columns > MOST_COLUMNS)
         return false;
+    /* Beyond three columns, or with a wide radius, queries that are about as many as the points
+     * share enough leaves even if they need few neighbours. */
+    if ((job->points.columns > 3 || job->k == 0) &&
+        job->queries.chunks.rows > job->points.chunks.rows / 8)
+        return false;
     const double density =
         (double)job->queries.chunks.rows / fmax((double)job->points.chunks.rows, FILLING_ROWS);
     const int64_t neighbours =
