@@ -100,6 +100,40 @@ def groups(
     return vicinal.compare_groups(group(random, *a, 0.6), group(random, *b, 0.6), **options)
 
 
+def rhythms(random: Random, trials: int, samples: int, damping: float) -> Array:
+    """Two independent rhythms of 25 samples, which last the longer the less they are damped."""
+    settling = 300
+    radius = 1 - damping
+    data = random.standard_normal((trials, settling + samples, 2))
+    for t in range(2, settling + samples):
+        data[:, t] += 2 * radius * np.cos(2 * np.pi / 25) * data[:, t - 1]
+        data[:, t] -= radius**2 * data[:, t - 2]
+    scaled: Array = data[:, settling:] / data.std()
+    return scaled
+
+
+def conditions_of_rhythms(random: Random, **options: Any) -> vicinal.Comparison:
+    first, second = (rhythms(random, 20, 40, damping) for damping in (0.02, 0.2))
+    return vicinal.compare_conditions(first, second, links=[(0, 1)], **options)
+
+
+def groups_of_rhythms(random: Random, **options: Any) -> vicinal.Comparison:
+    first, second = (list(rhythms(random, 8, 400, damping)) for damping in (0.02, 0.1))
+    return vicinal.compare_groups(first, second, links=[(0, 1)], **options)
+
+
+def conditions_of_responses(random: Random, **options: Any) -> vicinal.Comparison:
+    first, second = (epochs(random, 20, 30, evoked=size) for size in (8, 3))
+    return vicinal.compare_conditions(first, second, links=[(0, 1)], **options)
+
+
+def groups_of_responses(random: Random, *, offset: float = 0, **options: Any) -> vicinal.Comparison:
+    """Only the trials of the first group may differ in offset."""
+    first = [uneven(random, epochs(random, 20, 30, evoked=8), offset) for _ in range(8)]
+    second = [epochs(random, 20, 30, evoked=3) for _ in range(8)]
+    return vicinal.compare_groups(first, second, links=[(0, 1)], **options)
+
+
 def one_group(
     random: Random, *, coupling: float = 0, evoked: float = 0, offset: float = 0, **options: Any
 ) -> vicinal.Comparison:
@@ -136,11 +170,16 @@ NULLS: dict[str, Null] = {
         conditions, a=(16, 90), **STORAGE
     ),
     "conditions: storage with 10% missing in one": null(conditions, gaps_in_b=0.1, **STORAGE),
+    "conditions: no link, and unlike spectra": conditions_of_rhythms,
+    "conditions: no link, and unlike responses": conditions_of_responses,
     "groups: equal strong coupling": groups,
     "groups: 450 against 150 samples": null(groups, a=(8, 450)),
     "groups: the same, of storage": null(groups, a=(8, 450), **STORAGE),
     "groups: the same, paired": null(groups, a=(8, 450), paired=True, **STORAGE),
     "groups: the same, 12 against 6 recordings": null(groups, a=(12, 450), b=(6, 150), **STORAGE),
+    "groups: no link, and unlike spectra": groups_of_rhythms,
+    "groups: no link, and unlike responses": groups_of_responses,
+    "groups: no link, and unlike responses and offsets": null(groups_of_responses, offset=2),
     "one group: a shared evoked response": null(one_group, evoked=5),
     "one group: trials that differ in offset": null(one_group, offset=1),
     "one group: against a coupling": null(one_group, coupling=0.4, history=2),

@@ -100,9 +100,14 @@ static inline int32_t vc_shuffled_row(vc_row_order order, int32_t row) {
 }
 
 /* Each hash of a row waits for the one before, so several rows go through the rounds together. The
- * few that come out beyond the last row go on alone. */
+ * few that come out beyond the last row go on alone. A GPU's work-item has no registers to spare.
+ */
 static inline void vc_shuffle_rows(vc_shuffle shuffle, vc_draws draws, VC_GLOBAL int32_t *map) {
+#if defined(IN_TEAMS) && IN_TEAMS
+    enum { ROWS_TOGETHER = 1 };
+#else
     enum { ROWS_TOGETHER = 16 };
+#endif
     const vc_row_order order = vc_draw_row_order(shuffle, draws);
     VC_ROLLED for (uint32_t first = 0; first < order.rows; first += ROWS_TOGETHER) {
         uint32_t low[ROWS_TOGETHER];

@@ -425,5 +425,7 @@ bool vc_estimate_orders(vc_round *round, int64_t first, int64_t count, double *e
 
 bool vc_estimate_part(vc_round *round, const int32_t *rows, int64_t count, int64_t k,
                       double *estimates, vc_progress progress) {
-    return estimate_groups(round, (order_range){0, 1, estimates, NULL, rows, count, k}, progress);
+    return estimate_groups(
+        round, (order_range){0, 1 + round->question.surrogates, estimates, NULL, rows, count, k},
+        progress);
 }

@@ -64,7 +64,7 @@ void vc_close_round(vc_round *round);
 bool vc_estimate_orders(vc_round *round, int64_t first, int64_t count, double *estimates,
                         double *local_values, vc_progress progress);
 
-/* Estimates each candidate's original on some of the rows, which are ascending, and with that k.
+/* Estimates all orders of each candidate on some of the rows, which are ascending, and with that k.
  * The points have the values that they have among all rows. */
 bool vc_estimate_part(vc_round *round, const int32_t *rows, int64_t count, int64_t k,
                       double *estimates, vc_progress progress);

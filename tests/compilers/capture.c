@@ -51,6 +51,20 @@ static void start(const char *new_rarity) {
                                   .on_build = print_program});
 }
 
+static void compare_conditions(vicinal_type precision, const char *measure_name) {
+    enum { TRIALS = 10, SAMPLES = 50 * TRIALS };
+    const scenario plan = {{2, 2}, SAMPLES, .options.precision = precision};
+    begin("contrast", &plan, 4);
+    const inputs given = make_inputs(&plan);
+    const vicinal_value arguments[] = {
+        vicinal_data("a", &given.variables[0]), vicinal_data("b", &given.variables[1]),
+        vicinal_integer("trials", TRIALS), vicinal_text("measure", measure_name),
+        vicinal_text("precision", precision == VICINAL_FLOAT32 ? "float32" : "float64")};
+    vicinal_value *result;
+    assert_ok(vicinal_run(context, "compare", arguments, COUNT_OF(arguments), NULL, &result));
+    vicinal_free(result);
+}
+
 static const vicinal_type PRECISIONS[] = {VICINAL_FLOAT64, VICINAL_FLOAT32};
 
 /* The defaults, with the planner's own choice: up to ten columns, as in an analysis. */
@@ -80,6 +94,8 @@ static void common_shapes(UNUSED void **state) {
         common_calls(PRECISIONS[p]);
         tune("patience=0");
         common_calls(PRECISIONS[p]);
+        compare_conditions(PRECISIONS[p], "te");
+        compare_conditions(PRECISIONS[p], "mi");
     }
 }
 

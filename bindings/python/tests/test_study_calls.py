@@ -133,10 +133,10 @@ def with_gap(data):
         ),
         (partial(vicinal.compare_conditions, A, with_gap(B)), "in b, channel 2, row 33"),
         (partial(vicinal.compare_conditions, A, A), "a and b together.*are the same"),
-        (partial(vicinal.compare_groups, [A] * 3, [B] * 3), "too few recordings for an alpha"),
-        (partial(vicinal.compare_groups, [A] * 6, [B] * 7, paired=True), "equally many recordings"),
-        (partial(vicinal.compare_groups, [A], [B] * 30), "a group needs two"),
-        (partial(vicinal.group_links, [A] * 4), "too few recordings.*0.0625"),
+        (partial(vicinal.compare_groups, group(3, 1), group(3, 0, seed=3)), "too few recordings for an alpha"),
+        (partial(vicinal.compare_groups, group(6, 1), group(7, 0, seed=6), paired=True), "equally many recordings"),
+        (partial(vicinal.compare_groups, [A], group(30, 0, seed=1)), "a group needs two"),
+        (partial(vicinal.group_links, group(4, 1)), "too few recordings.*0.0625"),
         (partial(STUDIES["compare"], surrogates=9), "9 surrogates are too few"),
         (partial(STUDIES["compare"], correction="cluster"), "one of max, fdr, none"),
         (partial(STUDIES["compare"], links=[]), "list of links is empty"),
@@ -154,3 +154,19 @@ def test_bad_input_is_refused_before_any_work(call, message):
     with pytest.raises(ValueError, match=message):
         call(progress=progress.append)
     assert not progress
+
+
+def test_a_repeated_or_very_short_recording_is_refused():
+    subjects = list(np.random.default_rng(0).standard_normal((12, 200, 2)))
+    with pytest.raises(ValueError, match="are the same, and a repeated subject"):
+        vicinal.group_links([*subjects[:5], subjects[1]])
+    with pytest.raises(ValueError, match="only 30 samples, where its group usually has 200"):
+        vicinal.compare_groups([*subjects[:5], subjects[5][:30]], subjects[6:])
+
+
+def test_a_sensor_that_is_dead_in_one_condition_has_no_links():
+    a, b = np.random.default_rng(0).standard_normal((2, 12, 30, 2))
+    a[:, 1:, 1] += a[:, :-1, 0]
+    b[..., 0] = 0
+    with pytest.warns(vicinal.ConstantDataWarning):
+        assert not vicinal.compare_conditions(a, b, surrogates=99).significant.any()

@@ -22,3 +22,10 @@ def test_few_draws_of_a_null_have_any_finding():
     counts = [sum(STUDY["finds_anything"](name, draw) for draw in range(DRAWS)) for name in NULLS]
     assert max(counts) <= 10, dict(zip(NULLS, counts, strict=True))
     assert 5 <= sum(counts) <= 28, counts
+
+
+@pytest.mark.filterwarnings("ignore::vicinal.MisleadingResultWarning")
+@pytest.mark.parametrize("name", [name for name in STUDY["NULLS"] if "no link" in name])
+def test_sides_without_a_link_do_not_differ(name):
+    """At a level of 5%, one set of seeds in 300 would have more findings."""
+    assert sum(STUDY["finds_anything"](name, draw) for draw in range(30)) <= 5

@@ -27,6 +27,16 @@ static double best_of_delays(const vc_open_bundle *bundle, const double *estimat
     return at_delays[vc_largest_of(at_delays, bundle->study->delays)];
 }
 
+/* `estimates` has all orders of the bundle's candidates. */
+static double mean_of_surrogates(const vc_open_bundle *bundle, const vc_round *round,
+                                 const double *estimates, int64_t link) {
+    const int64_t surrogates = round->question.surrogates;
+    double sum = 0;
+    for (int64_t order = 1; order <= surrogates; order++)
+        sum += best_of_delays(bundle, estimates + order * round->question.candidates, link);
+    return surrogates > 0 ? sum / (double)surrogates : 0;
+}
+
 /* ---- Against another group ---- */
 
 static int64_t fewest_points(const vc_open_bundle *bundle) {
@@ -40,7 +50,7 @@ static int64_t fewest_points(const vc_open_bundle *bundle) {
 
 /* Every estimate of a link is made from equally many points, so all recordings have the same bias.
  * A longer one gets the mean of evenly spread stretches of that length, which leave out at most a
- * tenth of one. */
+ * tenth of one. The bias of a long memory is that of the surrogates, if there are any. */
 static void estimate_stretches(const vc_open_bundle *bundle, vc_round *round, double *estimates) {
     vc_call *call = bundle->workspace->call;
     const int64_t points = round->question.rows->trials.rows;
@@ -56,8 +66,9 @@ static void estimate_stretches(const vc_open_bundle *bundle, vc_round *round, do
         vc_estimate_part(round, stretch, length, k, estimates, progress);
         for (int64_t link = 0; link < bundle->link_count; link++) {
             vc_cell *cell = &bundle->cells[link];
-            cell->estimate =
-                (i ? cell->estimate : 0) + best_of_delays(bundle, estimates, link) / (double)count;
+            const double excess = best_of_delays(bundle, estimates, link) -
+                                  mean_of_surrogates(bundle, round, estimates, link);
+            cell->estimate = (i ? cell->estimate : 0) + excess / (double)count;
         }
     }
     free(stretch);
@@ -71,16 +82,12 @@ static void estimate_with_null(const vc_open_bundle *bundle, vc_round *round, do
                             bundle->progress))
         return;
     for (int64_t link = 0; link < bundle->link_count; link++) {
-        double nulls[SURROGATES_OF_A_RECORDING];
-        for (int64_t i = 0; i < SURROGATES_OF_A_RECORDING; i++)
-            nulls[i] =
-                best_of_delays(bundle, estimates + (1 + i) * round->question.candidates, link);
         bool is_withheld = vc_withholds_uneven(bundle, link);
         for (int64_t i = 0; i < delays; i++)
             is_withheld |= vc_withholds(round, link * delays + i);
         bundle->cells[link].estimate = best_of_delays(bundle, estimates, link);
         bundle->cells[link].null_mean =
-            is_withheld ? NAN : vc_mean_of(nulls, SURROGATES_OF_A_RECORDING);
+            is_withheld ? NAN : mean_of_surrogates(bundle, round, estimates, link);
     }
 }
 
@@ -89,7 +96,11 @@ static void estimate_rows(const vc_open_bundle *bundle, const vc_rows *rows) {
     const bool has_null = study->kind == VC_GROUP_LINKS;
     vc_question question = bundle->question;
     question.rows = rows;
-    question.surrogates = has_null ? SURROGATES_OF_A_RECORDING : 0;
+    const bool is_biased = study->has_long_memory && study->request.measure != VICINAL_MEASURE_AIS;
+    question.surrogates = has_null || is_biased ? SURROGATES_OF_A_RECORDING : 0;
+    /* These surrogates test nothing, and need only keep each channel's spectrum. */
+    if (!has_null)
+        bundle->workspace->call->options.scheme = vc_kind_for_time_series(&rows->trials);
     question.key =
         vc_random(question.key, (uint64_t)(bundle->workspace->recording - study->recordings));
     double *estimates = vc_allocate((1 + question.surrogates) * question.candidates,

@@ -36,6 +36,9 @@ typedef struct vc_study {
     vc_recording *recordings;
     /* The units that a contrast exchanges are trials or recordings. */
     int64_t units_in_a, units_in_b;
+    /* Whether any recording has one. Each side of a contrast then has a bias of its own, and the
+     * sides would differ wherever their spectra do. */
+    bool has_long_memory;
 
     int64_t link_count;
     vc_link *links;
@@ -72,6 +75,10 @@ typedef struct vc_cell {
 
 static inline int64_t vc_window_start(const vc_study *study, int64_t window) {
     return study->skipped + window * study->request.hop;
+}
+
+static inline bool vc_is_contrast(const vc_study *study) {
+    return study->kind == VC_CONDITIONS || study->kind == VC_GROUPS;
 }
 
 static inline bool vc_is_of_recordings(const vc_study *study) {

@@ -89,6 +89,15 @@ static int64_t count_fewest_points(const vc_study *study) {
     return fewest;
 }
 
+/* Trials are independent of each other, so a window takes most of the bias out of two conditions.
+ */
+static void choose_theiler_window(vc_study *study, vc_call *call) {
+    enum { WINDOW = 10, POINTS_FOR_A_SAMPLE = 8 };
+    if (study->kind == VC_CONDITIONS && study->has_long_memory && call->options.theiler == 0)
+        study->recordings->series.theiler = call->options.theiler =
+            vc_max(vc_min(WINDOW, count_fewest_points(study) / POINTS_FOR_A_SAMPLE), 0);
+}
+
 static bool check_points(const vc_study *study, vc_call *call) {
     for (int64_t i = 0; i < study->recording_count; i++)
         if (study->recordings[i].series.trials.shortest <= study->skipped)
@@ -117,11 +126,10 @@ static bool check_points(const vc_study *study, vc_call *call) {
 /* ---- Arrangements ---- */
 
 static bool check_units(const vc_study *study, const vc_call *call) {
-    const bool is_contrast = study->kind == VC_CONDITIONS || study->kind == VC_GROUPS;
     const char *units = vc_is_of_recordings(study) ? "recordings" : "trials";
     const int64_t fewest = vc_min(study->units_in_a, study->units_in_b);
     char counts[64] = "";
-    if (is_contrast)
+    if (vc_is_contrast(study))
         vc_append(counts, sizeof counts, "a has %" PRId64 " and b has %" PRId64, study->units_in_a,
                   study->units_in_b);
     else
@@ -153,6 +161,7 @@ bool vc_settle_design(vc_study *study, vc_call *call) {
         study->arrangements = vc_exchange_units(study->units_in_a, study->units_in_b, is_paired,
                                                 &call->options, call->error);
     }
+    choose_theiler_window(study, call);
     return vc_ok(call->error) && check_units(study, call) &&
            (study->kind != VC_TIME_COURSE || settle_windows(study, call)) &&
            check_points(study, call);

@@ -1,6 +1,8 @@
 #include "call/studies/recordings.h"
 
 #include "base/text.h"
+#include "recording/series.h"
+#include "recording/time/long_memory.h"
 #include "recording/time/uneven_trials.h"
 #include "recording/time_axis.h"
 #include "search/host_tasks.h"
@@ -14,6 +16,8 @@ typedef struct input {
     vicinal_options options; /* the call's, with the recording's trials */
     vc_channel_names channels;
     const vicinal_value *times;
+    double *treated; /* the values of a condition's `array`, if the study has changed them */
+    bool has_long_memory;
 } input;
 
 /* Puts the label before a message, which speaks of "the recording". */
@@ -185,9 +189,9 @@ static bool match_channels(input *inputs, int64_t count, vc_tree *scratch) {
 /* ---- Preparing ---- */
 
 typedef struct preparation {
-    const input *inputs;
+    input *inputs;
     vc_recording *recordings;
-    bool evens_trials;
+    bool evens_trials, takes_out_responses, keeps_treated;
 } preparation;
 
 static void check_times(const input *given, const vc_recording *recording, vc_error *error) {
@@ -201,49 +205,60 @@ static void check_times(const input *given, const vc_recording *recording, vc_er
         vc_record_error(error, VICINAL_BAD_ARGUMENT, "times must hold a number for each row");
 }
 
-/* Whether the study tests a transfer entropy against shuffled trials. For the other measures, what
- * a trial's channels or samples share is information like any other. */
-static bool needs_even_trials(const vc_study *study, const vc_call *call) {
+static bool is_transfer_entropy(const vc_study *study) {
     const vicinal_value *of_network =
         vicinal_find(vicinal_find(study->request.links, "options"), "measure");
     const bool is_mutual_network = of_network && of_network->kind == VICINAL_KIND_TEXT &&
                                    of_network->text && strcmp(of_network->text, "mi") == 0;
-    return (study->kind == VC_TIME_COURSE || study->kind == VC_GROUP_LINKS) &&
-           study->request.measure == VICINAL_MEASURE_TE && !is_mutual_network &&
-           !(call->options.flags & VICINAL_AS_GIVEN);
+    return study->request.measure == VICINAL_MEASURE_TE && !is_mutual_network;
 }
 
 /* The recording has been checked as it was given, and is prepared again if any channel changes. */
-static void even_out_recording(vc_recording *recording, vc_call *call, const input *given) {
+static void treat_trials(vc_recording *recording, vc_call *call, input *given,
+                         const preparation *work) {
     double *values = vc_allocate_unset(recording->samples * recording->channel_count,
                                        sizeof *values, call->error);
-    if (values && vc_even_out_trials(values, recording, call)) {
-        vicinal_array evened = recording->series.points.arrays[0];
-        evened.data = values;
+    for (int64_t i = 0; values && i < recording->channel_count; i++)
+        vc_copy_column(values + i * recording->samples, &recording->channels[i].given, 0);
+    const bool was_uneven =
+        values && work->evens_trials && vc_even_out_trials(values, recording, call);
+    const bool had_responses = values && work->takes_out_responses &&
+                               vc_take_out_responses(values, recording, call->error);
+    if (was_uneven || had_responses) {
+        vicinal_array treated = recording->series.points.arrays[0];
+        treated.data = values;
         vc_call again = *call;
         again.options.flags |= VICINAL_AXES_NAMED;
         vc_recording as_given = *recording;
-        vc_read_channels(recording, &again, &evened, given->channels.names);
+        vc_read_channels(recording, &again, &treated, given->channels.names);
         for (int64_t i = 0; i < recording->channel_count; i++) {
             recording->channels[i].given = as_given.channels[i].given;
             recording->channels[i].has_uneven_trials = as_given.channels[i].has_uneven_trials;
         }
         vc_free_recording(&as_given);
+        if (work->keeps_treated) {
+            given->array = treated;
+            given->treated = values;
+            return;
+        }
     }
     free(values);
 }
 
 static void prepare_input(vc_call *call, void *argument, int64_t index) {
     const preparation *work = argument;
-    const input *given = &work->inputs[index];
+    input *given = &work->inputs[index];
     vc_call of_recording = *call;
     of_recording.options = given->options;
     of_recording.is_analysis = true;
     if (vc_read_channels(&work->recordings[index], &of_recording, &given->array,
                          given->channels.names))
         check_times(given, &work->recordings[index], call->error);
-    if (work->evens_trials && vc_ok(call->error))
-        even_out_recording(&work->recordings[index], &of_recording, given);
+    if ((work->evens_trials || work->takes_out_responses) &&
+        work->recordings[index].series.trials.count > 1 && vc_ok(call->error))
+        treat_trials(&work->recordings[index], &of_recording, given, work);
+    if (vc_ok(call->error))
+        given->has_long_memory = vc_has_long_memory(&work->recordings[index]);
     if (!vc_ok(call->error))
         say_where(call->error->message, sizeof call->error->message, given->label);
     for (int kind = 0; kind < VC_MAX_WARNINGS; kind++)
@@ -251,14 +266,32 @@ static void prepare_input(vc_call *call, void *argument, int64_t index) {
             say_where(call->warnings->kinds[kind].message, VC_WARNING_BYTES, given->label);
 }
 
-static bool prepare_inputs(vc_study *study, const input *inputs, int64_t count, vc_call *call) {
+static bool prepare_inputs(vc_study *study, input *inputs, int64_t count, vc_call *call) {
     study->recordings = vc_allocate(count, sizeof *study->recordings, call->error);
     study->recording_count = study->recordings ? count : 0;
-    preparation work = {inputs, study->recordings, needs_even_trials(study, call)};
+    /* For the measures but the transfer entropy, what a trial's channels or samples share is
+     * information like any other. Two conditions are treated before they are pooled. */
+    const bool may_treat =
+        !(call->options.flags & VICINAL_AS_GIVEN) && !(study->kind == VC_CONDITIONS && count == 1);
+    preparation work = {inputs, study->recordings, may_treat && is_transfer_entropy(study),
+                        may_treat && vc_is_contrast(study) &&
+                            study->request.measure != VICINAL_MEASURE_AIS,
+                        study->kind == VC_CONDITIONS};
     /* The host's threads are those of the device, and each takes whole recordings. */
     return (count <= VC_MOST_ARRAYS || vc_choose_for_call(call, VICINAL_FLOAT64)) &&
            vc_run_host_tasks(call, (vc_host_tasks){prepare_input, &work, count,
                                                    vc_multiply(count, inputs->array.rows)});
+}
+
+/* A sensor that is dead in one condition would seem to lose its links there. Classes and confounds
+ * may be constant in one by design. */
+static bool is_dead_in_a_condition(const vc_study *study, int64_t channel) {
+    bool is_dead =
+        !study->recordings->channels[channel].is_discrete &&
+        vc_varies(&study->recordings[0], channel) != vc_varies(&study->recordings[1], channel);
+    for (int64_t i = 0; i < study->request.conditional_count; i++)
+        is_dead &= study->request.conditional[i] != channel;
+    return is_dead;
 }
 
 /* Both conditions have been checked by themselves, so that a message names the caller's rows. They
@@ -280,32 +313,86 @@ static bool pool_conditions(vc_study *study, const input *inputs, vc_tree *scrat
         for (int64_t i = 0; i < trials->count; i++)
             lengths[pooled.options.trials++] = vc_span_length(trials, i);
         for (int64_t i = 0; i < pooled.array.columns; i++)
-            vc_copy_column(column_in(&pooled.array, i) + side * inputs->array.rows,
-                           &inputs[side].array, i);
+            if (!is_dead_in_a_condition(study, i)) /* which stays a constant 0 */
+                vc_copy_column(column_in(&pooled.array, i) + side * inputs->array.rows,
+                               &inputs[side].array, i);
     }
     vc_free_recordings(study);
     return vc_ok(call->error) && prepare_inputs(study, &pooled, 1, call);
 }
 
+/* ---- The recordings of a group ---- */
+
+/* Two groups are compared in stretches as long as their shortest recording. */
+static bool check_lengths(const input *inputs, int64_t count, vc_tree *scratch) {
+    enum { MOST_SHORTFALL = 4 };
+    double *lengths = vc_tree_allocate(scratch, count, sizeof *lengths);
+    for (int64_t i = 0; lengths && i < count; i++)
+        lengths[i] = (double)inputs[i].array.rows;
+    const int64_t usual = lengths ? (int64_t)vc_median(lengths, count) : 0;
+    for (const input *given = inputs; given < inputs + count; given++)
+        if (MOST_SHORTFALL * given->array.rows < usual)
+            return VC_FAIL(
+                scratch->error, VICINAL_BAD_DATA,
+                "%s has only %" PRId64 " samples, where its group usually has %" PRId64
+                ", and every estimate would be made of as few; leave it out, or set as_given",
+                given->label, given->array.rows, usual);
+    return vc_ok(scratch->error);
+}
+
+/* `recordings` are those of one group. */
+static bool check_distinct(const input *inputs, const vc_recording *recordings, int64_t count,
+                           vc_error *error) {
+    for (int64_t i = 0; i < count; i++)
+        for (int64_t j = 0; j < i; j++)
+            if (recordings[i].samples == recordings[j].samples &&
+                memcmp(recordings[i].values, recordings[j].values,
+                       (size_t)(recordings[i].samples * recordings[i].channel_count) *
+                           sizeof(double)) == 0)
+                return VC_FAIL(error, VICINAL_BAD_DATA,
+                               "%s and %s are the same, and a repeated subject passes for "
+                               "evidence; give it once, or set as_given",
+                               inputs[j].label, inputs[i].label);
+    return true;
+}
+
+static bool check_groups(const vc_study *study, const input *inputs, vc_tree *scratch) {
+    const int64_t in_a = study->units_in_a;
+    const int64_t in_b = study->recording_count - in_a;
+    return check_distinct(inputs, study->recordings, in_a, scratch->error) &&
+           check_distinct(inputs + in_a, study->recordings + in_a, in_b, scratch->error) &&
+           (in_b == 0 ||
+            (check_lengths(inputs, in_a, scratch) && check_lengths(inputs + in_a, in_b, scratch)));
+}
+
 bool vc_read_recordings(vc_study *study, vc_channel_names *channels, vc_named_call *named,
                         vc_call *call) {
     vc_tree *scratch = named->reader.scratch;
-    const bool has_b = study->kind == VC_CONDITIONS || study->kind == VC_GROUPS;
+    const bool has_b = vc_is_contrast(study);
     const int64_t in_a = count_in(study, &named->arrays[0]);
     const int64_t in_b = has_b ? count_in(study, &named->arrays[1]) : 0;
     if (in_a == 0 || (has_b && in_b == 0))
         return VC_FAIL(call->error, VICINAL_BAD_ARGUMENT, "the group %s has no recordings",
                        in_a ? "b" : "a");
     input *inputs = vc_tree_allocate(scratch, in_a + in_b, sizeof *inputs);
-    if (!inputs || !read_inputs(inputs, 0, study, named, call) ||
-        (has_b && !read_inputs(inputs + in_a, 1, study, named, call)) ||
-        !match_channels(inputs, in_a + in_b, scratch) ||
-        !prepare_inputs(study, inputs, in_a + in_b, call))
-        return false;
-    *channels = inputs->channels;
-    study->units_in_a = in_a;
-    study->units_in_b = study->kind == VC_GROUP_LINKS ? in_a : in_b;
-    return study->kind != VC_CONDITIONS || pool_conditions(study, inputs, scratch, call);
+    if (inputs && read_inputs(inputs, 0, study, named, call) &&
+        (!has_b || read_inputs(inputs + in_a, 1, study, named, call)) &&
+        match_channels(inputs, in_a + in_b, scratch) &&
+        prepare_inputs(study, inputs, in_a + in_b, call)) {
+        *channels = inputs->channels;
+        study->units_in_a = in_a;
+        study->units_in_b = study->kind == VC_GROUP_LINKS ? in_a : in_b;
+        if (study->kind == VC_CONDITIONS)
+            pool_conditions(study, inputs, scratch, call);
+        else if (vc_is_of_recordings(study) && !(call->options.flags & VICINAL_AS_GIVEN))
+            check_groups(study, inputs, scratch);
+    }
+    for (int64_t i = 0; inputs && i < in_a + in_b; i++) {
+        study->has_long_memory |=
+            inputs[i].has_long_memory && !(call->options.flags & VICINAL_AS_GIVEN);
+        free(inputs[i].treated);
+    }
+    return vc_ok(call->error);
 }
 
 void vc_free_recordings(vc_study *study) {

@@ -27,7 +27,10 @@ static bool read_study(vc_study *study, vc_channel_names *channels, vc_named_cal
     if (!vc_read_links(study, *channels, named, analysis))
         return false;
     named->extras.study = study->request; /* a network may have changed what is echoed */
-    return vc_settle_design(study, call) && vc_plan_tasks(study, call->error);
+    if (!vc_settle_design(study, call))
+        return false;
+    named->options.theiler = call->options.theiler; /* and so may a contrast */
+    return vc_plan_tasks(study, call->error);
 }
 
 static void digest_columns(uint64_t *digest, vc_columns columns) {

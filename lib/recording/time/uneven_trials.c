@@ -1,9 +1,11 @@
 #include "recording/time/uneven_trials.h"
 
 #include "recording/series.h"
+#include "recording/time/evoked.h"
 #include "recording/variance_ratio.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { QUARTERS = 4 };
 
@@ -224,7 +226,6 @@ static int64_t even_out_channels(evening *work, double *values, vc_recording *re
                                  deviates *found) {
     const int64_t samples = recording->samples;
     for (int64_t i = 0; i < recording->channel_count; i++) {
-        vc_copy_column(values + i * samples, &recording->channels[i].given, 0);
         take_channel(work, values + i * samples);
         found[i][OFFSETS] = compare_means(work, work->residuals, HARMLESS_OFFSETS);
         found[i][RESPONSES] = compare_responses(work);
@@ -269,4 +270,46 @@ bool vc_even_out_trials(double *values, vc_recording *recording, vc_call *call) 
     free(found);
     free(room);
     return changed > 0;
+}
+
+/* ---- The mean response ---- */
+
+/* The mean of a few trials would be mostly their own noise, so at the times that only the longest
+ * trials reach, the values lose the channel's mean instead. */
+static void subtract_response(const evening *work, double *values) {
+    const vc_spans *trials = work->trials;
+    const double level = slope_of(fit_mean(values, 0, trials->rows));
+    for (int64_t time = 0; time < trials->longest; time++) {
+        int64_t reaching = 0;
+        for (int64_t trial = 0; trial < trials->count; trial++)
+            reaching += time < vc_span_length(trials, trial);
+        for (int64_t trial = 0; trial < trials->count; trial++)
+            if (time < vc_span_length(trials, trial))
+                values[vc_span_start(trials, trial) + time] -=
+                    reaching >= VC_ENOUGH_TRIALS ? work->response[time] : level;
+    }
+}
+
+bool vc_take_out_responses(double *values, const vc_recording *recording, vc_error *error) {
+    const vc_spans *trials = &recording->series.trials;
+    if (trials->count < VC_ENOUGH_TRIALS)
+        return false;
+    double *room = vc_allocate_unset(trials->rows + trials->longest, sizeof *room, error);
+    bool has_changed = false;
+    for (int64_t i = 0; i < recording->channel_count && vc_ok(error); i++) {
+        double *of_channel = values + i * recording->samples;
+        const vc_series centred = {trials, room};
+        bool is_evoked = false;
+        memcpy(room, vc_values_of(recording, i), (size_t)trials->rows * sizeof *room);
+        vc_centre_trials(centred);
+        if (recording->channels[i].is_discrete || is_coarse(of_channel, recording->samples) ||
+            !vc_find_evoked_response(&is_evoked, centred, error) || !is_evoked)
+            continue;
+        evening work = {trials, room, .response = room + trials->rows};
+        take_channel(&work, of_channel);
+        subtract_response(&work, of_channel);
+        has_changed = true;
+    }
+    free(room);
+    return has_changed;
 }

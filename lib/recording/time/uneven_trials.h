@@ -6,10 +6,15 @@
 
 #include "recording/recording.h"
 
-/* Fills `values`, which are [channel][sample], with the caller's. Where a channel's trials differ
+/* `values` are a copy of the caller's, as [channel][sample]. Where a channel's trials differ
  * clearly, all three differences are taken out of them, and a warning says so. Classes and counts
  * must stay as they are, and get the mark `has_uneven_trials`. Returns whether any value changed.
  */
 bool vc_even_out_trials(double *values, vc_recording *recording, vc_call *call);
+
+/* Subtracts the mean over the trials from each channel that has an evoked response. A contrast has
+ * no surrogates that would allow for it, so a larger response would pass for a stronger link.
+ * Classes and counts stay as they are. Returns whether any value changed. */
+bool vc_take_out_responses(double *values, const vc_recording *recording, vc_error *error);
 
 #endif
