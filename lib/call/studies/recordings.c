@@ -191,6 +191,7 @@ static bool match_channels(input *inputs, int64_t count, vc_tree *scratch) {
 typedef struct preparation {
     input *inputs;
     vc_recording *recordings;
+    int64_t count;
     bool evens_trials, takes_out_responses, keeps_treated;
 } preparation;
 
@@ -221,7 +222,7 @@ static void treat_trials(vc_recording *recording, vc_call *call, input *given,
     for (int64_t i = 0; values && i < recording->channel_count; i++)
         vc_copy_column(values + i * recording->samples, &recording->channels[i].given, 0);
     const bool was_uneven =
-        values && work->evens_trials && vc_even_out_trials(values, recording, call);
+        values && work->evens_trials && vc_even_out_trials(values, recording, work->count, call);
     const bool had_responses = values && work->takes_out_responses &&
                                vc_take_out_responses(values, recording, call->error);
     if (was_uneven || had_responses) {
@@ -273,7 +274,10 @@ static bool prepare_inputs(vc_study *study, input *inputs, int64_t count, vc_cal
      * information like any other. Two conditions are treated before they are pooled. */
     const bool may_treat =
         !(call->options.flags & VICINAL_AS_GIVEN) && !(study->kind == VC_CONDITIONS && count == 1);
-    preparation work = {inputs, study->recordings, may_treat && is_transfer_entropy(study),
+    preparation work = {inputs,
+                        study->recordings,
+                        count,
+                        may_treat && is_transfer_entropy(study),
                         may_treat && vc_is_contrast(study) &&
                             study->request.measure != VICINAL_MEASURE_AIS,
                         study->kind == VC_CONDITIONS};

@@ -1,5 +1,6 @@
 #include "recording/time/uneven_trials.h"
 
+#include "base/logarithm.h"
 #include "recording/series.h"
 #include "recording/time/evoked.h"
 #include "recording/variance_ratio.h"
@@ -201,9 +202,15 @@ static bool is_coarse(const double *values, int64_t count) {
 
 typedef double deviates[DIFFERENCES];
 
-static bool is_any_clear(const deviates found) {
-    return found[OFFSETS] > CLEAR_DEVIATE || found[RESPONSES] > CLEAR_DEVIATE ||
-           found[GAINS] > CLEAR_DEVIATE;
+static bool does_any_exceed(const deviates found, double bound) {
+    return found[OFFSETS] > bound || found[RESPONSES] > bound || found[GAINS] > bound;
+}
+
+/* A study of many channels and recordings is to meet a false finding no more often than a small
+ * one. */
+static double clear_deviate_among(int64_t channels) {
+    const double few = 64;
+    return sqrt(CLEAR_DEVIATE * CLEAR_DEVIATE + 2 * vc_log(fmax((double)channels / few, 1)));
 }
 
 /* What the channels share does harm even if it is too weak to be clear in any one of them. They are
@@ -219,11 +226,11 @@ static bool is_clear_in_all(deviates *of_channels, int64_t channels) {
                              mean.squares + 1};
         pooled[difference] = slope_of(mean) * sqrt(fmin(mean.squares, most_independent));
     }
-    return is_any_clear(pooled);
+    return does_any_exceed(pooled, CLEAR_DEVIATE);
 }
 
 static int64_t even_out_channels(evening *work, double *values, vc_recording *recording,
-                                 deviates *found) {
+                                 deviates *found, double clear_deviate) {
     const int64_t samples = recording->samples;
     for (int64_t i = 0; i < recording->channel_count; i++) {
         take_channel(work, values + i * samples);
@@ -235,7 +242,8 @@ static int64_t even_out_channels(evening *work, double *values, vc_recording *re
     int64_t changed = 0;
     for (int64_t i = 0; i < recording->channel_count; i++) {
         vc_channel *channel = &recording->channels[i];
-        if (isnan(found[i][OFFSETS]) || !(are_all_uneven || is_any_clear(found[i])))
+        if (isnan(found[i][OFFSETS]) ||
+            !(are_all_uneven || does_any_exceed(found[i], clear_deviate)))
             continue;
         channel->has_uneven_trials =
             channel->is_discrete || is_coarse(values + i * samples, samples);
@@ -250,7 +258,8 @@ static int64_t even_out_channels(evening *work, double *values, vc_recording *re
     return changed;
 }
 
-bool vc_even_out_trials(double *values, vc_recording *recording, vc_call *call) {
+bool vc_even_out_trials(double *values, vc_recording *recording, int64_t recordings,
+                        vc_call *call) {
     const vc_spans *trials = &recording->series.trials;
     if (trials->count < 2 || trials->longest < QUARTERS)
         return false;
@@ -259,7 +268,8 @@ bool vc_even_out_trials(double *values, vc_recording *recording, vc_call *call) 
     int64_t changed = 0;
     if (vc_ok(call->error)) {
         evening work = {trials, room, room + 2 * trials->rows, .room = room + trials->rows};
-        changed = even_out_channels(&work, values, recording, found);
+        changed = even_out_channels(&work, values, recording, found,
+                                    clear_deviate_among(recordings * recording->channel_count));
     }
     if (changed > 0)
         vc_warn(call, VICINAL_WARN_NONSTATIONARY_DATA, vc_nowhere(),
