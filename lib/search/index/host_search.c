@@ -14,6 +14,7 @@
 static const double TRIAL_SECONDS = 1e-5;
 
 static const double SCANNED_VALUE_SECONDS = 3e-10;
+static const double LEAST_QUERY_SECONDS = 1e-8;
 
 /* About what it takes to find the devices. */
 static const double DISCOVERY_SECONDS = 0.05;
@@ -26,7 +27,8 @@ static const double DEVICE_BYTE_SECONDS = 5e-11;
 /* The device must be expected to be so many times faster, since the estimates are rough. */
 static const double LEAST_GAIN = 1.25;
 
-/* A thread takes queries for about this long at a time, and progress is reported after a round. */
+/* A thread takes queries for about this long at a time. A round ends by the clock, since its
+ * queries may be far slower than those before, and then progress is reported. */
 static const double SHARE_SECONDS = 5e-6;
 static const double ROUND_SECONDS = 0.1;
 
@@ -58,7 +60,9 @@ typedef struct query_round {
     const vc_job *job;
     _Atomic int64_t next;
     int64_t end, share;
-    _Atomic int findings; /* as vc_descend returns them */
+    double start_seconds;
+    _Atomic int64_t nanoseconds; /* that all threads together have spent */
+    _Atomic int findings;        /* as vc_descend returns them */
 } query_round;
 
 static int descend(const vc_job *job, int64_t first, int64_t end, vc_scratch *scratch) {
@@ -70,8 +74,14 @@ static void take_shares(void *argument) {
     query_round *work = argument;
     vc_scratch scratch = {0};
     int findings = 0;
-    for (int64_t first; (first = atomic_fetch_add(&work->next, work->share)) < work->end;)
+    const double start = vc_seconds();
+    double latest = work->start_seconds;
+    for (int64_t first; latest - work->start_seconds < ROUND_SECONDS &&
+                        (first = atomic_fetch_add(&work->next, work->share)) < work->end;) {
         findings |= descend(work->job, first, vc_min(first + work->share, work->end), &scratch);
+        latest = vc_seconds();
+    }
+    work->nanoseconds += (int64_t)(1e9 * fmax(latest - start, 0));
     work->findings |= findings;
     free(scratch.data);
 }
@@ -105,7 +115,7 @@ static double seconds_for_each(query_round *work, int64_t queries) {
     const bool may_scan = points->columns > vc_log2_up(work->job->index->width);
     return may_scan && scan > 10 * TRIAL_SECONDS && queries > VC_MOST_WORKERS
                ? scan
-               : fmax(try_alone(work, queries), 1e-8);
+               : fmax(try_alone(work, queries), LEAST_QUERY_SECONDS);
 }
 
 static double transferred_bytes(const vc_job *job) {
@@ -126,14 +136,20 @@ static double seconds_on_device(const vc_plan *plan, vc_demands demands, vc_erro
     return DEVICE_CALL_SECONDS + DEVICE_BYTE_SECONDS * transferred_bytes(plan->job) + searching;
 }
 
-/* Answers so many more queries, on the device's host threads if one was chosen. */
-static void run_round(vc_call *call, query_round *work, int64_t count, const vc_device *device) {
-    work->next = work->end;
-    work->end = vc_min(work->end + count, vc_queries_of(work->job)->chunks.rows);
+/* Answers up to so many more queries, on the device's host threads if one was chosen. Returns how
+ * many it has answered. */
+static int64_t run_round(vc_call *call, query_round *work, int64_t count, const vc_device *device) {
+    const int64_t first = work->end;
+    work->next = first;
+    work->end = vc_min(first + count, vc_queries_of(work->job)->chunks.rows);
+    work->nanoseconds = 0;
+    work->start_seconds = vc_seconds();
     if (device)
         vc_share_host_work(call, take_shares, work);
     else
         take_shares(work);
+    work->end = vc_min(work->next, work->end);
+    return work->end - first;
 }
 
 /* A device must first compile its programs and take the index in, so the host bears some loss. */
@@ -153,9 +169,9 @@ static bool is_for_device(vc_call *call, query_round *work, const vc_device *dev
     /* A short trial can be several times too slow, so a close choice gets a longer one. */
     const int64_t tried = (queries - work->end) / 32;
     if (on_host > on_device && on_host < 8 * on_device && tried >= threads) {
-        const double start = vc_seconds();
-        run_round(call, work, tried, device);
-        on_host = (vc_seconds() - start) * (double)(queries - work->end) / (double)tried;
+        const int64_t answered = run_round(call, work, tried, device);
+        on_host =
+            (vc_seconds() - work->start_seconds) * (double)(queries - work->end) / (double)answered;
     }
     const double loss = on_host - LEAST_GAIN * on_device;
     return loss > 0 && !vc_bears_loss(&call->engine->patience, &plan, loss);
@@ -179,27 +195,38 @@ static bool can_serve(const vc_call *call, const vc_job *job) {
            (job->k == 0 || (job->count_count == 0 && !vc_needs_variable_radii(job)));
 }
 
+static bool goes_on(const vc_call *call, const query_round *work) {
+    return work->end < vc_queries_of(work->job)->chunks.rows &&
+           !(work->findings & ~VC_TINY_VALUE) && vc_ok(call->error);
+}
+
 bool vc_search_on_host(vc_call *call, const vc_job *job, vc_progress progress) {
     if (!can_serve(call, job))
         return false;
     const int64_t queries = vc_queries_of(job)->chunks.rows;
     query_round work = {.job = job};
-    const double seconds_each = seconds_for_each(&work, queries);
-    const double seconds = seconds_each * (double)(queries - work.end);
-    const vc_device *device = seconds > TRIAL_SECONDS || call->options.device
-                                  ? vc_enlist_threads(call, job->precision, seconds)
-                                  : NULL;
-    work.share = 1 + (int64_t)(SHARE_SECONDS / seconds_each);
-    if (device && !(work.findings & VC_BAD_VALUE) &&
-        is_for_device(call, &work, device, seconds_each))
-        return false;
-
-    const int64_t round_queries = VC_MOST_WORKERS + 1 + (int64_t)(ROUND_SECONDS / seconds_each);
-    while (work.end < queries && !(work.findings & ~VC_TINY_VALUE) && vc_ok(call->error)) {
-        run_round(call, &work, round_queries, device);
-        if (work.end < queries)
-            vc_report_progress(progress, (double)work.end / (double)queries, call->error);
-    }
+    double seconds_each = seconds_for_each(&work, queries);
+    double seconds_at_choice = -1;
+    const vc_device *device = NULL;
+    do {
+        work.share = 1 + (int64_t)(SHARE_SECONDS / seconds_each);
+        /* The choice is made anew whenever the queries have become twice as slow. */
+        if (seconds_each > 2 * seconds_at_choice) {
+            seconds_at_choice = seconds_each;
+            const double seconds = seconds_each * (double)(queries - work.end);
+            if (seconds > TRIAL_SECONDS || call->options.device)
+                device = vc_enlist_threads(call, job->precision, seconds);
+            if (device && !(work.findings & VC_BAD_VALUE) &&
+                is_for_device(call, &work, device, seconds_each))
+                return false;
+        }
+        if (!goes_on(call, &work))
+            break;
+        const int64_t answered = run_round(call, &work, queries, device);
+        seconds_each =
+            fmax(1e-9 * (double)work.nanoseconds / (double)answered, LEAST_QUERY_SECONDS);
+    } while (goes_on(call, &work) &&
+             vc_report_progress(progress, (double)work.end / (double)queries, call->error));
     report_findings(call, job, work.findings);
     vc_report_host(call, job->precision);
     return true;
