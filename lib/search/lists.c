@@ -22,29 +22,76 @@ static bool count_pairs(vc_call *call, const vc_job *job, vicinal_lists *lists,
     return true;
 }
 
+/* 0 if the count fails. */
+static int64_t pairs_of(vc_call *call, const vc_job *job, vc_progress progress) {
+    vicinal_lists counted = {0};
+    count_pairs(call, job, &counted, progress);
+    free(counted.offsets);
+    return counted.pair_count;
+}
+
+static int64_t distance_bytes(const vicinal_lists *lists) {
+    return lists->flags & VICINAL_WITH_DISTANCES ? vc_type_bytes(lists->distance_type) : 0;
+}
+
+static int64_t bytes_of_pairs(const vicinal_lists *lists, int64_t pairs) {
+    return vc_multiply(pairs, vc_type_bytes(lists->row_type) + distance_bytes(lists));
+}
+
 /* A system may grant more memory than it has, and end the process once that is used. */
-static bool allocate_pairs(vicinal_lists *lists, vc_error *error) {
-    const int64_t row_bytes = vc_type_bytes(lists->row_type);
-    const int64_t distance_bytes =
-        lists->flags & VICINAL_WITH_DISTANCES ? vc_type_bytes(lists->distance_type) : 0;
-    const int64_t bytes = vc_multiply(lists->pair_count, row_bytes + distance_bytes);
+static bool exceeds_memory(int64_t bytes) {
     enum { SURELY_THERE = 1 << 26 }; /* asking the system takes longer than a small search */
-    if (bytes > SURELY_THERE && bytes > vc_host_memory())
+    return bytes > SURELY_THERE && bytes > vc_host_memory();
+}
+
+static bool check_size(const vicinal_lists *lists, int64_t pairs, vc_error *error) {
+    const int64_t bytes = bytes_of_pairs(lists, pairs);
+    if (exceeds_memory(bytes))
         return VC_FAIL(error, VICINAL_OUT_OF_MEMORY,
                        "the lists would hold %" PRId64 " neighbours and take %.1f GB, but this "
                        "machine has %.1f GB; lower the radius, pass fewer queries in one call, or "
                        "only count the neighbours",
-                       lists->pair_count, 1e-9 * (double)bytes, 1e-9 * (double)vc_host_memory());
-    lists->rows = vc_allocate_unset(lists->pair_count, row_bytes, error);
-    if (distance_bytes)
-        lists->distances = vc_allocate_unset(lists->pair_count, distance_bytes, error);
+                       pairs, 1e-9 * (double)bytes, 1e-9 * (double)vc_host_memory());
+    return true;
+}
+
+/* Counting each pair once has to visit every pair, whereas counting both directions takes whole
+ * boxes, and with one radius gives exactly twice as many. That second count is made only if a
+ * sample of the index's points shows that the lists might take half of the memory. */
+static bool check_size_early(vc_call *call, const vc_job *job, const vicinal_lists *lists,
+                             vc_progress progress) {
+    enum { SAMPLE = 256 };
+    const int64_t rows = job->points.chunks.rows;
+    if (!job->later_rows_only || !job->index || job->radii.rows > 1 ||
+        !exceeds_memory(bytes_of_pairs(lists, rows * rows / 2)))
+        return true;
+    vc_job both_ways = *job;
+    both_ways.later_rows_only = false;
+    vc_job sample = both_ways;
+    sample.theiler = 0;
+    sample.queries = job->points;
+    sample.queries.chunks = vc_equal_spans(1, SAMPLE);
+    sample.queries.arrays[0].rows = SAMPLE;
+    sample.queries.arrays[0].row_stride *= rows / SAMPLE;
+    const int64_t sampled = pairs_of(call, &sample, progress);
+    if (exceeds_memory(bytes_of_pairs(lists, sampled / SAMPLE * rows)))
+        check_size(lists, pairs_of(call, &both_ways, progress) / 2, call->error);
+    call->report->validated_queries = 0; /* so that no query is counted twice */
+    return vc_ok(call->error);
+}
+
+static bool allocate_pairs(vicinal_lists *lists, vc_error *error) {
+    lists->rows = vc_allocate_unset(lists->pair_count, vc_type_bytes(lists->row_type), error);
+    if (distance_bytes(lists))
+        lists->distances = vc_allocate_unset(lists->pair_count, distance_bytes(lists), error);
     return vc_ok(error);
 }
 
 bool vc_find_lists(vc_call *call, const vc_job *job, vicinal_lists *lists) {
     const vc_progress whole = vc_whole_call(call);
-    if (!count_pairs(call, job, lists, vc_progress_part(whole, 0, 1, 3)) ||
-        !allocate_pairs(lists, call->error))
+    if (!check_size_early(call, job, lists, vc_progress_part(whole, 0, 0, 3)) ||
+        !count_pairs(call, job, lists, vc_progress_part(whole, 0, 1, 3)) ||
+        !check_size(lists, lists->pair_count, call->error) || !allocate_pairs(lists, call->error))
         return false;
     vc_job listing = *job;
     listing.offsets = lists->offsets;
