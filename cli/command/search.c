@@ -13,11 +13,38 @@ struct further_files {
     vicinal_array radii;
 };
 
-static bool read_queries(struct further_files *files, struct settings *settings) {
+static const char *chosen_name(const struct table *table, size_t place) {
+    return column_name(&table->columns, table->selection.columns[place]);
+}
+
+static bool is_named(const struct table *table, size_t place, const char *name) {
+    return chosen_name(table, place) && strcmp(chosen_name(table, place), name) == 0;
+}
+
+/* Columns are paired by place, which cannot be meant if a name stands in another place. */
+static bool check_column_order(const struct table *points, const struct table *queries,
+                               const struct settings *settings) {
+    const size_t count = points->selection.count;
+    for (size_t place = 0; place < count && count == queries->selection.count; place++) {
+        const char *name = chosen_name(points, place);
+        if (!name || is_named(queries, place, name))
+            continue;
+        for (size_t other = 0; other < count; other++)
+            if (is_named(queries, other, name))
+                return FAIL("%s has the column \"%s\" in another place than %s; choose the columns "
+                            "by their names, with --columns",
+                            settings->queries, excerpt_of(name, strlen(name)).text, settings->file);
+    }
+    return true;
+}
+
+static bool read_queries(struct further_files *files, const struct call *call) {
+    struct settings *settings = call->settings;
     struct table_request request = {settings->queries, settings->format, settings->lists, 1};
     request.format.lines = settings->query_lines;
     request.format.role = QUERY_FILE;
-    if (!table_read(&files->query_table, &request))
+    if (!table_read(&files->query_table, &request) ||
+        !check_column_order(&call->table, &files->query_table, settings))
         return false;
     if (files->query_table.chunks && !argument(settings, "query_chunks").kind)
         set_argument(settings, vicinal_integer("query_chunks", files->query_table.chunks));
@@ -100,7 +127,7 @@ bool run_search(vicinal_context *context, struct settings *settings) {
         takes_radii(settings->command) ? vicinal_data("radii", &files.radii)
                                        : vicinal_boolean("indices", settings->indices)};
     vicinal_value *result = NULL;
-    const bool ok = call_read(&call) && (!settings->queries || read_queries(&files, settings)) &&
+    const bool ok = call_read(&call) && (!settings->queries || read_queries(&files, &call)) &&
                     (!settings->radius_file || read_radii(&files, settings)) &&
                     call_by_name(&call, further, 2, &result) && write_search(&call, result);
     vicinal_free(result);

@@ -67,6 +67,15 @@ class Searches(ProgramTest):
             expected = nearest(POINTS[:border], 1) + nearest(POINTS[border:], 1)
             self.assertEqual(self.table(f"{KNN} --indices --chunks {chunks}"), expected)
 
+    def test_queries_whose_header_is_in_another_order(self):
+        self.save("p.csv", [(0, 10), (10, 0)], header="x,y")
+        self.save("q.csv", [(10, 0)], header="y,x")
+        command = "knn p.csv -k 1 --queries q.csv --indices"
+        self.assert_fails(command, 'q.csv has the column "x" in another place than p.csv')
+        self.assertEqual(self.table(f"{command} --columns x,y"), [[0, 0]])
+        self.save("q.csv", [(10, 0)], header="a,b")
+        self.assertEqual(self.table(command), [[0, 1]])
+
     def test_queries(self):
         self.save("q.csv", [(0, 0), (10, 19), (9, 7)], header="y,x")
         self.assertEqual(self.table(f"{KNN} --indices --queries q.csv"), [[0, 0], [1, 5], [0, 3]])

@@ -89,6 +89,29 @@ def test_float32_and_the_callers_arrays():
     assert_same(counts, np.diff(oracle.neighbours(points, 0.125)[0]))
 
 
+def test_slow_queries_after_fast_ones_can_be_stopped():
+    random = np.random.default_rng(0).random
+    index, queries = vicinal.Index(random((100_000, 12)), metric="euclidean"), random((30_000, 12))
+    queries[:500] += 10
+
+    def stop_midway(fraction):
+        if 0 < fraction < 1:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        index.range_count(1.2, queries, progress=stop_midway)
+
+
+@pytest.mark.parametrize("theiler", [0, 3])
+def test_too_many_pairs_are_refused_without_visiting_each(theiler):
+    index = vicinal.Index(np.arange(1e6))
+    apart = len(index) - theiler
+    with pytest.raises(MemoryError, match=f"hold {apart * (apart - 1) // 2} neighbours"):
+        index.neighbours(1e7, theiler=theiler, each_pair_once=True)
+    rows = index.neighbours(theiler + 1.5, theiler=theiler, each_pair_once=True)[1]
+    assert np.array_equal(rows, np.arange(theiler + 1, len(index)))
+
+
 def test_an_upper_bound_allows_any_k():
     distances, rows = vicinal.Index([[0, 0], [1, 0]]).knn(3, [0.25, 0], upper_bound=0.75)
     assert (distances.tolist(), rows.tolist()) == ([[0.25, np.inf, np.inf]], [[0, -1, -1]])
@@ -176,6 +199,19 @@ def test_data_frames_must_agree_in_the_order_of_their_columns():
             search(4, frame[["y", "x"]])
         for queries in (frame, frame.add_prefix("query_")):
             assert_same(search(4, queries), oracle.knn(POINTS, 4, queries=POINTS))
+
+
+def test_a_series_as_one_query_must_agree_with_the_columns():
+    frame = pd.DataFrame({"x": [0.0, 10], "y": [10.0, 0]})
+    for knn in (
+        vicinal.Index(frame).knn,
+        lambda k, queries: vicinal.knn(frame, k, queries=queries),
+    ):
+        assert knn(1, frame.iloc[1])[1].item() == 1
+        with pytest.raises(ValueError, match="same order"):
+            knn(1, frame.iloc[1][["y", "x"]])
+    column = pd.DataFrame([0.0, 10])  # With one column, the labels of a series are those of rows.
+    assert vicinal.Index(column).knn(1, column[0][::-1])[1].tolist() == [[1], [0]]
 
 
 def test_an_unknown_keyword_is_named(index):

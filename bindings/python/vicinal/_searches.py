@@ -195,9 +195,11 @@ def column_names(data: object) -> list[Any]:
     return list(getattr(data, "columns", ()))
 
 
-def check_column_order(names: list[Any], queries: object) -> None:
+def check_column_order(names: list[Any], queries: Any) -> None:
     """Columns are paired by place, which cannot be meant if a name stands in another place."""
     query_names = column_names(queries)
+    if len(names) > 1 and hasattr(queries, "iloc"):
+        query_names = list(queries.axes[-1])  # A series is one query, whose labels name columns.
     pairs = zip(names, query_names, strict=False)
     if any(name != query_name and name in query_names for name, query_name in pairs):
         raise ValueError(
