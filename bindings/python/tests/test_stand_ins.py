@@ -115,6 +115,9 @@ def test_the_tree_answers_as_scipys(p, boxsize, monkeypatch):
         (lambda tree: tree.query(QUERIES, [0, 1]), "k must be"),
         (lambda tree: tree.query(QUERIES, 1.5), "k must be"),
         (lambda tree: tree.query(QUERIES, distance_upper_bound=-1), "upper_bound"),
+        (lambda tree: type(tree)(np.zeros((2, 1025))), "1024"),
+        (lambda tree: type(tree)([[0], [1e-160]]).query([0], 2), "underflows"),
+        (lambda tree: tree.query([0, 1e160]), "too large"),
         (lambda tree: tree.query([0, 0, 0]), "2 columns"),
         (lambda tree: tree.query([[0, 0], [0, np.inf]]), "x must be finite, but its row 1"),
         (lambda tree: tree.query_ball_point(QUERIES, -0.1), "negative"),
@@ -153,6 +156,31 @@ def test_the_estimators_answer_as_scikit_learns(metric, queries):
 def test_float64_queries_are_not_rounded_to_float32_points():
     model = vicinal.sklearn.NearestNeighbors(n_neighbors=1).fit(np.ones((1, 2), np.float32))
     assert model.kneighbors([[1, 1 + 2**-40]])[0] == 2**-40
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_squared_distances_are_those_of_the_points(dtype):
+    grid = np.indices((3, 3, 3)).reshape(3, -1).T.astype(dtype)
+    squares = ((grid[:, None] - grid) ** 2).sum(axis=2).astype(float)
+    model = vicinal.sklearn.NearestNeighbors(metric="sqeuclidean").fit(grid)
+    assert np.array_equal(model.kneighbors(grid, 27)[0], np.sort(squares))
+    for radius in (2, 3, 6, np.nextafter(2, 0), np.nextafter(5, 0), np.arange(27.0)):
+        graph = model.radius_neighbors_graph(grid, radius, "distance")
+        assert np.array_equal(graph.toarray(), squares * (squares <= np.reshape(radius, (-1, 1))))
+
+
+def test_the_wider_index_is_built_once(monkeypatch):
+    model = vicinal.sklearn.NearestNeighbors().fit(POINTS.astype(np.float32))
+    expected = model.kneighbors(QUERIES)
+    monkeypatch.delattr(vicinal.sklearn, "Index")
+    assert np.array_equal(model.kneighbors(QUERIES), expected)
+
+
+@pytest.mark.parametrize("gap", [2.0**-100, 2.0**100])
+def test_float32_data_whose_squares_need_float64(gap):
+    model = vicinal.sklearn.NearestNeighbors(n_neighbors=1).fit(np.float32([[1, 0], [1, gap]]))
+    assert model.kneighbors()[0].tolist() == [[gap], [gap]]
+    assert model.radius_neighbors(radius=gap)[0].tolist() == [gap, gap]
 
 
 @estimator_checks.parametrize_with_checks(

@@ -9,14 +9,16 @@ device     as in `vicinal.knn`
 `algorithm`, `leaf_size` and `n_jobs` change nothing: the library plans the search itself.
 """
 
+import contextlib
 import itertools
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from ._chunks import Array, as_floats
 from ._index import Index
-from ._lists import sort_by_distance
+from ._lists import query_rows, sort_by_distance
 from ._options import integer
 
 try:
@@ -43,6 +45,8 @@ _LARGEST_RADIUS = np.finfo(np.float64).max
 class _Fitting:
     """Takes the place of scikit-learn's own fit, which would build its tree."""
 
+    device: int | str | None
+
     def fit(self: Any, X: Any, y: object = None) -> Any:
         self._validate_params()
         parameters = dict(self.metric_params or {})
@@ -57,6 +61,7 @@ class _Fitting:
             raise ValueError(f"metric is {metric!r}; Vicinal has minkowski, {', '.join(_METRICS)}")
         points = validate_data(self, X, dtype=_FLOATS)
         self._index = Index(points, metric=_METRICS[metric], device=self.device)
+        self._wider: list[Index] = []  # The same in float64, once a search has needed it.
         self.effective_metric_ = metric
         self.effective_metric_params_: dict[str, Any] = {}
         self.n_samples_fit_ = self._n_features_out = len(points)
@@ -72,18 +77,32 @@ class _Fitting:
         tags.input_tags.sparse = False
         return tags
 
-    def _index_and_queries(self: Any, X: Any) -> tuple[Index, Array | None]:
+    def _queries(self, X: Any) -> Any:
         check_is_fitted(self)
-        index = self._index
-        queries = None if X is None else validate_data(self, X, dtype=_FLOATS, reset=False)
-        if queries is not None and queries.itemsize > index.points.itemsize:
-            # An index of float32 would round the queries.
-            index = Index(index.points, metric=index.metric, device=self.device, precision=float)
-        return index, queries
+        return None if X is None else validate_data(self, X, dtype=_FLOATS, reset=False)
 
-    def _in_metric(self: Any, distances: Array) -> Array:
-        distances = distances.astype(np.float64, copy=False)
-        return distances**2 if self.effective_metric_ == "sqeuclidean" else distances
+    def _search(self, queries: Array | None, search: Callable[[Index], Any]) -> Any:
+        """Float32 points are searched in float64 if the queries or the distances need that."""
+        index = self._index
+        if index.points.dtype == np.float64:
+            return search(index)
+        if queries is None or queries.dtype == np.float32:
+            # Squares may underflow or overflow. Any other error comes again below.
+            with contextlib.suppress(ValueError):
+                return search(index)
+        if not self._wider:
+            self._wider.append(
+                Index(index.points, metric=index.metric, device=self.device, precision=float)
+            )
+        return search(self._wider[0])
+
+    def _squares(self, queries: Array | None, offsets: Array, rows: Array) -> Array:
+        """The listed pairs' squared distances, which the square of a rounded root would miss."""
+        points, own_rows = self._index.points, query_rows(offsets)
+        squares = np.zeros(len(rows))
+        for theirs, own in zip(points.T, (points if queries is None else queries).T, strict=True):
+            squares += np.subtract(own[own_rows], theirs[rows], dtype=np.float64) ** 2
+        return squares
 
 
 class _Nearest(_Fitting):
@@ -91,12 +110,17 @@ class _Nearest(_Fitting):
         self: Any, X: Any = None, n_neighbors: int | None = None, return_distance: bool = True
     ) -> Any:
         """Distances and indices, nearest first. Without `X`, of each fitted point's others."""
-        index, queries = self._index_and_queries(X)
+        queries, fitted = self._queries(X), self.n_samples_fit_
         k = integer("n_neighbors", self.n_neighbors if n_neighbors is None else n_neighbors, 1)
-        if k + (X is None) > len(index):
-            raise ValueError(f"n_neighbors is {k}, which is too many for n_samples = {len(index)}")
-        distances, indices = index.knn(k, queries)
-        return (self._in_metric(distances), indices) if return_distance else indices
+        if k + (X is None) > fitted:
+            raise ValueError(f"n_neighbors is {k}, which is too many for n_samples = {fitted}")
+        distances, indices = self._search(queries, lambda index: index.knn(k, queries))
+        if self.effective_metric_ == "sqeuclidean":
+            offsets, rows = np.arange(0, indices.size + 1, k), indices.ravel()
+            squares = self._squares(queries, offsets, rows)
+            sort_by_distance(offsets, rows, squares)  # Different squares can have the same root.
+            distances, indices = squares.reshape(-1, k), rows.reshape(-1, k)
+        return (distances.astype(np.float64, copy=False), indices) if return_distance else indices
 
 
 class _WithinRadius(_Fitting):
@@ -144,15 +168,30 @@ class _WithinRadius(_Fitting):
     def _lists(
         self: Any, X: Any, radius: Any, has_distances: bool, is_sorted: bool
     ) -> tuple[Array, Array, Any]:
-        index, queries = self._index_and_queries(X)
+        queries, is_squared = self._queries(X), self.effective_metric_ == "sqeuclidean"
         radii = as_floats("radius", self.radius if radius is None else radius).astype(np.float64)
-        if self.effective_metric_ == "sqeuclidean":
-            radii = np.copysign(np.sqrt(np.abs(radii)), radii)  # A negative one stays refused.
-        radii = np.minimum(radii, _LARGEST_RADIUS)
-        offsets, rows, distances = index.neighbours(radii, queries, True, distances=has_distances)
+        reach = radii
+        if is_squared:
+            # The search reaches beyond all rounding, and the squares then decide.
+            margin = 1 + (self.n_features_in_ + 4) * float(np.finfo(self._fit_X.dtype).eps)
+            reach = np.copysign(
+                np.sqrt(np.abs(radii)) * margin, radii
+            )  # A negative one is refused.
+        reach = np.minimum(reach, _LARGEST_RADIUS)
+        offsets, rows, distances = self._search(
+            queries,
+            lambda index: index.neighbours(
+                reach, queries, True, 0, has_distances and not is_squared
+            ),
+        )
+        if is_squared:
+            squares = self._squares(queries, offsets, rows)
+            limits = np.repeat(np.broadcast_to(radii.ravel(), len(offsets) - 1), np.diff(offsets))
+            kept = np.flatnonzero(squares <= limits)
+            offsets, rows, distances = np.searchsorted(kept, offsets), rows[kept], squares[kept]
         if is_sorted:
             sort_by_distance(offsets, rows, distances)
-        return offsets, rows, self._in_metric(distances) if has_distances else None
+        return offsets, rows, distances.astype(np.float64, copy=False) if has_distances else None
 
 
 class NearestNeighbors(_Nearest, _WithinRadius, neighbors.NearestNeighbors):  # type: ignore[misc]
