@@ -108,7 +108,8 @@ bool vc_is_within(const vicinal_array *array, double largest, bool allows_nan) {
 }
 
 bool vc_check_chunk(const vicinal_array *array, vicinal_place origin, double largest,
-                    bool allows_nan, vc_error *error) {
+                    vc_nan_rule nan_rule, vc_error *error) {
+    const bool allows_nan = nan_rule == VC_NAN_DROPPED;
     if (vc_is_within(array, largest, allows_nan))
         return true;
     for (int64_t row = 0; row < array->rows; row++)
@@ -120,8 +121,9 @@ bool vc_check_chunk(const vicinal_array *array, vicinal_place origin, double lar
                 vc_at_cell(origin.variable, origin.chunk, row, origin.column + column);
             if (isnan(value))
                 return VC_FAIL_AT(error, VICINAL_BAD_DATA, place,
-                                  VC_HERE " is NaN; remove that row or fill the value in, or for "
-                                          "an estimate set missing to \"drop\"");
+                                  VC_HERE " is NaN; remove that row or fill the value in%s",
+                                  nan_rule == VC_NAN_DROPPABLE ? ", or set missing to \"drop\""
+                                                               : "");
             if (isinf(value))
                 return VC_FAIL_AT(error, VICINAL_BAD_DATA, place,
                                   VC_HERE " is infinite; remove that row or fill the value in");
@@ -135,13 +137,14 @@ bool vc_check_chunk(const vicinal_array *array, vicinal_place origin, double lar
 
 bool vc_check_input(const vc_job *job, const vc_variables *variables, int64_t chunk,
                     vc_error *error) {
+    const vc_nan_rule nan_rule = job->tallies ? VC_NAN_DROPPABLE : VC_NAN_REFUSED;
     int64_t column = 0;
     for (int i = 0; i < variables->count; column += variables->arrays[i++].columns) {
         if (chunk > 0 && vc_is_shared(&variables->arrays[i]))
             continue;
         const vicinal_array array = vc_chunk_of(&variables->arrays[i], &variables->chunks, chunk);
         const vicinal_place origin = vc_place_in(variables, i, chunk, -1, 0);
-        if (!vc_check_chunk(&array, origin, vc_largest_input(job), false, error) ||
+        if (!vc_check_chunk(&array, origin, vc_largest_input(job), nan_rule, error) ||
             (job->periods &&
              !vc_check_in_box(&array, origin, job->periods + column, job->precision, error)))
             return false;

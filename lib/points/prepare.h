@@ -33,9 +33,17 @@ double vc_least_coordinate(const vc_job *job);
 /* Whether no value of an array that is one chunk exceeds `largest` in size. */
 bool vc_is_within(const vicinal_array *array, double largest, bool allows_nan);
 
-/* Fails on the first value that does, and names it. `origin` is the place of the first column. */
+/* What a NaN gets. An estimate or analysis refuses it too, unless it is told to drop such rows. */
+typedef enum vc_nan_rule { VC_NAN_REFUSED, VC_NAN_DROPPABLE, VC_NAN_DROPPED } vc_nan_rule;
+
+static inline vc_nan_rule vc_nan_rule_of(const vicinal_options *options) {
+    return options->flags & VICINAL_DROP_MISSING ? VC_NAN_DROPPED : VC_NAN_DROPPABLE;
+}
+
+/* Fails on the first value that exceeds `largest`, and names it. `origin` is the place of the first
+ * column. */
 bool vc_check_chunk(const vicinal_array *array, vicinal_place origin, double largest,
-                    bool allows_nan, vc_error *error);
+                    vc_nan_rule nan_rule, vc_error *error);
 
 /* Checks one chunk of the job's points or queries, as the kernels that take them in do. */
 bool vc_check_input(const vc_job *job, const vc_variables *variables, int64_t chunk,

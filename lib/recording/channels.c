@@ -138,8 +138,8 @@ static bool name_and_check_channels(vc_recording *recording, vc_call *call,
                            i + call->error->naming.index_base);
         const vicinal_array values = vc_column_of(recording->series.points.arrays, i);
         vc_check_chunk(&values, vc_at_column(channel->name, 0, 0),
-                       vc_largest_input(&recording->series),
-                       call->options.flags & VICINAL_DROP_MISSING, call->error);
+                       vc_largest_input(&recording->series), vc_nan_rule_of(&call->options),
+                       call->error);
     }
     return vc_ok(call->error);
 }

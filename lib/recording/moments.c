@@ -13,7 +13,7 @@ static void check_variable(vc_call *call, void *argument, int64_t task) {
     const vicinal_array array = vc_chunk_of(&series->arrays[variable], &series->chunks, chunk);
     if (chunk == 0 || !vc_is_shared(&series->arrays[variable]))
         vc_check_chunk(&array, vc_place_in(series, variable, chunk, -1, 0), vc_largest_input(job),
-                       call->options.flags & VICINAL_DROP_MISSING, call->error);
+                       vc_nan_rule_of(&call->options), call->error);
 }
 
 bool vc_check_values(vc_call *call, const vc_job *job) {

@@ -149,9 +149,10 @@ static bool size_pieces(cutter *cut) {
     while (!pieces_fit(cut)) {
         if (!vc_ok(cut->runner->error) || cut->point_rows + cut->query_rows == 2)
             return VC_FAIL(cut->runner->error, VICINAL_OUT_OF_MEMORY,
-                           "not even one point and one query with k = %" PRId64
-                           " fit on %s within the memory limit; raise the limit or lower k",
-                           whole->k, cut->runner->device->description->name);
+                           "not even one point and one query fit on %s within the memory limit; "
+                           "raise the limit%s",
+                           cut->runner->device->description->name,
+                           whole->k > 1 ? " or lower k" : "");
         int64_t *side = cut->point_rows == 1 || (are_queries_larger(cut) && cut->query_rows > 1)
                             ? &cut->query_rows
                             : &cut->point_rows;

@@ -129,7 +129,8 @@ def test_it_owns_its_points_and_its_results_outlive_it():
     gc.collect()
     others = [vicinal.Index(points).neighbours(0.1) for _ in range(5)]  # They reuse freed memory.
     assert_same((kept, rows), (POINTS[1:], oracle.neighbours(POINTS, 0.1)[1][1:]))
-    assert not kept.flags.writeable
+    with pytest.raises(ValueError, match="WRITEABLE"):
+        kept.setflags(write=True)
     del others
 
 
@@ -181,6 +182,12 @@ def test_many_threads_search_at_once(index, method):
         (lambda index: index.knn(1, theiler=-1), "theiler"),
         (lambda index: index.knn(1, upper_bound=np.nan), "upper_bound"),
         (lambda index: index.knn(2, QUERIES, out=(QUERIES, None)), "shares memory with queries"),
+        (lambda index: index.knn(1, upper_bound=-1), "upper_bound is -1; it must not be negative"),
+        (lambda index: index.knn(1, [0, np.nan]), "NaN; remove that row or fill the value in$"),
+        (
+            lambda index: vicinal.infer_network(POINTS * np.nan),
+            'value in, or set missing to "drop"',
+        ),
         (lambda index: index.range_count(-1.0), "negative"),
         (lambda index: index.neighbours(np.nan), "radi"),
         (lambda index: index.neighbours([1, 2]), r"one a query: \(300,\)"),
@@ -212,6 +219,11 @@ def test_a_series_as_one_query_must_agree_with_the_columns():
             knn(1, frame.iloc[1][["y", "x"]])
     column = pd.DataFrame([0.0, 10])  # With one column, the labels of a series are those of rows.
     assert vicinal.Index(column).knn(1, column[0][::-1])[1].tolist() == [[1], [0]]
+
+
+def test_a_list_beyond_the_memory_limit_does_not_speak_of_k(index):
+    with pytest.raises(MemoryError, match=r"one query fit on .*; raise the limit$"):
+        index.neighbours(0.1, method="tree", memory_limit=1)
 
 
 def test_an_unknown_keyword_is_named(index):

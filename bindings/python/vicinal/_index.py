@@ -84,8 +84,9 @@ class Index:
         copy = self._library.index_points(handle)
         self._is_float32: bool = copy.type == C.FLOAT32
         self._dtype = np.float32 if self._is_float32 else np.float64
-        values = array_at(copy.data, self._dtype, copy.rows * copy.columns, handle)
-        values.flags.writeable = False
+        values = array_at(
+            copy.data, self._dtype, copy.rows * copy.columns, handle, is_writable=False
+        )
         self.points: Array = values.reshape(copy.rows, copy.columns)
         self._rows, self._columns = self.points.shape
 

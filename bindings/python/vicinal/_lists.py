@@ -18,13 +18,15 @@ class _Memory(ctypes.c_char * (sys.maxsize // 2)):  # type: ignore[misc]
     owner: object
 
 
-def array_at(address: int, dtype: type, count: int, owner: object) -> Array:
+def array_at(
+    address: int, dtype: type, count: int, owner: object, is_writable: bool = True
+) -> Array:
     """A view of the library's memory, which keeps its `owner` alive."""
     if not count:
         return np.empty(0, dtype)
     memory = _Memory.from_address(address)
     memory.owner = owner
-    return np.frombuffer(memory, dtype, count)
+    return np.frombuffer(memory if is_writable else memoryview(memory).toreadonly(), dtype, count)
 
 
 class Lists(C.lists):  # type: ignore[misc, name-defined]
