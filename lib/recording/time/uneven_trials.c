@@ -229,47 +229,44 @@ static bool is_clear_in_all(deviates *of_channels, int64_t channels) {
     return does_any_exceed(pooled, CLEAR_DEVIATE);
 }
 
-static int64_t even_out_channels(evening *work, double *values, vc_recording *recording,
-                                 deviates *found, double clear_deviate) {
-    const int64_t samples = recording->samples;
-    for (int64_t i = 0; i < recording->channel_count; i++) {
-        take_channel(work, values + i * samples);
+/* Marks the channels whose trials differ, and returns whether there are any. */
+static bool find_uneven_channels(bool *is_uneven, evening *work, const double *values,
+                                 const vc_recording *recording, int64_t recordings,
+                                 vc_error *error) {
+    const int64_t channels = recording->channel_count;
+    deviates *found = vc_allocate(channels, sizeof *found, error);
+    for (int64_t i = 0; found && i < channels; i++) {
+        take_channel(work, values + i * recording->samples);
         found[i][OFFSETS] = compare_means(work, work->residuals, HARMLESS_OFFSETS);
         found[i][RESPONSES] = compare_responses(work);
         found[i][GAINS] = compare_gains(work);
     }
-    const bool are_all_uneven = is_clear_in_all(found, recording->channel_count);
+    const bool are_all_uneven = found && is_clear_in_all(found, channels);
+    const double clear_deviate = clear_deviate_among(recordings * channels);
+    bool has_any = false;
+    for (int64_t i = 0; found && i < channels; i++)
+        has_any |= is_uneven[i] = !isnan(found[i][OFFSETS]) &&
+                                  (are_all_uneven || does_any_exceed(found[i], clear_deviate));
+    free(found);
+    return has_any;
+}
+
+/* Returns whether any value changed. */
+static bool even_out_channels(evening *work, double *values, vc_recording *recording,
+                              const bool *is_uneven, vc_call *call) {
     int64_t changed = 0;
     for (int64_t i = 0; i < recording->channel_count; i++) {
         vc_channel *channel = &recording->channels[i];
-        if (isnan(found[i][OFFSETS]) ||
-            !(are_all_uneven || does_any_exceed(found[i], clear_deviate)))
-            continue;
+        double *of_channel = values + i * recording->samples;
         channel->has_uneven_trials =
-            channel->is_discrete || is_coarse(values + i * samples, samples);
-        if (channel->has_uneven_trials)
+            is_uneven[i] && (channel->is_discrete || is_coarse(of_channel, recording->samples));
+        if (!is_uneven[i] || channel->has_uneven_trials)
             continue;
         /* The three come together, and a strong one hides the others from their tests. */
-        take_channel(work, values + i * samples);
+        take_channel(work, of_channel);
         take_off_offsets_and_responses(work);
-        add_response_at_equal_gains(work, values + i * samples);
+        add_response_at_equal_gains(work, of_channel);
         changed++;
-    }
-    return changed;
-}
-
-bool vc_even_out_trials(double *values, vc_recording *recording, int64_t recordings,
-                        vc_call *call) {
-    const vc_spans *trials = &recording->series.trials;
-    if (trials->count < 2 || trials->longest < QUARTERS)
-        return false;
-    double *room = vc_allocate_unset(2 * trials->rows + trials->longest, sizeof *room, call->error);
-    deviates *found = vc_allocate(recording->channel_count, sizeof *found, call->error);
-    int64_t changed = 0;
-    if (vc_ok(call->error)) {
-        evening work = {trials, room, room + 2 * trials->rows, .room = room + trials->rows};
-        changed = even_out_channels(&work, values, recording, found,
-                                    clear_deviate_among(recordings * recording->channel_count));
     }
     if (changed > 0)
         vc_warn(call, VICINAL_WARN_NONSTATIONARY_DATA, vc_nowhere(),
@@ -277,9 +274,26 @@ bool vc_even_out_trials(double *values, vc_recording *recording, int64_t recordi
                 "for links; that was taken out of each trial in %" PRId64 " of the %" PRId64
                 " channels, and as_given would keep it",
                 changed, recording->channel_count);
-    free(found);
-    free(room);
     return changed > 0;
+}
+
+bool vc_even_out_trials(double *values, vc_recording *recording, int64_t recordings,
+                        bool only_looks, vc_call *call) {
+    const vc_spans *trials = &recording->series.trials;
+    if (trials->count < 2 || trials->longest < QUARTERS)
+        return false;
+    double *room = vc_allocate_unset(2 * trials->rows + trials->longest, sizeof *room, call->error);
+    bool *is_uneven = vc_allocate(recording->channel_count, sizeof *is_uneven, call->error);
+    bool is_found = false;
+    if (room && is_uneven) {
+        evening work = {trials, room, room + 2 * trials->rows, .room = room + trials->rows};
+        is_found =
+            find_uneven_channels(is_uneven, &work, values, recording, recordings, call->error) &&
+            (only_looks || even_out_channels(&work, values, recording, is_uneven, call));
+    }
+    free(is_uneven);
+    free(room);
+    return is_found;
 }
 
 /* ---- The mean response ---- */
@@ -300,26 +314,35 @@ static void subtract_response(const evening *work, double *values) {
     }
 }
 
+/* `room` takes one channel. */
+static bool has_response(const vc_recording *recording, double *room, vc_error *error) {
+    const vc_series centred = {&recording->series.trials, room};
+    bool is_evoked = false;
+    for (int64_t i = 0; i < recording->channel_count && !is_evoked && vc_ok(error); i++) {
+        memcpy(room, vc_values_of(recording, i), (size_t)recording->samples * sizeof *room);
+        vc_centre_trials(centred);
+        if (!recording->channels[i].is_discrete)
+            vc_find_evoked_response(&is_evoked, centred, error);
+    }
+    return is_evoked;
+}
+
+/* All channels lose their means, since a source that alone lost its own would explain less of its
+ * targets. */
 bool vc_take_out_responses(double *values, const vc_recording *recording, vc_error *error) {
     const vc_spans *trials = &recording->series.trials;
     if (trials->count < VC_ENOUGH_TRIALS)
         return false;
     double *room = vc_allocate_unset(trials->rows + trials->longest, sizeof *room, error);
-    bool has_changed = false;
-    for (int64_t i = 0; i < recording->channel_count && vc_ok(error); i++) {
+    const bool is_evoked = room && has_response(recording, room, error);
+    for (int64_t i = 0; is_evoked && i < recording->channel_count; i++) {
         double *of_channel = values + i * recording->samples;
-        const vc_series centred = {trials, room};
-        bool is_evoked = false;
-        memcpy(room, vc_values_of(recording, i), (size_t)trials->rows * sizeof *room);
-        vc_centre_trials(centred);
-        if (recording->channels[i].is_discrete || is_coarse(of_channel, recording->samples) ||
-            !vc_find_evoked_response(&is_evoked, centred, error) || !is_evoked)
+        if (recording->channels[i].is_discrete || is_coarse(of_channel, recording->samples))
             continue;
         evening work = {trials, room, .response = room + trials->rows};
         take_channel(&work, of_channel);
         subtract_response(&work, of_channel);
-        has_changed = true;
     }
     free(room);
-    return has_changed;
+    return is_evoked;
 }

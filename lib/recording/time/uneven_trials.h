@@ -9,11 +9,12 @@
 /* `values` are a copy of the caller's, as [channel][sample]. Where a channel's trials differ
  * clearly, all three differences are taken out of them, and a warning says so. Classes and counts
  * must stay as they are, and get the mark `has_uneven_trials`. The study has so many `recordings`.
- * Returns whether any value changed. */
-bool vc_even_out_trials(double *values, vc_recording *recording, int64_t recordings, vc_call *call);
+ * Returns whether any value changed, or with `only_looks` whether any trials differ. */
+bool vc_even_out_trials(double *values, vc_recording *recording, int64_t recordings,
+                        bool only_looks, vc_call *call);
 
-/* Subtracts the mean over the trials from each channel that has an evoked response. A contrast has
- * no surrogates that would allow for it, so a larger response would pass for a stronger link.
+/* Subtracts the mean over the trials from the channels, if any has an evoked response. A contrast
+ * has no surrogates that would allow for it, so a larger response would pass for a stronger link.
  * Classes and counts stay as they are. Returns whether any value changed. */
 bool vc_take_out_responses(double *values, const vc_recording *recording, vc_error *error);
 
