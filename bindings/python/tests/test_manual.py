@@ -13,7 +13,7 @@ DOCS = "docs"  # Spelled out, the paths below would count as this file's broken 
 PAGES = {
     "README.md": "# Vicinal\n\nSee [the manual](docs/README.md).\n",
     "docs/README.md": "# Manual\n\n## Guides\n\n[a](a.md), [C](../include/vicinal.h)\n",
-    f"{DOCS}/a.md": "# First\n\n## Part two\n\n[Here](#part-two), [there](../examples), `x[0](1)`\n",
+    f"{DOCS}/a.md": "# First\n\n## Part two\n\n[See](#part-two), [there](../examples), `x[0](1)`\n",
     "examples/program.py": "print('an example')\n",
 }
 

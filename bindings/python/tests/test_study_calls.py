@@ -133,8 +133,14 @@ def with_gap(data):
         ),
         (partial(vicinal.compare_conditions, A, with_gap(B)), "in b, channel 2, row 33"),
         (partial(vicinal.compare_conditions, A, A), "a and b together.*are the same"),
-        (partial(vicinal.compare_groups, group(3, 1), group(3, 0, seed=3)), "too few recordings for an alpha"),
-        (partial(vicinal.compare_groups, group(6, 1), group(7, 0, seed=6), paired=True), "equally many recordings"),
+        (
+            partial(vicinal.compare_groups, group(3, 1), group(3, 0, seed=3)),
+            "too few recordings for an alpha",
+        ),
+        (
+            partial(vicinal.compare_groups, group(6, 1), group(7, 0, seed=6), paired=True),
+            "equally many recordings",
+        ),
         (partial(vicinal.compare_groups, [A], group(30, 0, seed=1)), "a group needs two"),
         (partial(vicinal.group_links, group(4, 1)), "too few recordings.*0.0625"),
         (partial(STUDIES["compare"], surrogates=9), "9 surrogates are too few"),
