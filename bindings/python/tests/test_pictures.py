@@ -155,7 +155,7 @@ def test_a_time_course_has_its_band_and_clusters_at_their_times():
 
 def test_a_contrast_as_a_matrix_and_as_a_graph():
     groups = [[trials_with_link(gain, seed + 6 * gain)[:8] for seed in range(6)] for gain in (0, 3)]
-    contrast = vicinal.compare_groups(*groups, links=[(0, 1), (1, 3)], names=NAMES)
+    contrast = vicinal.compare_groups(*groups, links=[(0, 1), (1, 3)], names=NAMES, as_given=True)
     ax = drawn(contrast.plot(limits=(-1, 0.5)))
     (image,), (dot,) = ax.images, ax.lines
     assert [label.get_text() for label in ax.get_yticklabels()] == ["Fz", "Cz", "Oz"]
