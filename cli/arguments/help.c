@@ -8,8 +8,8 @@
 static const char *const RESULTS[] = {
     [DEVICES] = "Fails if no device can be chosen.",
     [SELFTEST] = "Writes a report for a bug tracker, and fails if any check does.",
-    [SEARCH] = "Writes a line for each point, with its distances or its count, or one for each "
-               "listed pair.",
+    [SEARCH] =
+        "Writes a line for each point, with its distances or count, or for each listed pair.",
     [ESTIMATE] = "Writes a line for each chunk: the estimate in nats, then any p-value and scheme.",
     [ANALYSIS] = "Writes a line for each finding. -o - adds a header, and --json has all results."};
 

@@ -9,7 +9,7 @@
 #define OF_ONE_ARRAY(name, help, uses, measure)                                                    \
     { {name, help, ARRAYS(1, "x")}, uses, vc_run_estimate, vc_call_one_array, &(measure) }
 #define ANALYSIS .flags = VICINAL_COMMAND_ANALYSIS
-#define STUDY .flags = VICINAL_COMMAND_ANALYSIS | VICINAL_COMMAND_STUDY
+#define STUDY .flags = (VICINAL_COMMAND_ANALYSIS | VICINAL_COMMAND_STUDY)
 #define SEARCH .flags = VICINAL_COMMAND_SEARCH
 
 static const vc_named_command COMMANDS[] = {
