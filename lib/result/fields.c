@@ -86,10 +86,10 @@ bool vc_check_number(const vc_option *option, const char *name, double value, vc
     if (option->info.type != VICINAL_OPTION_NUMBER)
         return (value > 0 && value < 1) ||
                REFUSE(option, "%s is %g; it must lie between 0 and 1", name, value);
-    if (value < 0 && option->info.least >= 0)
-        return REFUSE(option, "%s is %g; it must not be negative", name, value);
-    return isfinite(value) || REFUSE(option, "%s is %g; it must be %s", name, value,
-                                     isnan(value) ? "a number" : "finite");
+    if (!(value >= 0) && option->info.least >= 0)
+        return REFUSE(option, "%s is %g; it must be a number, and must not be negative", name,
+                      value);
+    return isfinite(value) || REFUSE(option, "%s is %g; it must be finite", name, value);
 }
 
 bool vc_check_length(const vc_option *option, int64_t length, vc_error *error) {
