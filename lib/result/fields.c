@@ -87,8 +87,7 @@ bool vc_check_number(const vc_option *option, const char *name, double value, vc
         return (value > 0 && value < 1) ||
                REFUSE(option, "%s is %g; it must lie between 0 and 1", name, value);
     if (!(value >= 0) && option->info.least >= 0)
-        return REFUSE(option, "%s is %g; it must be a number, and must not be negative", name,
-                      value);
+        return REFUSE(option, "%s is %g; it must not be negative or NaN", name, value);
     return isfinite(value) || REFUSE(option, "%s is %g; it must be finite", name, value);
 }
 
