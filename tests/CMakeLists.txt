@@ -53,7 +53,9 @@ function(vicinal_add_run name)
   if(CMAKE_CROSSCOMPILING)
     list(APPEND run_ENVIRONMENT EMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR})
   endif()
-  list(PREPEND run_ENVIRONMENT
+  # The sanitizer guesses where glibc keeps a loaded library's thread-local storage. At some
+  # addresses it guesses wrongly, and its search for leaks then crashes.
+  list(PREPEND run_ENVIRONMENT ASAN_OPTIONS=intercept_tls_get_addr=0
        LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/leaks.supp:print_suppressions=0)
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "${run_ENVIRONMENT}" LABELS "${run_LABELS}" TIMEOUT 1200)
