@@ -11,4 +11,13 @@ target_link_libraries(vicinal_system PUBLIC ${system_libraries})
 # For the programs and the tests, since the library exports none of this.
 add_library(vicinal_program_system STATIC
   ${system_family}/encoding.c ${system_family}/program.c $<TARGET_OBJECTS:vicinal_system>)
-target_link_libraries(vicinal_program_system PUBLIC vicinal_system $<$<PLATFORM_ID:Darwin>:iconv>)
+target_link_libraries(vicinal_program_system PUBLIC vicinal_system)
+
+# On macOS and in a conda environment, iconv is a library of its own.
+if(NOT WIN32)
+  include(CheckSymbolExists)
+  check_symbol_exists(iconv_open iconv.h has_iconv_in_libc)
+  if(APPLE OR NOT has_iconv_in_libc)
+    target_link_libraries(vicinal_program_system PUBLIC iconv)
+  endif()
+endif()

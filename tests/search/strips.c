@@ -16,7 +16,7 @@ static inputs wide_inputs(data_kind data) {
                     .rows = 4099,
                     .query_rows = 21,
                     .data = data,
-                    .layout = (layout)(data % LAYOUT_CHUNK_GAPS),
+                    .layout = (layout)((int)data % LAYOUT_CHUNK_GAPS),
                     .options = {.precision = VICINAL_FLOAT32, .metric = VICINAL_EUCLIDEAN}});
 }
 
