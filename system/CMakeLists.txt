@@ -15,9 +15,10 @@ target_link_libraries(vicinal_program_system PUBLIC vicinal_system)
 
 # On macOS and in a conda environment, iconv is a library of its own.
 if(NOT WIN32)
-  include(CheckSymbolExists)
-  check_symbol_exists(iconv_open iconv.h has_iconv_in_libc)
-  if(APPLE OR NOT has_iconv_in_libc)
+  include(CheckCSourceCompiles)
+  check_c_source_compiles("#include <iconv.h>
+    int main(void) { return iconv_close(0); }" links_iconv_from_libc)
+  if(APPLE OR NOT links_iconv_from_libc)
     target_link_libraries(vicinal_program_system PUBLIC iconv)
   endif()
 endif()
