@@ -94,7 +94,7 @@ static void common_shapes(UNUSED void **state) {
         common_calls(PRECISIONS[p]);
         tune("patience=0");
         common_calls(PRECISIONS[p]);
-        tune("workers=1"); /* the layer cannot lend a context to others */
+        tune("workers=1"); /* so that the programs are asked for in one order */
         compare_conditions(PRECISIONS[p], "te");
         compare_conditions(PRECISIONS[p], "mi");
     }

@@ -64,6 +64,8 @@ vicinal_add_run(margin_without_float64 COMMAND test_margin
                 LABELS unsanitized ENVIRONMENT ${without_float64})
 vicinal_add_run(irregular_without_float64 COMMAND test_irregular method_*
                 LABELS unsanitized ENVIRONMENT ${without_float64})
+vicinal_add_run(workers_without_float64 COMMAND test_irregular workers_*
+                LABELS unsanitized thorough ENVIRONMENT ${without_float64})
 # This flag makes PoCL flush subnormal float64 values too, which OpenCL forbids otherwise. So it
 # goes with the card whose float64 is worked out in integers.
 set(without_subnormals ${without_float64} POCL_EXTRA_BUILD_FLAGS=-cl-denorms-are-zero)

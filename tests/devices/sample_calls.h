@@ -18,7 +18,7 @@ typedef enum call_kind {
     CALL_LOCAL_SURROGATES,
     CALL_STORAGE,
     CALL_ENTROPY,
-    CALL_NETWORK, /* of one target, since the test layer serves one thread */
+    CALL_NETWORK, /* of one target, so that its calls come in one order */
     CALL_FITTED_NETWORK,
     CALL_SCAN,
     CALL_EMBEDDING,

@@ -19,8 +19,9 @@ RUNTIMES = BUILD / "runtimes"
 SYSTEM_POCL = Path("/etc/OpenCL/vendors/pocl.icd")
 TOUR = BUILD / "tests/devices/test_any_device"
 
-# It runs thousands of permutation tests for their statistics, which no device changes.
-LEFT_OUT = {"levels"}
+# The first two run thousands of permutation tests for their statistics, which no device changes.
+# The others test the host's code alone.
+LEFT_OUT = {"levels", "default_levels", "elementary", "row_orders"}
 
 
 def programs_of(*folders):

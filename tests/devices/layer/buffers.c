@@ -48,6 +48,7 @@ static cl_int check_buffer(const card *of, cl_mem_flags flags, size_t bytes) {
 
 static cl_mem create_buffer(cl_context handle, cl_mem_flags flags, size_t bytes, UNUSED void *data,
                             cl_int *result) {
+    TAKE_TURN;
     const object *context = object_of(handle, CONTEXT);
     if (fails_with(count_call("clCreateBuffer"), result) ||
         fails_with(check_buffer(context->card, flags, bytes), result))
@@ -84,6 +85,7 @@ static cl_mem exact_buffer(const object *sibling, size_t bytes, cl_int *result) 
 
 static cl_mem create_sub_buffer(cl_mem handle, cl_mem_flags flags, cl_buffer_create_type type,
                                 const void *info, cl_int *result) {
+    TAKE_TURN;
     object *parent = object_of(handle, BUFFER);
     const cl_buffer_region *region = info;
     if (fails_with(count_call("clCreateSubBuffer"), result) ||
@@ -133,13 +135,14 @@ cl_mem buffer_in_use(const object *buffer) {
 }
 
 static cl_int release_buffer(cl_mem handle) {
+    TAKE_TURN;
     object *buffer = object_of(handle, BUFFER);
     if (has_sub_buffers(buffer))
         break_rule(CL_SUCCESS, "a buffer is released before its sub-buffers");
     /* Oclgrind would pass a buffer's record of what is initialised on to the next one. */
     if (!layer.set.has_exact_buffers)
         driver->clReleaseMemObject(buffer->real);
-    delete_object(buffer);
+    release_object(buffer);
     return count_call("clReleaseMemObject");
 }
 

@@ -21,6 +21,7 @@ static const card *card_of(cl_device_id device) {
 #define ANSWER_TEXT(text) answer(text, strlen(text) + 1, room, place, size)
 
 static cl_int get_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *count) {
+    TAKE_TURN;
     cl_int code = count_call("clGetPlatformIDs");
     if (code)
         return code;
@@ -39,6 +40,7 @@ static cl_int get_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *co
 
 static cl_int get_platform_info(cl_platform_id platform, cl_platform_info question, size_t room,
                                 void *place, size_t *size) {
+    TAKE_TURN;
     cl_int code = count_call("clGetPlatformInfo");
     if (code)
         return code;
@@ -49,6 +51,7 @@ static cl_int get_platform_info(cl_platform_id platform, cl_platform_info questi
 
 static cl_int get_devices(cl_platform_id platform, cl_device_type type, cl_uint room,
                           cl_device_id *devices, cl_uint *count) {
+    TAKE_TURN;
     cl_int code = count_call("clGetDeviceIDs");
     if (code)
         return code;
@@ -133,6 +136,7 @@ static cl_int describe_card(const card *of, cl_device_info question, size_t room
 
 static cl_int get_device_info(cl_device_id device, cl_device_info question, size_t room,
                               void *place, size_t *size) {
+    TAKE_TURN;
     cl_int code = count_call("clGetDeviceInfo");
     if (code)
         return code;
@@ -160,6 +164,7 @@ static cl_context create_context(UNUSED const cl_context_properties *properties,
                                  const cl_device_id *devices,
                                  UNUSED void (*notify)(const char *, const void *, size_t, void *),
                                  UNUSED void *data, cl_int *result) {
+    TAKE_TURN;
     cl_int code = count_call("clCreateContext");
     if (count != 1)
         code = break_rule(CL_INVALID_VALUE, "a context of %u devices", count);
@@ -171,8 +176,14 @@ static cl_context create_context(UNUSED const cl_context_properties *properties,
     return (cl_context)made;
 }
 
+static cl_int retain_context(cl_context context) {
+    TAKE_TURN;
+    return retain_object(object_of(context, CONTEXT), "clRetainContext");
+}
+
 static cl_int release_context(cl_context context) {
-    delete_object(object_of(context, CONTEXT));
+    TAKE_TURN;
+    release_object(object_of(context, CONTEXT));
     return count_call("clReleaseContext");
 }
 
@@ -182,5 +193,6 @@ void intercept_devices(cl_icd_dispatch *table) {
     table->clGetDeviceIDs = get_devices;
     table->clGetDeviceInfo = get_device_info;
     table->clCreateContext = create_context;
+    table->clRetainContext = retain_context;
     table->clReleaseContext = release_context;
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 static cl_kernel create_kernel(cl_program handle, const char *name, cl_int *result) {
+    TAKE_TURN;
     const object *program = object_of(handle, PROGRAM);
     if (fails_with(count_call("clCreateKernel"), result))
         return NULL;
@@ -17,16 +18,18 @@ static cl_kernel create_kernel(cl_program handle, const char *name, cl_int *resu
 }
 
 static cl_int release_kernel(cl_kernel handle) {
+    TAKE_TURN;
     object *kernel = object_of(handle, KERNEL);
     if (kernel->real)
         driver->clReleaseKernel(kernel->real);
-    delete_object(kernel);
+    release_object(kernel);
     return count_call("clReleaseKernel");
 }
 
 static cl_int get_group_info(cl_kernel handle, UNUSED cl_device_id device,
                              cl_kernel_work_group_info question, size_t room, void *place,
                              size_t *size) {
+    TAKE_TURN;
     const object *kernel = object_of(handle, KERNEL);
     cl_int code = count_call("clGetKernelWorkGroupInfo");
     if (code)
@@ -40,6 +43,7 @@ static cl_int get_group_info(cl_kernel handle, UNUSED cl_device_id device,
 
 /* Buffers are passed on at the launch, by when they must still exist. */
 static cl_int set_argument(cl_kernel handle, cl_uint index, size_t bytes, const void *value) {
+    TAKE_TURN;
     object *kernel = object_of(handle, KERNEL);
     cl_int code = count_call("clSetKernelArg");
     if (code)
@@ -99,6 +103,7 @@ static void record_launch(const object *kernel, int64_t items) {
 static cl_int launch(cl_command_queue queue_handle, cl_kernel handle, cl_uint dimensions,
                      const size_t *offset, const size_t *items, const size_t *group, cl_uint waits,
                      const cl_event *awaited, cl_event *event) {
+    TAKE_TURN;
     object *queue = object_of(queue_handle, QUEUE);
     const object *kernel = object_of(handle, KERNEL);
     if (dimensions != 1 || !group)

@@ -3,7 +3,7 @@
  *
  * The loader takes it from OPENCL_LAYERS. A test that links it steers it through `layer`; for any
  * other program, LAYER_CARD names a row of cards.c. At exit the layer prints what it saw, and fails
- * the process if a rule was broken or an object leaked. It serves one thread. */
+ * the process if a rule was broken or an object leaked. The calls of several threads take turns. */
 #ifndef TESTS_LAYER_H
 #define TESTS_LAYER_H
 

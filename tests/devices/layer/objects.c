@@ -1,11 +1,22 @@
 #include "objects.h"
 
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 object *live_objects;
+
+static pthread_mutex_t turns = PTHREAD_MUTEX_INITIALIZER;
+
+int begin_turn(void) {
+    return pthread_mutex_lock(&turns);
+}
+
+void end_turn(UNUSED const int *turn) {
+    pthread_mutex_unlock(&turns);
+}
 
 void give_up(const char *why) {
     fprintf(stderr, "layer: %s\n", why);
@@ -16,7 +27,7 @@ void *new_object(kind of, void *real, const object *sibling) {
     object *made = malloc(sizeof *made);
     if (!made)
         give_up("out of memory");
-    *made = (object){.next = live_objects, .kind = of, .real = real};
+    *made = (object){.next = live_objects, .kind = of, .references = 1, .real = real};
     if (sibling) {
         made->card = sibling->card;
         made->machine = sibling->machine;
@@ -24,7 +35,15 @@ void *new_object(kind of, void *real, const object *sibling) {
     return live_objects = made;
 }
 
-void delete_object(object *unwanted) {
+cl_int retain_object(object *wanted, const char *call) {
+    const cl_int code = count_call(call);
+    wanted->references += code == CL_SUCCESS;
+    return code;
+}
+
+void release_object(object *unwanted) {
+    if (--unwanted->references > 0)
+        return;
     object **link = &live_objects;
     while (*link != unwanted)
         link = &(*link)->next;

@@ -16,6 +16,7 @@ enum { MAX_ARGUMENTS = 48 };
 typedef struct object {
     struct object *next;
     kind kind;
+    int references;
     void *real;
     const card *card;        /* NULL on a real device */
     struct machine *machine; /* the real device that does the work */
@@ -42,7 +43,14 @@ extern object *live_objects;
 
 /* It belongs to the device that `sibling` does, which may be NULL. */
 void *new_object(kind of, void *real, const object *sibling);
-void delete_object(object *unwanted);
+cl_int retain_object(object *wanted, const char *call);
+void release_object(object *unwanted);
+
+/* Each call of the program's begins with this, and then has the layer to itself until it returns.
+ */
+#define TAKE_TURN __attribute__((cleanup(end_turn), unused)) const int turn = begin_turn()
+int begin_turn(void);
+void end_turn(const int *turn);
 
 /* NULL if the handle is no live object of that kind. `object_of` ends the process instead. */
 object *find_object(const void *handle, kind of);

@@ -25,6 +25,7 @@ static build *builds;
 
 static cl_program create_program(cl_context handle, cl_uint count, const char **parts,
                                  const size_t *lengths, cl_int *result) {
+    TAKE_TURN;
     const object *context = object_of(handle, CONTEXT);
     if (fails_with(count_call("clCreateProgramWithSource"), result))
         return NULL;
@@ -63,6 +64,7 @@ static const build *build_of(const object *program, const char *options) {
 static cl_int build_program(cl_program handle, UNUSED cl_uint count,
                             UNUSED const cl_device_id *devices, const char *options,
                             UNUSED void (*notify)(cl_program, void *), UNUSED void *data) {
+    TAKE_TURN;
     object *program = object_of(handle, PROGRAM);
     const card *of = program->card;
     cl_int code = count_call("clBuildProgram");
@@ -88,6 +90,7 @@ static cl_int build_program(cl_program handle, UNUSED cl_uint count,
 static cl_int get_build_info(cl_program handle, UNUSED cl_device_id device,
                              cl_program_build_info question, size_t room, void *place,
                              size_t *size) {
+    TAKE_TURN;
     static const char log[] = "the layer refused this build";
     const object *program = object_of(handle, PROGRAM);
     cl_int code = count_call("clGetProgramBuildInfo");
@@ -99,8 +102,14 @@ static cl_int get_build_info(cl_program handle, UNUSED cl_device_id device,
                                          place, size);
 }
 
+static cl_int retain_program(cl_program handle) {
+    TAKE_TURN;
+    return retain_object(object_of(handle, PROGRAM), "clRetainProgram");
+}
+
 static cl_int release_program(cl_program handle) {
-    delete_object(object_of(handle, PROGRAM));
+    TAKE_TURN;
+    release_object(object_of(handle, PROGRAM));
     return count_call("clReleaseProgram");
 }
 
@@ -108,5 +117,6 @@ void intercept_programs(cl_icd_dispatch *table) {
     table->clCreateProgramWithSource = create_program;
     table->clBuildProgram = build_program;
     table->clGetProgramBuildInfo = get_build_info;
+    table->clRetainProgram = retain_program;
     table->clReleaseProgram = release_program;
 }

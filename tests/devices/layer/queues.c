@@ -60,6 +60,7 @@ static cl_int drain(const object *queue) {
 
 static cl_command_queue create_queue(cl_context handle, UNUSED cl_device_id device,
                                      cl_command_queue_properties properties, cl_int *result) {
+    TAKE_TURN;
     const object *context = object_of(handle, CONTEXT);
     if (fails_with(count_call("clCreateCommandQueue"), result))
         return NULL;
@@ -69,23 +70,26 @@ static cl_command_queue create_queue(cl_context handle, UNUSED cl_device_id devi
 }
 
 static cl_int release_queue(cl_command_queue handle) {
+    TAKE_TURN;
     object *queue = object_of(handle, QUEUE);
     for (const transfer *each = pending; each; each = each->next)
         if (each->queue == queue)
             break_rule(CL_SUCCESS, "a queue is released before its transfers were waited for");
     drain(queue);
     driver->clReleaseCommandQueue(queue->real);
-    delete_object(queue);
+    release_object(queue);
     return count_call("clReleaseCommandQueue");
 }
 
 static cl_int flush(cl_command_queue handle) {
+    TAKE_TURN;
     cl_int code = count_call("clFlush");
     return code ? code : driver->clFlush(object_of(handle, QUEUE)->real);
 }
 
 /* A single failure leaves the work running; a lost device has stopped it. */
 static cl_int finish(cl_command_queue handle) {
+    TAKE_TURN;
     cl_int code = count_call("clFinish");
     if (code && !layer.set.keeps_failing)
         return code;
@@ -101,6 +105,7 @@ void await_events(cl_uint count, const cl_event *events) {
 }
 
 static cl_int wait_for_events(cl_uint count, const cl_event *events) {
+    TAKE_TURN;
     cl_int code = count_call("clWaitForEvents");
     if (code)
         return code;
@@ -144,6 +149,7 @@ bool drops_command(object *queue, cl_uint waits, const cl_event *awaited, cl_eve
 
 static cl_int describe_event(cl_event handle, cl_event_info question, size_t room, void *place,
                              size_t *size) {
+    TAKE_TURN;
     const object *event = object_of(handle, EVENT);
     cl_int code = count_call("clGetEventInfo");
     if (!code && event->failure && question == CL_EVENT_COMMAND_EXECUTION_STATUS)
@@ -153,6 +159,7 @@ static cl_int describe_event(cl_event handle, cl_event_info question, size_t roo
 
 static cl_int time_event(cl_event handle, cl_profiling_info question, size_t room, void *place,
                          size_t *size) {
+    TAKE_TURN;
     cl_int code = count_call("clGetEventProfilingInfo");
     return code ? code
                 : driver->clGetEventProfilingInfo(object_of(handle, EVENT)->real, question, room,
@@ -160,9 +167,10 @@ static cl_int time_event(cl_event handle, cl_profiling_info question, size_t roo
 }
 
 static cl_int release_event(cl_event handle) {
+    TAKE_TURN;
     object *event = object_of(handle, EVENT);
     driver->clReleaseEvent(event->real);
-    delete_object(event);
+    release_object(event);
     return count_call("clReleaseEvent");
 }
 
@@ -202,6 +210,7 @@ static cl_int fill_by_kernel(const object *queue, cl_mem to, size_t offset, size
 static cl_int write_buffer(cl_command_queue queue_handle, cl_mem handle, cl_bool blocks,
                            size_t offset, size_t bytes, const void *data, cl_uint waits,
                            const cl_event *awaited, cl_event *event) {
+    TAKE_TURN;
     object *queue = object_of(queue_handle, QUEUE);
     const object *buffer = object_of(handle, BUFFER);
     cl_int code = check_transfer("clEnqueueWriteBuffer", buffer, offset, bytes);
@@ -223,6 +232,7 @@ static cl_int write_buffer(cl_command_queue queue_handle, cl_mem handle, cl_bool
 static cl_int fill_buffer(cl_command_queue queue_handle, cl_mem handle, const void *pattern,
                           size_t pattern_bytes, size_t offset, size_t bytes, cl_uint waits,
                           const cl_event *awaited, cl_event *event) {
+    TAKE_TURN;
     object *queue = object_of(queue_handle, QUEUE);
     const object *buffer = object_of(handle, BUFFER);
     cl_int code = check_transfer("clEnqueueFillBuffer", buffer, offset, bytes);
@@ -247,6 +257,7 @@ static void corrupt(unsigned char *data, int64_t bytes) {
 static cl_int read_buffer(cl_command_queue queue_handle, cl_mem handle, cl_bool blocks,
                           size_t offset, size_t bytes, void *data, cl_uint waits,
                           const cl_event *awaited, cl_event *event) {
+    TAKE_TURN;
     object *queue = object_of(queue_handle, QUEUE);
     const object *buffer = object_of(handle, BUFFER);
     cl_int code = check_transfer("clEnqueueReadBuffer", buffer, offset, bytes);
@@ -269,6 +280,7 @@ static cl_int read_buffer(cl_command_queue queue_handle, cl_mem handle, cl_bool 
 static void *map_buffer(cl_command_queue queue_handle, cl_mem handle, cl_bool blocks,
                         cl_map_flags flags, size_t offset, size_t bytes, cl_uint waits,
                         const cl_event *awaited, cl_event *event, cl_int *result) {
+    TAKE_TURN;
     object *queue = object_of(queue_handle, QUEUE);
     const object *buffer = object_of(handle, BUFFER);
     if (fails_with(check_transfer("clEnqueueMapBuffer", buffer, offset, bytes), result))
@@ -288,6 +300,7 @@ static void *map_buffer(cl_command_queue queue_handle, cl_mem handle, cl_bool bl
 /* Like a release, it takes effect even when it fails. */
 static cl_int unmap_buffer(cl_command_queue queue_handle, cl_mem handle, void *memory,
                            cl_uint waits, const cl_event *awaited, cl_event *event) {
+    TAKE_TURN;
     object *queue = object_of(queue_handle, QUEUE);
     cl_int failure = count_call("clEnqueueUnmapMemObject");
     await_events(waits, awaited);
