@@ -24,11 +24,16 @@ typedef struct vc_thread_pool {
     void *argument;
     _Atomic int unclaimed;  /* calls of `work` that no worker has begun yet */
     _Atomic int unfinished; /* calls that have not returned, the unclaimed ones included */
+    _Atomic bool must_wake_others;
 } vc_thread_pool;
 
 /* Calls `work` on this thread, and on up to `workers` others if they wake before it returns here.
  * So any one call must be able to do all that is left, and should end soon after any other. */
 void vc_share_work(vc_thread_pool *pool, int64_t workers, void (*work)(void *), void *argument);
+
+/* The two halves of vc_share_work. Between them, this thread is free for anything but this pool. */
+void vc_offer_work(vc_thread_pool *pool, int64_t workers, void (*work)(void *), void *argument);
+void vc_finish_work(vc_thread_pool *pool);
 
 void vc_stop_thread_pool(vc_thread_pool *pool);
 

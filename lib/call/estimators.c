@@ -122,6 +122,24 @@ static bool read_results(vc_estimation *task, double *estimates, const vicinal_d
                            vc_multiply(chunks->count, options->surrogates), "null_values", error);
 }
 
+static void fill_with_nan(double *values, int64_t count) {
+    for (int64_t i = 0; values && i < count; i++)
+        values[i] = NAN;
+}
+
+/* Some refusals come after the search, whose numbers must not reach a caller who ignores them. */
+static void withdraw_results(const vc_estimation *task) {
+    const vc_spans *chunks = &task->rows.chunks;
+    fill_with_nan(task->results.estimates, chunks->count);
+    fill_with_nan(task->results.local_values, chunks->rows);
+    fill_with_nan(task->results.p_values, chunks->count);
+    fill_with_nan(task->results.null_values, chunks->count * task->call->options.surrogates);
+}
+
+static void run_estimation(void *task) {
+    vc_estimate(task);
+}
+
 /* Goes on once all arrays and lags have been added. */
 static void estimate(vc_estimation *task, double *estimates, const vicinal_details *details) {
     vc_call *call = task->call;
@@ -145,8 +163,9 @@ static void estimate(vc_estimation *task, double *estimates, const vicinal_detai
     call->report->noise = task->input.series.preparation.noise;
     if (vc_ok(call->error) && read_results(task, estimates, details) &&
         vc_check_variables_upright(call, &task->input.series.points, task->rows.skipped > 0) &&
-        vc_check_no_repeats(call, &task->input))
-        vc_estimate(task);
+        !vc_work_unless_repeated(call, &task->input, (vc_guarded_work){run_estimation, task}) &&
+        call->error->status == VICINAL_BAD_DATA)
+        withdraw_results(task);
 }
 
 /* ---- Mutual information ---- */

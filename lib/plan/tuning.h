@@ -70,6 +70,7 @@
     /* Batches and transfers */                                                                    \
     SETTING(streams)          /* 2 to transfer one batch while another is searched */              \
     SETTING(copiers)          /* host threads that fill pinned memory; 0 to transfer directly */   \
+    SETTING(checkers)         /* host threads that check the data during a search; 0: before it */ \
     SETTING(host_threads)     /* that share the host's other work; see search/host_tasks.h */      \
     SETTING(block_bytes)      /* that go through pinned memory at a time */                        \
     SETTING(batch_rows)       /* a batch is ended beyond these, for overlap or for the cache */    \

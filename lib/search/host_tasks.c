@@ -10,7 +10,8 @@ typedef struct shared_work {
     _Atomic int64_t next;
 
     vc_lock lock; /* of the call, and of these: the tasks whose sentences it has */
-    int64_t failed, warned[VC_MAX_WARNINGS];
+    _Atomic int64_t failed;
+    int64_t warned[VC_MAX_WARNINGS];
 } shared_work;
 
 static void add_counts(vicinal_report *whole, const vicinal_report *part) {
@@ -85,4 +86,56 @@ bool vc_run_host_tasks(vc_call *call, vc_host_tasks tasks) {
     else
         run_tasks(&work);
     return vc_ok(call->error);
+}
+
+/* ---- Checks that run during the work ---- */
+
+typedef struct guard {
+    shared_work checks;
+    vc_listener listener; /* the caller's */
+} guard;
+
+static int stop_if_refused(double done, void *argument) {
+    const guard *self = argument;
+    return self->checks.failed < self->checks.tasks.count ||
+           (self->listener.callback && self->listener.callback(done, self->listener.data));
+}
+
+static bool check_during_work(vc_call *call, vc_host_tasks checks, vc_guarded_work work,
+                              int64_t threads) {
+    vicinal_report report = {0};
+    vc_warnings warnings;
+    vc_error error;
+    vc_call checking = {call->engine, call->options, .report = &report, &error, &warnings};
+    error.naming = warnings.naming = call->error->naming;
+    warnings.flags = 0;
+    vc_clear_error(&error);
+    guard self = {{&checking, checks, .lock = VC_LOCK_INITIALISER, .failed = checks.count},
+                  call->listener};
+    const uint32_t earlier_warnings = call->warnings->flags;
+
+    call->listener = (vc_listener){stop_if_refused, &self, self.listener.reported};
+    vc_offer_work(&call->engine->checkers, vc_min(threads, checks.count), run_tasks, &self.checks);
+    work.run(work.argument);
+    vc_finish_work(&call->engine->checkers);
+    self.listener.reported = call->listener.reported;
+    call->listener = self.listener;
+    if (!vc_ok(&error)) {
+        *call->error = error;
+        call->warnings->flags = earlier_warnings;
+    }
+    return vc_ok(&error);
+}
+
+bool vc_run_guarded_work(vc_call *call, vc_host_tasks checks, vc_guarded_work work) {
+    const bool is_worth_waking =
+        work.run && checks.count > 0 && checks.values >= VALUES_WORTH_SHARING;
+    const int64_t threads = is_worth_waking ? vc_count_checkers(call) : 0;
+    if (threads > 0)
+        return check_during_work(call, checks, work, threads);
+    if (!vc_run_host_tasks(call, checks))
+        return false;
+    if (work.run)
+        work.run(work.argument);
+    return true;
 }

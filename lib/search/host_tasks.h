@@ -17,4 +17,14 @@ typedef struct vc_host_tasks {
  * call has chosen a device. */
 bool vc_run_host_tasks(vc_call *call, vc_host_tasks tasks);
 
+typedef struct vc_guarded_work {
+    void (*run)(void *argument); /* may be NULL */
+    void *argument;
+} vc_guarded_work;
+
+/* Runs checks that can only refuse, and the work if they pass. Returns whether they did, however
+ * the work ended. If the call has chosen an open device that leaves the host's cores idle, other
+ * threads run the checks during the work, which a refusal stops at its next report of progress. */
+bool vc_run_guarded_work(vc_call *call, vc_host_tasks checks, vc_guarded_work work);
+
 #endif

@@ -11,6 +11,8 @@ void vc_release_engine(vc_engine *engine) {
     /* In a forked child even releasing could hang; the memory goes with the process. */
     for (int i = 0; i < engine->catalogue.count && !vc_was_forked(); i++)
         vc_close_device(&engine->devices[i]);
+    if (!vc_was_forked())
+        vc_stop_thread_pool(&engine->checkers);
     free(engine->harmonics.numbers.data);
 }
 
@@ -43,17 +45,31 @@ bool vc_keeps_points_on_host(vc_call *call, vicinal_type precision) {
            (device && !device->description->limits.has_float64);
 }
 
-void vc_share_host_work(vc_call *call, void (*work)(void *), void *argument) {
+/* Returns NULL before the call has chosen a device, and in a task that threads share already. */
+static vc_device *tuned_device(vc_tuning *tuning, vc_call *call) {
     const bool has_device =
         call->report->device_name && call->report->device_name[0] && call->report->device >= 0;
     vc_device *device =
         has_device && !call->is_host_task ? &call->engine->devices[call->report->device] : NULL;
+    return device && vc_tune(tuning, &device->description->limits, getenv("VICINAL_TUNING"),
+                             call->error)
+               ? device
+               : NULL;
+}
+
+void vc_share_host_work(vc_call *call, void (*work)(void *), void *argument) {
     vc_tuning tuning;
-    if (device &&
-        vc_tune(&tuning, &device->description->limits, getenv("VICINAL_TUNING"), call->error))
+    vc_device *device = tuned_device(&tuning, call);
+    if (device)
         vc_share_work(&device->pinned.copiers, tuning.host_threads - 1, work, argument);
     else
         work(argument);
+}
+
+int64_t vc_count_checkers(vc_call *call) {
+    vc_tuning tuning;
+    const vc_device *device = tuned_device(&tuning, call);
+    return device && device->context ? tuning.checkers : 0;
 }
 
 vc_runner vc_runner_on(const vc_call *call, vc_device *device, vicinal_method method) {

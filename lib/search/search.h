@@ -15,6 +15,7 @@ typedef struct vc_engine {
     vc_device devices[VC_MAX_DEVICES];
     vc_harmonics harmonics;
     vc_patience patience;
+    vc_thread_pool checkers; /* see vc_run_guarded_work */
     double lone_seconds; /* that one thread has worked on indexes, before any device was known */
     _Atomic uint64_t last_tag;
     int64_t sharers; /* of a borrowed engine: how many work at once */
@@ -62,6 +63,10 @@ bool vc_keeps_points_on_host(vc_call *call, vicinal_type precision);
 
 /* vc_share_work, on the host threads that serve the call's device, once it has chosen one. */
 void vc_share_host_work(vc_call *call, void (*work)(void *), void *argument);
+
+/* How many threads may check the data while the call's device works. It is 0 until that is open, so
+ * that a refusal does not wait for the first kernels to compile. */
+int64_t vc_count_checkers(vc_call *call);
 
 /* A runner with the call's demands, and the entry of its work in the call's report. */
 vc_runner vc_runner_on(const vc_call *call, vc_device *device, vicinal_method method);

@@ -3,6 +3,7 @@
 #include "study.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { POINTS = 1000 };
@@ -113,16 +114,88 @@ static void rows_drawn_with_replacement(UNUSED void **state) {
     }
 }
 
-/* The host's threads share so many chunks. */
+/* The host's threads share so many chunks, before the search or, as beside a GPU, during it. */
 static void the_first_chunk_with_copies_is_named(UNUSED void **state) {
     enum { CHUNKS = 200, ROWS = 100 };
     uint64_t random = 4;
     double *table = white_noise(&random, 2 * (int64_t)CHUNKS * ROWS);
-    for (int64_t chunk = 77; chunk < CHUNKS; chunk += 50)
-        memcpy(table + 2 * chunk * ROWS + ROWS, table + 2 * chunk * ROWS, ROWS * sizeof *table);
     study asked = pair_of(table, (int64_t)CHUNKS * ROWS);
     asked.options.chunks = CHUNKS;
-    assert_refused(status_of(asked), VICINAL_BAD_DATA, "chunk 77", "copies");
+    asked.local_count = (int64_t)CHUNKS * ROWS;
+    const findings checked_first = run_study(&asked);
+    tune("checkers=3");
+    const findings checked_meanwhile = run_study(&asked);
+    assert_same_findings(&checked_meanwhile, &checked_first);
+
+    for (int64_t chunk = 77; chunk < CHUNKS; chunk += 50)
+        memcpy(table + 2 * chunk * ROWS + ROWS, table + 2 * chunk * ROWS, ROWS * sizeof *table);
+    table[0] = 9999; /* The search warns of this, but a refused call does not. */
+    for (int is_during_search = 0; is_during_search < 2; is_during_search++) {
+        findings found;
+        tune(is_during_search ? "checkers=3" : "checkers=0");
+        assert_refused(try_study(&asked, &found), VICINAL_BAD_DATA, "chunk 77", "copies");
+        assert_int_equal(last_report().warnings, 0);
+        assert_true(isnan(((const double *)found.estimates.data)[CHUNKS - 1]));
+        assert_true(isnan(((const double *)found.local_values.data)[0]));
+    }
+}
+
+static int note_progress(double done, void *latest) {
+    *(double *)latest = done;
+    return 0;
+}
+
+static void a_refusal_stops_a_long_test(UNUSED void **state) {
+    enum { CHUNKS = 100 };
+    uint64_t random = 12;
+    double *table = white_noise(&random, 2 * (int64_t)CHUNKS * POINTS);
+    assert_ok(status_of(pair_of(table, POINTS))); /* It opens the device. */
+    memcpy(table + POINTS, table, POINTS * sizeof *table);
+    study asked = pair_of(table, (int64_t)CHUNKS * POINTS);
+    double done = 0;
+    asked.options = (vicinal_options){
+        .chunks = CHUNKS, .surrogates = 999, .progress = note_progress, .progress_data = &done};
+    tune("checkers=3");
+    assert_refused(status_of(asked), VICINAL_BAD_DATA, "chunk 0", "copies");
+    assert_true(done < 0.5);
+}
+
+static double *rounded_noise(uint64_t *random, int64_t rows, double step) {
+    double *table = white_noise(random, 2 * rows);
+    for (int64_t i = 0; i < 2 * rows; i++)
+        table[i] = round(table[i] / step);
+    return table;
+}
+
+static void a_resampled_chunk_is_found_in_any_place(UNUSED void **state) {
+    enum { CHUNKS = 24, VALUES = 2 * POINTS };
+    uint64_t random = 13;
+    const double *resampled =
+        draw_with_replacement(&random, rounded_noise(&random, POINTS, 0.1), POINTS);
+    double *table = rounded_noise(&random, (int64_t)CHUNKS * POINTS, 0.1);
+    study asked = pair_of(table, (int64_t)CHUNKS * POINTS);
+    asked.options.chunks = CHUNKS;
+    assert_ok(status_of(asked));
+    for (int64_t chunk = CHUNKS - 1; chunk >= 0; chunk--) {
+        char place[16];
+        (void)snprintf(place, sizeof place, "chunk %d", (int)chunk);
+        memcpy(table + chunk * VALUES, resampled, VALUES * sizeof *table);
+        assert_refused(status_of(asked), VICINAL_BAD_DATA, place, "rounding explains");
+    }
+}
+
+/* About one such chunk in a thousand looks resampled by chance. */
+static void among_thousands_of_chunks_chance_is_allowed_for(UNUSED void **state) {
+    enum { CHUNKS = 5000, ROWS = 16, VALUES = 2 * ROWS };
+    uint64_t random = 14;
+    double *table = rounded_noise(&random, (int64_t)CHUNKS * ROWS, 0.1);
+    study asked = pair_of(table, (int64_t)CHUNKS * ROWS);
+    asked.options.chunks = CHUNKS;
+    assert_ok(status_of(asked));
+    for (double *chunk = table; chunk < table + (int64_t)CHUNKS * VALUES; chunk += VALUES)
+        memcpy(chunk, draw_with_replacement(&random, rounded_noise(&random, ROWS, 0.03), ROWS),
+               VALUES * sizeof *table);
+    assert_refused(status_of(asked), VICINAL_BAD_DATA, "copies");
 }
 
 static void rounded_rows_are_no_copies(UNUSED void **state) {
@@ -152,9 +225,7 @@ static void rounded_rows_drawn_with_replacement(UNUSED void **state) {
     for (int64_t i = 0; i < COUNT_OF(cases); i++) {
         const int64_t rows = cases[i].rows;
         describe_case("%d rows, step %g", (int)rows, cases[i].step);
-        double *originals = white_noise(&random, 2 * rows);
-        for (int64_t j = 0; j < 2 * rows; j++)
-            originals[j] = round(originals[j] / cases[i].step);
+        double *originals = rounded_noise(&random, rows, cases[i].step);
         assert_ok(status_of(pair_of(originals, rows)));
         assert_refused(status_of(pair_of(draw_with_replacement(&random, originals, rows), rows)),
                        VICINAL_BAD_DATA, "copies", "as_given");
@@ -271,12 +342,21 @@ static void ties_that_the_noise_cannot_break(UNUSED void **state) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        TEST(a_recording_of_channels_in_rows),         TEST(trials_in_rows),
-        TEST(a_counter_has_its_name_and_runs_one_way), TEST(rows_drawn_with_replacement),
-        TEST(the_first_chunk_with_copies_is_named),    TEST(rounded_rows_are_no_copies),
-        TEST(rounded_rows_drawn_with_replacement),     TEST(popular_rows_are_no_copies),
-        TEST(trials_that_overlap_or_are_given_twice),  TEST(sparse_tables),
-        TEST(many_points_alone_in_their_class),        TEST(ties_that_the_noise_cannot_break),
+        TEST(a_recording_of_channels_in_rows),
+        TEST(trials_in_rows),
+        TEST(a_counter_has_its_name_and_runs_one_way),
+        TEST(rows_drawn_with_replacement),
+        TEST(the_first_chunk_with_copies_is_named),
+        TEST(a_refusal_stops_a_long_test),
+        TEST(a_resampled_chunk_is_found_in_any_place),
+        TEST(among_thousands_of_chunks_chance_is_allowed_for),
+        TEST(rounded_rows_are_no_copies),
+        TEST(rounded_rows_drawn_with_replacement),
+        TEST(popular_rows_are_no_copies),
+        TEST(trials_that_overlap_or_are_given_twice),
+        TEST(sparse_tables),
+        TEST(many_points_alone_in_their_class),
+        TEST(ties_that_the_noise_cannot_break),
     };
     return RUN_TESTS(tests, argc, argv);
 }

@@ -12,8 +12,15 @@ int64_t vc_tie_sample_size(int64_t rows);
 void vc_check_repeated_rows(const vc_chunk_table *data, vc_tie_sample *taken,
                             int64_t *sampled_rows);
 
-/* Whether the rows seem drawn with replacement, although rounding makes many of them tie anyway.
- * `finest` is the column that has the most values, and the tolerances are vc_find_tolerances'. */
-bool vc_has_rounded_copies(const vc_chunk_table *data, int64_t finest, const double *tolerances);
+/* How strongly a chunk shows copies. It is 0 if they are too few to harm, or if something else may
+ * explain them. */
+typedef struct vc_evidence {
+    double deviations; /* from what rounding would give */
+    double needed;     /* in a call of one chunk */
+} vc_evidence;
+
+/* Looks for rows that were drawn with replacement, although rounding makes many of them tie anyway.
+ * `finest` is the column that has the most values. */
+vc_evidence vc_find_rounded_copies(const vc_chunk_table *data, vc_tie_sample taken, int64_t finest);
 
 #endif

@@ -4,7 +4,6 @@
 
 #include "base/size.h"
 #include "recording/coding.h"
-#include "shared/random.h"
 
 #include <inttypes.h>
 
@@ -13,24 +12,14 @@ enum {
     RUN = 8,            /* adjacent rows in the sample, which share their cache lines */
     FEWEST_VALUES = 32, /* a column with fewer holds counts or symbols, which do repeat */
     MOST_TIES = 3, /* that one value counts for, so that a common one such as 0 has no weight */
+    FEWEST_SAMPLED_VALUES = 8, /* with fewer, neither test applies */
+    MOST_TIES_FOR_A_COPY = 8,  /* in the sample, for the chunk to be worth sorting */
+    CERTAIN_TIES = 8,          /* so many are no chance if each is a tie of whole rows */
 };
 
 #define ADVICE                                                                                     \
     ", and a repeated row passes for information; give each once (draw without replacement), "     \
     "name columns of classes as discrete, or set as_given"
-
-/* Each run of adjacent rows lies somewhere in its own stretch of the chunk. */
-static void spread_runs(vc_tie_sample taken, int64_t rows) {
-    const int64_t runs = taken.count / RUN;
-    const int64_t stretch = (rows << 16) / runs; /* in fixed point, which spares divisions */
-    for (int64_t run = 0; run < runs; run++) {
-        const uint64_t room = (uint64_t)((stretch >> 16) - RUN + 1);
-        const int64_t first =
-            (run * stretch >> 16) + (int64_t)((vc_random(0, (uint64_t)run) >> 32) * room >> 32);
-        for (int64_t i = 0; i < RUN; i++)
-            taken.rows[run * RUN + i] = (int32_t)(first + i);
-    }
-}
 
 /* Whether any of the ties that count_ties has just found in one column is a tie of whole rows. */
 static bool has_tied_rows(vc_tie_sample taken, const vc_chunk_table *data) {
@@ -45,19 +34,20 @@ static bool has_tied_rows(vc_tie_sample taken, const vc_chunk_table *data) {
 
 /* Returns the column that has the fewest ties in the sample, or -1 if no whole rows tie there. */
 static int64_t find_finest_column(vc_tie_sample taken, const vc_chunk_table *data,
-                                  int64_t *fewest) {
+                                  int64_t *fewest_ties) {
     int64_t finest = -1;
-    *fewest = taken.count;
-    for (int64_t column = 0; column<data->columns && * fewest> 0; column++) {
+    int64_t fewest = taken.count;
+    for (int64_t column = 0; column < data->columns && fewest > 0; column++) {
         const int64_t ties =
-            vc_is_discrete_column(data, column) ? *fewest : vc_count_ties(taken, data, column, 1);
+            vc_is_discrete_column(data, column) ? fewest : vc_count_ties(taken, data, column, 1);
         /* Rounded data ties in every column, but seldom in all at once, which is quicker seen. */
-        if (finest < 0 && 2 * ties < taken.count && !has_tied_rows(taken, data))
+        if (finest < 0 && 3 * ties < taken.count && !has_tied_rows(taken, data))
             return -1;
-        finest = ties < *fewest ? column : finest;
-        *fewest = vc_min(ties, *fewest);
+        finest = ties < fewest ? column : finest;
+        fewest = vc_min(ties, fewest);
     }
-    return *fewest > 0 ? finest : -1;
+    *fewest_ties = fewest;
+    return fewest > 0 ? finest : -1;
 }
 
 /* Pairs of rows that follow each other once they are sorted by one column. */
@@ -95,8 +85,9 @@ static sorted_pairs compare_sorted(const vc_chunk_table *data, const double *val
     return found;
 }
 
-/* The untied pairs show how many of the tied ones would be far if none were a copy. */
-static bool are_copies(sorted_pairs found) {
+/* The untied pairs show how many of the tied ones would be far if none were a copy. Values that
+ * tie only in whole rows are not rounded, and leave no doubt. */
+static vc_evidence weigh_pairs(sorted_pairs found) {
     const double all = found.tied.count + found.untied.count;
     const double far_share = (found.tied.far + found.untied.far) / all;
     const double lacking =
@@ -104,9 +95,13 @@ static bool are_copies(sorted_pairs found) {
     const double variance =
         far_share * (1 - far_share) * all / found.tied.count / found.untied.count;
     const double copies = lacking * found.tied.count * found.untied.count / found.untied.far;
-    const double least_deviations = 3.5;
-    return fmin(copies, found.tied.equal) > VC_HARMFUL_SHARE * all &&
-           lacking > least_deviations * sqrt(variance);
+    const vc_evidence evidence = {lacking / sqrt(variance), 3.5};
+    if (!(fmin(copies, found.tied.equal) > VC_HARMFUL_SHARE * all &&
+          evidence.deviations > evidence.needed))
+        return (vc_evidence){0};
+    const bool is_certain =
+        found.tied.equal == found.tied.count && found.tied.equal >= CERTAIN_TIES;
+    return is_certain ? (vc_evidence){INFINITY, evidence.needed} : evidence;
 }
 
 /* Where some rows are very common and many values are single, as with fares and tips, the rows are
@@ -116,13 +111,26 @@ static bool are_popular(const vc_chunk_table *data, sorted_pairs found) {
            (double)found.tied_values < 0.6 * found.untied.count;
 }
 
-/* Whether rows that tie in the finest column are alike in the others more often than near misses
- * are. */
-static bool has_plain_copies(const vc_chunk_table *data, int64_t finest, const double *tolerances,
-                             sorted_pairs *found) {
+/* Returns how many rows of the sample equal the last one that they tie with in the finest column.
+ */
+static int64_t count_equal_ties(vc_tie_sample taken, const vc_chunk_table *data, int64_t finest) {
+    vc_count_ties(taken, data, finest, 1);
+    for (int64_t column = 0; column < data->columns; column++)
+        vc_hash_column(taken, data, column, 0);
+    int64_t equal = 0;
+    for (int32_t entry = 0; entry < taken.count; entry++)
+        equal += (taken.originals[entry] != entry) &
+                 (taken.hashes[taken.originals[entry]] == taken.hashes[entry]);
+    return equal;
+}
+
+/* Looks whether rows that tie in the finest column are alike in the others more often than near
+ * misses are. */
+static vc_evidence find_plain_copies(const vc_chunk_table *data, vc_tie_sample taken,
+                                     int64_t finest, sorted_pairs *found) {
     double *values = vc_allocate_unset(data->rows, sizeof *values, data->call->error);
     if (!values)
-        return false;
+        return (vc_evidence){0};
     const vicinal_array column = vc_table_column(data, finest);
     vc_copy_column(values, &column, 0);
     int64_t present = 0;
@@ -131,44 +139,57 @@ static bool has_plain_copies(const vc_chunk_table *data, int64_t finest, const d
         values[row] = isfinite(values[row]) ? values[row] : VC_LARGEST_SCALED; /* sorts last */
     }
     int32_t *order = vc_sorted_order(values, data->rows, data->call->error);
+    double *tolerances = vc_find_tolerances(taken, data, finest);
     *found = compare_sorted(data, values, order, order ? present : 0, tolerances);
+    free(tolerances);
     free(order);
     free(values);
-    return found->tied.equal > 0 && found->untied.far > 0 && are_copies(*found) &&
-           !are_popular(data, *found);
+    return found->tied.equal > 0 && found->untied.far > 0 && !are_popular(data, *found)
+               ? weigh_pairs(*found)
+               : (vc_evidence){0};
 }
 
-/* The check of rounded rows would double the time of many short chunks. Chunks that are drawn with
- * replacement are usually all drawn so, and it looks at those whose number is 0 or a power of two.
- */
+/* Of thousands of short chunks of rounded values, some show copies by chance. So a chunk is refused
+ * if even the most striking of so many chunks would hardly show as much, or if many chunks are
+ * suspects. */
+static bool is_refused(const vc_chunk_table *data, vc_evidence evidence) {
+    const double two_log_2 = 1.39;
+    const int64_t chunks = data->series->points.chunks.count;
+    return evidence.deviations * evidence.deviations >
+               evidence.needed * evidence.needed + two_log_2 * (double)vc_log2_up(chunks) ||
+           (double)++*data->suspects > VC_HARMFUL_SHARE * (double)chunks;
+}
+
+/* The sample decides which of the two dearer tests could find anything. */
 static void examine_rows(const vc_chunk_table *data, vc_tie_sample taken, int64_t finest,
                          int64_t column_ties) {
-    enum { MOST_TIES_FOR_A_REPEAT = 8 };
     vc_error *error = data->call->error;
-    const int64_t row_ties = vc_count_ties(taken, data, 0, data->columns);
-    const bool may_be_plain = taken.count - column_ties >= vc_min(FEWEST_VALUES, taken.count / 2) &&
-                              MOST_TIES_FOR_A_REPEAT * row_ties >= column_ties;
-    const bool may_be_rounded = row_ties > 1 && (data->chunk & (data->chunk - 1)) == 0;
-    double *tolerances = may_be_plain || may_be_rounded
-                             ? vc_allocate(data->columns, sizeof *tolerances, error)
-                             : NULL;
-    if (!tolerances)
+    const int64_t values = taken.count - column_ties;
+    if (values < FEWEST_SAMPLED_VALUES)
         return;
-    vc_find_tolerances(tolerances, taken, data);
-    tolerances[finest] = INFINITY;
-    sorted_pairs found;
-    if (may_be_plain && has_plain_copies(data, finest, tolerances, &found))
+    const int64_t row_ties = vc_count_ties(taken, data, 0, data->columns);
+    sorted_pairs found = {0};
+    vc_evidence evidence = {0};
+    if (values >= vc_min(FEWEST_VALUES, taken.count / 2) &&
+        MOST_TIES_FOR_A_COPY * row_ties >= column_ties &&
+        MOST_TIES_FOR_A_COPY * count_equal_ties(taken, data, finest) >= column_ties)
+        evidence = find_plain_copies(data, taken, finest, &found);
+    const bool is_plain = evidence.deviations > 0;
+    if (row_ties > 1 && !is_plain)
+        evidence = vc_find_rounded_copies(data, taken, finest);
+    if (evidence.deviations == 0 || !is_refused(data, evidence))
+        return;
+    if (is_plain)
         vc_record_error_at(error, VICINAL_BAD_DATA, vc_at_chunk(data->chunk),
                            "many rows of " VC_HERE " are copies of others, as row %" PRId64
                            " is of row %" PRId64 ADVICE,
                            found.copy + error->naming.index_base,
                            found.row + error->naming.index_base);
-    else if (may_be_rounded && vc_has_rounded_copies(data, finest, tolerances))
+    else
         vc_record_error_at(
             error, VICINAL_BAD_DATA, vc_at_chunk(data->chunk),
             "the rows of " VC_HERE
             " are copies of each other more often than their rounding explains" ADVICE);
-    free(tolerances);
 }
 
 int64_t vc_tie_sample_size(int64_t rows) {
@@ -178,9 +199,8 @@ int64_t vc_tie_sample_size(int64_t rows) {
 void vc_check_repeated_rows(const vc_chunk_table *data, vc_tie_sample *taken,
                             int64_t *sampled_rows) {
     if (*sampled_rows != data->rows) {
-        taken->count = vc_tie_sample_size(data->rows);
-        taken->slot_bits = vc_slot_bits_for(taken->count);
-        spread_runs(*taken, *sampled_rows = data->rows);
+        vc_resize_sample(taken, vc_tie_sample_size(data->rows));
+        vc_spread_sample(*taken, *sampled_rows = data->rows, RUN);
     }
     /* To wait for memory would take several times as long as the check itself. */
     const vc_variables *points = &data->series->points;
@@ -190,7 +210,7 @@ void vc_check_repeated_rows(const vc_chunk_table *data, vc_tie_sample *taken,
         __builtin_prefetch((const char *)next.data + taken->rows[i] * next.row_stride);
         __builtin_prefetch((const char *)next.data + taken->rows[i + RUN - 1] * next.row_stride);
     }
-    int64_t column_ties;
+    int64_t column_ties = 0;
     const int64_t finest = find_finest_column(*taken, data, &column_ties);
     if (finest >= 0)
         examine_rows(data, *taken, finest, column_ties);

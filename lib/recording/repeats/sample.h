@@ -16,6 +16,7 @@ static const double VC_HARMFUL_SHARE = 0.05;
 typedef struct vc_chunk_table {
     vc_call *call;
     const vc_job *series;
+    _Atomic int64_t *suspects; /* the chunks of the call so far that seem to have copies */
     int64_t chunk, rows, columns;
     vicinal_array arrays[VICINAL_MAX_VARIABLES];
 } vc_chunk_table;
@@ -39,24 +40,24 @@ typedef struct vc_tie_sample {
     int32_t *slots;     /* of a hash table: an entry, counted from 1 */
 } vc_tie_sample;
 
-int vc_slot_bits_for(int64_t count);
+/* Leaves a sample its first `count` entries, and as many slots as those need. */
+void vc_resize_sample(vc_tie_sample *taken, int64_t count);
 
 /* Release the hashes with free, which releases all. */
 bool vc_make_tie_sample(vc_tie_sample *taken, int64_t count, vc_error *error);
 
-static inline uint64_t vc_hash_value(uint64_t hash, double value) {
-    const double unsigned_zero = value + 0.0;
-    uint64_t bits;
-    memcpy(&bits, &unsigned_zero, sizeof bits);
-    bits += hash;
-    return (bits ^ bits >> 32) * UINT64_C(0x9E3779B97F4A7C15);
-}
+/* Takes runs of adjacent rows, each from somewhere in its own stretch of a chunk's `rows`. */
+void vc_spread_sample(vc_tie_sample taken, int64_t rows, int64_t run_length);
+
+/* Adds a column to the hashes. With a `width`, the values in one bin of that width are alike. */
+void vc_hash_column(vc_tie_sample taken, const vc_chunk_table *data, int64_t column, double width);
 
 /* Returns how many of the sample's rows equal an earlier one in those columns. */
 int64_t vc_count_ties(vc_tie_sample taken, const vc_chunk_table *data, int64_t first,
                       int64_t count);
 
-/* Two rows are near in a column if they differ by under a quarter of what any two do on average. */
-void vc_find_tolerances(double *tolerances, vc_tie_sample taken, const vc_chunk_table *data);
+/* Returns a tolerance for each column, to be released with free. Two rows are near in a column if
+ * they differ by under a quarter of what any two do on average, and always in the `finest`. */
+double *vc_find_tolerances(vc_tie_sample taken, const vc_chunk_table *data, int64_t finest);
 
 #endif
