@@ -201,6 +201,16 @@ def test_what_the_channels_of_a_trial_share_is_no_link(memory, baseline, gain):
         assert p_values[[1, 2, 2, 0, 1], [0, 0, 1, 2, 2]].min() > 0.002
 
 
+def test_a_strong_link_in_short_trials_with_baselines_is_not_found_backwards():
+    for seed in range(2):
+        x = noise(seed, 50, 150, 2)  # [samples, trials, channels]
+        x[:, :, 1] += 0.9 * late(remembering(x[:, :, 0], 0.7), 2)
+        x = remembering(x, 0.7)[30:] + 2 * noise(10 + seed, 150, 1)
+        p_values = vicinal.infer_network(x.swapaxes(0, 1)).p_values
+        assert p_values[0, 1] < 1e-10
+        assert p_values[1, 0] > 0.01
+
+
 def test_a_test_drops_only_the_points_that_it_touches():
     x = noise(4, 600, 8)
     x[:, 1] += 0.4 * late(x[:, 0], 2)

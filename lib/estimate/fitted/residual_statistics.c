@@ -1,6 +1,7 @@
 #include "estimate/fitted/residual_statistics.h"
 
 #include "base/logarithm.h"
+#include "estimate/fitted/trial_effects.h"
 #include "recording/series.h"
 #include "recording/time/evoked.h"
 
@@ -44,6 +45,7 @@ typedef struct weighing {
     double *room;    /* for one vector */
     double *whole;   /* room for a feature that is only centred */
     double *vectors; /* [lag][time]: one feature, less its fit */
+    vc_error *error;
 } weighing;
 
 /* What a statistic finds at its best lag. */
@@ -149,15 +151,22 @@ static bool share_short_memory(const weighing *source, const double *feature, co
     return sum > 2 * sqrt(variance / rows) * vc_dot(rest, rest, times);
 }
 
-/* A true link would lend the feature's memory to the response, so its effect is first taken out.
- * A drift or a hum can be too faint for short lags, but then the shifts show it. */
-static bool share_memory(const weighing *source, const double *feature, const double *response) {
-    const double clear_widening = 1.6;
+/* A true link would lend the feature's memory to the response. This returns the response without
+ * that link, in the source's room. */
+static const double *without_link(const weighing *source, const double *feature,
+                                  const double *response) {
     const int64_t times = source->times;
     const double slope = vc_dot(feature, response, times) / vc_dot(feature, feature, times);
     double *restrict rest = source->room;
     for (int64_t time = 0; time < times; time++)
         rest[time] = response[time] - slope * feature[time];
+    return rest;
+}
+
+/* A drift or a hum can be too faint for short lags, but then the shifts show it. */
+static bool share_memory(const weighing *source, const double *feature, const double *response) {
+    const double clear_widening = 1.6;
+    const double *rest = without_link(source, feature, response);
     return share_short_memory(source, source->whole, rest) ||
            (!source->is_screen &&
             widening_of(source, source->whole, rest, SHIFTS_IN_A_CHECK) > clear_widening);
@@ -210,6 +219,38 @@ static void allow_for_response(finding *best, const weighing *source, statistic 
         best->score *= fmax(1 - owed, 0) / sqrt(1 + weight);
         best->correlation *= fmax(1 - owed, 0);
     }
+}
+
+/* The trials' means bias a score by the feature's scores against the response's earlier values,
+ * over the rows of a trial. Those scores have lost the means too, so this is only the bias's order.
+ */
+static double bias_by_trial_means(const weighing *source, const double *feature,
+                                  const double *response) {
+    const double clear_score = 2.5;
+    const vc_basis *basis = &source->fit->basis;
+    const double rows = (double)basis->rows->trials.rows;
+    const int64_t times = source->times;
+    const double *rest = without_link(source, feature, response);
+    const double deviation =
+        sqrt(vc_dot(feature, feature, times) * vc_dot(rest, rest, times) / rows);
+    double sum = 0;
+    for (int64_t lag = 1; lag <= vc_min(2 * basis->rows->skipped + MEMORY_LAGS, times / 4); lag++) {
+        const double product = fabs(vc_dot(feature + lag, rest, times - lag));
+        sum += product > clear_score * deviation ? product / deviation : 0;
+    }
+    return sum * (double)basis->trials->count / rows;
+}
+
+/* The unbiased score is much weaker in short trials, so a score also keeps what no bias explains.
+ */
+static void allow_for_trial_means(finding *best, const weighing *source, statistic kind) {
+    const double *feature = source->vectors + best->place * source->times;
+    const double *response = vc_response_of(source->fit, response_of(kind));
+    const double surely_left = best->score - 3 * bias_by_trial_means(source, feature, response);
+    const double unbiased =
+        vc_score_within_trials(&source->fit->basis, feature, response, source->error);
+    const double confirmed = vc_dot(feature, response, source->times) > 0 ? unbiased : -unbiased;
+    best->score = fmin(best->score, fmax(fmax(confirmed, surely_left), 0));
 }
 
 /* ---- Exact scores ---- */
@@ -267,6 +308,8 @@ static finding find_exactly(const weighing *source, statistic kind) {
         if (score > best.score)
             best = (finding){i, score, sum / sqrt(norm), best.tests};
     }
+    if (best.score > NOTABLE_SCORE && fit->basis.has_trial_means)
+        allow_for_trial_means(&best, source, kind);
     if (best.score > NOTABLE_SCORE)
         allow_for_response(&best, source, kind);
     if (best.score > NOTABLE_SCORE)
@@ -286,8 +329,8 @@ vc_evidence vc_weigh_residuals(const vc_target_fit *fit, const vc_features *feat
     double *memory = vc_allocate_unset((2 + lags.count) * times, sizeof *memory, error);
     if (!memory)
         return evidence;
-    const weighing source = {fit,   features, lags,           is_screen,
-                             times, memory,   memory + times, memory + 2 * times};
+    const weighing source = {
+        fit, features, lags, is_screen, times, memory, memory + times, memory + 2 * times, error};
     const bool is_rough = !is_much_explained(&source);
     for (int i = 0; i < VC_LENGTH(STATISTICS); i++) {
         const statistic kind = STATISTICS[i];

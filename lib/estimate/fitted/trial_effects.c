@@ -68,3 +68,59 @@ void vc_equalise_gains(const vc_basis *basis, double *residual, double *room) {
             residual[time] *= usual / size;
     }
 }
+
+typedef enum direction { EARLIER = 1, LATER = -1 } direction;
+
+/* Takes from each row the mean of the earlier or the later rows of its trial, which cancels the
+ * trial's baseline. The weights leave independent rows their variance, as Helmert's do. */
+static void contrast_with(direction others, double *contrasts, const vc_basis *basis,
+                          const double *values) {
+    for (int64_t trial = 0; trial < basis->trials->count; trial++) {
+        const vc_stretch times = vc_stretch_of(basis, trial);
+        int64_t time = others == EARLIER ? times.first : times.first + times.count - 1;
+        double sum = 0;
+        double rows = 0;
+        for (int64_t i = 0; i < times.count; i++, time += others) {
+            const double is_row = basis->is_row[time];
+            contrasts[time] =
+                is_row * (values[time] - sum / fmax(rows, 1)) * sqrt(rows / (rows + 1));
+            sum += is_row * values[time];
+            rows += is_row;
+        }
+    }
+}
+
+/* The feature is held against its past alone, and the response against its future (Arellano and
+ * Bover 1995). The fit's coefficients are biased too, so the feature is first made orthogonal to
+ * whatever they could have left in the response, by Gauss's elimination. */
+double vc_score_within_trials(const vc_basis *basis, const double *feature, const double *response,
+                              vc_error *error) {
+    const int64_t times = basis->times;
+    double *pasts = vc_new_vectors(basis, basis->count + 2, error);
+    if (!pasts)
+        return 0;
+    double *instrument = pasts + basis->count * times;
+    double *future = instrument + times;
+    for (int64_t i = 0; i < basis->count; i++)
+        contrast_with(EARLIER, pasts + i * times, basis, basis->vectors[i]);
+    contrast_with(EARLIER, instrument, basis, feature);
+    for (int64_t i = 0; i < basis->count; i++) {
+        double *past = pasts + i * times;
+        contrast_with(LATER, future, basis, basis->vectors[i]);
+        const double pivot = vc_dot(future, past, times);
+        for (double *other = past + times; other <= instrument && pivot != 0; other += times) {
+            const double part = vc_dot(future, other, times) / pivot;
+            for (int64_t time = 0; time < times; time++)
+                other[time] -= part * past[time];
+        }
+    }
+    double *products = future;
+    contrast_with(LATER, products, basis, response);
+    for (int64_t time = 0; time < times; time++)
+        products[time] *= instrument[time];
+    const double sum = vc_sum(products, times);
+    const double squares =
+        vc_dot(products, products, times) - sum * sum / (double)basis->rows->trials.rows;
+    free(pasts);
+    return squares > 0 ? sum / sqrt(squares) : 0;
+}

@@ -13,4 +13,10 @@ bool vc_has_trial_effects(const vc_basis *basis, const double *target, const dou
 /* Gives a residual the same size in every trial. */
 void vc_equalise_gains(const vc_basis *basis, double *residual, double *room);
 
+/* A trial's mean holds the target's future, so in a fit with such means a channel that the target
+ * drives seems to drive it (Nickell 1981). This is the score of a feature against a response that
+ * is free of that bias, and somewhat weaker. */
+double vc_score_within_trials(const vc_basis *basis, const double *feature, const double *response,
+                              vc_error *error);
+
 #endif
