@@ -5,6 +5,9 @@ vicinal_add_test(cli_numbers numbers.c LIBRARIES vicinal_cli_parts test_support)
 vicinal_add_test(cli_text text.c LIBRARIES test_cli_reading test_support)
 vicinal_add_test(cli_npy npy.c LIBRARIES test_cli_reading test_support)
 vicinal_add_test(cli_mutations mutations.c fuzz_target.c LIBRARIES test_cli_reading test_support)
+if(WIN32) # Wine's tmpfile fails at times if two programs call it at once.
+  set_tests_properties(cli_text cli_npy cli_mutations PROPERTIES RESOURCE_LOCK tmpfile)
+endif()
 
 # Each script runs the program as a user would.
 function(add_script name)
