@@ -42,7 +42,6 @@ void vc_release(vc_lock *lock);
 /* Both waits release the lock meanwhile, and may end for no reason. */
 void vc_wait(vc_condition *condition, vc_lock *lock);
 void vc_wait_at_most(vc_condition *condition, vc_lock *lock, int milliseconds);
-void vc_wake_one(vc_condition *condition);
 void vc_wake_all(vc_condition *condition);
 
 int64_t vc_process_id(void);

@@ -28,8 +28,6 @@ static void serve(void *argument) {
     do {
         for (double deadline = vc_seconds() + AWAKE_SECONDS; vc_seconds() < deadline; vc_yield())
             if (claim_work(pool)) {
-                if (atomic_exchange(&pool->must_wake_others, false))
-                    vc_wake_all(&pool->has_work);
                 pool->work(pool->argument);
                 atomic_fetch_sub(&pool->unfinished, 1);
                 deadline = vc_seconds() + AWAKE_SECONDS;
@@ -46,8 +44,7 @@ static void start_workers(vc_thread_pool *pool, int64_t workers) {
         pool->started++;
 }
 
-/* Returns how many workers are wanted. It wakes none. */
-static int post_work(vc_thread_pool *pool, int64_t workers, void (*work)(void *), void *argument) {
+void vc_offer_work(vc_thread_pool *pool, int64_t workers, void (*work)(void *), void *argument) {
     start_workers(pool, workers);
     int calls = (int)vc_max(vc_min(workers, pool->started), 0);
     pool->work = work;
@@ -56,15 +53,8 @@ static int post_work(vc_thread_pool *pool, int64_t workers, void (*work)(void *)
     vc_acquire(&pool->lock);
     atomic_store(&pool->unclaimed, calls);
     vc_release(&pool->lock);
-    return calls;
-}
-
-/* To wake a thread takes microseconds, so this wakes one, and the first worker wakes the others. */
-void vc_offer_work(vc_thread_pool *pool, int64_t workers, void (*work)(void *), void *argument) {
-    start_workers(pool, workers);
-    atomic_store(&pool->must_wake_others, workers > 1);
-    if (post_work(pool, workers, work, argument) > 0)
-        vc_wake_one(&pool->has_work);
+    if (calls > 0)
+        vc_wake_all(&pool->has_work);
 }
 
 void vc_finish_work(vc_thread_pool *pool) {
@@ -75,8 +65,7 @@ void vc_finish_work(vc_thread_pool *pool) {
 }
 
 void vc_share_work(vc_thread_pool *pool, int64_t workers, void (*work)(void *), void *argument) {
-    if (post_work(pool, workers, work, argument) > 0)
-        vc_wake_all(&pool->has_work);
+    vc_offer_work(pool, workers, work, argument);
     vc_finish_work(pool);
 }
 

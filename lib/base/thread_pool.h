@@ -24,7 +24,6 @@ typedef struct vc_thread_pool {
     void *argument;
     _Atomic int unclaimed;  /* calls of `work` that no worker has begun yet */
     _Atomic int unfinished; /* calls that have not returned, the unclaimed ones included */
-    _Atomic bool must_wake_others;
 } vc_thread_pool;
 
 /* Calls `work` on this thread, and on up to `workers` others if they wake before it returns here.

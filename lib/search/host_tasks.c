@@ -128,8 +128,9 @@ static bool check_during_work(vc_call *call, vc_host_tasks checks, vc_guarded_wo
 }
 
 bool vc_run_guarded_work(vc_call *call, vc_host_tasks checks, vc_guarded_work work) {
-    const bool is_worth_waking =
-        work.run && checks.count > 0 && checks.values >= VALUES_WORTH_SHARING;
+    /* On some hosts it takes as long to wake a thread as to check one short chunk. */
+    const int64_t least_values = checks.count > 1 ? VALUES_WORTH_SHARING : 4 * VALUES_WORTH_SHARING;
+    const bool is_worth_waking = work.run && checks.count > 0 && checks.values >= least_values;
     const int64_t threads = is_worth_waking ? vc_count_checkers(call) : 0;
     if (threads > 0)
         return check_during_work(call, checks, work, threads);

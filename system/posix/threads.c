@@ -49,10 +49,6 @@ void vc_wait_at_most(vc_condition *condition, vc_lock *lock, int milliseconds) {
     pthread_cond_timedwait(condition, lock, &until);
 }
 
-void vc_wake_one(vc_condition *condition) {
-    pthread_cond_signal(condition);
-}
-
 void vc_wake_all(vc_condition *condition) {
     pthread_cond_broadcast(condition);
 }

@@ -45,10 +45,6 @@ void vc_wait_at_most(vc_condition *condition, vc_lock *lock, int milliseconds) {
                               0);
 }
 
-void vc_wake_one(vc_condition *condition) {
-    WakeConditionVariable((CONDITION_VARIABLE *)condition);
-}
-
 void vc_wake_all(vc_condition *condition) {
     WakeAllConditionVariable((CONDITION_VARIABLE *)condition);
 }
