@@ -89,3 +89,24 @@ def test_a_file_goes_through_every_language_unchanged(results, folder, octave, r
         first, last = (folder / f"from-{host}-{i}.json" for host in ("python", "r"))
         assert json.loads(last.read_text()) == json.loads(first.read_text())
         assert vicinal.load(last) == vicinal.load(file)
+
+
+def test_booleans_are_numbers_unless_they_are_named_as_classes(tmp_path, octave, r):
+    x, y = interfaces.recording()[:, :2].T > 0
+    x.astype(float).tofile(tmp_path / "x.bin")
+    y.astype(float).tofile(tmp_path / "y.bin")
+    expected = [vicinal.mutual_information(x, y, discrete=named) for named in (None, ["x", "y"])]
+    assert expected[0] == vicinal.mutual_information(1.0 * x, 1.0 * y) != expected[1]
+    in_octave = """
+        x = fread(fopen('x.bin'), 'double') > 0; y = fread(fopen('y.bin'), 'double') > 0;
+        as_numbers = vicinal.mutual_information(x, y);
+        as_classes = vicinal.mutual_information(x, y, 'discrete', [1, 2]);
+        printf('%.17g ', as_numbers.estimates, as_classes.estimates);
+    """
+    in_r = """
+        x <- readBin('x.bin', 'double', 1e6) > 0; y <- readBin('y.bin', 'double', 1e6) > 0
+        estimate <- function(...) vicinal::mutual_information(x, data.frame(y), ...)$estimates
+        cat(sprintf('%.17g', c(estimate(), estimate(discrete = 1:2))))
+    """
+    for printed in (octave.run(in_octave, tmp_path), r.run(in_r, tmp_path)):
+        assert list(map(float, printed.split())) == expected

@@ -3,10 +3,8 @@
 as_points <- function(points) {
   if (is.null(points)) return(NULL)
   if (is.data.frame(points) || has_times(points) || isS4(points)) points <- as.matrix(points)
+  if (is.integer(points) || is.logical(points)) storage.mode(points) <- "double"
   if (is.numeric(points) && length(dim(points)) < 2) points <- matrix(as.double(points))
-  if (is.matrix(points) && typeof(points) %in% c("integer", "logical")) {
-    storage.mode(points) <- "double"
-  }
   list(data = points)
 }
 
@@ -33,10 +31,7 @@ times_of <- function(data) {
   if (is_date(labels)) as.numeric(labels)
 }
 
-# A column of nothing but NA is logical only because R cannot tell its type.
-holds_labels <- function(column) {
-  is.factor(column) || is.character(column) || (is.logical(column) && !all(is.na(column)))
-}
+holds_labels <- function(column) is.factor(column) || is.character(column)
 
 refuse <- function(message) {
   stop(errorCondition(message, class = c("vicinal_bad_argument", "vicinal_error")))

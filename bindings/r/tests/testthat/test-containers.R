@@ -12,13 +12,14 @@ test_that("vectors, matrices, data frames and ts objects give the same bits", {
   expect_identical(infer_network(as.matrix(frame), max_lag = 2), network)
 })
 
-test_that("factors, strings and logicals are classes", {
+test_that("factors and strings are classes, and logicals are numbers", {
   is_high <- frame$a > 0
   expected <- mutual_information(frame$a, match(is_high, unique(is_high)), discrete = 2)
-  for (labels in list(is_high, factor(is_high), ifelse(is_high, "high", "low"))) {
+  for (labels in list(factor(is_high), ifelse(is_high, "high", "low"))) {
     expect_identical(mutual_information(frame$a, labels), expected)
   }
-  mixed <- mutual_information(cbind(frame$a, round(frame$c)), data.frame(frame$b, is_high),
+  expect_identical(mutual_information(frame$a, is_high), mutual_information(frame$a, 1 * is_high))
+  mixed <- mutual_information(cbind(frame$a, round(frame$c)), data.frame(frame$b, factor(is_high)),
                               discrete = 2)
   expect_identical(mixed$options$discrete, c(2L, 4L))
   gaps <- replace(factor(is_high), 3, NA)
@@ -35,7 +36,7 @@ test_that("lists and arrays are trials", {
   expect_identical(pairwise(epochs), pairwise(frame, trials = 4))
   expect_identical(pairwise(list(frame)), pairwise(frame))
   expect_error(pairwise(list(frame[1:2], frame[2:3])), "the same columns")
-  expect_error(pairwise(list(frame, transform(chain(), c = c > 0))), "labels in the same")
+  expect_error(pairwise(list(frame, transform(chain(), c = factor(c > 0)))), "labels in the same")
   mixed <- list(unname(as.matrix(frame[1:100, ])), frame[101:200, ], frame[201:400, 3:1])
   expect_identical(pairwise(mixed), pairwise(frame, trials = c(100, 100, 200)))
   trials[[1]]$c <- NA
@@ -47,7 +48,8 @@ test_that("lists and arrays are trials", {
 })
 
 test_that("dates and counters are no channels, and times are checked", {
-  dated <- cbind(day = as.Date("2020-01-01") + 1:400, frame, index = 1:400, high = frame$a > 0)
+  dated <- cbind(day = as.Date("2020-01-01") + 1:400, frame, index = 1:400,
+                 high = factor(frame$a > 0))
   expect_warning(scan <- pairwise(dated, targets = 3), "day, index", class = "vicinal_time_column")
   expect_identical(scan$estimates, pairwise(dated[-c(1, 5)], targets = "b")$estimates)
   expect_identical(scan$options$discrete, 4L)
