@@ -2,6 +2,7 @@
 
 #include "arguments/grammar.h"
 #include "base/memory.h"
+#include "command/remedies.h"
 #include "system/clock.h"
 #include "time/axis.h"
 #include "time/counters.h"
@@ -71,6 +72,7 @@ bool call_read(struct call *call) {
                                     call->list_count};
     const char *missing = argument(settings, "missing").text;
     request.format.allows_missing = missing && strcmp(missing, "error") != 0;
+    request.format.can_drop = argument(settings, "missing").name != NULL;
     request.format.discrete = argument(settings, "discrete").text;
     request.format.needs_times = settings->command.kind >= ESTIMATE && !settings->ignores_times;
     if (!long_table_read(&call->parts, &call->table, settings, request))
@@ -190,11 +192,13 @@ static vicinal_warning warning_at(const struct call *call, uint32_t index) {
 static void say_warnings(const struct call *call) {
     for (uint32_t i = 0; i < call->report.warning_count; i++) {
         const vicinal_warning warning = warning_at(call, i);
+        char *message = with_flags(warning.message, call->settings, &call->table.columns);
         if (warning.chunks > 1)
-            say_warning("%s (in %" PRId64 " of %" PRId64 " chunks)", warning.message,
-                        warning.chunks, call->chunks);
+            say_warning("%s (in %" PRId64 " of %" PRId64 " chunks)", message, warning.chunks,
+                        call->chunks);
         else
-            say_warning("%s", warning.message);
+            say_warning("%s", message);
+        free(message);
         locate_column(call, warning.place);
     }
 }
@@ -204,7 +208,10 @@ static bool call_end(struct call *call, vicinal_status status) {
     call->report =
         (vicinal_report){.size = sizeof call->report, .error_place = {"", "", -1, -1, -1}};
     if (vicinal_last_report(call->context, &call->report) != VICINAL_OK || status != VICINAL_OK) {
-        say_error("%s", vicinal_error(call->context));
+        char *message =
+            with_flags(vicinal_error(call->context), call->settings, &call->table.columns);
+        say_error("%s", message);
+        free(message);
         add_advice(call, status);
         return false;
     }

@@ -18,11 +18,12 @@ bool reject(const struct cell_reader *reader, struct place place, const char *pr
 }
 
 static bool read_missing(const struct cell_reader *reader, struct place place, double *value) {
+    const char *problem =
+        reader->format->can_drop
+            ? "is missing or not finite; fill it in, give --missing drop, or see --missing-words"
+            : "is missing or not finite; fill it in or remove the row";
     *value = NAN;
-    return reader->format->allows_missing ||
-           reject(reader, place,
-                  "is missing or not finite; fill it in or remove the row, or for an estimate "
-                  "give --missing drop; --missing-words says what counts as missing");
+    return reader->format->allows_missing || reject(reader, place, problem);
 }
 
 static bool read_class(const struct cell_reader *reader, struct place place, double *value) {
@@ -38,7 +39,7 @@ static bool read_class(const struct cell_reader *reader, struct place place, dou
 }
 
 static bool read_no_number(const struct cell_reader *reader, struct place place, double *value) {
-    if (cell_is(place.cell, INFINITIES) && reader->format->allows_missing)
+    if (cell_is(place.cell, INFINITIES) && reader->format->can_drop)
         return reject(reader, place, "is infinite; correct it, or write NA");
     if (kind_of(place.cell) == CELL_MISSING && !reader->format->missing_words)
         return read_missing(reader, place, value);

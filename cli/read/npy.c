@@ -180,7 +180,7 @@ static bool lay_out(struct array *array, const struct file *file, const enum axi
     return true;
 }
 
-static bool copy_rows(struct table *table, const struct array *array, bool allows_missing,
+static bool copy_rows(struct table *table, const struct array *array, struct table_format format,
                       const char *file_name) {
     const bool is_float32 = array->header.kind == 'f' && array->header.item_size == sizeof(float);
     const size_t rows = array->chunks.length * array->rows.length;
@@ -199,11 +199,11 @@ static bool copy_rows(struct table *table, const struct array *array, bool allow
             /* float64 would join labels this large. */
             if (table->is_discrete[column] && array->header.kind != 'f' && fabs(value) >= 0x1p53)
                 value = code_of_bytes(item, array->header.item_size);
-            if (isinf(value) || (isnan(value) && !allows_missing))
+            if (isinf(value) || (isnan(value) && !format.allows_missing))
                 return FAIL("%s, row %zu, column %zu: the value is NaN or infinite; fill it in or "
                             "remove the row%s",
                             file_name, row, column,
-                            isnan(value) ? ", or for an estimate give --missing drop" : "");
+                            isnan(value) && format.can_drop ? ", or give --missing drop" : "");
             if (is_float32)
                 ((float *)table->values)[to] = (float)value;
             else
@@ -221,5 +221,5 @@ bool read_npy(struct table *table, const struct file *file, const struct table_r
         return false;
     table->columns.count = array.columns.length;
     return table_select(table, request, file->name) &&
-           copy_rows(table, &array, request->format.allows_missing, file->name);
+           copy_rows(table, &array, request->format, file->name);
 }

@@ -25,6 +25,7 @@ struct table_format {
     const char *missing_words;     /* with commas between; they replace the usual ones */
     struct labels *labels;         /* if not NULL, it gets those of the last chosen column */
     bool allows_missing;           /* missing cells are then NaN */
+    bool can_drop;                 /* the command has --missing, which a message can advise */
     enum axis_role axes[MAX_AXES]; /* of a .npy file */
     bool has_header;
     bool has_no_header;

@@ -59,7 +59,7 @@ static void check_variable(vc_call *call, const vc_variables *variables, int var
                 call->error, VICINAL_BAD_DATA, vc_at_variable(variables->names[variable], chunk),
                 VC_HERE " has %" PRId64 " columns and %" PRId64 " rows, %s, but each row is taken "
                         "for one sample; if the rows are channels, transpose it, if they are "
-                        "trials, join them and set trials to %" PRId64 ", or else name the axes",
+                        "trials, join them and set trials to %" PRId64 ", or else set axes_named",
                 columns, array.rows,
                 array.rows < least_rows ? "too few for so many" : "along which time seems to run",
                 array.rows);
@@ -83,12 +83,12 @@ bool vc_check_recording_upright(vc_call *call, const vc_recording *input) {
             call->error, VICINAL_BAD_DATA,
             "the recording has %" PRId64 " channels and only %" PRId64 " samples in a "
             "trial; if the axes of channels and samples are the wrong way round, swap them, or "
-            "else name the axes",
+            "else set axes_named",
             channels, trials->longest);
     return trials->rows >= channels ||
            VC_FAIL(call->error, VICINAL_BAD_DATA,
                    "the recording has %" PRId64 " channels and only %" PRId64 " samples, since "
                    "each row is taken for one sample; if the rows are channels, transpose it, or "
-                   "else name the axes",
+                   "else set axes_named",
                    channels, trials->rows);
 }

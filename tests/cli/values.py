@@ -34,10 +34,25 @@ class Values(ProgramTest):
             [i for i, v in enumerate(found["local_values"]) if v is None], [0, 10, 20, 59]
         )
         self.assert_fails("mi gaps.csv -x x -y y", "--missing drop")
+        self.assert_fails("pairwise gaps.csv", "give --missing drop")
+        self.assertNotIn("--missing", self.call("knn gaps.csv -k 1", status=1)[1])
         self.write("infinite.csv", [*lines[:30], "inf,1,1", *lines[30:]])
+        self.save("far.csv", [*self.rows, (float("inf"), 1, 1)])
+        self.assert_fails("mi far.csv -x x -y y", '"inf" is infinite')
         self.assert_fails(
             "mi infinite.csv -x x -y y --missing drop", 'line 32, column 0 (x): "inf" is infinite'
         )
+
+    def test_the_librarys_messages_name_options_by_their_flags(self):
+        self.save("twice.csv", self.rows * 2)
+        self.assert_fails("mi twice.csv -x x -y y", "or set --as-given")
+        self.assert_fails("network six.csv --min-lag 3 --max-lag 2", "--min-lag is 3")
+        self.save("wide.csv", [range(i, i + 9) for i in range(6)], header=",".join("abcdefghi"))
+        self.assert_fails("pairwise wide.csv", "set --axes for a .npy file, or --as-given")
+        self.save("named.csv", [(x, y, 1) for x, y, _ in self.rows], header="x,y,as_given")
+        self.assertIn("channel as_given", self.call("pairwise named.csv")[1])
+        self.save("far.csv", [(9999, 0, 0), *self.rows])
+        self.assertIn('set --transform to "ranks"', self.call("mi far.csv -x x -y y")[1])
 
     def test_blank_lines_of_a_lone_column_are_missing_values(self):
         for name, gap in ("blank.csv", ""), ("marked.csv", "NA"):

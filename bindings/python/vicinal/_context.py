@@ -93,6 +93,7 @@ class Context:
         message = library().error(self.handle).decode(errors="replace")
         if status == C.FILE_FAILED:
             raise OSError(self.report().error_number, message)
+        message = message.replace("set axes_named", "name the axes")  # Python sets it by `axes`.
         error = _ERRORS.get(status, DeviceError)
         raise error(printable(message) if error is ValueError else message)  # it may quote a name
 
