@@ -160,7 +160,8 @@ static bool is_refused(const vc_chunk_table *data, vc_evidence evidence) {
            (double)++*data->suspects > VC_HARMFUL_SHARE * (double)chunks;
 }
 
-/* The sample decides which of the two dearer tests could find anything. */
+/* The sample decides which of the two dearer tests could find anything. Where most of its rows tie
+ * in the finest column, each ties with many, and the ties of whole rows overstate the copies. */
 static void examine_rows(const vc_chunk_table *data, vc_tie_sample taken, int64_t finest,
                          int64_t column_ties) {
     vc_error *error = data->call->error;
@@ -172,7 +173,8 @@ static void examine_rows(const vc_chunk_table *data, vc_tie_sample taken, int64_
     vc_evidence evidence = {0};
     if (values >= vc_min(FEWEST_VALUES, taken.count / 2) &&
         MOST_TIES_FOR_A_COPY * row_ties >= column_ties &&
-        MOST_TIES_FOR_A_COPY * count_equal_ties(taken, data, finest) >= column_ties)
+        (column_ties < values ||
+         MOST_TIES_FOR_A_COPY * count_equal_ties(taken, data, finest) >= column_ties))
         evidence = find_plain_copies(data, taken, finest, &found);
     const bool is_plain = evidence.deviations > 0;
     if (row_ties > 1 && !is_plain)
