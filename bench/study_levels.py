@@ -44,10 +44,14 @@ def with_gaps(random: Random, data: Array, share: float) -> Array:
     return np.where(random.random(data.shape) < share, np.nan, data)
 
 
-def uneven(random: Random, data: Array, offset: float = 0, gain: float = 0) -> Array:
-    """All channels of a trial share its offset, and a gain with that deviation of its logarithm."""
+def uneven(
+    random: Random, data: Array, offset: float = 0, gain: float = 0, slope: float = 0
+) -> Array:
+    """All channels of a trial share its offset, its slope, and the logarithm of its gain."""
     shape = len(data), 1, 1
     changed: Array = data * np.exp(random.normal(0, gain, shape)) + random.normal(0, offset, shape)
+    if slope:
+        changed += random.normal(0, slope, shape) * np.linspace(-1, 1, data.shape[1])[:, None]
     return changed
 
 
@@ -67,10 +71,11 @@ def course(
     evoked: float = 0,
     offset: float = 0,
     gain: float = 0,
+    slope: float = 0,
     **options: Any,
 ) -> vicinal.TimeCourse:
     data = with_gaps(random, epochs(random, trials, 36, coupling, evoked), gaps)
-    data = uneven(random, data, offset, gain)
+    data = uneven(random, data, offset, gain, slope)
     options.setdefault("links", [(0, 1), (2, 1), (1, 0)])
     return vicinal.time_course(data, window=8, hop=4, missing="drop", **options)
 
@@ -112,6 +117,53 @@ def rhythms(random: Random, trials: int, samples: int, damping: float) -> Array:
     return scaled
 
 
+def driven(
+    random: Random, trials: int, samples: int, weights: tuple[float, float], noise: float = 0
+) -> Array:
+    """Two signals with those weights of their last two values, of which the first drives the other.
+
+    Both have a deviation of 1, and then get white noise of that deviation.
+    """
+    settling = 150
+    data = random.standard_normal((2, settling + samples, trials))
+    for channel, signal in enumerate(data):
+        if channel == 1:
+            signal[1:] += data[0, :-1]
+        for t in range(2, settling + samples):
+            signal[t] += weights[0] * signal[t - 1] + weights[1] * signal[t - 2]
+        signal /= signal[settling:].std()
+    return data[:, settling:].T + noise * random.standard_normal((trials, samples, 2))
+
+
+def course_of_driven(
+    random: Random,
+    *,
+    weights: tuple[float, float],
+    noise: float = 0,
+    offset: float = 0,
+    slope: float = 0,
+    **options: Any,
+) -> vicinal.TimeCourse:
+    options.setdefault("links", [(1, 0)])
+    data = uneven(random, driven(random, 40, 51, weights, noise), offset, slope=slope)
+    return vicinal.time_course(data, window=10, **options)
+
+
+def group_of_driven(
+    random: Random, *, weights: tuple[float, float], noise: float = 0, **options: Any
+) -> vicinal.Comparison:
+    options.setdefault("links", [(1, 0)])
+    recordings = np.split(driven(random, 10 * 8, 60, weights, noise), 10)
+    return vicinal.group_links(recordings, **options)
+
+
+def conditions_of_classes(random: Random, **options: Any) -> vicinal.Comparison:
+    first, second = (epochs(random, trials, 30, 0.6) > 0 for trials in (60, 10))
+    return vicinal.compare_conditions(
+        first, second, links=[(0, 1), (1, 0)], discrete=[0, 1, 2], **options
+    )
+
+
 def conditions_of_rhythms(random: Random, **options: Any) -> vicinal.Comparison:
     first, second = (rhythms(random, 20, 40, damping) for damping in (0.02, 0.2))
     return vicinal.compare_conditions(first, second, links=[(0, 1)], **options)
@@ -145,6 +197,8 @@ def one_group(
 
 STORAGE: dict[str, Any] = {"measure": "ais", "history": 4}
 BACKWARDS = [(1, 0), (2, 0), (2, 1)]
+# The weights of a signal's last two values. The rhythms have cycles of 10 and of 25 samples.
+FAST, SLOW, WANDERING = (1.46, -0.81), (1.84, -0.9), (0.95, 0)
 null = functools.partial
 NULLS: dict[str, Null] = {
     "time course: independent channels": course,
@@ -155,10 +209,24 @@ NULLS: dict[str, Null] = {
     "time course: the same, with 5% of values missing": null(course, evoked=5, gaps=0.05),
     "time course: the same, in all orders of 5 trials": null(course, evoked=5, trials=5),
     "time course: trials that differ in offset": null(course, offset=1),
+    "time course: trials that differ in slope": null(course, slope=2),
     "time course: trials and responses that differ in gain": null(course, evoked=5, gain=0.5),
     "time course: the same, a little": null(course, evoked=5, gain=0.2),
     "time course: the same, too little to be seen": null(course, evoked=5, gain=0.12),
-    "time course: against a coupling": null(course, coupling=0.4, history=2, links=BACKWARDS),
+    "time course: against a coupling": null(course, coupling=0.4, links=BACKWARDS),
+    "time course: the same, with offsets and slopes": null(
+        course, coupling=0.4, links=BACKWARDS, offset=1, slope=2
+    ),
+    "time course: against a fast rhythm": null(course_of_driven, weights=FAST),
+    "time course: against a slow rhythm": null(course_of_driven, weights=SLOW),
+    "time course: against a wandering signal": null(course_of_driven, weights=WANDERING),
+    "time course: against a wandering signal with offsets": null(
+        course_of_driven, weights=WANDERING, offset=3
+    ),
+    "time course: against a wandering signal with slopes": null(
+        course_of_driven, weights=WANDERING, slope=3
+    ),
+    "time course: against a noisy rhythm": null(course_of_driven, weights=FAST, noise=0.3),
     "conditions: equal strong coupling": conditions,
     "conditions: the same, by the FDR": null(conditions, correction="fdr"),
     "conditions: the same, paired, with an evoked response": null(
@@ -170,6 +238,7 @@ NULLS: dict[str, Null] = {
         conditions, a=(16, 90), **STORAGE
     ),
     "conditions: storage with 10% missing in one": null(conditions, gaps_in_b=0.1, **STORAGE),
+    "conditions: classes, in 60 against 10 trials": conditions_of_classes,
     "conditions: no link, and unlike spectra": conditions_of_rhythms,
     "conditions: no link, and unlike responses": conditions_of_responses,
     "groups: equal strong coupling": groups,
@@ -178,11 +247,16 @@ NULLS: dict[str, Null] = {
     "groups: the same, paired": null(groups, a=(8, 450), paired=True, **STORAGE),
     "groups: the same, 12 against 6 recordings": null(groups, a=(12, 450), b=(6, 150), **STORAGE),
     "groups: no link, and unlike spectra": groups_of_rhythms,
+    "groups: no link, and unlike spectra, with a history given": null(groups_of_rhythms, history=1),
     "groups: no link, and unlike responses": groups_of_responses,
     "groups: no link, and unlike responses and offsets": null(groups_of_responses, offset=2),
     "one group: a shared evoked response": null(one_group, evoked=5),
     "one group: trials that differ in offset": null(one_group, offset=1),
-    "one group: against a coupling": null(one_group, coupling=0.4, history=2),
+    "one group: against a coupling": null(one_group, coupling=0.4),
+    "one group: against a fast rhythm": null(group_of_driven, weights=FAST),
+    "one group: against a slow rhythm": null(group_of_driven, weights=SLOW),
+    "one group: against a wandering signal": null(group_of_driven, weights=WANDERING),
+    "one group: against a noisy rhythm": null(group_of_driven, weights=FAST, noise=0.3),
 }
 
 

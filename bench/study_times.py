@@ -16,24 +16,29 @@ import vicinal
 SAMPLES = 200  # of a trial
 
 
-def epochs(channels: int, trials: int, seed: int = 1) -> Any:
-    return simulate("linear", channels, trials * SAMPLES, seed)[0].reshape(trials, SAMPLES, -1)
+def epochs(channels: int, trials: int, seed: int = 1, kind: str = "linear") -> Any:
+    return simulate(kind, channels, trials * SAMPLES, seed)[0].reshape(trials, SAMPLES, -1)
 
 
-def group(first_seed: int) -> list[Any]:
-    return [epochs(32, 25, first_seed + subject) for subject in range(20)]
+def group(first_seed: int, kind: str) -> list[Any]:
+    return [epochs(32, 25, first_seed + subject, kind) for subject in range(20)]
 
 
-JOBS: dict[str, Callable[[], Callable[..., Any]]] = {
-    "time-course": lambda: partial(vicinal.time_course, epochs(16, 100), window=10, hop=5),
-    "conditions": lambda: partial(vicinal.compare_conditions, epochs(16, 50), epochs(16, 50, 2)),
-    "groups": lambda: partial(vicinal.compare_groups, group(0), group(20)),
-    "group": lambda: partial(vicinal.group_links, group(0)),
+# Each takes the kind of network.
+JOBS: dict[str, Callable[[str], Callable[..., Any]]] = {
+    "time-course": lambda kind: partial(
+        vicinal.time_course, epochs(16, 100, 1, kind), window=10, hop=5
+    ),
+    "conditions": lambda kind: partial(
+        vicinal.compare_conditions, epochs(16, 50, 1, kind), epochs(16, 50, 2, kind)
+    ),
+    "groups": lambda kind: partial(vicinal.compare_groups, group(0, kind), group(20, kind)),
+    "group": lambda kind: partial(vicinal.group_links, group(0, kind)),
 }
 
 
-def time_job(name: str, budget: float, **options: Any) -> list[object]:
-    study = JOBS[name]()
+def time_job(name: str, kind: str, budget: float, **options: Any) -> list[object]:
+    study = JOBS[name](kind)
     times: list[float] = []
     while len(times) < 5 and sum(times) < budget:
         start = time.perf_counter()
@@ -51,13 +56,14 @@ def time_job(name: str, budget: float, **options: Any) -> list[object]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="+", choices=JOBS)
+    parser.add_argument("--kind", default="linear", help="of network, as in networks.py (linear)")
     parser.add_argument("--device")
     parser.add_argument("--method", help="any but auto searches each side of an exchange alone")
     parser.add_argument("--budget", type=float, default=5, help="seconds to repeat a job for (5)")
     given = parser.parse_args()
     print(markdown_head(["job", "links", "time", "device memory"]))
     for name in given.jobs:
-        row = time_job(name, given.budget, device=given.device, method=given.method)
+        row = time_job(name, given.kind, given.budget, device=given.device, method=given.method)
         print(markdown_row(row), flush=True)
 
 

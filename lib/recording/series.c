@@ -43,6 +43,17 @@ double vc_largest_size(const double *values, int64_t count) {
     return fmax(fmax(parts[0], parts[1]), fmax(parts[2], parts[3]));
 }
 
+double vc_mean_size(const double *values, int64_t count) {
+    double sum = 0;
+    double present = 0;
+    for (int64_t i = 0; i < count; i++)
+        if (!isnan(values[i])) {
+            sum += fabs(values[i]);
+            present++;
+        }
+    return sum / present;
+}
+
 double vc_median(double *values, int64_t count) {
     qsort(values, (size_t)count, sizeof *values, vc_compare_numbers);
     return values[count / 2];

@@ -16,6 +16,9 @@ double vc_sum(const double *values, int64_t count);
 
 double vc_largest_size(const double *values, int64_t count);
 
+/* Of the values that are not NaN. Unlike a deviation, this is not ruled by a few artefacts. */
+double vc_mean_size(const double *values, int64_t count);
+
 /* Sorts the values, of which there is at least one. */
 double vc_median(double *values, int64_t count);
 

@@ -89,8 +89,9 @@ static const key TARGET[] = {KEY("channel", CHANNEL),
 #define STUDY_HEAD(...)                                                                            \
     HEAD(KEY("measure", TEXT), KEY("delays", INTEGER, .shape = {ANY}), __VA_ARGS__),               \
         KEY("sources", CHANNEL, .shape = {ANY}, .defines = LINKS),                                 \
-        KEY("targets", CHANNEL, .shape = {LINKS}), KEY("undirected", BOOLEAN),                     \
-        KEY("arrangements", INTEGER, .least = 1), KEY("exhaustive", BOOLEAN)
+        KEY("targets", CHANNEL, .shape = {LINKS}), KEY("histories", INTEGER, .shape = {LINKS}),    \
+        KEY("undirected", BOOLEAN), KEY("arrangements", INTEGER, .least = 1),                      \
+        KEY("exhaustive", BOOLEAN)
 
 /* The arguments are the shape that each of these has. */
 #define STUDY_TESTS(...)                                                                           \

@@ -29,12 +29,15 @@ static void push_links(study_writer out) {
     const vc_study *study = out.study;
     vc_builder sources = {.tree = out.document->tree};
     vc_builder targets = {.tree = out.document->tree};
+    vc_builder histories = {.tree = out.document->tree};
     for (int64_t i = 0; i < study->link_count; i++) {
+        vc_push(&histories, vicinal_integer(NULL, study->links[i].history));
         vc_push(&sources, vicinal_integer(NULL, study->links[i].source));
         vc_push(&targets, vicinal_integer(NULL, study->links[i].target));
     }
     vc_push(out.document, vc_as_places(vc_finish(&sources, "sources", VICINAL_KIND_INTEGER)));
     vc_push(out.document, vc_as_places(vc_finish(&targets, "targets", VICINAL_KIND_INTEGER)));
+    vc_push(out.document, vc_finish(&histories, "histories", VICINAL_KIND_INTEGER));
     vc_push(out.document, vicinal_boolean("undirected", study->is_undirected));
     vc_push(out.document, vicinal_integer("arrangements", study->arrangements.count));
     vc_push(out.document, vicinal_boolean("exhaustive", vc_is_exhaustive(&study->arrangements)));

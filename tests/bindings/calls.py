@@ -86,7 +86,7 @@ CALLS = [
          ["scores", "history", "step"]),
     Call("time_course", "time-course", {"data": WHOLE},
          {"window": 6, "trials": 24, "links": LINKS, **STUDY},
-         ["estimates", "p_values", "significant", "times"]),
+         ["estimates", "p_values", "significant", "times", "histories"]),
     Call("compare_conditions", "compare", {"a": HALVES[0], "b": HALVES[1]},
          {"trials": 8, "links": LINKS, **STUDY}, ["differences", "p_values"]),
     Call("compare_groups", "group", {"a": SUBJECTS[:3], "b": SUBJECTS[3:]},

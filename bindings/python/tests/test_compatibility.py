@@ -22,7 +22,7 @@ ANALYSIS = (
 FEATURES = "discrete_features='auto' copy=True random_state=None n_jobs=None"
 SEARCH = f"queries=None {WINDOW} metric='chebyshev' box=None"
 STUDY = (
-    "links=None measure='te' delays=(1,) history=1 source_history=1 conditional=None "
+    "links=None measure='te' delays=(1,) history=None source_history=1 conditional=None "
     "surrogates=999 alpha=0.05"
 )
 

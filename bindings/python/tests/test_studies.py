@@ -107,18 +107,19 @@ def test_gaps_leave_out_their_points_alone():
     assert_array_equal(np.isnan(found.p_values), [[False] * 3, [False, False, True]])
 
 
-@pytest.mark.parametrize("difference", ["offset", "gain", "response"])
+@pytest.mark.parametrize("difference", ["offset", "slope", "gain", "response"])
 def test_what_a_trials_channels_share_is_no_link(difference):
     random = np.random.default_rng(1)
     data, shared = epochs(60, 41, 0.7 * (np.arange(41) > 20)), random.standard_normal((60, 1, 1))
     response = 4 * np.isin(np.arange(41)[:, None] - [0, 1, 0], [2, 5, 9, 11, 15, 18])
     data = {
         "offset": data + 2 * shared,
+        "slope": data + shared * np.linspace(-4, 4, 41)[:, None],
         "gain": data * np.exp(shared),
         "response": data + (1 + 0.7 * shared) * response,
     }[difference]
     course = partial(vicinal.time_course, data, window=10, links=[(0, 1), (2, 1)], surrogates=99)
-    assert course(as_given=True).significant[1].any()
+    assert course(as_given=True, history=1).significant[1].any()
     with pytest.warns(vicinal.NonstationaryDataWarning, match="taken out of each trial"):
         found = course()
     assert found.significant.tolist() == [[False, False, True, True], [False] * 4]
@@ -139,6 +140,95 @@ def test_counts_whose_trials_differ_alike_are_untested():
         found = vicinal.time_course(counts, window=20, surrogates=19)
     assert found.untested == found.links
     assert np.isfinite(found.estimates).all()
+
+
+# ---- Histories ----
+
+RHYTHM = [1, -1.84, 0.9]  # a cycle of 25 samples
+
+
+def driven(trials, samples, weights=RHYTHM, seed=0):
+    """Two signals of that filter and of deviation 1, of which channel 0 drives channel 1."""
+    noise = np.random.default_rng(seed).standard_normal((2, trials, samples + 200))
+    source = lfilter([1], weights, noise[0])
+    source /= source.std()
+    target = lfilter([1], weights, noise[1] + np.roll(source, 1, axis=1))
+    return np.stack([source, target / target.std()], axis=2)[:, 200:]
+
+
+@pytest.mark.parametrize("weights", [RHYTHM, [1, -0.95]])
+def test_a_link_between_slow_signals_has_one_direction(weights):
+    data = driven(80, 60, weights)
+    course = vicinal.time_course(data, window=10, surrogates=39)
+    of_group = vicinal.group_links(np.split(data, 10))
+    assert course.significant.any(axis=1).tolist() == of_group.significant.tolist() == [True, False]
+    assert course.histories[1] == of_group.histories[1] == len(weights) - 1
+    assert course.options["history"] is None
+    assert not course.warnings
+
+
+def test_a_history_that_is_given_is_obeyed():
+    data = driven(40, 60)
+    found = vicinal.time_course(data, window=59, history=1, surrogates=19)
+    assert (found.histories.tolist(), found.options["history"]) == ([1, 1], 1)
+    source, target = np.concatenate(data).T
+    assert found.estimates[1, 0] == vicinal.transfer_entropy(target, source, trials=40) > 0.05
+
+
+def test_a_chosen_history_gives_the_true_transfer_entropy():
+    """The source is white, so its part of the target's innovation is known."""
+    data = epochs(50, 300, coupling=1, channels=2)
+    data[..., 1] = lfilter([1], RHYTHM, data[..., 1])
+    data[np.random.default_rng(0).random(data.shape) < 0.01] = np.nan
+    found = vicinal.time_course(data[:, 200:], window=99, surrogates=19, missing="drop")
+    assert found.histories.tolist() == [2, 1]
+    assert_allclose(found.estimates[:, 0], [0.5 * np.log(2), 0], atol=0.05)
+
+
+def test_gaps_and_unequal_trials_do_not_lengthen_a_history():
+    random = np.random.default_rng(0)
+    data = driven(40, 60)
+    data[random.random(data.shape) < 0.1] = np.nan
+    trials = [trial[: random.integers(30, 60)] for trial in data]
+    found = vicinal.time_course(trials, window=25, surrogates=19, links=[(1, 0)], missing="drop")
+    assert found.histories.tolist() == [2]
+
+
+def test_a_short_memory_and_a_response_keep_a_history_of_one():
+    data = lfilter([1], [1, -0.5], epochs(30, 60, 0), axis=1) + 5 * np.sin(np.arange(60))[:, None]
+    course = partial(vicinal.time_course, data, window=20, surrogates=19)
+    assert course().histories.tolist() == [1] * 6
+    assert_array_equal(course().estimates, course(history=1).estimates)
+
+
+def test_the_windows_and_the_other_links_do_not_depend_on_a_history():
+    data = np.concatenate([driven(20, 61), epochs(20, 61)], axis=2)
+    course = partial(vicinal.time_course, data, window=1, hop=10, surrogates=19)
+    found, alone = course(links=[(1, 0), (2, 3)]), course(links=[(2, 3)])
+    assert found.histories.tolist() == [2, 1]
+    assert_array_equal(found.starts, alone.starts)
+    assert_array_equal(found.estimates[1], alone.estimates[0])
+    assert np.flatnonzero(np.isnan(found.p_values[0])).tolist() == [0]
+
+
+def test_the_history_does_not_depend_on_the_sides():
+    trials = np.concatenate([driven(6, 60), epochs(6, 60, channels=2)])
+    mixed = trials[np.random.default_rng(0).permutation(12)]
+    for compare in vicinal.compare_conditions, vicinal.compare_groups:
+        first, second = (
+            compare(list(data[:6]), list(data[6:]), surrogates=19, as_given=True)
+            for data in (trials, mixed)
+        )
+        assert_array_equal(first.histories, second.histories)
+        assert first.histories.min() > 1
+
+
+@pytest.mark.parametrize("weights", [RHYTHM, [1, -0.95]])
+def test_offsets_are_told_from_a_memory_and_leave_no_link_behind(weights):
+    data = driven(200, 50, weights) + np.random.default_rng(1).normal(0, 4, (200, 1, 1))
+    with pytest.warns(vicinal.NonstationaryDataWarning, match="in 2 of the 2 channels"):
+        found = vicinal.time_course(data, window=24, surrogates=39)
+    assert found.significant.any(axis=1).tolist() == [True, False]
 
 
 # ---- Conditions ----
@@ -208,6 +298,12 @@ def test_classes_are_exchanged_with_their_trials():
         alone = vicinal.transfer_entropy(source, target.astype(bool), trials=4, **EXACT)
         assert estimate[0] == pytest.approx(alone)
     assert found.p_values[0] == 2 / 70
+
+
+def test_a_difference_among_classes_is_found_against_few_trials():
+    for seed in range(3):
+        a, b = epochs(60, 30, 1, seed=seed) > 0, epochs(10, 30, 0, seed=10 + seed) > 0
+        assert vicinal.compare_conditions(a, b, discrete=[0, 1, 2], surrogates=39).significant[0]
 
 
 # ---- Groups ----

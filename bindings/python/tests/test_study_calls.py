@@ -8,7 +8,7 @@ import numpy as np
 import pandas
 import pytest
 from support import run
-from test_studies import epochs, group
+from test_studies import driven, epochs, group
 
 import vicinal
 
@@ -17,6 +17,12 @@ STUDIES = {
     "time-course": partial(vicinal.time_course, A, window=10, surrogates=39),
     "compare": partial(vicinal.compare_conditions, A, B, surrogates=39),
     "groups": partial(vicinal.compare_groups, group(4, 1, 30), group(4, 0, 45, seed=4)),
+    "rhythms": partial(
+        vicinal.time_course,
+        np.dstack([driven(6, 60), epochs(6, 60, channels=2)[..., 0]]),
+        window=20,
+        surrogates=19,
+    ),
     "group": partial(vicinal.group_links, group(5, 1)),
 }
 each_study = pytest.mark.parametrize("study", STUDIES.values(), ids=STUDIES)
@@ -152,6 +158,7 @@ def with_gap(data):
         (partial(STUDIES["compare"], links=[(0, 1), (0, 1)]), "listed twice"),
         (partial(STUDIES["compare"], links=[(0, 1)], conditional=1), "both a confound"),
         (partial(STUDIES["compare"], measure="ais", delays=2), "storage has no source"),
+        (partial(STUDIES["compare"], step=2), "step is set, but without a history"),
         (partial(STUDIES["compare"], delays=30), "the lags reach back 30"),
     ],
 )
@@ -164,8 +171,11 @@ def test_bad_input_is_refused_before_any_work(call, message):
 
 def test_a_repeated_or_very_short_recording_is_refused():
     subjects = list(np.random.default_rng(0).standard_normal((12, 200, 2)))
-    with pytest.raises(ValueError, match="are the same, and a repeated subject"):
+    with pytest.raises(ValueError, match="are the same, and the test takes each"):
         vicinal.group_links([*subjects[:5], subjects[1]])
+    for paired in False, True:
+        with pytest.raises(ValueError, match=r"a\[2\] and b\[5\] are the same"):
+            vicinal.compare_groups(subjects[:6], [*subjects[6:11], subjects[2]], paired=paired)
     with pytest.raises(ValueError, match="only 30 samples, where its group usually has 200"):
         vicinal.compare_groups([*subjects[:5], subjects[5][:30]], subjects[6:])
 
@@ -174,5 +184,26 @@ def test_a_sensor_that_is_dead_in_one_condition_has_no_links():
     a, b = np.random.default_rng(0).standard_normal((2, 12, 30, 2))
     a[:, 1:, 1] += a[:, :-1, 0]
     b[..., 0] = 0
+    compare = partial(vicinal.compare_conditions, a, b, surrogates=99)
     with pytest.warns(vicinal.ConstantDataWarning):
-        assert not vicinal.compare_conditions(a, b, surrogates=99).significant.any()
+        found, as_given = compare(), compare(as_given=True)
+    assert found.untested == found.links
+    assert as_given.significant[0]
+
+
+def test_a_confound_may_be_constant_in_one_condition():
+    """Channel 2 drives both others, in a alone. Given it, their link is the same in a and b."""
+
+    def confounded(seed, size):
+        data = epochs(12, 60, 0.7, seed=seed)
+        data[..., 2] *= size
+        data[..., 0] += data[..., 2]
+        data[:, 1:, 1] += 2 * data[:, :-1, 2]
+        return data
+
+    network = vicinal.infer_network(confounded(0, 1), max_lag=1, conditional=2)
+    compare = partial(vicinal.compare_conditions, confounded(1, 1), confounded(2, 0), surrogates=39)
+    with pytest.warns(vicinal.ConstantDataWarning):
+        by_network, by_list = compare(links=network), compare(links=[(0, 1)], conditional=2)
+    assert by_network.links == by_list.links
+    assert max(by_network.estimates_a[0], by_list.estimates_a[0]) < 0.3

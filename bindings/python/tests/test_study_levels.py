@@ -25,7 +25,9 @@ def test_few_draws_of_a_null_have_any_finding():
 
 
 @pytest.mark.filterwarnings("ignore::vicinal.MisleadingResultWarning")
-@pytest.mark.parametrize("name", [name for name in STUDY["NULLS"] if "no link" in name])
-def test_sides_without_a_link_do_not_differ(name):
+@pytest.mark.parametrize(
+    "name", [name for name in STUDY["NULLS"] if "no link" in name or "slow rhythm" in name]
+)
+def test_a_memory_or_a_response_is_no_link(name):
     """At a level of 5%, one set of seeds in 300 would have more findings."""
     assert sum(STUDY["finds_anything"](name, draw) for draw in range(30)) <= 5

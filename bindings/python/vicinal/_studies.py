@@ -54,7 +54,7 @@ def time_course(
     links: Links = None,
     measure: Measure = "te",
     delays: int | Iterable[int] = (1,),
-    history: int = 1,
+    history: int | None = None,
     source_history: int = 1,
     conditional: Channels = None,
     surrogates: int = 999,
@@ -73,6 +73,8 @@ def time_course(
                  links with their lags and conditions. Do not choose them by what is then tested.
     measure      transfer entropy, mutual information, or active information storage
     delays       each estimate is the largest over these, and the test allows for that
+    history      past values of the target. By default each target gets those that cover its memory,
+                 which the result has as `histories`; storage then takes one.
     conditional  confounds, whose lags 0 to the longest of a source are always given
     surrogates   orders of the source's trials; where there are no more, all are taken
     """
@@ -90,7 +92,7 @@ def compare_conditions(
     links: Links = None,
     measure: Measure = "te",
     delays: int | Iterable[int] = (1,),
-    history: int = 1,
+    history: int | None = None,
     source_history: int = 1,
     conditional: Channels = None,
     surrogates: int = 999,
@@ -119,7 +121,7 @@ def compare_groups(
     links: Links = None,
     measure: Measure = "te",
     delays: int | Iterable[int] = (1,),
-    history: int = 1,
+    history: int | None = None,
     source_history: int = 1,
     conditional: Channels = None,
     surrogates: int = 999,
@@ -148,7 +150,7 @@ def group_links(
     links: Links = None,
     measure: Measure = "te",
     delays: int | Iterable[int] = (1,),
-    history: int = 1,
+    history: int | None = None,
     source_history: int = 1,
     conditional: Channels = None,
     surrogates: int = 999,

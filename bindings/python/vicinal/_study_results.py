@@ -37,6 +37,7 @@ class Cluster(NamedTuple):
 
 class StudyResult(Result):
     """links                 the (source, target) pairs that were studied
+    histories             [link]: how many past values of its target each estimate had
     p_values              corrected for the number of tests; NaN where there is no test
     uncorrected_p_values  of each test by itself
     significant           whether the corrected p-value is at most alpha
@@ -52,6 +53,7 @@ class StudyResult(Result):
         self.links: list[tuple[Channel, Channel]] = [
             (self.channels[source], self.channels[target]) for source, target in ends
         ]
+        self.histories: Array = document["histories"].copy()
         self.undirected: bool = document["undirected"]
         self.arrangements: int = document["arrangements"]
         self.exhaustive: bool = document["exhaustive"]

@@ -33,6 +33,9 @@ with a \code{rate} so has \code{seconds}.
 
 A comparison has \code{estimates_a}, \code{estimates_b}, \code{differences}, \code{p_values} and
 \code{significant}, with one for each link.
+
+Both have \code{histories}: for each link, how many past values of its target were given. They are
+chosen from the data unless \code{history} is set.
 }
 \examples{
 if (nrow(devices()) > 0) {

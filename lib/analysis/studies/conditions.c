@@ -25,21 +25,46 @@ static bool estimate_sides(const vc_open_bundle *bundle, const vc_rows *rows,
     return vc_ok(error);
 }
 
-/* With equally many trials on both sides, the mirror image of each arrangement is one too, and has
- * the opposite difference. Otherwise the mean difference is that of the two sides' biases. */
-static void test_difference(const vc_open_bundle *bundle, double *sides, double *differences) {
+/* Gives each arrangement the difference of its sides, less the mean of those, and returns that
+ * mean. With equally many trials on both sides, the mirror image of each arrangement is one too,
+ * and has the opposite difference. Otherwise the mean difference is that of the two sides' biases.
+ */
+static double subtract_sides(double *differences, const double *sides, const vc_study *study) {
+    const int64_t count = study->arrangements.count;
+    for (int64_t i = 0; i < count; i++)
+        differences[i] = sides[VC_SIDES * i] - sides[VC_SIDES * i + 1];
+    const double mean = study->units_in_a == study->units_in_b ? 0 : vc_mean_of(differences, count);
+    for (int64_t i = 0; i < count; i++)
+        differences[i] -= mean;
+    return mean;
+}
+
+static bool is_among_classes(const vc_open_bundle *bundle) {
+    bool are_classes = true;
+    for (int64_t i = 0; i < bundle->columns.count; i++)
+        are_classes &=
+            bundle->workspace->recording->channels[bundle->columns.items[i].channel].is_discrete;
+    return are_classes;
+}
+
+/* An estimate among classes scatters the more the larger it is, and without a link it has the long
+ * tail of a chi-square. The tails of the smaller side would then set the largest scores, and hide
+ * any true difference. The estimate's root scatters evenly, so the scores are made of that. */
+static void test_difference(const vc_open_bundle *bundle, double *sides, double *room) {
     const vc_study *study = bundle->study;
     const int64_t count = study->arrangements.count;
     vc_cell *cell = bundle->cells;
+    double *differences = room;
     cell->estimate = sides[0];
     cell->estimate_b = sides[1];
-    for (int64_t i = 0; i < count; i++)
-        differences[i] = sides[VC_SIDES * i] - sides[VC_SIDES * i + 1];
-    cell->null_mean = study->units_in_a == study->units_in_b ? 0 : vc_mean_of(differences, count);
-    for (int64_t i = 0; i < count; i++)
-        differences[i] -= cell->null_mean;
+    cell->null_mean = subtract_sides(differences, sides, study);
     cell->difference = differences[0];
-    vc_find_null_band(cell, differences, count, VC_CONTRAST_ODDS, sides);
+    vc_find_null_band(cell, differences, count, VC_CONTRAST_ODDS, room + count);
+    if (is_among_classes(bundle)) {
+        for (int64_t i = 0; i < VC_SIDES * count; i++)
+            sides[i] = sqrt(fmax(sides[i], 0));
+        subtract_sides(differences, sides, study);
+    }
     vc_standardise(differences, count, 0);
     for (int64_t i = 0; i < count; i++)
         differences[i] = fabs(differences[i]);
@@ -58,7 +83,7 @@ static void contrast_rows(const vc_open_bundle *bundle, const vc_rows *rows) {
         const int64_t fewest = vc_fewest_on_a_side(&exchanges);
         exchanges.k = vc_k_among(call, &study->recordings->series, fewest);
         call->report->k = exchanges.k;
-        if (!vc_has_enough_points(bundle, fewest, exchanges.k))
+        if (!vc_has_enough_points(study->recordings, fewest, exchanges.k))
             vc_warn_of_few_points(bundle);
         else if (estimate_sides(bundle, rows, &exchanges, best, room))
             test_difference(bundle, best, room);
@@ -72,10 +97,14 @@ static void contrast_rows(const vc_open_bundle *bundle, const vc_rows *rows) {
 void vc_exchange_trials(const vc_open_bundle *bundle) {
     vc_call *call = bundle->workspace->call;
     const vc_recording *recording = bundle->workspace->recording;
-    const int64_t skipped = bundle->study->skipped;
+    const vc_link *link = &bundle->study->links[bundle->links[0]];
+    const bool *is_dead = bundle->study->is_dead_in_a_condition;
+    if (is_dead && (is_dead[link->source] || is_dead[link->target]))
+        return;
+    const int64_t skipped = bundle->skipped;
     const int64_t points = vc_count_rows(recording, skipped, bundle->columns);
     vc_rows rows = {0};
-    if (!vc_has_enough_points(bundle, points, vc_k_among(call, &recording->series, points)))
+    if (!vc_has_enough_points(recording, points, vc_k_among(call, &recording->series, points)))
         vc_warn_of_few_points(bundle);
     else if (vc_select_rows(&rows, call, recording, skipped, bundle->columns))
         contrast_rows(bundle, &rows);

@@ -7,18 +7,17 @@
  */
 enum { SURROGATES_OF_A_RECORDING = 31 };
 
-/* Returns 0 for a recording that takes no part in the bundle's links. That is one with a dead
- * sensor, or one whose gaps take most of its points and would cut all others into short stretches.
- */
-static int64_t count_points(const vc_open_bundle *bundle, const vc_recording *recording) {
-    const vc_study *study = bundle->study;
-    const vc_link *link = &study->links[bundle->links[0]];
-    const int64_t points = vc_count_rows(recording, study->skipped, bundle->columns);
-    const int64_t k = vc_k_among(bundle->workspace->call, &recording->series, points);
-    const bool takes_part = vc_varies(recording, link->source) &&
-                            vc_varies(recording, link->target) &&
-                            vc_has_enough_points(bundle, points, k) &&
-                            4 * points >= vc_count_rows(recording, study->skipped, VC_NO_COLUMNS);
+/* A recording takes no part if it has a dead sensor, or if its gaps take most of its points and
+ * would cut all others into short stretches. */
+int64_t vc_points_in_recording(const vc_study *study, const vc_call *call,
+                               const vc_recording *recording, const vc_link *link,
+                               vc_columns columns) {
+    const int64_t skipped = vc_skipped_by(study, link);
+    const int64_t points = vc_count_rows(recording, skipped, columns);
+    const bool takes_part =
+        vc_varies(recording, link->source) && vc_varies(recording, link->target) &&
+        vc_has_enough_points(recording, points, vc_k_among(call, &recording->series, points)) &&
+        4 * points >= vc_count_rows(recording, skipped, VC_NO_COLUMNS);
     return takes_part ? points : 0;
 }
 
@@ -39,22 +38,13 @@ static double mean_of_surrogates(const vc_open_bundle *bundle, const vc_round *r
 
 /* ---- Against another group ---- */
 
-static int64_t fewest_points(const vc_open_bundle *bundle) {
-    int64_t fewest = VC_TOO_LARGE;
-    for (int64_t i = 0; i < bundle->study->recording_count; i++) {
-        const int64_t points = count_points(bundle, &bundle->study->recordings[i]);
-        fewest = points > 0 ? vc_min(fewest, points) : fewest;
-    }
-    return fewest;
-}
-
 /* Every estimate of a link is made from equally many points, so all recordings have the same bias.
  * A longer one gets the mean of evenly spread stretches of that length, which leave out at most a
  * tenth of one. The bias of a long memory is that of the surrogates, if there are any. */
 static void estimate_stretches(const vc_open_bundle *bundle, vc_round *round, double *estimates) {
     vc_call *call = bundle->workspace->call;
     const int64_t points = round->question.rows->trials.rows;
-    const int64_t length = fewest_points(bundle);
+    const int64_t length = bundle->stretch;
     const int64_t count = vc_divide_up(points - length / 10, length);
     const int64_t k = call->report->k =
         vc_k_among(call, &bundle->workspace->recording->series, length);
@@ -96,8 +86,7 @@ static void estimate_rows(const vc_open_bundle *bundle, const vc_rows *rows) {
     const bool has_null = study->kind == VC_GROUP_LINKS;
     vc_question question = bundle->question;
     question.rows = rows;
-    const bool is_biased = study->has_long_memory && study->request.measure != VICINAL_MEASURE_AIS;
-    question.surrogates = has_null || is_biased ? SURROGATES_OF_A_RECORDING : 0;
+    question.surrogates = has_null || study->has_long_memory ? SURROGATES_OF_A_RECORDING : 0;
     /* These surrogates test nothing, and need only keep each channel's spectrum. */
     if (!has_null)
         bundle->workspace->call->options.scheme = vc_kind_for_time_series(&rows->trials);
@@ -115,10 +104,11 @@ static void estimate_rows(const vc_open_bundle *bundle, const vc_rows *rows) {
 void vc_estimate_recording(const vc_open_bundle *bundle) {
     const vc_recording *recording = bundle->workspace->recording;
     vc_rows rows = {0};
-    if (count_points(bundle, recording) == 0) {
+    if (vc_points_in_recording(bundle->study, bundle->workspace->call, recording,
+                               &bundle->study->links[bundle->links[0]], bundle->columns) == 0) {
         if (vc_has_gaps(recording))
             vc_warn_of_few_points(bundle);
-    } else if (vc_select_rows(&rows, bundle->workspace->call, recording, bundle->study->skipped,
+    } else if (vc_select_rows(&rows, bundle->workspace->call, recording, bundle->skipped,
                               bundle->columns)) {
         estimate_rows(bundle, &rows);
     }

@@ -33,4 +33,11 @@ static inline bool vc_takes_network(const vc_study_request *request) {
     return request->links && request->links->kind == VICINAL_KIND_RECORD;
 }
 
+/* Only a transfer entropy is misled by a history that is too short. */
+static inline bool vc_chooses_histories(const vc_study_request *request,
+                                        const vicinal_options *options) {
+    return options->history == 0 && request->measure == VICINAL_MEASURE_TE &&
+           !vc_takes_network(request);
+}
+
 #endif

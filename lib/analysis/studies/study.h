@@ -12,11 +12,14 @@ typedef struct vc_link {
     int64_t source, target; /* both are the channel whose storage is asked for */
     /* A network's link brings its X and Z. For any other they follow from the options. */
     vc_columns selected, given;
+    int64_t history; /* how many of the target's past values an estimate has */
+    int64_t present; /* the channel that is Y: the target, or an added one of its innovations */
 } vc_link;
 
 /* Links into one target that have the same rows and the same Z, so that one round serves them. */
 typedef struct vc_bundle {
     int64_t first, count; /* among the study's `sorted_links` */
+    int64_t stretch; /* of two groups: the fewest points that a recording has for these links */
 } vc_bundle;
 
 /* The work of one outcome: all links into one target, in one recording. Each step is a bundle. */
@@ -36,9 +39,11 @@ typedef struct vc_study {
     vc_recording *recordings;
     /* The units that a contrast exchanges are trials or recordings. */
     int64_t units_in_a, units_in_b;
-    /* Whether any recording has one. Each side of a contrast then has a bias of its own, and the
-     * sides would differ wherever their spectra do. */
+    /* Whether a contrast must allow for one. A point of such a signal has its nearest neighbours
+     * just before and after it, and whole cycles away. Each side then has a bias of its own, and
+     * the sides would differ wherever their spectra do. */
     bool has_long_memory;
+    bool *is_dead_in_a_condition; /* [channel], or NULL; it lies in the call's scratch */
 
     int64_t link_count;
     vc_link *links;
@@ -46,7 +51,7 @@ typedef struct vc_study {
     bool has_past;      /* of the target, in every Z */
     bool is_undirected; /* as a mutual information at delay 0 is */
     int64_t delays;     /* how many candidates for X each link has */
-    int64_t skipped;    /* the longest lag of any link, which the first rows of each trial give */
+    int64_t skipped;    /* the longest lag of any link, but for the histories that were chosen */
     int64_t windows;    /* 1 in a contrast */
     vc_arrangements arrangements;
 
@@ -72,6 +77,11 @@ typedef struct vc_cell {
     double score;
     double p_value; /* without a correction; NaN if the link is untested */
 } vc_cell;
+
+/* The first samples of each trial, which the link's lags take. */
+static inline int64_t vc_skipped_by(const vc_study *study, const vc_link *link) {
+    return vc_max(study->skipped, link->history);
+}
 
 static inline int64_t vc_window_start(const vc_study *study, int64_t window) {
     return study->skipped + window * study->request.hop;

@@ -6,6 +6,50 @@ enum { CANDIDATES_IN_A_STEP = 64 };
 
 enum { VALUES_IN_A_CELL = sizeof(vc_cell) / sizeof(double) };
 
+static const vc_link *link_at(const vc_study *study, int64_t place) {
+    return &study->links[study->sorted_links[place]];
+}
+
+/* ---- The columns of a bundle ---- */
+
+static void add_candidates(vc_columns *columns, const vc_study *study, const vc_call *call,
+                           const vc_link *link) {
+    const vicinal_options *options = &call->options;
+    if (link->selected.count > 0)
+        vc_add_columns(columns, link->selected, call->error);
+    else if (study->request.measure == VICINAL_MEASURE_AIS)
+        vc_add_lags(columns, link->source, 1, (vc_lag_steps){1, link->history, options->step},
+                    call->error);
+    else
+        for (int64_t i = 0; i < study->delays; i++)
+            vc_add_lags(columns, link->source, 1,
+                        (vc_lag_steps){study->request.delays[i], options->source_history,
+                                       options->source_step},
+                        call->error);
+}
+
+static void add_given(vc_columns *columns, const vc_study *study, const vc_call *call,
+                      const vc_link *link) {
+    if (study->has_past && link->selected.count == 0)
+        vc_add_lags(columns, link->target, 1, (vc_lag_steps){1, link->history, call->options.step},
+                    call->error);
+    vc_add_columns(columns, link->given, call->error);
+    vc_add_columns(columns, study->confounds, call->error);
+    if (study->request.flags & VICINAL_INSTANTANEOUS)
+        vc_add_column(columns, link->source, 0, call->error);
+}
+
+/* Lists the candidates for X, then Y, and then Z. Returns how many columns are of X. */
+static int64_t list_columns(vc_columns *columns, const vc_study *study, const vc_call *call,
+                            vc_bundle bundle) {
+    for (int64_t i = 0; i < bundle.count; i++)
+        add_candidates(columns, study, call, link_at(study, bundle.first + i));
+    const int64_t in_x = columns->count;
+    vc_add_column(columns, link_at(study, bundle.first)->present, 0, call->error);
+    add_given(columns, study, call, link_at(study, bundle.first));
+    return in_x;
+}
+
 /* ---- The plan ---- */
 
 /* A channel and its copy are not tested against each other. */
@@ -35,11 +79,21 @@ static void sort_links(vc_study *study) {
         study->sorted_links[i] %= count;
 }
 
-static const vc_link *link_at(const vc_study *study, int64_t place) {
-    return &study->links[study->sorted_links[place]];
+static int64_t find_stretch(const vc_study *study, const vc_call *call, vc_bundle bundle) {
+    vc_columns columns = {0};
+    list_columns(&columns, study, call, bundle);
+    int64_t fewest = VC_TOO_LARGE;
+    for (int64_t i = 0; i < study->recording_count; i++) {
+        const int64_t points = vc_points_in_recording(study, call, &study->recordings[i],
+                                                      link_at(study, bundle.first), columns);
+        fewest = points > 0 ? vc_min(fewest, points) : fewest;
+    }
+    free(columns.items);
+    return fewest;
 }
 
-bool vc_plan_tasks(vc_study *study, vc_error *error) {
+bool vc_plan_tasks(vc_study *study, const vc_call *call) {
+    vc_error *error = call->error;
     const int64_t most_targets = vc_min(study->link_count, study->recordings->channel_count);
     study->sorted_links = vc_allocate(study->link_count, sizeof *study->sorted_links, error);
     study->bundles = vc_allocate(study->link_count, sizeof *study->bundles, error);
@@ -67,7 +121,9 @@ bool vc_plan_tasks(vc_study *study, vc_error *error) {
         study->tasks[i] = study->tasks[i % targets];
         study->tasks[i].recording = i / targets;
     }
-    return true;
+    for (int64_t i = 0; study->kind == VC_GROUPS && i < bundles; i++)
+        study->bundles[i].stretch = find_stretch(study, call, study->bundles[i]);
+    return vc_ok(error);
 }
 
 /* ---- Outcomes ---- */
@@ -101,33 +157,6 @@ bool vc_start_outcomes(vc_record *record, const vc_study *study, vc_error *error
 
 /* ---- A step ---- */
 
-static void add_candidates(vc_columns *columns, const vc_study *study, const vc_call *call,
-                           const vc_link *link) {
-    const vicinal_options *options = &call->options;
-    if (link->selected.count > 0)
-        vc_add_columns(columns, link->selected, call->error);
-    else if (study->request.measure == VICINAL_MEASURE_AIS)
-        vc_add_lags(columns, link->source, 1, (vc_lag_steps){1, options->history, options->step},
-                    call->error);
-    else
-        for (int64_t i = 0; i < study->delays; i++)
-            vc_add_lags(columns, link->source, 1,
-                        (vc_lag_steps){study->request.delays[i], options->source_history,
-                                       options->source_step},
-                        call->error);
-}
-
-static void add_given(vc_columns *columns, const vc_study *study, const vc_call *call,
-                      const vc_link *link) {
-    if (study->has_past && link->selected.count == 0)
-        vc_add_lags(columns, link->target, 1,
-                    (vc_lag_steps){1, call->options.history, call->options.step}, call->error);
-    vc_add_columns(columns, link->given, call->error);
-    vc_add_columns(columns, study->confounds, call->error);
-    if (study->request.flags & VICINAL_INSTANTANEOUS)
-        vc_add_column(columns, link->source, 0, call->error);
-}
-
 static const vc_measure *measure_of(const vc_study *study, bool has_z) {
     if (has_z)
         return study->has_past ? &vc_transfer_entropy : &vc_conditional_information;
@@ -135,16 +164,11 @@ static const vc_measure *measure_of(const vc_study *study, bool has_z) {
                                                          : &vc_mutual_information;
 }
 
-static bool embed(vc_open_bundle *bundle) {
+static bool embed(vc_open_bundle *bundle, vc_bundle planned) {
     const vc_study *study = bundle->study;
     const vc_call *call = bundle->workspace->call;
-    const vc_link *first = &study->links[bundle->links[0]];
     vc_columns *columns = &bundle->columns;
-    for (int64_t i = 0; i < bundle->link_count; i++)
-        add_candidates(columns, study, call, &study->links[bundle->links[i]]);
-    const int64_t in_x = columns->count;
-    vc_add_column(columns, first->target, 0, call->error);
-    add_given(columns, study, call, first);
+    const int64_t in_x = list_columns(columns, study, call, planned);
     if (!vc_ok(call->error))
         return false;
     const int64_t in_z = columns->count - in_x - 1;
@@ -174,11 +198,13 @@ void vc_advance_study(vc_workspace *workspace, const void *plan, vc_outcome *out
                              workspace,
                              study->sorted_links + planned.first,
                              planned.count,
+                             vc_skipped_by(study, link_at(study, planned.first)),
+                             planned.stretch,
                              .cells = vc_cells_of_outcome(study, outcome) + done * study->windows,
                              .maxima = outcome->values,
                              .progress = vc_progress_part(vc_whole_call(workspace->call), done,
                                                           planned.count, task->count)};
-    if (!joins_twins(recording, link_at(study, planned.first)) && embed(&bundle)) {
+    if (!joins_twins(recording, link_at(study, planned.first)) && embed(&bundle, planned)) {
         if (study->kind == VC_TIME_COURSE)
             vc_follow_windows(&bundle);
         else if (study->kind == VC_CONDITIONS)
@@ -215,8 +241,8 @@ bool vc_withholds_uneven(const vc_open_bundle *bundle, int64_t link) {
     return true;
 }
 
-bool vc_has_enough_points(const vc_open_bundle *bundle, int64_t points, int64_t k) {
-    return points > k + 2 * bundle->workspace->recording->series.theiler;
+bool vc_has_enough_points(const vc_recording *recording, int64_t points, int64_t k) {
+    return points > k + 2 * recording->series.theiler;
 }
 
 /* ---- The end ---- */

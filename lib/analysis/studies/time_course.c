@@ -16,7 +16,9 @@ typedef struct course {
     double *masses;    /* [link][order]: of the cluster that has lasted up to the window, or 0 */
 } course;
 
-/* Returns false if the window has no estimates. */
+/* Returns false if the window has no estimates. The windows do not depend on the histories that
+ * were chosen, so that those of several subjects match. An early one loses the samples that lack
+ * theirs. */
 static bool estimate_window(const course *state, int64_t window) {
     const vc_open_bundle *bundle = state->bundle;
     const vc_study *study = bundle->study;
@@ -25,10 +27,16 @@ static bool estimate_window(const course *state, int64_t window) {
     const vc_progress progress = vc_progress_part(bundle->progress, window, 1, study->windows);
     const vc_scheme scheme = {VICINAL_SCHEME_TRIALS, VC_SHUFFLE_ALIGNED_TRIALS,
                               .orders = vc_is_exhaustive(&study->arrangements) ? state->orders : 0};
+    const int64_t first = vc_max(vc_window_start(study, window), bundle->skipped);
+    const int64_t samples = vc_window_start(study, window) + study->request.window - first;
+    const int64_t points = samples * study->units_in_a;
+    if (samples <= 0 ||
+        !vc_has_enough_points(workspace->recording, points,
+                              vc_k_among(workspace->call, &workspace->recording->series, points)))
+        return false;
     vc_rows rows;
     const bool has_rows = vc_select_aligned_rows(&rows, workspace->call, workspace->recording,
-                                                 vc_window_start(study, window),
-                                                 study->request.window, bundle->columns);
+                                                 first, samples, bundle->columns);
     if (has_rows) {
         vc_question question = bundle->question;
         question.rows = &rows;

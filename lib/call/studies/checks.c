@@ -33,6 +33,8 @@ static bool check_unused(const vc_study *study, const vc_call *call) {
                           no_source, error) &&
            vc_check_unset(no_past && options->history > 1, "history", no_past, error) &&
            vc_check_unset(no_past && options->step > 1, "step", no_past, error) &&
+           vc_check_unset(vc_chooses_histories(request, options) && options->step > 1, "step",
+                          "without a history, each target's past is chosen from the data", error) &&
            vc_check_unset(of_network && request->conditional_count, "conditional", of_network,
                           error) &&
            vc_check_unset(study->kind == VC_GROUPS && (options->scheme || options->scheme_size),
@@ -80,12 +82,14 @@ static int64_t count_fewest_points(const vc_study *study) {
     const vc_spans *trials = &study->recordings->series.trials;
     if (study->kind == VC_TIME_COURSE)
         return trials->count * study->request.window;
+    int64_t skipped = 0;
+    for (int64_t i = 0; i < study->link_count; i++)
+        skipped = vc_max(skipped, vc_skipped_by(study, &study->links[i]));
     if (study->kind == VC_CONDITIONS)
-        return vc_min(study->units_in_a, study->units_in_b) * (trials->shortest - study->skipped);
+        return vc_min(study->units_in_a, study->units_in_b) * (trials->shortest - skipped);
     int64_t fewest = VC_TOO_LARGE;
     for (int64_t i = 0; i < study->recording_count; i++)
-        fewest =
-            vc_min(fewest, vc_count_rows(&study->recordings[i], study->skipped, VC_NO_COLUMNS));
+        fewest = vc_min(fewest, vc_count_rows(&study->recordings[i], skipped, VC_NO_COLUMNS));
     return fewest;
 }
 

@@ -164,7 +164,7 @@ static void embed_link(vc_link *link, const network *given, int64_t source, int6
     const bool is_multivariate =
         integer_in(vicinal_find(given->document, "options"), "multivariate", true);
     link->source = channel_for(given, source);
-    link->target = channel_for(given, target);
+    link->present = link->target = channel_for(given, target);
     for (int64_t i = 0; i < vc_length(lags); i++)
         add_lagged(&link->selected, given, source, vc_element(lags, i).integer);
     const vicinal_value *found = vc_members(targets);
@@ -172,7 +172,8 @@ static void embed_link(vc_link *link, const network *given, int64_t source, int6
         found++;
     const vicinal_value *past = vicinal_find(found, "past");
     const vicinal_value *sources = vicinal_find(found, "sources");
-    for (int64_t i = 0; i < vc_length(past); i++)
+    link->history = vc_length(past);
+    for (int64_t i = 0; i < link->history; i++)
         add_lagged(&link->given, given, target, vc_element(past, i).integer);
     for (int64_t i = 0; is_multivariate && i < vc_length(sources); i++)
         if (integer_in(&vc_members(sources)[i], "channel", 0) != source)
@@ -246,13 +247,11 @@ static bool read_network(const link_reader *reader, const vicinal_value *result)
 
 /* ---- Links whose lags the options give ---- */
 
-static int64_t longest_lag_of_x(const vc_study *study, const vicinal_options *options) {
+static int64_t longest_lag_of_source(const vc_study *study, const vicinal_options *options) {
     int64_t delay = 0;
     for (int64_t i = 0; i < study->request.delay_count; i++)
         delay = vc_max(delay, study->request.delays[i]);
-    return vc_last_lag(is_storage(study)
-                           ? (vc_lag_steps){1, options->history, options->step}
-                           : (vc_lag_steps){delay, options->source_history, options->source_step});
+    return vc_last_lag((vc_lag_steps){delay, options->source_history, options->source_step});
 }
 
 static bool check_no_confounds(const link_reader *reader, const vc_confounds *confounds) {
@@ -272,17 +271,23 @@ static bool read_pairs(const link_reader *reader) {
     vc_study *study = reader->study;
     const vc_study_request *request = &study->request;
     const vicinal_options *options = &reader->analysis->call.options;
-    const int64_t of_x = longest_lag_of_x(study, options);
     study->has_past = request->measure == VICINAL_MEASURE_TE;
+    const int64_t history =
+        request->measure == VICINAL_MEASURE_MI ? 0 : vc_max(options->history, 1);
+    const int64_t of_past =
+        history > 0 ? vc_last_lag((vc_lag_steps){1, history, options->step}) : 0;
+    const int64_t of_x = is_storage(study) ? of_past : longest_lag_of_source(study, options);
     study->is_undirected = request->measure == VICINAL_MEASURE_MI && of_x == 0;
-    study->skipped = vc_max(
-        of_x,
-        study->has_past ? vc_last_lag((vc_lag_steps){1, options->history, options->step}) : 0);
+    study->skipped = vc_max(of_x, of_past);
     vc_roles roles = {.conditional = {request->conditional, request->conditional_count}};
     if (vc_settle_roles(&roles, reader->analysis, 0) &&
         (request->links ? read_list(reader, *request->links)
                         : list_all_pairs(reader, roles.targets)))
         check_no_confounds(reader, &roles.confounds);
+    for (int64_t i = 0; i < study->link_count; i++) {
+        study->links[i].history = history;
+        study->links[i].present = study->links[i].target;
+    }
     /* A confound that is constant in the first recording may vary in the others, so each is given.
      * A lag beyond the samples is refused with the rows, and must not be listed before that. */
     const int64_t lags = 1 + vc_min(of_x, reader->analysis->recording.samples);

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "recording/series.h"
-#include "recording/time/long_memory.h"
 #include "recording/time/uneven_trials.h"
 #include "recording/time_axis.h"
 #include "search/host_tasks.h"
@@ -20,11 +19,16 @@ void vc_say_where(char *message, size_t capacity, const char *label) {
 
 /* ---- Each recording ---- */
 
+/* What is taken out of a recording, if it is found there. */
+typedef struct treatment {
+    bool uneven_trials, evoked_responses;
+} treatment;
+
 typedef struct preparation {
-    vc_study_input *inputs;
+    const vc_study_input *inputs;
     vc_recording *recordings;
     int64_t count;
-    bool evens_trials, takes_out_responses, is_before_pooling;
+    treatment takes_out;
 } preparation;
 
 static void check_times(const vc_study_input *given, const vc_recording *recording,
@@ -47,54 +51,59 @@ static bool is_transfer_entropy(const vc_study *study) {
     return study->request.measure == VICINAL_MEASURE_TE && !is_mutual_network;
 }
 
-/* The recording has been checked as it was given, and is prepared again if any channel changes. */
-static void treat_trials(vc_recording *recording, vc_call *call, vc_study_input *given,
-                         const preparation *work) {
-    double *values = vc_allocate_unset(recording->samples * recording->channel_count,
-                                       sizeof *values, call->error);
-    for (int64_t i = 0; values && i < recording->channel_count; i++)
-        vc_copy_column(values + i * recording->samples, &recording->channels[i].given, 0);
-    given->has_uneven_trials =
-        values && work->evens_trials &&
-        vc_even_out_trials(values, recording, work->count, work->is_before_pooling, call);
-    const bool was_uneven = given->has_uneven_trials && !work->is_before_pooling;
-    const bool had_responses = values && work->takes_out_responses &&
-                               vc_take_out_responses(values, recording, call->error);
-    if (was_uneven || had_responses) {
-        vicinal_array treated = recording->series.points.arrays[0];
-        treated.data = values;
-        vc_call again = *call;
-        again.options.flags |= VICINAL_AXES_NAMED;
-        vc_recording as_given = *recording;
-        vc_read_channels(recording, &again, &treated, given->channels.names);
-        for (int64_t i = 0; i < recording->channel_count; i++) {
-            recording->channels[i].given = as_given.channels[i].given;
-            recording->channels[i].has_uneven_trials = as_given.channels[i].has_uneven_trials;
-        }
-        vc_free_recording(&as_given);
-        if (work->is_before_pooling) {
-            given->array = treated;
-            given->treated = values;
-            return;
-        }
+/* For the measures but the transfer entropy, what a trial's channels or samples share is
+ * information like any other. Only a contrast lacks surrogates that allow for a response. */
+static treatment treatment_of(const vc_study *study, const vc_call *call) {
+    const bool may_treat = !(call->options.flags & VICINAL_AS_GIVEN);
+    return (treatment){may_treat && is_transfer_entropy(study),
+                       may_treat && vc_is_contrast(study) &&
+                           study->request.measure != VICINAL_MEASURE_AIS};
+}
+
+/* The recording has been checked as it was given, and is prepared again from the treated values. */
+static void treat_recording(vc_recording *recording, vc_call *call, const char *const *names,
+                            treatment found) {
+    const int64_t samples = recording->samples;
+    double *values =
+        vc_allocate_unset(samples * recording->channel_count, sizeof *values, call->error);
+    if (!values)
+        return;
+    for (int64_t i = 0; i < recording->channel_count; i++)
+        vc_copy_column(values + i * samples, &recording->channels[i].given, 0);
+    if (found.uneven_trials)
+        vc_even_out_trials(values, recording, call);
+    if (found.evoked_responses)
+        vc_take_out_responses(values, samples, recording, call->error);
+    vicinal_array treated = recording->series.points.arrays[0];
+    treated.data = values;
+    call->options.flags |= VICINAL_AXES_NAMED;
+    vc_recording as_given = *recording;
+    vc_read_channels(recording, call, &treated, names);
+    for (int64_t i = 0; i < recording->channel_count; i++) {
+        recording->channels[i].given = as_given.channels[i].given;
+        recording->channels[i].has_uneven_trials = as_given.channels[i].has_uneven_trials;
     }
+    vc_free_recording(&as_given);
     free(values);
 }
 
 static void prepare_input(vc_call *call, void *argument, int64_t index) {
     const preparation *work = argument;
-    vc_study_input *given = &work->inputs[index];
+    const vc_study_input *given = &work->inputs[index];
+    vc_recording *recording = &work->recordings[index];
     vc_call of_recording = *call;
     of_recording.options = given->options;
     of_recording.is_analysis = true;
-    if (vc_read_channels(&work->recordings[index], &of_recording, &given->array,
-                         given->channels.names))
-        check_times(given, &work->recordings[index], call->error);
-    if ((work->evens_trials || work->takes_out_responses) &&
-        work->recordings[index].series.trials.count > 1 && vc_ok(call->error))
-        treat_trials(&work->recordings[index], &of_recording, given, work);
-    if (vc_ok(call->error))
-        given->has_long_memory = vc_has_long_memory(&work->recordings[index]);
+    if (vc_read_channels(recording, &of_recording, &given->array, given->channels.names))
+        check_times(given, recording, call->error);
+    if (vc_ok(call->error)) {
+        const treatment found = {work->takes_out.uneven_trials &&
+                                     vc_find_uneven_trials(recording, work->count, call->error),
+                                 work->takes_out.evoked_responses &&
+                                     vc_has_evoked_response(recording, call->error)};
+        if (found.uneven_trials || found.evoked_responses)
+            treat_recording(recording, &of_recording, given->channels.names, found);
+    }
     if (!vc_ok(call->error))
         vc_say_where(call->error->message, sizeof call->error->message, given->label);
     for (int kind = 0; kind < VC_MAX_WARNINGS; kind++)
@@ -102,24 +111,11 @@ static void prepare_input(vc_call *call, void *argument, int64_t index) {
             vc_say_where(call->warnings->kinds[kind].message, VC_WARNING_BYTES, given->label);
 }
 
-static bool prepare_inputs(vc_study *study, vc_study_input *inputs, int64_t count, vc_call *call) {
+static bool prepare_inputs(vc_study *study, const vc_study_input *inputs, int64_t count,
+                           treatment takes_out, vc_call *call) {
     study->recordings = vc_allocate(count, sizeof *study->recordings, call->error);
     study->recording_count = study->recordings ? count : 0;
-    /* For the measures but the transfer entropy, what a trial's channels or samples share is
-     * information like any other. Each of two conditions loses its own response, but they are
-     * evened out once they are pooled, so that the trials of both are treated alike. */
-    const bool may_treat = !(call->options.flags & VICINAL_AS_GIVEN);
-    const bool is_pooled = study->kind == VC_CONDITIONS && count == 1;
-    const bool is_before_pooling = study->kind == VC_CONDITIONS && !is_pooled;
-    preparation work = {inputs,
-                        study->recordings,
-                        count,
-                        .evens_trials = may_treat && is_transfer_entropy(study) &&
-                                        (!is_pooled || inputs->has_uneven_trials),
-                        .takes_out_responses = may_treat &&
-                                               (study->kind == VC_GROUPS || is_before_pooling) &&
-                                               study->request.measure != VICINAL_MEASURE_AIS,
-                        .is_before_pooling = is_before_pooling};
+    preparation work = {inputs, study->recordings, count, takes_out};
     /* The host's threads are those of the device, and each takes whole recordings. */
     return (count <= VC_MOST_ARRAYS || vc_choose_for_call(call, VICINAL_FLOAT64)) &&
            vc_run_host_tasks(call, (vc_host_tasks){prepare_input, &work, count,
@@ -128,44 +124,55 @@ static bool prepare_inputs(vc_study *study, vc_study_input *inputs, int64_t coun
 
 /* ---- Two conditions ---- */
 
-/* A sensor that is dead in one condition would seem to lose its links there. Classes and confounds
- * may be constant in one by design. */
-static bool is_dead_in_a_condition(const vc_study *study, int64_t channel) {
-    bool is_dead =
-        !study->recordings->channels[channel].is_discrete &&
-        vc_varies(&study->recordings[0], channel) != vc_varies(&study->recordings[1], channel);
-    for (int64_t i = 0; i < study->request.conditional_count; i++)
-        is_dead &= study->request.conditional[i] != channel;
-    return is_dead;
+/* A sensor that is dead in one condition would seem to lose its links there. Classes may be
+ * constant in one by design. */
+static void find_dead_sensors(vc_study *study, vc_tree *scratch) {
+    const vc_recording *a = &study->recordings[0];
+    const vc_recording *b = &study->recordings[1];
+    study->is_dead_in_a_condition = vc_tree_allocate(scratch, a->channel_count, sizeof(bool));
+    for (int64_t i = 0; study->is_dead_in_a_condition && i < a->channel_count; i++)
+        study->is_dead_in_a_condition[i] =
+            !a->channels[i].is_discrete && vc_varies(a, i) != vc_varies(b, i);
 }
 
-/* Both conditions have been checked by themselves, so that a message names the caller's rows. They
- * are scaled as one recording, since an exchange mixes their trials. */
-static bool pool_conditions(vc_study *study, const vc_study_input *inputs, vc_tree *scratch,
-                            vc_call *call) {
+/* Both conditions are checked by themselves, so that a message names the caller's rows, and each
+ * loses its own response. Then they are evened out and scaled as one recording, since an exchange
+ * mixes their trials. That they differ from each other is no reason to even them out. */
+static void prepare_conditions(vc_study *study, const vc_study_input *inputs, vc_tree *scratch,
+                               vc_call *call) {
+    if (!prepare_inputs(study, inputs, 2, (treatment){0}, call))
+        return;
+    if (!(call->options.flags & VICINAL_AS_GIVEN))
+        find_dead_sensors(study, scratch);
     study->units_in_a = study->recordings[0].series.trials.count;
     study->units_in_b = study->recordings[1].series.trials.count;
     vc_study_input pooled = {
         "the trials of a and b together",
         vc_new_columns(scratch, inputs[0].array.rows + inputs[1].array.rows, inputs->array.columns),
-        call->options, .channels = inputs->channels,
-        .has_uneven_trials = inputs[0].has_uneven_trials || inputs[1].has_uneven_trials};
+        call->options, .channels = inputs->channels};
     int64_t *lengths =
         vc_tree_allocate(scratch, study->units_in_a + study->units_in_b, sizeof *lengths);
     pooled.options.trial_lengths = lengths;
     pooled.options.trials = 0;
     pooled.options.flags |= VICINAL_AXES_NAMED;
+    const treatment takes_out = treatment_of(study, call);
+    treatment of_pool = {0};
     for (int side = 0; side < 2 && vc_ok(call->error); side++) {
-        const vc_spans *trials = &study->recordings[side].series.trials;
+        vc_recording *condition = &study->recordings[side];
+        const vc_spans *trials = &condition->series.trials;
+        double *values = vc_column_in(&pooled.array, 0) + side * inputs->array.rows;
         for (int64_t i = 0; i < trials->count; i++)
             lengths[pooled.options.trials++] = vc_span_length(trials, i);
         for (int64_t i = 0; i < pooled.array.columns; i++)
-            if (!is_dead_in_a_condition(study, i)) /* which stays a constant 0 */
-                vc_copy_column(vc_column_in(&pooled.array, i) + side * inputs->array.rows,
-                               &inputs[side].array, i);
+            vc_copy_column(values + i * pooled.array.rows, &inputs[side].array, i);
+        if (takes_out.evoked_responses && vc_has_evoked_response(condition, call->error))
+            vc_take_out_responses(values, pooled.array.rows, condition, call->error);
+        of_pool.uneven_trials |=
+            takes_out.uneven_trials && vc_find_uneven_trials(condition, 2, call->error);
     }
     vc_free_recordings(study);
-    return vc_ok(call->error) && prepare_inputs(study, &pooled, 1, call);
+    if (vc_ok(call->error))
+        prepare_inputs(study, &pooled, 1, of_pool, call);
 }
 
 /* ---- The recordings of a group ---- */
@@ -187,7 +194,6 @@ static bool check_lengths(const vc_study_input *inputs, int64_t count, vc_tree *
     return vc_ok(scratch->error);
 }
 
-/* `recordings` are those of one group. */
 static bool check_distinct(const vc_study_input *inputs, const vc_recording *recordings,
                            int64_t count, vc_error *error) {
     for (int64_t i = 0; i < count; i++)
@@ -197,7 +203,7 @@ static bool check_distinct(const vc_study_input *inputs, const vc_recording *rec
                        (size_t)(recordings[i].samples * recordings[i].channel_count) *
                            sizeof(double)) == 0)
                 return VC_FAIL(error, VICINAL_BAD_DATA,
-                               "%s and %s are the same, and a repeated subject passes for "
+                               "%s and %s are the same, and the test takes each recording for new "
                                "evidence; give it once, or set as_given",
                                inputs[j].label, inputs[i].label);
     return true;
@@ -206,23 +212,17 @@ static bool check_distinct(const vc_study_input *inputs, const vc_recording *rec
 static bool check_groups(const vc_study *study, const vc_study_input *inputs, vc_tree *scratch) {
     const int64_t in_a = study->units_in_a;
     const int64_t in_b = study->recording_count - in_a;
-    return check_distinct(inputs, study->recordings, in_a, scratch->error) &&
-           check_distinct(inputs + in_a, study->recordings + in_a, in_b, scratch->error) &&
+    return check_distinct(inputs, study->recordings, study->recording_count, scratch->error) &&
            (in_b == 0 ||
             (check_lengths(inputs, in_a, scratch) && check_lengths(inputs + in_a, in_b, scratch)));
 }
 
-bool vc_prepare_recordings(vc_study *study, vc_study_input *inputs, int64_t count, vc_tree *scratch,
-                           vc_call *call) {
-    const bool is_as_given = call->options.flags & VICINAL_AS_GIVEN;
-    const bool is_prepared = prepare_inputs(study, inputs, count, call);
-    if (is_prepared && study->kind == VC_CONDITIONS)
-        pool_conditions(study, inputs, scratch, call);
-    else if (is_prepared && vc_is_of_recordings(study) && !is_as_given)
+bool vc_prepare_recordings(vc_study *study, const vc_study_input *inputs, int64_t count,
+                           vc_tree *scratch, vc_call *call) {
+    if (study->kind == VC_CONDITIONS)
+        prepare_conditions(study, inputs, scratch, call);
+    else if (prepare_inputs(study, inputs, count, treatment_of(study, call), call) &&
+             vc_is_of_recordings(study) && !(call->options.flags & VICINAL_AS_GIVEN))
         check_groups(study, inputs, scratch);
-    for (int64_t i = 0; i < count; i++) {
-        study->has_long_memory |= inputs[i].has_long_memory && !is_as_given;
-        free(inputs[i].treated);
-    }
     return vc_ok(call->error);
 }

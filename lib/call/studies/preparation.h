@@ -12,14 +12,11 @@ typedef struct vc_study_input {
     vicinal_options options; /* the call's, with the recording's trials */
     vc_channel_names channels;
     const vicinal_value *times;
-    double *treated; /* the values of a condition's `array`, if the study has changed them */
-    bool has_long_memory;
-    bool has_uneven_trials; /* of pooled conditions: in either of them */
 } vc_study_input;
 
 /* The study knows its units, and the inputs have the same channels in the same order. */
-bool vc_prepare_recordings(vc_study *study, vc_study_input *inputs, int64_t count, vc_tree *scratch,
-                           vc_call *call);
+bool vc_prepare_recordings(vc_study *study, const vc_study_input *inputs, int64_t count,
+                           vc_tree *scratch, vc_call *call);
 
 /* Puts the label before a message, which speaks of "the recording". */
 void vc_say_where(char *message, size_t capacity, const char *label);

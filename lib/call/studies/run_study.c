@@ -2,6 +2,7 @@
  */
 #include "analysis/studies/tasks.h"
 #include "call/studies/checks.h"
+#include "call/studies/histories.h"
 #include "call/studies/links.h"
 #include "result/document.h"
 #include "result/study_document.h"
@@ -27,10 +28,7 @@ static bool read_study(vc_study *study, vc_channel_names *channels, vc_named_cal
     if (!vc_read_links(study, *channels, named, analysis))
         return false;
     named->extras.study = study->request; /* a network may have changed what is echoed */
-    if (!vc_settle_design(study, call))
-        return false;
-    named->options.theiler = call->options.theiler; /* and so may a contrast */
-    return vc_plan_tasks(study, call->error);
+    return true;
 }
 
 static void digest_columns(uint64_t *digest, vc_columns columns) {
@@ -60,6 +58,15 @@ static void add_settings(vc_analysis *analysis, const vc_study *study, const vc_
     vc_add_setting(analysis->record, (vc_setting){"other data or trials", .value = others});
 }
 
+/* What is chosen here follows from the data and the options, so a checkpoint need not know it. */
+static bool plan_study(vc_study *study, vc_named_call *named, vc_analysis *analysis) {
+    vc_call *call = &analysis->call;
+    const bool is_settled = vc_settle_histories(study, call) && vc_settle_design(study, call);
+    analysis->recording = study->recordings[0];     /* which may have more channels now */
+    named->options.theiler = call->options.theiler; /* a contrast may have chosen it */
+    return is_settled && vc_plan_tasks(study, call);
+}
+
 void vc_run_study(vc_named_call *named, vc_builder *result) {
     vc_study study = {.kind = kind_of(named)};
     vc_study_findings findings = {0};
@@ -69,7 +76,8 @@ void vc_run_study(vc_named_call *named, vc_builder *result) {
                           &named->summary) &&
         read_study(&study, &channels, named, &analysis)) {
         add_settings(&analysis, &study, named);
-        if (vc_start_outcomes(analysis.record, &study, analysis.call.error) &&
+        if (plan_study(&study, named, &analysis) &&
+            vc_start_outcomes(analysis.record, &study, analysis.call.error) &&
             vc_run_analysis(&analysis, vc_advance_study, &study, named->extras.checkpoint) &&
             vc_is_finished(&analysis) && !named->sharing.parts)
             vc_conclude_study(&findings, &analysis.call, &study, analysis.record);

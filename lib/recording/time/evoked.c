@@ -14,22 +14,22 @@ static const double HINTING_SCORE = 2;
 
 static const double ROUNDING = 1e-20; /* of a sum of squares, as a part of the total */
 
-/* Subtracts the mean over trials at each time, and returns how many times have two trials or more.
- * `means` and `counts` are working memory. */
-static int64_t subtract_response(vc_series series, double *means, double *counts) {
+int64_t vc_subtract_response(vc_series series, double *means, double *counts) {
     const vc_spans *trials = series.trials;
     memset(means, 0, (size_t)trials->longest * sizeof *means);
     memset(counts, 0, (size_t)trials->longest * sizeof *counts);
     for (int64_t trial = 0; trial < trials->count; trial++) {
         const double *values = series.values + vc_span_start(trials, trial);
         for (int64_t t = 0, length = vc_span_length(trials, trial); t < length; t++) {
-            means[t] += values[t];
-            counts[t]++;
+            means[t] += isnan(values[t]) ? 0 : values[t];
+            counts[t] += isnan(values[t]) ? 0 : 1;
         }
     }
     int64_t times = 0;
-    for (; times < trials->longest && counts[times] > 1; times++)
-        means[times] /= counts[times];
+    for (int64_t t = 0; t < trials->longest; t++) {
+        means[t] /= counts[t] > 1 ? counts[t] : 1;
+        times += counts[t] > 1;
+    }
     for (int64_t trial = 0; trial < trials->count; trial++) {
         double *values = series.values + vc_span_start(trials, trial);
         for (int64_t t = 0, length = vc_span_length(trials, trial); t < length; t++)
@@ -59,7 +59,7 @@ static double rows_per_freedom(vc_series residuals, double squares) {
 /* Leaves the residuals in the series. */
 static bool has_mean_response(vc_series series, double least_score, double *means, double *counts) {
     const vc_spans *trials = series.trials;
-    int64_t times = subtract_response(series, means, counts);
+    int64_t times = vc_subtract_response(series, means, counts);
     double between = 0;
     for (int64_t t = 0; t < times; t++)
         between += counts[t] * means[t] * means[t];

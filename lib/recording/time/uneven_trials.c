@@ -1,209 +1,221 @@
 #include "recording/time/uneven_trials.h"
 
 #include "base/logarithm.h"
-#include "recording/series.h"
 #include "recording/time/evoked.h"
+#include "recording/time/own_past.h"
 #include "recording/variance_ratio.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { QUARTERS = 4 };
+/* Trials differ in how much they have of some shape. A gain is an offset of the values' sizes. */
+enum { OFFSET, SLOPE, RESPONSE, GAIN, DIFFERENCES };
 
-enum { OFFSETS, RESPONSES, GAINS, DIFFERENCES };
+/* What a shape explains of the trials is held against what three decoys do, which a stationary
+ * signal has as much of. Version 0 is the shape itself. */
+enum { VERSIONS = 4, DECOYS = VERSIONS - 1 };
+
+enum { LAGS_OF_A_RHYTHM = 2 };
+
+/* A signal wanders if its memory spans more than this share of a trial. */
+static const double WANDERING = 0.1;
+
+/* Offsets that leave a channel less than this share of its variance drown what happens within a
+ * trial, even if its past predicts them. */
+static const double DROWNED = 0.1;
 
 /* Ordinary data passes this once in 4,000 tests. */
 static const double CLEAR_DEVIATE = 3.5;
 
-/* A long memory makes the trials' means differ a little. Offsets that hold less than this share of
- * the variance pass for less than a thousandth of a nat, and are left alone. */
-static const double HARMLESS_OFFSETS = 0.03;
+/* A long memory makes the trials' means and slopes differ a little. Below this share of the
+ * variance they pass for less than a thousandth of a nat, and are left alone. */
+static const double HARMLESS_SHARES[DIFFERENCES] = {[OFFSET] = 0.03, [SLOPE] = 0.03};
 
 /* Variation below this share of a channel's squares is that of rounding. */
 static const double ROUNDING = 1e-20;
 
+typedef double versions[VERSIONS];
+
+/* The room for one channel at a time. */
 typedef struct evening {
     const vc_spans *trials;
-    double *residuals; /* [sample]: each value less the response at its time */
+    double *residuals; /* [sample]: each value less the response; the one block to release */
     double *response;  /* [time]: the mean over the trials */
-    double *room;      /* [sample] */
+    double *counts;    /* [time]: the trials that have a value then */
+    double *bends;     /* [time]: the response less its own offset and slope */
+    versions *shape;   /* [time] */
+    int drawn;         /* the difference that `shape` is of, in a trial of `drawn_length` */
+    int64_t drawn_length;
     double least_squares;
 } evening;
 
-/* The least-squares multiple of some shape in some values. */
+static bool start_evening(evening *work, const vc_spans *trials, vc_error *error) {
+    const int64_t times = trials->longest;
+    double *room = vc_allocate_unset(trials->rows + (3 + VERSIONS) * times, sizeof *room, error);
+    *work = (evening){trials, .residuals = room};
+    if (!room)
+        return false;
+    work->response = room + trials->rows;
+    work->counts = work->response + times;
+    work->bends = work->counts + times;
+    work->shape = (versions *)(work->bends + times);
+    return true;
+}
+
+/* ---- Shapes ---- */
+
+/* A decoy is the shape moved round the trial by some quarters. That would leave a constant as it
+ * is, so its decoys change their signs from quarter to quarter instead. */
+static double shape_at(const evening *work, int difference, int version, int64_t time,
+                       int64_t length) {
+    static const versions SIGNS[] = {{1, 1, 1, 1}, {1, 1, -1, -1}, {1, -1, 1, -1}, {1, -1, -1, 1}};
+    const int64_t moved = (time + version * length / VERSIONS) % length;
+    if (difference == SLOPE)
+        return (double)moved - (double)(length - 1) / 2;
+    return difference == RESPONSE ? work->bends[moved] : SIGNS[version][VERSIONS * time / length];
+}
+
+/* The least-squares multiple of each version of a shape in one trial, and the squares that it
+ * explains there. */
 typedef struct fit {
-    double product, squares;
+    versions multiples, explained;
 } fit;
 
-static double slope_of(fit found) {
-    return found.squares > 0 ? found.product / found.squares : 0;
+static fit fit_shape(evening *work, int difference, const double *values, int64_t length) {
+    if (work->drawn != difference || work->drawn_length != length)
+        for (int64_t time = 0; time < length; time++)
+            for (int i = 0; i < VERSIONS; i++)
+                work->shape[time][i] = shape_at(work, difference, i, time, length);
+    work->drawn = difference;
+    work->drawn_length = length;
+    versions products = {0};
+    versions squares = {0};
+    for (int64_t time = 0; time < length; time++)
+        for (int i = 0; i < VERSIONS && !isnan(values[time]); i++) {
+            products[i] += work->shape[time][i] * values[time];
+            squares[i] += work->shape[time][i] * work->shape[time][i];
+        }
+    fit found;
+    for (int i = 0; i < VERSIONS; i++) {
+        found.multiples[i] = squares[i] > 0 ? products[i] / squares[i] : 0;
+        found.explained[i] = found.multiples[i] * products[i];
+    }
+    return found;
 }
 
-static double squares_explained(fit found) {
-    return slope_of(found) * found.product;
+static void take_off_shape(evening *work, int difference, double *values, int64_t length) {
+    const double multiple = fit_shape(work, difference, values, length).multiples[0];
+    for (int64_t time = 0; time < length; time++)
+        values[time] -= multiple * work->shape[time][0];
 }
+
+static void take_off_each_trial(evening *work, int difference) {
+    for (int64_t trial = 0; trial < work->trials->count; trial++)
+        take_off_shape(work, difference, work->residuals + vc_span_start(work->trials, trial),
+                       vc_span_length(work->trials, trial));
+}
+
+static double sum_of_squares(const double *values, int64_t count) {
+    double squares = 0;
+    for (int64_t i = 0; i < count; i++)
+        squares += isnan(values[i]) ? 0 : values[i] * values[i];
+    return squares;
+}
+
+/* The residuals hold a channel's values, and lose its response. */
+static void separate_response(evening *work) {
+    const int64_t times = work->trials->longest;
+    vc_subtract_response((vc_series){work->trials, work->residuals}, work->response, work->counts);
+    for (int64_t time = 0; time < times; time++)
+        work->bends[time] = work->counts[time] > 0 ? work->response[time] : NAN;
+    take_off_shape(work, OFFSET, work->bends, times);
+    take_off_shape(work, SLOPE, work->bends, times);
+    for (int64_t time = 0; time < times; time++)
+        work->bends[time] = work->counts[time] > 0 ? work->bends[time] : 0;
+}
+
+/* ---- Finding ---- */
 
 /* Returns NaN if nothing varies but by rounding, as in a stimulus or a label of each trial. */
-static double deviate_of(const evening *work, double between, double within) {
-    const double freedom = (double)work->trials->count - 1;
-    return within > work->least_squares ? vc_deviate_of_ratio(between / within * (QUARTERS - 1),
-                                                              freedom, (QUARTERS - 1) * freedom)
-                                        : NAN;
-}
-
-/* ---- Means ---- */
-
-static fit fit_mean(const double *values, int64_t first, int64_t end) {
-    fit found = {0};
-    for (int64_t i = first; i < end; i++)
-        if (!isnan(values[i]))
-            found = (fit){found.product + values[i], found.squares + 1};
-    return found;
-}
-
-static fit fit_trial_mean(const evening *work, const double *values, int64_t trial) {
-    return fit_mean(values, vc_span_start(work->trials, trial),
-                    vc_span_start(work->trials, trial + 1));
-}
-
-/* Takes the mean over the trials from the values at each time, and gives it to `means`. */
-static void centre_times(const evening *work, double *values, double *means) {
+static double deviate_of(evening *work, int difference) {
     const vc_spans *trials = work->trials;
-    for (int64_t time = 0; time < trials->longest; time++) {
-        fit found = {0};
-        for (int64_t trial = 0; trial < trials->count; trial++)
-            if (time < vc_span_length(trials, trial) &&
-                !isnan(values[vc_span_start(trials, trial) + time]))
-                found = (fit){found.product + values[vc_span_start(trials, trial) + time],
-                              found.squares + 1};
-        for (int64_t trial = 0; trial < trials->count; trial++)
-            if (time < vc_span_length(trials, trial))
-                values[vc_span_start(trials, trial) + time] -= slope_of(found);
-        if (means)
-            means[time] = slope_of(found);
+    double by_shape = 0;
+    double by_decoy = 0;
+    for (int64_t trial = 0; trial < trials->count; trial++) {
+        const fit found =
+            fit_shape(work, difference, work->residuals + vc_span_start(trials, trial),
+                      vc_span_length(trials, trial));
+        by_shape += found.explained[0];
+        by_decoy += vc_sum(found.explained + 1, DECOYS) / DECOYS;
     }
-}
-
-/* The trials' means are held against their quarters', which a short memory scatters alike. An
- * excess below `harmless_share` of the variance is no evidence. */
-static double compare_means(const evening *work, const double *centred, double harmless_share) {
-    double squares = 0;
-    for (int64_t i = 0; i < work->trials->rows; i++)
-        squares += isnan(centred[i]) ? 0 : centred[i] * centred[i];
-    double of_trials = 0;
-    double of_quarters = 0;
-    for (int64_t trial = 0; trial < work->trials->count; trial++) {
-        const int64_t first = vc_span_start(work->trials, trial);
-        const int64_t length = vc_span_length(work->trials, trial);
-        of_trials += squares_explained(fit_trial_mean(work, centred, trial));
-        for (int64_t i = 0; i < QUARTERS; i++)
-            of_quarters += squares_explained(fit_mean(centred, first + i * length / QUARTERS,
-                                                      first + (i + 1) * length / QUARTERS));
-    }
-    const double within = of_quarters - of_trials;
-    const double deviate = deviate_of(work, of_trials, within);
-    return deviate > 0 && of_trials - within / (QUARTERS - 1) < harmless_share * squares ? 0
-                                                                                         : deviate;
-}
-
-/* ---- Responses and gains ---- */
-
-static fit fit_response(const evening *work, const double *shape, int64_t trial, int64_t shift) {
-    const double *residuals = work->residuals + vc_span_start(work->trials, trial);
-    const int64_t times = work->trials->longest;
-    fit found = {0};
-    for (int64_t time = 0; time < vc_span_length(work->trials, trial); time++) {
-        const double value = shape[time + shift - (time + shift < times ? 0 : times)];
-        if (!isnan(residuals[time]))
-            found = (fit){found.product + value * residuals[time], found.squares + value * value};
-    }
-    return found;
-}
-
-/* Returns the response less its mean, in the room. */
-static const double *shape_of_response(const evening *work) {
-    const int64_t times = work->trials->longest;
-    const double level = vc_sum(work->response, times) / (double)times;
-    for (int64_t time = 0; time < times; time++)
-        work->room[time] = work->response[time] - level;
-    return work->room;
-}
-
-/* What the response's shape explains of each trial is held against what it does at other times. */
-static double compare_responses(const evening *work) {
-    const double *shape = shape_of_response(work);
-    double explained[2] = {0}; /* in time, and out of it */
-    for (int64_t trial = 0; trial < work->trials->count; trial++)
-        for (int64_t i = 0; i < QUARTERS; i++)
-            explained[i > 0] += squares_explained(
-                fit_response(work, shape, trial, i * work->trials->longest / QUARTERS));
-    return deviate_of(work, explained[0], explained[1]);
-}
-
-/* Returns the sizes of the residuals, in the room. */
-static double *sizes_of_residuals(const evening *work) {
-    for (int64_t i = 0; i < work->trials->rows; i++)
-        work->room[i] = fabs(work->residuals[i]);
-    return work->room;
-}
-
-static double compare_gains(const evening *work) {
-    double *sizes = sizes_of_residuals(work);
-    centre_times(work, sizes, NULL);
-    return compare_means(work, sizes, 0);
-}
-
-/* ---- Evening out ---- */
-
-static void take_off_offsets_and_responses(const evening *work) {
-    const double *shape = shape_of_response(work);
-    for (int64_t trial = 0; trial < work->trials->count; trial++) {
-        double *residuals = work->residuals + vc_span_start(work->trials, trial);
-        const int64_t length = vc_span_length(work->trials, trial);
-        const double offset = slope_of(fit_trial_mean(work, work->residuals, trial));
-        for (int64_t time = 0; time < length; time++)
-            residuals[time] -= offset;
-        const double excess = slope_of(fit_response(work, shape, trial, 0));
-        for (int64_t time = 0; time < length; time++)
-            residuals[time] -= excess * shape[time];
-    }
-}
-
-static void add_response_at_equal_gains(const evening *work, double *values) {
-    const double *sizes = sizes_of_residuals(work);
-    const double usual = slope_of(fit_mean(sizes, 0, work->trials->rows));
-    for (int64_t trial = 0; trial < work->trials->count; trial++) {
-        const int64_t first = vc_span_start(work->trials, trial);
-        const double size = slope_of(fit_trial_mean(work, sizes, trial));
-        const double gain = size > 0 ? usual / size : 1;
-        for (int64_t time = 0; time < vc_span_length(work->trials, trial); time++)
-            values[first + time] = work->response[time] + gain * work->residuals[first + time];
-    }
-}
-
-/* ---- A recording ---- */
-
-static void take_channel(evening *work, const double *values) {
-    work->least_squares = 0;
-    for (int64_t i = 0; i < work->trials->rows; i++) {
-        work->residuals[i] = values[i];
-        work->least_squares += isnan(values[i]) ? 0 : ROUNDING * values[i] * values[i];
-    }
-    centre_times(work, work->residuals, work->response);
-}
-
-/* Evening out values that tie would mark each with its trial, which inflates an estimate. */
-static bool is_coarse(const double *values, int64_t count) {
-    int64_t ties = 0;
-    for (int64_t i = 1; i < count; i++)
-        ties += values[i] == values[i - 1];
-    return ties > count / 10;
+    if (!(by_decoy > work->least_squares))
+        return NAN;
+    const double freedom = (double)trials->count - 1;
+    const double deviate = vc_deviate_of_ratio(by_shape / by_decoy, freedom, DECOYS * freedom);
+    const bool is_harmless =
+        deviate > 0 && by_shape - by_decoy < HARMLESS_SHARES[difference] *
+                                                 sum_of_squares(work->residuals, trials->rows);
+    return is_harmless ? 0 : deviate;
 }
 
 typedef double deviates[DIFFERENCES];
 
+static void take_channel(evening *work, const vc_channel *channel) {
+    vc_copy_column(work->residuals, &channel->given, 0);
+    separate_response(work);
+}
+
+typedef struct memory {
+    vc_own_past past; /* it has no lags unless the memory within the trials is long */
+    bool wanders, is_drowned;
+} memory;
+
+static memory find_memory(evening *work, const vc_channel *channel, vc_error *error) {
+    const vc_spans *trials = work->trials;
+    const vc_series residuals = {trials, work->residuals};
+    memory found = {0};
+    take_channel(work, channel);
+    const double squares = sum_of_squares(work->residuals, trials->rows);
+    take_off_each_trial(work, OFFSET);
+    found.is_drowned = sum_of_squares(work->residuals, trials->rows) < DROWNED * squares;
+    take_off_each_trial(work, SLOPE);
+    vc_fit_own_past(&found.past, residuals, LAGS_OF_A_RHYTHM, error);
+    if (!vc_has_long_memory(&found.past))
+        return (memory){0};
+    found.wanders = vc_span_of_memory(&found.past) > WANDERING * (double)trials->longest;
+    if (found.wanders) { /* its offsets and slopes are a part of its memory */
+        take_channel(work, channel);
+        vc_fit_own_past(&found.past, residuals, VC_LONGEST_PAST, error);
+    }
+    return found;
+}
+
+/* The trials of a slow or rhythmic signal differ by themselves, and its past accounts for that. So
+ * its innovations are examined. Returns whether it wanders. */
+static bool examine_channel(deviates found, evening *work, const vc_channel *channel,
+                            vc_error *error) {
+    const memory within = find_memory(work, channel, error);
+    vc_copy_column(work->residuals, &channel->given, 0);
+    work->least_squares = ROUNDING * sum_of_squares(work->residuals, work->trials->rows);
+    if (within.past.lags > 0)
+        vc_take_innovations((vc_series){work->trials, work->residuals}, &within.past,
+                            within.past.lags, error);
+    separate_response(work);
+    for (int difference = 0; difference < GAIN; difference++)
+        found[difference] = deviate_of(work, difference);
+    found[OFFSET] = within.is_drowned ? INFINITY : found[OFFSET];
+    for (int64_t i = 0; i < work->trials->rows; i++)
+        work->residuals[i] = fabs(work->residuals[i]);
+    separate_response(work);
+    found[GAIN] = deviate_of(work, GAIN);
+    return within.wanders;
+}
+
 static bool does_any_exceed(const deviates found, double bound) {
-    return found[OFFSETS] > bound || found[RESPONSES] > bound || found[GAINS] > bound;
+    bool does_exceed = false;
+    for (int difference = 0; difference < DIFFERENCES; difference++)
+        does_exceed |= found[difference] > bound;
+    return does_exceed;
 }
 
 /* A study of many channels and recordings is to meet a false finding no more often than a small
@@ -219,130 +231,159 @@ static bool is_clear_in_all(deviates *of_channels, int64_t channels) {
     const double most_independent = 9;
     deviates pooled;
     for (int difference = 0; difference < DIFFERENCES; difference++) {
-        fit mean = {0};
+        double sum = 0;
+        double count = 0;
         for (int64_t i = 0; i < channels; i++)
-            if (!isnan(of_channels[i][difference]))
-                mean = (fit){mean.product + fmin(of_channels[i][difference], CLEAR_DEVIATE),
-                             mean.squares + 1};
-        pooled[difference] = slope_of(mean) * sqrt(fmin(mean.squares, most_independent));
+            if (!isnan(of_channels[i][difference])) {
+                sum += fmin(of_channels[i][difference], CLEAR_DEVIATE);
+                count++;
+            }
+        pooled[difference] = sum / fmax(count, 1) * sqrt(fmin(count, most_independent));
     }
     return does_any_exceed(pooled, CLEAR_DEVIATE);
 }
 
-/* Marks the channels whose trials differ, and returns whether there are any. */
-static bool find_uneven_channels(bool *is_uneven, evening *work, const double *values,
-                                 const vc_recording *recording, int64_t recordings,
-                                 vc_error *error) {
+bool vc_find_uneven_trials(vc_recording *recording, int64_t recordings, vc_error *error) {
+    const vc_spans *trials = &recording->series.trials;
     const int64_t channels = recording->channel_count;
+    evening work;
+    if (trials->count < 2 || trials->longest < VERSIONS || !start_evening(&work, trials, error))
+        return false;
     deviates *found = vc_allocate(channels, sizeof *found, error);
-    for (int64_t i = 0; found && i < channels; i++) {
-        take_channel(work, values + i * recording->samples);
-        found[i][OFFSETS] = compare_means(work, work->residuals, HARMLESS_OFFSETS);
-        found[i][RESPONSES] = compare_responses(work);
-        found[i][GAINS] = compare_gains(work);
-    }
+    for (int64_t i = 0; found && i < channels; i++)
+        examine_channel(found[i], &work, &recording->channels[i], error);
     const bool are_all_uneven = found && is_clear_in_all(found, channels);
     const double clear_deviate = clear_deviate_among(recordings * channels);
     bool has_any = false;
     for (int64_t i = 0; found && i < channels; i++)
-        has_any |= is_uneven[i] = !isnan(found[i][OFFSETS]) &&
-                                  (are_all_uneven || does_any_exceed(found[i], clear_deviate));
+        has_any |= recording->channels[i].has_uneven_trials =
+            !isnan(found[i][OFFSET]) &&
+            (are_all_uneven || does_any_exceed(found[i], clear_deviate));
     free(found);
+    free(work.residuals);
     return has_any;
 }
 
-/* Returns whether any value changed. */
-static bool even_out_channels(evening *work, double *values, vc_recording *recording,
-                              const bool *is_uneven, vc_call *call) {
+/* ---- Evening out ---- */
+
+/* Changing values that tie would mark each with its trial or its time, which inflates an estimate.
+ */
+static bool must_stay(const vc_channel *channel, const double *values, int64_t count) {
+    int64_t ties = 0;
+    for (int64_t i = 1; i < count; i++)
+        ties += values[i] == values[i - 1];
+    return channel->is_discrete || ties > count / 10;
+}
+
+static void take_off_first_values(const evening *work) {
+    for (int64_t trial = 0; trial < work->trials->count; trial++) {
+        double *values = work->residuals + vc_span_start(work->trials, trial);
+        double first = NAN;
+        for (int64_t time = 0; time < vc_span_length(work->trials, trial); time++) {
+            first = isnan(first) ? values[time] : first;
+            values[time] -= first;
+        }
+    }
+}
+
+/* Gives each sample the size of its residual, or of the step to it. */
+static void take_sizes(double *sizes, const evening *work, bool of_steps) {
+    const double *residuals = work->residuals;
+    for (int64_t i = 0; i < work->trials->rows; i++)
+        sizes[i] = fabs(of_steps && i > 0 ? residuals[i] - residuals[i - 1] : residuals[i]);
+    for (int64_t trial = 0; of_steps && trial < work->trials->count; trial++)
+        sizes[vc_span_start(work->trials, trial)] = NAN;
+}
+
+/* The differences come together, and a strong one hides the others from their tests. So all are
+ * taken out. But a fit to a whole trial brings each sample's future into it, and in a signal that
+ * wanders that is enough to show a link backwards. Unless it needs such a fit, its offset is its
+ * first value. Its gain is the size of its steps. */
+static void even_out_channel(evening *work, double *values, const vc_channel *channel,
+                             vc_error *error) {
+    const vc_spans *trials = work->trials;
+    deviates found;
+    const bool wanders = examine_channel(found, work, channel, error);
+    take_channel(work, channel);
+    if (wanders && !(found[SLOPE] > CLEAR_DEVIATE || found[RESPONSE] > CLEAR_DEVIATE))
+        take_off_first_values(work);
+    else
+        for (int difference = 0; difference < GAIN; difference++)
+            take_off_each_trial(work, difference);
+    double *sizes = values; /* each trial's are read before its new values replace them */
+    take_sizes(sizes, work, wanders);
+    const double usual_size = vc_mean_size(sizes, trials->rows);
+    for (int64_t trial = 0; trial < trials->count; trial++) {
+        const int64_t first = vc_span_start(trials, trial);
+        const int64_t length = vc_span_length(trials, trial);
+        const double size = vc_mean_size(sizes + first, length);
+        const double gain = size > 0 ? usual_size / size : 1;
+        for (int64_t time = 0; time < length; time++)
+            values[first + time] = work->response[time] + gain * work->residuals[first + time];
+    }
+}
+
+void vc_even_out_trials(double *values, vc_recording *recording, vc_call *call) {
+    evening work;
+    if (!start_evening(&work, &recording->series.trials, call->error))
+        return;
     int64_t changed = 0;
     for (int64_t i = 0; i < recording->channel_count; i++) {
         vc_channel *channel = &recording->channels[i];
         double *of_channel = values + i * recording->samples;
-        channel->has_uneven_trials =
-            is_uneven[i] && (channel->is_discrete || is_coarse(of_channel, recording->samples));
-        if (!is_uneven[i] || channel->has_uneven_trials)
+        if (!channel->has_uneven_trials || must_stay(channel, of_channel, recording->samples))
             continue;
-        /* The three come together, and a strong one hides the others from their tests. */
-        take_channel(work, of_channel);
-        take_off_offsets_and_responses(work);
-        add_response_at_equal_gains(work, of_channel);
+        even_out_channel(&work, of_channel, channel, call->error);
+        channel->has_uneven_trials = false;
         changed++;
     }
+    free(work.residuals);
     if (changed > 0)
         vc_warn(call, VICINAL_WARN_NONSTATIONARY_DATA, vc_nowhere(),
-                "the trials differ in offset, gain or the size of their response, which would pass "
-                "for links; that was taken out of each trial in %" PRId64 " of the %" PRId64
-                " channels, and as_given would keep it",
+                "the trials differ in offset, slope, gain or the size of their response, which "
+                "would pass for links; that was taken out of each trial in %" PRId64
+                " of the %" PRId64 " channels, and as_given would keep it",
                 changed, recording->channel_count);
-    return changed > 0;
-}
-
-bool vc_even_out_trials(double *values, vc_recording *recording, int64_t recordings,
-                        bool only_looks, vc_call *call) {
-    const vc_spans *trials = &recording->series.trials;
-    if (trials->count < 2 || trials->longest < QUARTERS)
-        return false;
-    double *room = vc_allocate_unset(2 * trials->rows + trials->longest, sizeof *room, call->error);
-    bool *is_uneven = vc_allocate(recording->channel_count, sizeof *is_uneven, call->error);
-    bool is_found = false;
-    if (room && is_uneven) {
-        evening work = {trials, room, room + 2 * trials->rows, .room = room + trials->rows};
-        is_found =
-            find_uneven_channels(is_uneven, &work, values, recording, recordings, call->error) &&
-            (only_looks || even_out_channels(&work, values, recording, is_uneven, call));
-    }
-    free(is_uneven);
-    free(room);
-    return is_found;
 }
 
 /* ---- The mean response ---- */
 
-/* The mean of a few trials would be mostly their own noise, so at the times that only the longest
- * trials reach, the values lose the channel's mean instead. */
-static void subtract_response(const evening *work, double *values) {
-    const vc_spans *trials = work->trials;
-    const double level = slope_of(fit_mean(values, 0, trials->rows));
-    for (int64_t time = 0; time < trials->longest; time++) {
-        int64_t reaching = 0;
-        for (int64_t trial = 0; trial < trials->count; trial++)
-            reaching += time < vc_span_length(trials, trial);
-        for (int64_t trial = 0; trial < trials->count; trial++)
-            if (time < vc_span_length(trials, trial))
-                values[vc_span_start(trials, trial) + time] -=
-                    reaching >= VC_ENOUGH_TRIALS ? work->response[time] : level;
-    }
-}
-
-/* `room` takes one channel. */
-static bool has_response(const vc_recording *recording, double *room, vc_error *error) {
-    const vc_series centred = {&recording->series.trials, room};
+bool vc_has_evoked_response(const vc_recording *recording, vc_error *error) {
+    const vc_spans *trials = &recording->series.trials;
+    if (trials->count < VC_ENOUGH_TRIALS)
+        return false;
+    const vc_series centred = {trials, vc_allocate_unset(trials->rows, sizeof(double), error)};
     bool is_evoked = false;
-    for (int64_t i = 0; i < recording->channel_count && !is_evoked && vc_ok(error); i++) {
-        memcpy(room, vc_values_of(recording, i), (size_t)recording->samples * sizeof *room);
+    for (int64_t i = 0; centred.values && i < recording->channel_count && !is_evoked; i++) {
+        memcpy(centred.values, vc_values_of(recording, i), (size_t)trials->rows * sizeof(double));
         vc_centre_trials(centred);
         if (!recording->channels[i].is_discrete)
             vc_find_evoked_response(&is_evoked, centred, error);
     }
+    free(centred.values);
     return is_evoked;
 }
 
-/* All channels lose their means, since a source that alone lost its own would explain less of its
- * targets. */
-bool vc_take_out_responses(double *values, const vc_recording *recording, vc_error *error) {
-    const vc_spans *trials = &recording->series.trials;
-    if (trials->count < VC_ENOUGH_TRIALS)
-        return false;
-    double *room = vc_allocate_unset(trials->rows + trials->longest, sizeof *room, error);
-    const bool is_evoked = room && has_response(recording, room, error);
-    for (int64_t i = 0; is_evoked && i < recording->channel_count; i++) {
-        double *of_channel = values + i * recording->samples;
-        if (recording->channels[i].is_discrete || is_coarse(of_channel, recording->samples))
-            continue;
-        evening work = {trials, room, .response = room + trials->rows};
-        take_channel(&work, of_channel);
-        subtract_response(&work, of_channel);
-    }
-    free(room);
-    return is_evoked;
+/* The mean of a few trials would be mostly their own noise, so at the times that only a few have,
+ * the values lose the channel's mean instead. */
+static void take_out_response(const evening *work, double *values) {
+    const vc_spans *trials = work->trials;
+    vc_subtract_response((vc_series){trials, values}, work->response, work->counts);
+    const double level = vc_dot(work->response, work->counts, trials->longest) /
+                         vc_sum(work->counts, trials->longest);
+    for (int64_t trial = 0; trial < trials->count; trial++)
+        for (int64_t time = 0; time < vc_span_length(trials, trial); time++)
+            if (work->counts[time] < VC_ENOUGH_TRIALS)
+                values[vc_span_start(trials, trial) + time] += work->response[time] - level;
+}
+
+void vc_take_out_responses(double *values, int64_t stride, const vc_recording *recording,
+                           vc_error *error) {
+    evening work;
+    if (!start_evening(&work, &recording->series.trials, error))
+        return;
+    for (int64_t i = 0; i < recording->channel_count; i++)
+        if (!must_stay(&recording->channels[i], values + i * stride, recording->samples))
+            take_out_response(&work, values + i * stride);
+    free(work.residuals);
 }
