@@ -91,6 +91,11 @@ static rating rate(vc_workspace *workspace, int64_t channel, vc_lag_steps lags, 
     }
     vc_free_rows(&rows);
     free(columns.items);
+    /* A long history of classes may make too sparse a table, which rules out that history alone. */
+    if (error->status == VICINAL_BAD_DATA && penalty > 0 && lags.count > 1) {
+        vc_clear_error(error);
+        return (rating){NAN, -INFINITY};
+    }
     return (rating){score, criterion == VICINAL_CRITERION_RAGWITZ ? -score : score - penalty};
 }
 

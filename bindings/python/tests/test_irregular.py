@@ -310,6 +310,20 @@ def test_a_test_of_any_measure_knows_its_arguments_by_their_names():
     )
 
 
+@pytest.mark.parametrize("classes", [2, 8])
+def test_a_history_with_a_sparse_table_is_passed_over(classes, tmp_path):
+    draw = np.random.default_rng(2)
+    data = np.c_[draw.integers(classes, size=1000), draw.normal(size=1000)]
+    choice = vicinal.choose_embedding(data[:, 0], discrete=0)
+    assert choice.history == 1
+    assert abs(choice.scores[0, 0]) < 0.05
+    assert np.isnan(choice.scores[-1]).all()
+    choice.save(tmp_path / "choice.json")
+    assert vicinal.load(tmp_path / "choice.json") == choice
+    scan = vicinal.pairwise(data, discrete=0, history="auto")
+    assert scan.estimates[1, 0, 0] == vicinal.pairwise(data, discrete=0).estimates[1, 0, 0]
+
+
 @pytest.mark.parametrize("order", [1, 3])
 def test_a_discrete_history_must_earn_its_length(order):
     random = np.random.default_rng(0)
