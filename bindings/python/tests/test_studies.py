@@ -194,6 +194,14 @@ def test_gaps_and_unequal_trials_do_not_lengthen_a_history():
     assert found.histories.tolist() == [2]
 
 
+def test_a_history_of_classes_leaves_their_table_filled():
+    classes = np.digitize(driven(40, 60, [1, -1.46, 0.81]), [-0.5, 0.5])
+    for window, history in (5, 2), (25, 4):
+        found = vicinal.time_course(classes, window=window, discrete=[0, 1], surrogates=39)
+        assert found.histories[0] == history
+        assert found.significant[0].any()
+
+
 def test_a_short_memory_and_a_response_keep_a_history_of_one():
     data = lfilter([1], [1, -0.5], epochs(30, 60, 0), axis=1) + 5 * np.sin(np.arange(60))[:, None]
     course = partial(vicinal.time_course, data, window=20, surrogates=19)

@@ -65,6 +65,26 @@ static bool has_long_memory(const memory_work *work, int64_t channel) {
 
 /* ---- The history ---- */
 
+/* The longest history that a recording has room for. A trial needs two points to be shifted against
+ * itself. Each lag of classes multiplies the cells of a table, which tells nothing if its cells
+ * hold only a few points. */
+static int64_t room_for_history(const vc_study *study, const vc_recording *recording,
+                                int64_t channel) {
+    const vc_spans *trials = &recording->series.trials;
+    const int64_t longest = trials->shortest - (study->kind == VC_GROUP_LINKS ? 2 : 1);
+    if (!recording->channels[channel].is_discrete || !vc_varies(recording, channel))
+        return longest;
+    const double points_in_a_cell = 10;
+    const double classes =
+        1 + vc_largest_size(vc_values_of(recording, channel), recording->samples) /
+                recording->series.class_gap;
+    const double points =
+        (double)(study->kind == VC_TIME_COURSE ? trials->count * study->request.window
+                                               : recording->samples);
+    return vc_min(longest,
+                  vc_max(2, (int64_t)(vc_log(points / points_in_a_cell) / vc_log(classes))));
+}
+
 /* Each recording has a fit of its own, and all get one history. A lag costs what Schwarz's
  * criterion asks, widened for what so many fits gain by chance. */
 static int64_t choose_history(const memory_work *work, int64_t channel) {
@@ -72,11 +92,10 @@ static int64_t choose_history(const memory_work *work, int64_t channel) {
     double points = 0;
     double fits = 0;
     int64_t longest = VC_LONGEST_PAST;
-    /* A trial needs two points to be shifted against itself. */
-    const int64_t least_points = work->study->kind == VC_GROUP_LINKS ? 2 : 1;
     for (int64_t i = 0; i < work->study->recording_count; i++) {
         const vc_own_past *past = &work->pasts[i * work->channels + channel];
-        longest = vc_min(longest, work->study->recordings[i].series.trials.shortest - least_points);
+        longest =
+            vc_min(longest, room_for_history(work->study, &work->study->recordings[i], channel));
         points += (double)past->points;
         fits += past->points > 0;
         for (int64_t lag = 1; lag <= past->lags; lag++)
