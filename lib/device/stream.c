@@ -6,7 +6,6 @@ void vc_close_device(vc_device *device) {
         vc_release_queue(&device->streams[i].queue);
         vc_release_arena(&device->streams[i].arena);
         free(device->streams[i].staging.data);
-        free(device->streams[i].requested.data);
     }
     vc_evict_residents(&device->residents, NULL);
     vc_release_programs(&device->programs);

@@ -20,7 +20,6 @@ typedef struct vc_stream {
     vc_arena arena;
     vc_arena *resident; /* the regions of the index that it is searching; may be NULL */
     vc_scratch staging; /* host memory that pending uploads may read */
-    vc_scratch requested; /* host memory that a pending download may write */
 
     int copiers;
     int64_t block_bytes;

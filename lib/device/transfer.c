@@ -20,13 +20,12 @@ static bool enqueue_write(vc_stream *stream, vc_phase phase, int region, int64_t
                                      (size_t)offset, (size_t)bytes, data, VC_EVENTS(queue)));
 }
 
-/* No read blocks, since NVIDIA's driver holds up the commands of all other threads during one. */
 static bool enqueue_read(vc_stream *stream, vc_phase phase, int region, int64_t offset, void *data,
-                         int64_t bytes) {
+                         int64_t bytes, bool blocks) {
     vc_queue *queue = &stream->queue;
     return vc_begin_command(queue, (vc_command){phase, "return the results", NULL}) &&
            vc_end_command(queue, vc_cl.clEnqueueReadBuffer(
-                                     queue->handle, vc_buffer_of(stream, region), CL_FALSE,
+                                     queue->handle, vc_buffer_of(stream, region), blocks,
                                      (size_t)offset, (size_t)bytes, data, VC_EVENTS(queue)));
 }
 
@@ -68,18 +67,11 @@ void vc_repeat(vc_stream *stream, int region, const void *number, size_t bytes) 
                                   (size_t)stream->arena.regions[region].bytes, VC_EVENTS(queue)));
 }
 
-const void *vc_request(vc_stream *stream, int region) {
-    const int64_t bytes = stream->arena.regions[region].bytes;
-    void *data = vc_reserve(&stream->requested, bytes, stream->error);
-    enqueue_read(stream, VC_PHASE_DOWNLOAD, region, 0, data, bytes);
-    return data;
-}
-
 static vc_pinned_block *request_block(vc_pinned *pinned, vc_stream *stream, int region,
                                       int64_t offset, int64_t bytes_left) {
     vc_pinned_block *block = vc_next_block(pinned);
     if (bytes_left > 0 && enqueue_read(stream, VC_UNTIMED, region, offset, block->memory,
-                                       vc_min(bytes_left, stream->block_bytes)))
+                                       vc_min(bytes_left, stream->block_bytes), false))
         vc_lend_block(block, &stream->queue);
     vc_flush_queue(&stream->queue);
     return block;
@@ -91,7 +83,10 @@ void vc_read(vc_stream *stream, int region, int64_t offset, void *data, int64_t 
         return;
     vc_pinned *pinned = pinned_for(stream, bytes >= stream->block_bytes / 2);
     if (!pinned) {
-        enqueue_read(stream, VC_PHASE_DOWNLOAD, region, offset, data, bytes);
+        /* While a read blocks, NVIDIA's driver holds up the commands of all other threads, so the
+         * kernels are awaited first. A read that does not block can take 150 microseconds more. */
+        vc_finish_stream(stream);
+        enqueue_read(stream, VC_PHASE_DOWNLOAD, region, offset, data, bytes, true);
         if (vc_finish_stream(stream))
             vc_convert_in_place(data, bytes, conversion);
         return;

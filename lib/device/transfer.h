@@ -17,10 +17,6 @@ static inline void vc_fill(vc_stream *stream, int region, int32_t value) {
     vc_repeat(stream, region, &value, sizeof value);
 }
 
-/* Begins to read a small region. Its bytes are at the returned address once the stream has been
- * finished without a failure, and stay there until the next request. */
-const void *vc_request(vc_stream *stream, int region);
-
 /* Returns when the data has arrived and all commands before it are checked. `bytes` are those on
  * the device. */
 void vc_read(vc_stream *stream, int region, int64_t offset, void *data, int64_t bytes,

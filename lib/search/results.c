@@ -32,9 +32,13 @@ static void download_output(const vc_active_batch *active, int index) {
             output->type == stored ? VC_AS_THEY_ARE : widening);
 }
 
-static void add_up_tallies(const vc_active_batch *active, const vc_tally *part) {
+static void download_tallies(const vc_active_batch *active) {
     const vc_batch *batch = &active->batch;
-    for (int64_t chunk = 0; chunk < batch->points.count; chunk++) {
+    vc_stream *stream = active->stream;
+    int64_t bytes = batch->regions[VC_TALLIES].bytes;
+    vc_tally *part = vc_reserve(&stream->staging, bytes, stream->error);
+    vc_read(stream, VC_TALLIES, 0, part, bytes, VC_AS_THEY_ARE);
+    for (int64_t chunk = 0; chunk < batch->points.count && vc_ok(stream->error); chunk++) {
         vc_tally sum = {0};
         for (int64_t i = 0; i < batch->tally_parts; i++, part++) {
             sum.high += part->high;
@@ -48,9 +52,7 @@ static void add_up_tallies(const vc_active_batch *active, const vc_tally *part) 
 
 void vc_download(vc_active_batch *active) {
     const vc_job *job = active->job;
-    /* Most estimates need only their tallies, so one wait serves for those and for the check. */
-    const vc_tally *parts = job->tallies ? vc_request(active->stream, VC_TALLIES) : NULL;
-    vc_await_points(active);
+    vc_await_points(active); /* which also frees the staging memory, by waiting */
     if (!vc_ok(active->stream->error))
         return;
     for (int i = 0; i < vc_output_count(job); i++)
@@ -60,6 +62,6 @@ void vc_download(vc_active_batch *active) {
         vc_read(active->stream, VC_TERMS, 0, (int64_t *)job->terms + active->batch.points.first_row,
                 active->batch.regions[VC_TERMS].bytes, VC_AS_THEY_ARE);
     vc_review_scalings(active, true);
-    if (parts && vc_ok(active->stream->error))
-        add_up_tallies(active, parts);
+    if (job->tallies)
+        download_tallies(active);
 }
