@@ -169,7 +169,8 @@ static void prepare_worker(worker *self, worker_pool *pool, vc_capacity capacity
                   .warnings = &self->warnings,
                   .has_many_jobs = true,
                   .is_analysis = true,
-                  .always_tests = call->always_tests};
+                  .always_tests = call->always_tests,
+                  .is_network = call->is_network};
     if (self->call.engine)
         self->workspace =
             (vc_workspace){&self->call, recording, capacity, vc_new_tag(self->call.engine), 0};

@@ -15,7 +15,7 @@ bool vc_begin_analysis(vc_analysis *analysis, vicinal_context *context,
         return false;
     call->error->naming.subject = call->warnings->naming.subject = "the recording";
     call->has_many_jobs = call->is_analysis = true;
-    call->always_tests = (uses & VC_USES_NETWORK) != 0;
+    call->always_tests = call->is_network = (uses & VC_USES_NETWORK) != 0;
     analysis->record = &context->last_analysis;
     /* The caller may give the last state back, so it lives until the new one is made. */
     analysis->last_state = analysis->record->state.data;

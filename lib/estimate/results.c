@@ -17,7 +17,7 @@ static void report_lone_points(vc_call *call, int64_t lone, int64_t points, int6
     vc_count_left_out(call, &call->report->lone_points, lone);
     if (lone <= points / 5)
         return;
-    if ((call->is_analysis && is_tested(call)) || (is_as_given(call) && lone < points))
+    if (call->is_network || (is_as_given(call) && lone < points))
         vc_warn(call, VICINAL_WARN_LONE_POINTS, vc_at_chunk(chunk),
                 "%" PRId64 " of the %" PRId64 " points in " VC_HERE " are alone in their class and "
                 "are left out, so an estimate and its test are of the rest only; join classes, or "

@@ -42,6 +42,7 @@ typedef struct vc_call {
     bool has_many_jobs; /* so that each is validated on a smaller sample */
     bool is_analysis;   /* its report has the most points that any estimate left out, not the sum */
     bool always_tests;  /* its estimates serve to be compared with their surrogates */
+    bool is_network;    /* it chooses the conditions itself, and may try too many classes */
     bool is_host_task;  /* see host_tasks.h */
 } vc_call;
 

@@ -113,3 +113,15 @@ def test_a_euclidean_distance_that_underflows():
         vicinal.knn(points, 1, metric="euclidean")
     distances, _ = vicinal.knn(points, 1, metric="euclidean", precision="float64")
     np.testing.assert_allclose(distances, 5e-25, rtol=1e-6)
+
+
+def test_a_test_does_not_excuse_an_estimate_of_few_of_the_points():
+    draw = np.random.default_rng(1)
+    data = np.c_[draw.integers(700, size=1000), draw.normal(size=1000)]
+    for surrogates in (0, 19, "auto"):
+        with pytest.raises(ValueError, match="alone in their class"):
+            vicinal.pairwise(data, discrete=0, surrogates=surrogates)
+    with pytest.raises(ValueError, match="alone in their class"):
+        vicinal.time_course(data.reshape(20, 50, 2), window=25, discrete=0, surrogates=99)
+    with pytest.warns(vicinal.LonePointsWarning):
+        vicinal.infer_network(data, discrete=0, max_lag=1)
