@@ -55,12 +55,13 @@ static bool allocate(vc_arena *arena, cl_context context, vc_queue *queue, int64
 }
 
 bool vc_lay_out_arena(vc_arena *arena, cl_context context, vc_queue *queue,
-                      const vc_description *device, const vc_region regions[VC_MAX_REGIONS]) {
+                      const vc_description *device, const vc_region regions[VC_MAX_REGIONS],
+                      int64_t least_bytes) {
     vc_error *error = queue->error;
     int64_t bytes;
     if (!check_regions(device, regions, &bytes, error))
         return false;
-    if (bytes > arena->bytes && !allocate(arena, context, queue, bytes))
+    if (bytes > arena->bytes && !allocate(arena, context, queue, vc_max(bytes, least_bytes)))
         return false;
 
     /* The sub-buffers that move are all released first, so that no two sub-buffers ever overlap. */

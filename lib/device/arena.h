@@ -13,9 +13,11 @@ typedef struct vc_arena {
 } vc_arena;
 
 /* Checks the regions, which must ascend, since not every driver does. Reuses the allocation if it
- * is large enough, and each sub-buffer that stays in place. No work may be pending on the arena. */
+ * is large enough, and each sub-buffer that stays in place. A new allocation has `least_bytes` or
+ * more. No work may be pending on the arena. */
 bool vc_lay_out_arena(vc_arena *arena, cl_context context, vc_queue *queue,
-                      const vc_description *device, const vc_region regions[VC_MAX_REGIONS]);
+                      const vc_description *device, const vc_region regions[VC_MAX_REGIONS],
+                      int64_t least_bytes);
 
 void vc_release_arena(vc_arena *arena);
 

@@ -62,13 +62,13 @@ vc_stream *vc_start_stream(vc_device *device, int index, const vc_work *work) {
     if (vc_open_queue(&stream->queue, device->context, device->description, work->activity,
                       work->error))
         vc_lay_out_arena(&stream->arena, device->context, &stream->queue, device->description,
-                         work->regions);
+                         work->regions, work->least_bytes);
     stream->resident = work->copies && vc_ok(work->error)
                            ? vc_find_resident(&device->residents, work->copies, work->error)
                            : NULL;
     if (stream->resident)
         vc_lay_out_arena(stream->resident, device->context, &stream->queue, device->description,
-                         work->resident_regions);
+                         work->resident_regions, 0);
     return stream;
 }
 

@@ -51,6 +51,7 @@ int64_t vc_device_bytes(const vc_device *device);
 
 typedef struct vc_work {
     const vc_region *regions;          /* VC_MAX_REGIONS of them */
+    int64_t least_bytes;               /* to allocate, if the stream has too few for the regions */
     vc_copies *copies;                 /* of the index that is searched; may be NULL */
     const vc_region *resident_regions; /* as many, that lie in its copy */
     int copiers;                       /* threads that fill pinned memory; 0 to use none */

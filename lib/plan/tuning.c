@@ -37,7 +37,7 @@ typedef struct row {
     .tile_cost = 24, .tree_cost = 16, .scalar_cost = 60, .walk_cost = 6, .scan_cost = 40,          \
     .list_cost = 4000, .handing_cost = 44000, .sort_cost = 1000, .launch_cost = 6000000,           \
     .host_threads = 8, .tile_sharers = 64, .most_mended = 2048, .sparse_percent = 250,             \
-    .checkers = 7, .slice_rows = 1 << 19, FITTED_TO_DATA
+    .checkers = 7, .worker_megabytes = 64, .slice_rows = 1 << 19, FITTED_TO_DATA
 
 /* Measured with PoCL 3.1 on AMD EPYC cores. */
 #define CPU_SETTINGS                                                                               \

@@ -79,6 +79,7 @@
     SETTING(patience)         /* microseconds; see search/patience.h */                            \
     /* Analyses */                                                                                 \
     SETTING(workers)          /* threads, each with a target, that keep the device full together */\
+    SETTING(worker_megabytes) /* of device memory that each of them takes at once */               \
     SETTING(job_points)       /* of all versions of a job, which bounds a worker's memory */       \
     SETTING(filling_points)   /* the same in the least job that keeps the device busy */           \
     SETTING(most_mended)      /* short points of a chunk; with more it is searched in another way */\

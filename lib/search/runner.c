@@ -44,11 +44,19 @@ static void make_room(const vc_runner *runner, const vc_active_batch *active,
         vc_release_arena(resident);
 }
 
+/* A worker's first jobs are small and grow. To release memory for a larger allocation would hold up
+ * all the other workers each time. */
+static int64_t least_bytes_for(const vc_runner *runner, const vc_plan *plan) {
+    return runner->demands.sharers > 1 ? vc_min(plan->tuning.worker_megabytes << 20, plan->budget)
+                                       : 0;
+}
+
 static void start_batch(vc_runner *runner, vc_active_batch *active, int stream,
                         vc_progress progress) {
     const vc_plan *plan = active->plan;
     const vc_extent *queries = &active->batch.queries;
     vc_work work = {active->batch.regions,
+                    least_bytes_for(runner, plan),
                     active->job->index ? active->job->index->copies : NULL,
                     active->batch.resident_regions,
                     (int)plan->tuning.copiers,
