@@ -141,11 +141,12 @@ def course_of_driven(
     weights: tuple[float, float],
     noise: float = 0,
     offset: float = 0,
+    gain: float = 0,
     slope: float = 0,
     **options: Any,
 ) -> vicinal.TimeCourse:
     options.setdefault("links", [(1, 0)])
-    data = uneven(random, driven(random, 40, 51, weights, noise), offset, slope=slope)
+    data = uneven(random, driven(random, 40, 51, weights, noise), offset, gain, slope)
     return vicinal.time_course(data, window=10, **options)
 
 
@@ -222,6 +223,9 @@ NULLS: dict[str, Null] = {
     "time course: against a wandering signal": null(course_of_driven, weights=WANDERING),
     "time course: against a wandering signal with offsets": null(
         course_of_driven, weights=WANDERING, offset=3
+    ),
+    "time course: against a wandering signal with gains": null(
+        course_of_driven, weights=WANDERING, gain=0.4
     ),
     "time course: against a wandering signal with slopes": null(
         course_of_driven, weights=WANDERING, slope=3
