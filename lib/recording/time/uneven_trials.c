@@ -305,7 +305,10 @@ static void even_out_channel(evening *work, double *values, const vc_channel *ch
     deviates found;
     const bool wanders = examine_channel(found, work, channel, error);
     take_channel(work, channel);
-    if (wanders && !(found[SLOPE] > CLEAR_DEVIATE || found[RESPONSE] > CLEAR_DEVIATE))
+    /* The trials of the highest gain make up most of a mean, and so seem to respond the most. */
+    const bool needs_fit =
+        found[SLOPE] > CLEAR_DEVIATE || found[RESPONSE] > fmax(found[GAIN], CLEAR_DEVIATE);
+    if (wanders && !needs_fit)
         take_off_first_values(work);
     else
         for (int difference = 0; difference < GAIN; difference++)
