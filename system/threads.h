@@ -37,6 +37,7 @@ void vc_join_thread(vc_thread *thread);
 void vc_yield(void);
 
 void vc_acquire(vc_lock *lock);
+bool vc_try_to_acquire(vc_lock *lock);
 void vc_release(vc_lock *lock);
 
 /* Both waits release the lock meanwhile, and may end for no reason. */

@@ -34,7 +34,7 @@ typedef struct worker_pool {
     double next_saving;
     atomic_bool must_stop;
 
-    vc_lock compiler_lock;
+    vc_lock driver_lock;
     vc_lock lock; /* for the record's snapshots, and all below */
     vc_condition has_ended;
     int64_t next, finished, threads;
@@ -161,7 +161,7 @@ static void prepare_worker(worker *self, worker_pool *pool, vc_capacity capacity
     self->call =
         (vc_call){.engine = pool->count == 1 ? call->engine
                                              : vc_borrow_engine(call, recording->series.precision,
-                                                                &pool->compiler_lock, pool->count),
+                                                                &pool->driver_lock, pool->count),
                   .options = call->options,
                   .listener = {note_position, self, 0},
                   .report = &self->report,
@@ -218,7 +218,7 @@ bool vc_analyse_targets(vc_call *call, const vc_schedule *schedule, int64_t *est
     worker_pool pool = {.call = call,
                         .schedule = schedule,
                         .next_saving = vc_seconds() + SAVING_SECONDS,
-                        .compiler_lock = VC_LOCK_INITIALISER,
+                        .driver_lock = VC_LOCK_INITIALISER,
                         .lock = VC_LOCK_INITIALISER,
                         .has_ended = VC_CONDITION_INITIALISER};
     const vc_record *record = schedule->record;

@@ -113,6 +113,7 @@ void vc_launch_kernel(vc_stream *stream, const vc_launch *launch, const vc_argum
     if (!vc_ok(stream->error))
         return;
     vc_device *device = stream->device;
+    vc_begin_turn(&device->turn);
     vc_kernel *kernel =
         vc_find_kernel(&device->programs, device->context, device->description, launch->program,
                        launch->kernel, &stream->queue.activity->compile_seconds, stream->error);

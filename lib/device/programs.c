@@ -142,12 +142,10 @@ static vc_compiled *find_program(vc_programs *programs, const request *asked);
 
 // NOLINTNEXTLINE(misc-no-recursion): a lender has no lender
 static bool borrow(vc_compiled *compiled, const vc_programs *programs, const request *asked) {
-    vc_acquire(programs->lock);
     const vc_compiled *lent = find_program(programs->lender, asked);
     if (lent && vc_check_opencl(vc_cl.clRetainProgram(lent->handle), asked->device->name,
                                 "share a program", asked->error))
         compiled->handle = lent->handle;
-    vc_release(programs->lock);
     return compiled->handle != NULL;
 }
 

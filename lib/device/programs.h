@@ -3,7 +3,6 @@
 #define VC_DEVICE_PROGRAMS_H
 
 #include "device/catalogue.h"
-#include "system/threads.h"
 
 typedef struct vc_program {
     const char *const *sources; /* static and NULL-terminated; its address identifies it */
@@ -19,10 +18,9 @@ typedef struct vc_kernel {
 
 typedef struct vc_programs {
     struct vc_compiled *newest; /* in order of last use */
-    /* If set, programs are built there, under the lock, so that threads compile each only once.
+    /* If set, programs are built there during the thread's turn, so that each is compiled once.
      * Every thread makes its own kernels of them, since a kernel holds its arguments. */
     struct vc_programs *lender;
-    vc_lock *lock;
 } vc_programs;
 
 /* Compiles the program if need be, and adds the time that took to `compile_seconds`. The kernel is

@@ -50,6 +50,7 @@ bool vc_check_queue(vc_queue *queue, cl_int code, const char *action) {
 bool vc_begin_command(vc_queue *queue, vc_command command) {
     if (queue->pending == VC_MOST_PENDING)
         vc_finish_queue(queue);
+    vc_begin_turn(queue->turn);
     queue->commands[queue->pending] = command;
     return vc_ok(queue->error);
 }
@@ -78,6 +79,7 @@ bool vc_end_command(vc_queue *queue, cl_int code) {
 void vc_flush_queue(vc_queue *queue) {
     if (vc_ok(queue->error))
         vc_check_queue(queue, vc_cl.clFlush(queue->handle), "begin its work");
+    vc_end_turn(queue->turn);
 }
 
 static void await_events(vc_queue *queue, int first, int count) {
@@ -89,6 +91,7 @@ static void await_events(vc_queue *queue, int first, int count) {
 
 void vc_await_command(vc_queue *queue, int64_t number) {
     int64_t place = number - 1 - (queue->enqueued - queue->pending);
+    vc_end_turn(queue->turn);
     if (place >= 0)
         await_events(queue, (int)place, 1);
 }
@@ -112,9 +115,12 @@ static void time_commands(vc_queue *queue) {
 bool vc_finish_queue(vc_queue *queue) {
     if (queue->pending == 0)
         return vc_ok(queue->error);
+    if (latest_kernel(queue))
+        vc_end_turn(queue->turn);
     /* A failed wait does not say that the work has stopped, so wait once more. */
     if (!vc_check_queue(queue, vc_cl.clFinish(queue->handle), "finish its work"))
         vc_cl.clFinish(queue->handle);
+    vc_begin_turn(queue->turn);
     await_events(queue, 0, queue->pending);
     if (queue->profiles)
         time_commands(queue);

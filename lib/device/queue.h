@@ -8,6 +8,7 @@
 #define VC_DEVICE_QUEUE_H
 
 #include "device/catalogue.h"
+#include "device/turn.h"
 
 typedef enum vc_phase {
     VC_PHASE_UPLOAD,
@@ -46,6 +47,7 @@ typedef struct vc_queue {
     const char *device_name;
     vc_error *error;
     vc_activity *activity;
+    vc_turn *turn; /* begins with a command, and ends with a flush or a wait for kernels */
 
     int64_t enqueued; /* commands so far; the last `pending` of them are not checked yet */
     int pending;
@@ -82,7 +84,7 @@ void vc_flush_queue(vc_queue *queue);
 void vc_await_command(vc_queue *queue, int64_t number);
 
 /* Waits for all commands and checks them. It waits after a failure too, since they may still be
- * using the caller's memory. */
+ * using the caller's memory. The thread may then have its turn. */
 bool vc_finish_queue(vc_queue *queue);
 
 #endif

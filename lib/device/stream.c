@@ -44,7 +44,8 @@ bool vc_borrow_device(vc_device *device, vc_device *lender, vc_lock *lock, vc_er
                          "share a context", error))
         return false;
     device->context = lender->context;
-    device->programs = (vc_programs){.lender = &lender->programs, .lock = lock};
+    device->programs.lender = &lender->programs;
+    device->turn.lock = lock;
     return true;
 }
 
@@ -57,6 +58,8 @@ vc_stream *vc_start_stream(vc_device *device, int index, const vc_work *work) {
     stream->progress = work->progress;
     stream->expected_seconds = work->expected_seconds;
     stream->enqueued_seconds = stream->awaited_seconds = 0;
+    stream->queue.turn = &device->turn;
+    vc_begin_turn(&device->turn);
     if (vc_ok(work->error))
         open_context(device, work->error);
     if (vc_open_queue(&stream->queue, device->context, device->description, work->activity,
@@ -74,5 +77,7 @@ vc_stream *vc_start_stream(vc_device *device, int index, const vc_work *work) {
 
 bool vc_finish_stream(vc_stream *stream) {
     stream->awaited_seconds = stream->enqueued_seconds;
-    return vc_finish_queue(&stream->queue);
+    const bool has_succeeded = vc_finish_queue(&stream->queue);
+    vc_end_turn(stream->queue.turn);
+    return has_succeeded;
 }

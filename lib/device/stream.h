@@ -32,6 +32,7 @@ typedef struct vc_stream {
 typedef struct vc_device {
     const vc_description *description;
     cl_context context;
+    vc_turn turn;
     vc_programs programs;
     vc_pinned pinned;
     vc_stream streams[VC_STREAMS]; /* one transfers while the other computes */

@@ -85,9 +85,9 @@ void vc_read(vc_stream *stream, int region, int64_t offset, void *data, int64_t 
     if (!pinned) {
         /* While a read blocks, NVIDIA's driver holds up the commands of all other threads, so the
          * kernels are awaited first. A read that does not block can take 150 microseconds more. */
-        vc_finish_stream(stream);
+        vc_finish_queue(&stream->queue);
         enqueue_read(stream, VC_PHASE_DOWNLOAD, region, offset, data, bytes, true);
-        if (vc_finish_stream(stream))
+        if (vc_finish_queue(&stream->queue))
             vc_convert_in_place(data, bytes, conversion);
         return;
     }

@@ -33,6 +33,10 @@ void vc_acquire(vc_lock *lock) {
     pthread_mutex_lock(lock);
 }
 
+bool vc_try_to_acquire(vc_lock *lock) {
+    return pthread_mutex_trylock(lock) == 0;
+}
+
 void vc_release(vc_lock *lock) {
     pthread_mutex_unlock(lock);
 }

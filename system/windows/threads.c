@@ -32,6 +32,10 @@ void vc_acquire(vc_lock *lock) {
     AcquireSRWLockExclusive((SRWLOCK *)lock);
 }
 
+bool vc_try_to_acquire(vc_lock *lock) {
+    return TryAcquireSRWLockExclusive((SRWLOCK *)lock) != 0;
+}
+
 void vc_release(vc_lock *lock) {
     ReleaseSRWLockExclusive((SRWLOCK *)lock);
 }
