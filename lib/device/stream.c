@@ -39,13 +39,15 @@ static bool open_context(vc_device *device, vc_error *error) {
 }
 
 bool vc_borrow_device(vc_device *device, vc_device *lender, vc_lock *lock, vc_error *error) {
+    device->turn.lock = lock;
+    if (device->context)
+        return true;
     if (!open_context(lender, error) ||
         !vc_check_opencl(vc_cl.clRetainContext(lender->context), lender->description->name,
                          "share a context", error))
         return false;
     device->context = lender->context;
     device->programs.lender = &lender->programs;
-    device->turn.lock = lock;
     return true;
 }
 

@@ -42,7 +42,8 @@ typedef struct vc_device {
 void vc_close_device(vc_device *device);
 
 /* Opens `device` for another thread, with the lender's context and programs but streams of its own.
- * The lender must stay open, and do no work, until `device` is closed. */
+ * The lender must stay open, and do no work, until `device` is closed. If `device` is open already,
+ * it only gets the new lock. */
 bool vc_borrow_device(vc_device *device, vc_device *lender, vc_lock *lock, vc_error *error);
 
 /* Frees kept memory, so that only the first `streams` hold any, and at most `bytes` each. */

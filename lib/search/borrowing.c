@@ -16,32 +16,50 @@ bool vc_find_capacity(vc_capacity *capacity, vc_call *call, vicinal_type precisi
     return true;
 }
 
-vc_engine *vc_borrow_engine(vc_call *call, vicinal_type precision, vc_lock *lock, int64_t sharers) {
-    const vc_engine *lender = call->engine;
-    vc_device *device = vc_choose_for_call(call, precision);
-    vc_engine *engine = device ? vc_allocate(1, sizeof *engine, call->error) : NULL;
+static vc_engine *new_borrower(const vc_engine *lender, vc_error *error) {
+    vc_engine *engine = vc_allocate(1, sizeof *engine, error);
     if (!engine)
         return NULL;
     engine->catalogue = lender->catalogue;
-    engine->patience = lender->patience;
-    engine->sharers = sharers;
     for (int i = 0; i < lender->catalogue.count; i++)
         engine->devices[i].description = lender->devices[i].description;
+    return engine;
+}
+
+vc_engine *vc_borrow_engine(vc_call *call, vicinal_type precision, vc_lock *lock, int64_t sharers) {
+    vc_engine *lender = call->engine;
+    vc_device *device = vc_choose_for_call(call, precision);
+    if (!device)
+        return NULL;
+    const int64_t index = device - lender->devices;
+    if (lender->idle && (lender->idle->sharers != sharers || !lender->idle->devices[index].context))
+        vc_release_idle_borrowers(lender);
+    vc_engine *engine = lender->idle ? lender->idle : new_borrower(lender, call->error);
+    if (!engine)
+        return NULL;
+    lender->idle = engine->idle;
+    engine->idle = NULL;
+    engine->patience = lender->patience;
+    engine->sharers = sharers;
     vc_limit_device_memory(device, 0, 0);
-    vc_borrow_device(&engine->devices[device - lender->devices], device, lock, call->error);
+    vc_borrow_device(&engine->devices[index], device, lock, call->error);
     return engine;
 }
 
 void vc_return_engine(vc_call *call, vc_engine *engine) {
     if (!engine)
         return;
-    vc_merge_patience(&call->engine->patience, &engine->patience);
-    vc_release_engine(engine);
-    free(engine);
+    vc_engine *lender = call->engine;
+    vc_merge_patience(&lender->patience, &engine->patience);
+    vc_stop_thread_pool(&engine->devices[call->report->device].pinned.copiers);
+    engine->idle = lender->idle;
+    lender->idle = engine;
     /* As after a job of the call's own; see vc_close_if_failed. */
     if (call->error->status == VICINAL_OUT_OF_MEMORY ||
-        call->error->status == VICINAL_DEVICE_FAILED)
-        vc_close_device(&call->engine->devices[call->report->device]);
+        call->error->status == VICINAL_DEVICE_FAILED) {
+        vc_release_idle_borrowers(lender);
+        vc_close_device(&lender->devices[call->report->device]);
+    }
 }
 
 void vc_merge_report(vicinal_report *whole, const vicinal_report *part) {

@@ -7,13 +7,27 @@
 #include "search/recovery.h"
 #include "search/validate.h"
 
-void vc_release_engine(vc_engine *engine) {
+static void release_parts(vc_engine *engine) {
     /* In a forked child even releasing could hang; the memory goes with the process. */
     for (int i = 0; i < engine->catalogue.count && !vc_was_forked(); i++)
         vc_close_device(&engine->devices[i]);
     if (!vc_was_forked())
         vc_stop_thread_pool(&engine->checkers);
     free(engine->harmonics.numbers.data);
+}
+
+void vc_release_idle_borrowers(vc_engine *engine) {
+    while (engine->idle) {
+        vc_engine *borrower = engine->idle;
+        engine->idle = borrower->idle;
+        release_parts(borrower);
+        free(borrower);
+    }
+}
+
+void vc_release_engine(vc_engine *engine) {
+    vc_release_idle_borrowers(engine);
+    release_parts(engine);
 }
 
 const vc_catalogue *vc_catalogue_of(vc_engine *engine, vc_error *error) {
@@ -73,6 +87,7 @@ int64_t vc_count_checkers(vc_call *call) {
 }
 
 vc_runner vc_runner_on(const vc_call *call, vc_device *device, vicinal_method method) {
+    vc_release_idle_borrowers(call->engine); /* whose memory this job may need */
     return (vc_runner){.device = device,
                        .harmonics = &call->engine->harmonics,
                        .patience = &call->engine->patience,

@@ -19,6 +19,8 @@ typedef struct vc_engine {
     double lone_seconds; /* that one thread has worked on indexes, before any device was known */
     _Atomic uint64_t last_tag;
     int64_t sharers; /* of a borrowed engine: how many work at once */
+    /* The first of the borrowers that have been returned, each of which has the next one here. */
+    struct vc_engine *idle;
 } vc_engine;
 
 /* A number that no other contents of a device's memory have had; see vc_label. */
@@ -27,6 +29,8 @@ static inline uint64_t vc_new_tag(vc_engine *engine) {
 }
 
 void vc_release_engine(vc_engine *engine);
+
+void vc_release_idle_borrowers(vc_engine *engine);
 
 /* Discovers the devices, unless some are already known. */
 const vc_catalogue *vc_catalogue_of(vc_engine *engine, vc_error *error);

@@ -64,8 +64,6 @@ vicinal_add_run(margin_without_float64 COMMAND test_margin
                 LABELS unsanitized ENVIRONMENT ${without_float64})
 vicinal_add_run(irregular_without_float64 COMMAND test_irregular method_*
                 LABELS unsanitized ENVIRONMENT ${without_float64})
-vicinal_add_run(workers_without_float64 COMMAND test_irregular workers_*
-                LABELS unsanitized thorough ENVIRONMENT ${without_float64})
 # This flag makes PoCL flush subnormal float64 values too, which OpenCL forbids otherwise. So it
 # goes with the card whose float64 is worked out in integers.
 set(without_subnormals ${without_float64} POCL_EXTRA_BUILD_FLAGS=-cl-denorms-are-zero)
@@ -78,6 +76,7 @@ vicinal_add_test(general_programs BOTH_FORMS general_programs.c LIBRARIES test_l
 set_property(TEST general_programs_gpu_form APPEND PROPERTY LABELS unsanitized)
 vicinal_add_test(corruption corruption.c LIBRARIES test_layered)
 vicinal_add_test(unseen_failures unseen_failures.c LIBRARIES test_layered)
+vicinal_add_test(workers workers.c LIBRARIES test_layered)
 vicinal_add_test(several_gpus several_gpus.c LIBRARIES test_layered)
 vicinal_add_test(failures failures.c allocations.c LIBRARIES vicinal_objects test_layered)
 target_link_options(test_failures PRIVATE LINKER:--wrap=calloc,--wrap=malloc,--wrap=free)

@@ -52,7 +52,7 @@ typedef struct layer_counts {
     int64_t calls;
     const char *failed_call; /* the first */
     int64_t shortages;       /* of free bytes */
-    int64_t builds;
+    int64_t builds, queues;
     int64_t commands, reads, launches; /* on the card, as are the kernels */
     kernel_record kernels[MAX_KERNEL_RECORDS];
 } layer_counts;

@@ -64,6 +64,7 @@ static cl_command_queue create_queue(cl_context handle, UNUSED cl_device_id devi
     const object *context = object_of(handle, CONTEXT);
     if (fails_with(count_call("clCreateCommandQueue"), result))
         return NULL;
+    layer.seen.queues++;
     cl_command_queue real = driver->clCreateCommandQueue(
         context->machine->context, context->machine->device, properties, result);
     return real ? new_object(QUEUE, real, context) : NULL;
