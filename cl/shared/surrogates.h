@@ -127,15 +127,18 @@ static inline void vc_shuffle_rows(vc_shuffle shuffle, vc_draws draws, VC_GLOBAL
     }
 }
 
-/* Trials and blocks are few and are drawn one after the other, by Fisher and Yates's shuffle:
- * number i takes a random place up to i, and the number that was there moves to place i. */
+/* A step of Fisher and Yates's shuffle: the number takes a place up to its own, and the one that
+ * was there moves to the end. */
+static inline void vc_insert_number(VC_GLOBAL int32_t *order, int32_t number, int32_t place) {
+    order[number] = number;
+    order[number] = order[place];
+    order[place] = number;
+}
+
+/* Trials and blocks are few, and are drawn one after the other. */
 static inline void vc_draw_order(vc_draws *draws, VC_GLOBAL int32_t *order, int32_t count) {
-    VC_ROLLED for (int32_t i = 0; i < count; i++) {
-        int32_t place = vc_draw_below(draws, i + 1);
-        order[i] = i;
-        order[i] = order[place];
-        order[place] = i;
-    }
+    VC_ROLLED for (int32_t i = 0; i < count; i++)
+        vc_insert_number(order, i, vc_draw_below(draws, i + 1));
 }
 
 /* Maps the rows from `to` on to those in [from, end). Returns the next row to map. */
@@ -217,11 +220,8 @@ static inline void vc_close_gaps(VC_GLOBAL int32_t *map, VC_GLOBAL const int32_t
  * draws of vc_draw_order. Number 0 is the original order. */
 static inline void vc_list_order(int64_t number, VC_GLOBAL int32_t *order, int32_t count) {
     VC_ROLLED for (int32_t i = 0; i < count; i++) {
-        int32_t place = i - (int32_t)(number % (i + 1));
+        vc_insert_number(order, i, i - (int32_t)(number % (i + 1)));
         number /= i + 1;
-        order[i] = i;
-        order[i] = order[place];
-        order[place] = i;
     }
 }
 
