@@ -19,6 +19,7 @@ typedef struct vc_channel {
     bool is_discrete;       /* if so, its prepared values are multiples of the series' class_gap */
     bool *is_missing;       /* [sample], where its prepared value is 0; NULL if none is */
     bool has_uneven_trials; /* that a study has found and could not even out */
+    bool holds_its_future;  /* a little, since it wanders and its trials were evened out by a fit */
     vc_spread spread;
     int64_t original; /* the first channel that it is a copy of, or else itself */
 } vc_channel;

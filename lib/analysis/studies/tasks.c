@@ -1,6 +1,8 @@
 /* Divides a study into tasks and steps, and opens the bundle of each step. */
 #include "analysis/studies/tasks.h"
 
+#include "recording/time/lead.h"
+
 /* The candidates of one step, unless one link has more. It changes no result. */
 enum { CANDIDATES_IN_A_STEP = 64 };
 
@@ -227,17 +229,27 @@ void vc_warn_of_few_points(const vc_open_bundle *bundle) {
 
 bool vc_withholds_uneven(const vc_open_bundle *bundle, int64_t link) {
     const vc_link *ends = &bundle->study->links[bundle->links[link]];
-    const vc_channel *source = &bundle->workspace->recording->channels[ends->source];
-    const vc_channel *target = &bundle->workspace->recording->channels[ends->target];
-    if (!source->has_uneven_trials || !target->has_uneven_trials)
+    const vc_recording *recording = bundle->workspace->recording;
+    const vc_channel *source = &recording->channels[ends->source];
+    const vc_channel *target = &recording->channels[ends->target];
+    vc_call *call = bundle->workspace->call;
+    if (source->has_uneven_trials && target->has_uneven_trials)
+        vc_warn(call, VICINAL_WARN_IMPERFECT_CONDITIONING, vc_at_variable(target->name, -1),
+                "the trials of both %s and " VC_HERE
+                " differ in level or scatter, which would pass for "
+                "a link and cannot be taken out of classes or counts, so such links are untested; "
+                "study trials that are alike, or set as_given",
+                source->name);
+    else if ((source->holds_its_future || target->holds_its_future) &&
+             vc_leads(recording, ends->target, ends->source, call->error))
+        vc_warn(call, VICINAL_WARN_IMPERFECT_CONDITIONING, vc_at_variable(target->name, -1),
+                VC_HERE
+                " leads %s, and to take the drifts out of their trials would show that link "
+                "backwards, so the way back is untested; take slow drifts out with a causal filter "
+                "before you cut the trials",
+                source->name);
+    else
         return false;
-    vc_warn(bundle->workspace->call, VICINAL_WARN_IMPERFECT_CONDITIONING,
-            vc_at_variable(target->name, -1),
-            "the trials of both %s and " VC_HERE
-            " differ in level or scatter, which would pass for "
-            "a link and cannot be taken out of classes or counts, so such links are untested; "
-            "study trials that are alike, or set as_given",
-            source->name);
     return true;
 }
 

@@ -50,8 +50,8 @@ int64_t vc_points_in_recording(const vc_study *study, const vc_call *call,
 bool vc_has_enough_points(const vc_recording *recording, int64_t points, int64_t k);
 void vc_warn_of_few_points(const vc_open_bundle *bundle);
 
-/* Whether shuffled trials are no null for one of the bundle's links, since the trials of both its
- * ends differ in a way that could not be evened out. If so, it warns of that. */
+/* Whether shuffled trials are no null for one of the bundle's links, since the trials of its
+ * ends differ in a way that could not be evened out without harm. If so, it warns of that. */
 bool vc_withholds_uneven(const vc_open_bundle *bundle, int64_t link);
 
 #endif

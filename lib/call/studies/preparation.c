@@ -82,6 +82,7 @@ static void treat_recording(vc_recording *recording, vc_call *call, const char *
     for (int64_t i = 0; i < recording->channel_count; i++) {
         recording->channels[i].given = as_given.channels[i].given;
         recording->channels[i].has_uneven_trials = as_given.channels[i].has_uneven_trials;
+        recording->channels[i].holds_its_future = as_given.channels[i].holds_its_future;
     }
     vc_free_recording(&as_given);
     free(values);

@@ -295,19 +295,32 @@ static void take_sizes(double *sizes, const evening *work, bool of_steps) {
         sizes[vc_span_start(work->trials, trial)] = NAN;
 }
 
+/* A long past predicts a steep slope, and so hides it from the innovations. The steps still show
+ * it, as an offset. */
+static double deviate_of_steps(evening *work, const vc_channel *channel) {
+    take_channel(work, channel);
+    for (int64_t i = work->trials->rows - 1; i > 0; i--)
+        work->residuals[i] -= work->residuals[i - 1];
+    for (int64_t trial = 0; trial < work->trials->count; trial++)
+        work->residuals[vc_span_start(work->trials, trial)] = NAN;
+    return deviate_of(work, OFFSET);
+}
+
 /* The differences come together, and a strong one hides the others from their tests. So all are
  * taken out. But a fit to a whole trial brings each sample's future into it, and in a signal that
  * wanders that is enough to show a link backwards. Unless it needs such a fit, its offset is its
  * first value. Its gain is the size of its steps. */
-static void even_out_channel(evening *work, double *values, const vc_channel *channel,
-                             vc_error *error) {
+static void even_out_channel(evening *work, double *values, vc_channel *channel, vc_error *error) {
     const vc_spans *trials = work->trials;
     deviates found;
     const bool wanders = examine_channel(found, work, channel, error);
+    if (wanders)
+        found[SLOPE] = fmax(found[SLOPE], deviate_of_steps(work, channel));
     take_channel(work, channel);
     /* The trials of the highest gain make up most of a mean, and so seem to respond the most. */
     const bool needs_fit =
         found[SLOPE] > CLEAR_DEVIATE || found[RESPONSE] > fmax(found[GAIN], CLEAR_DEVIATE);
+    channel->holds_its_future = wanders && needs_fit;
     if (wanders && !needs_fit)
         take_off_first_values(work);
     else
