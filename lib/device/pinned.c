@@ -13,10 +13,10 @@ static char *map(cl_mem buffer, size_t bytes, const vc_queue *queue) {
 }
 
 bool vc_pin(vc_pinned *pinned, cl_context context, const vc_queue *queue) {
-    const size_t bytes = (size_t)VC_PINNED_BLOCKS * VC_LARGEST_BLOCK;
     if (!pinned->buffer) {
-        pinned->buffer = vc_cl.clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, NULL);
-        char *memory = pinned->buffer ? map(pinned->buffer, bytes, queue) : NULL;
+        pinned->buffer =
+            vc_cl.clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, VC_PINNED_BYTES, NULL, NULL);
+        char *memory = pinned->buffer ? map(pinned->buffer, VC_PINNED_BYTES, queue) : NULL;
         for (size_t i = 0; memory && i < VC_PINNED_BLOCKS; i++)
             pinned->blocks[i].memory = memory + i * VC_LARGEST_BLOCK;
     }

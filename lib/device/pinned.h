@@ -6,7 +6,7 @@
 #include "base/thread_pool.h"
 #include "device/queue.h"
 
-enum { VC_PINNED_BLOCKS = 4 };
+enum { VC_PINNED_BLOCKS = 4, VC_PINNED_BYTES = VC_PINNED_BLOCKS * VC_LARGEST_BLOCK };
 
 typedef struct vc_pinned_block {
     char *memory;    /* VC_LARGEST_BLOCK bytes */

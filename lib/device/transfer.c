@@ -6,7 +6,8 @@
 /* NULL if the transfer is to go directly, which it also does if no memory can be pinned. */
 static vc_pinned *pinned_for(vc_stream *stream, bool is_long) {
     vc_device *device = stream->device;
-    bool is_worth_it = stream->copiers > 0 && is_long;
+    bool is_worth_it = stream->copiers > 0 && is_long &&
+                       device->description->limits.largest_allocation >= VC_PINNED_BYTES;
     return is_worth_it && vc_pin(&device->pinned, device->context, &stream->queue) ? &device->pinned
                                                                                    : NULL;
 }

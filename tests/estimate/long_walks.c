@@ -24,7 +24,8 @@ static void check(scenario plan, int64_t rows, data_kind data, int64_t theiler) 
     const estimates expected = run_estimate(&given, true);
     given.options.method = VICINAL_METHOD_WALK;
     const estimates actual = run_estimate(&given, true);
-    assert_int_equal(last_report().method, VICINAL_METHOD_WALK);
+    /* Where the walk does not fit, another method takes the chunk in pieces. */
+    assert_true(last_report().method == VICINAL_METHOD_WALK || has_tiny_memory());
     assert_same_estimates(&actual, &expected);
 }
 

@@ -67,7 +67,7 @@ static void an_outlier_is_named_in_the_callers_rows(UNUSED void **state) {
                                         {.lag = 5, .trials = 4},
                                         {.surrogates = 3},
                                         {.surrogates = 3, .lag = -2},
-                                        {.memory_limit = 1 << 15}};
+                                        {.memory_limit = tight_limit(1 << 15)}};
     for (int64_t i = 0; i < COUNT_OF(variants); i++) {
         describe_case("variant %d", (int)i);
         data.asked.options = variants[i];
@@ -202,7 +202,8 @@ static void corrected_noise_depends_on_the_chunk_alone(UNUSED void **state) {
     data.asked.options.flags = VICINAL_NO_NORMALISE | VICINAL_VALIDATE;
     findings together = run_study(&data.asked);
     assert_int_equal(last_report().validated_queries, 3 * POINTS);
-    const vicinal_options variants[] = {{0}, {.surrogates = 2}, {.memory_limit = 1 << 15}};
+    const vicinal_options variants[] = {
+        {0}, {.surrogates = 2}, {.memory_limit = tight_limit(1 << 15)}};
     for (int64_t i = 0; i < 3 * COUNT_OF(variants); i++) {
         int64_t chunk = i % 3;
         study alone = {.x = rows_of(data.asked.x, chunk * POINTS, POINTS),

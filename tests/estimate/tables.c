@@ -61,13 +61,13 @@ static void a_seed_gives_the_same_null_values_on_every_system(UNUSED void **stat
 }
 
 static void method_and_memory_change_nothing(UNUSED void **state) {
-    static const struct {
+    const struct {
         vicinal_method method;
         int64_t memory_limit;
     } routes[] = {{VICINAL_METHOD_WALK, 0},
                   {VICINAL_METHOD_WALK, 1 << 20},
                   {VICINAL_METHOD_TILES, 256 << 10},
-                  {VICINAL_METHOD_REFERENCE, 24 << 10}};
+                  {VICINAL_METHOD_REFERENCE, tight_limit(24 << 10)}};
     for (int i = 0; i < COUNT_OF(schemes); i++) {
         study asked = sources_against_a_target(schemes[i]);
         asked.local_count = (int64_t)SOURCES * ROWS;
@@ -91,8 +91,9 @@ static void less_memory_gives_more_batches_and_then_an_error(UNUSED void **state
     asked.options = (vicinal_options){
         .method = VICINAL_METHOD_WALK, .scheme = VICINAL_SCHEME_SAMPLES, .surrogates = 200};
     const findings expected = run_study(&asked);
-    assert_int_equal(last_report().batches, 1);
-    for (int64_t i = 0, batches = 1; i < COUNT_OF(limits); i++) {
+    int64_t batches = last_report().batches;
+    assert_true(batches == 1 || has_tiny_memory());
+    for (int64_t i = 0; i < COUNT_OF(limits); i++) {
         describe_case("a limit of %" PRId64, limits[i]);
         asked.options.memory_limit = limits[i];
         const findings found = run_study(&asked);

@@ -171,7 +171,7 @@ static void several_batches(UNUSED void **state) {
 static void one_chunk_in_pieces(UNUSED void **state) {
     enum { ROWS_OF_LONG = 4200, LIMIT = 64 << 10 };
     static const int64_t lengths[] = {20, ROWS_OF_LONG, 30};
-    vicinal_options options = {.memory_limit = LIMIT};
+    vicinal_options options = {.memory_limit = tight_limit(LIMIT)};
     check((scenario){.rows = ROWS_OF_LONG, .query_rows = 700, .options = options, .seed = 1});
     options.chunks = 3;
     options.chunk_lengths = lengths;

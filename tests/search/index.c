@@ -98,11 +98,11 @@ static void the_device_with_every_method(UNUSED void **state) {
         inputs given = varied_inputs((scenario){{3}, .rows = 500, .options = {EUCLIDEAN}}, seed);
         check_each_search(given, 3, seed, check_everywhere);
     }
-    inputs given = varied_inputs(
-        (scenario){{3},
-                   .rows = 900,
-                   .options = {EUCLIDEAN, .flags = VICINAL_VALIDATE, .memory_limit = 64 << 10}},
-        0);
+    inputs given = varied_inputs((scenario){{3},
+                                            .rows = 900,
+                                            .options = {EUCLIDEAN, .flags = VICINAL_VALIDATE,
+                                                        .memory_limit = tight_limit(64 << 10)}},
+                                 0);
     check_each_search(given, 3, 0, check_everywhere);
 }
 

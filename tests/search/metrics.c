@@ -69,7 +69,7 @@ static void a_box_in_general_programs_and_in_pieces(UNUSED void **state) {
     oracle_search(&expected, &given.options);
     vicinal_request actual = run_search(&given, &NEAREST);
     assert_same_results(&actual, &expected);
-    given.options.memory_limit = 48 << 10;
+    given.options.memory_limit = tight_limit(48 << 10);
     given.options.flags = VICINAL_VALIDATE;
     assert_true(check_search_of(&given, &NEAREST) > 1);
 }
@@ -92,7 +92,7 @@ static void upper_bounds(UNUSED void **state) {
     for (data_kind data = DATA_GAUSSIAN; data <= DATA_DUPLICATES; data++)
         check_bounds((scenario){{3}, .rows = 300, .data = data, .options = manhattan}, NEAREST);
     scenario in_pieces = {{3}, .rows = 1500, .query_rows = 30, .options = manhattan};
-    in_pieces.options.memory_limit = 48 << 10;
+    in_pieces.options.memory_limit = tight_limit(48 << 10);
     check_bounds(in_pieces, (question){.k = 3, .outputs = ROWS});
 }
 

@@ -76,8 +76,10 @@ static void in_batches_and_pieces(UNUSED void **state) {
         assert_true(check_search(&plan, &asked) > 10);
     }
     const question asked = within(one_radius(1e9), 1);
-    const scenario long_lists = {
-        {3}, .rows = 5000, .query_rows = 9, .options = {EUCLIDEAN, .memory_limit = 64 << 10}};
+    const scenario long_lists = {{3},
+                                 .rows = 5000,
+                                 .query_rows = 9,
+                                 .options = {EUCLIDEAN, .memory_limit = tight_limit(64 << 10)}};
     assert_true(check_search(&long_lists, &asked) > 10);
 }
 

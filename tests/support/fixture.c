@@ -102,6 +102,24 @@ void check_refused(vicinal_status status, vicinal_status expected, const char *c
             fail_case(file, line, "\"%s\" is missing from \"%s\"", *words, sentence);
 }
 
+static vicinal_device default_device(void) {
+    vicinal_device device = {.size = sizeof device};
+    int64_t index;
+    assert_ok(vicinal_choose_device(context, NULL, &index));
+    assert_ok(vicinal_describe_device(context, index, &device));
+    return device;
+}
+
+bool has_tiny_memory(void) {
+    return default_device().largest_allocation_bytes <= 1 << 20;
+}
+
+int64_t tight_limit(int64_t bytes) {
+    enum { USUAL_ALIGNMENT = 512, REGIONS = 14 };
+    const int64_t alignment = default_device().alignment_bytes;
+    return bytes + (alignment > USUAL_ALIGNMENT ? REGIONS * alignment : 0);
+}
+
 vicinal_report last_report(void) {
     vicinal_report report = {.size = sizeof report};
     assert_ok(vicinal_last_report(context, &report));

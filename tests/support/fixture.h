@@ -58,6 +58,12 @@ void check_refused(vicinal_status status, vicinal_status expected, const char *c
 
 vicinal_report last_report(void);
 
+/* Whether the calls go to the hostile card, which allocates no more than a megabyte. */
+bool has_tiny_memory(void);
+
+/* A memory limit of so many bytes, and more on a card whose padding alone would use them up. */
+int64_t tight_limit(int64_t bytes);
+
 /* Appends settings such as "prefer=sieve" to VICINAL_TUNING, in place of those that the last call
  * appended. NULL appends none, and so does the end of a test. */
 void tune(const char *settings);
