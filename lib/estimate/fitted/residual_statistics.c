@@ -241,16 +241,19 @@ static double bias_by_trial_means(const weighing *source, const double *feature,
     return sum * (double)basis->trials->count / rows;
 }
 
-/* The unbiased score is much weaker in short trials, so a score also keeps what no bias explains.
- */
+/* A score keeps what no bias could explain. Where that costs it much, the unbiased score may
+ * confirm more of it, although that one is weak in short trials and takes long. */
 static void allow_for_trial_means(finding *best, const weighing *source, statistic kind) {
+    const double small_allowance = 0.3;
     const double *feature = source->vectors + best->place * source->times;
     const double *response = vc_response_of(source->fit, response_of(kind));
-    const double surely_left = best->score - 3 * bias_by_trial_means(source, feature, response);
+    const double allowance = 3 * bias_by_trial_means(source, feature, response);
     const double unbiased =
-        vc_score_within_trials(&source->fit->basis, feature, response, source->error);
+        allowance > small_allowance
+            ? vc_score_within_trials(&source->fit->basis, feature, response, source->error)
+            : 0;
     const double confirmed = vc_dot(feature, response, source->times) > 0 ? unbiased : -unbiased;
-    best->score = fmin(best->score, fmax(fmax(confirmed, surely_left), 0));
+    best->score = fmin(best->score, fmax(fmax(confirmed, best->score - allowance), 0));
 }
 
 /* ---- Exact scores ---- */
