@@ -90,7 +90,7 @@ VICINAL_API const char *vicinal_status_name(vicinal_status status);
 
 /* Owns devices, queues, compiled kernels and reusable memory, so keep it between calls: the first
  * call of each shape compiles kernels. One thread at a time may use a context; any number of
- * contexts may work at once. After a large transfer to a GPU it keeps a few sleeping threads. */
+ * contexts may work at once. After large calls on a GPU it keeps a few sleeping threads. */
 typedef struct vicinal_context vicinal_context;
 
 /* Does not touch OpenCL yet. Returns NULL if the host is out of memory; every function takes that

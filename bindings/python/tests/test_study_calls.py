@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import pandas
 import pytest
+from scipy.signal import lfilter
 from support import run
 from test_studies import driven, epochs, group
 
@@ -189,6 +190,32 @@ def test_a_sensor_that_is_dead_in_one_condition_has_no_links():
         found, as_given = compare(), compare(as_given=True)
     assert found.untested == found.links
     assert as_given.significant[0]
+
+
+def test_a_link_that_is_tested_given_a_dead_sensor_is_untested():
+    first, a, b = (epochs(12, 60, 0.7, seed=seed) for seed in range(3))
+    for data in first, a, b:
+        data[:, 1:, 1] += 1.2 * data[:, :-1, 2]
+    b[..., 2] = 0
+    network = vicinal.infer_network(first, max_lag=1, targets=[1])
+    with pytest.warns(vicinal.ConstantDataWarning):
+        found = vicinal.compare_conditions(a, b, links=network, surrogates=39)
+    assert len(found.untested) == 2
+
+
+def test_a_stub_of_a_trial_shortens_no_history():
+    def rhythms(seed):
+        return list(lfilter([1], [1, -1.6, 0.9], epochs(4, 100, seed=seed, channels=2), axis=1))
+
+    recordings = [rhythms(seed) for seed in range(6)]
+    stub = rhythms(6)[0][:3]
+    found = vicinal.compare_conditions(
+        [*recordings[0], stub], recordings[1], links=[(1, 0)], surrogates=39
+    )
+    assert found.histories.tolist() == [2]
+    recordings[0].append(stub)
+    with pytest.raises(ValueError, match="history of 2, but a trial has only 3 samples"):
+        vicinal.group_links(recordings, links=[(1, 0)])
 
 
 def test_a_confound_may_be_constant_in_one_condition():

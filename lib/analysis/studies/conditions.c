@@ -94,12 +94,19 @@ static void contrast_rows(const vc_open_bundle *bundle, const vc_rows *rows) {
     free(best);
 }
 
+/* A link that is tested given a dead sensor would seem to change too. */
+static bool has_dead_sensor(const vc_study *study, const vc_link *link) {
+    const bool *is_dead = study->is_dead_in_a_condition;
+    bool has_dead = is_dead && (is_dead[link->source] || is_dead[link->target]);
+    for (int64_t i = 0; is_dead && i < link->given.count; i++)
+        has_dead |= is_dead[link->given.items[i].channel];
+    return has_dead;
+}
+
 void vc_exchange_trials(const vc_open_bundle *bundle) {
     vc_call *call = bundle->workspace->call;
     const vc_recording *recording = bundle->workspace->recording;
-    const vc_link *link = &bundle->study->links[bundle->links[0]];
-    const bool *is_dead = bundle->study->is_dead_in_a_condition;
-    if (is_dead && (is_dead[link->source] || is_dead[link->target]))
+    if (has_dead_sensor(bundle->study, &bundle->study->links[bundle->links[0]]))
         return;
     const int64_t skipped = bundle->skipped;
     const int64_t points = vc_count_rows(recording, skipped, bundle->columns);

@@ -39,9 +39,9 @@ typedef struct vc_study {
     vc_recording *recordings;
     /* The units that a contrast exchanges are trials or recordings. */
     int64_t units_in_a, units_in_b;
-    /* Whether a contrast must allow for one. A point of such a signal has its nearest neighbours
-     * just before and after it, and whole cycles away. Each side then has a bias of its own, and
-     * the sides would differ wherever their spectra do. */
+    /* Whether a contrast must allow for a long memory. A point of a slow signal has its nearest
+     * neighbours just before and after it, and whole cycles away. Each side then has a bias of its
+     * own, and the sides would differ wherever their spectra do. */
     bool has_long_memory;
     bool *is_dead_in_a_condition; /* [channel], or NULL; it lies in the call's scratch */
 

@@ -224,7 +224,7 @@ void vc_warn_of_few_points(const vc_open_bundle *bundle) {
             vc_at_variable(bundle->workspace->recording->channels[target].name, -1),
             "missing values leave a link into " VC_HERE " too few points in some window, condition "
             "or recording, so it has no estimate there; leave out the channels that miss the "
-            "most, or lower k");
+            "most, lower k, or give a shorter history");
 }
 
 bool vc_withholds_uneven(const vc_open_bundle *bundle, int64_t link) {

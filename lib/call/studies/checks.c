@@ -77,8 +77,25 @@ static bool settle_windows(vc_study *study, vc_call *call) {
     return true;
 }
 
+/* An arrangement may give the smaller condition all of the shortest trials. */
+static int64_t count_fewest_in_a_condition(const vc_study *study, int64_t skipped,
+                                           vc_error *error) {
+    const vc_spans *trials = &study->recordings->series.trials;
+    int64_t *lengths = vc_allocate(trials->count, sizeof *lengths, error);
+    if (!lengths)
+        return 0;
+    for (int64_t i = 0; i < trials->count; i++)
+        lengths[i] = vc_span_length(trials, i);
+    qsort(lengths, (size_t)trials->count, sizeof *lengths, vc_compare_integers);
+    int64_t points = 0;
+    for (int64_t i = 0; i < vc_min(study->units_in_a, study->units_in_b); i++)
+        points += lengths[i] - skipped;
+    free(lengths);
+    return points;
+}
+
 /* The fewest points that any estimate has, if no value is missing. */
-static int64_t count_fewest_points(const vc_study *study) {
+static int64_t count_fewest_points(const vc_study *study, vc_error *error) {
     const vc_spans *trials = &study->recordings->series.trials;
     if (study->kind == VC_TIME_COURSE)
         return trials->count * study->request.window;
@@ -86,7 +103,7 @@ static int64_t count_fewest_points(const vc_study *study) {
     for (int64_t i = 0; i < study->link_count; i++)
         skipped = vc_max(skipped, vc_skipped_by(study, &study->links[i]));
     if (study->kind == VC_CONDITIONS)
-        return vc_min(study->units_in_a, study->units_in_b) * (trials->shortest - skipped);
+        return count_fewest_in_a_condition(study, skipped, error);
     int64_t fewest = VC_TOO_LARGE;
     for (int64_t i = 0; i < study->recording_count; i++)
         fewest = vc_min(fewest, vc_count_rows(&study->recordings[i], skipped, VC_NO_COLUMNS));
@@ -98,8 +115,8 @@ static int64_t count_fewest_points(const vc_study *study) {
 static void choose_theiler_window(vc_study *study, vc_call *call) {
     enum { WINDOW = 10, POINTS_FOR_A_SAMPLE = 8 };
     if (study->kind == VC_CONDITIONS && study->has_long_memory && call->options.theiler == 0)
-        study->recordings->series.theiler = call->options.theiler =
-            vc_max(vc_min(WINDOW, count_fewest_points(study) / POINTS_FOR_A_SAMPLE), 0);
+        study->recordings->series.theiler = call->options.theiler = vc_max(
+            vc_min(WINDOW, count_fewest_points(study, call->error) / POINTS_FOR_A_SAMPLE), 0);
 }
 
 static bool check_points(const vc_study *study, vc_call *call) {
@@ -110,7 +127,7 @@ static bool check_points(const vc_study *study, vc_call *call) {
                           "back %" PRId64 "; lower the delays or a history",
                           study->recordings[i].series.trials.shortest, study->skipped);
     const vc_job *series = &study->recordings->series;
-    const int64_t points = call->report->points = count_fewest_points(study);
+    const int64_t points = call->report->points = count_fewest_points(study, call->error);
     const int64_t k = vc_k_among(call, series, points);
     call->report->skipped_rows = study->skipped;
     if (points <= k + 2 * series->theiler)

@@ -4,6 +4,8 @@
 #include "recording/time/own_past.h"
 #include "search/host_tasks.h"
 
+#include <inttypes.h>
+
 /* A lag must tell at least so many nats of the present. A source can stand in for only a part of
  * what is left out, and that part is lost in the scatter of an estimate. */
 static const double LEAST_GAIN = 0.005;
@@ -57,23 +59,24 @@ static void fit_channel(vc_call *call, void *argument, int64_t index) {
 }
 
 static bool has_long_memory(const memory_work *work, int64_t channel) {
+    const bool *is_dead = work->study->is_dead_in_a_condition;
+    if (work->study->recordings->channels[channel].is_discrete || (is_dead && is_dead[channel]))
+        return false;
     bool is_long = false;
     for (int64_t i = 0; i < work->study->recording_count; i++)
         is_long |= vc_has_long_memory(&work->pasts[i * work->channels + channel]);
-    return is_long && !work->study->recordings->channels[channel].is_discrete;
+    return is_long;
 }
 
 /* ---- The history ---- */
 
-/* The longest history that a recording has room for. A trial needs two points to be shifted against
- * itself. Each lag of classes multiplies the cells of a table, which tells nothing if its cells
- * hold only a few points. */
+/* The longest history that a recording has room for. Each lag of classes multiplies the cells of a
+ * table, which tells nothing if its cells hold only a few points. */
 static int64_t room_for_history(const vc_study *study, const vc_recording *recording,
                                 int64_t channel) {
     const vc_spans *trials = &recording->series.trials;
-    const int64_t longest = trials->shortest - (study->kind == VC_GROUP_LINKS ? 2 : 1);
     if (!recording->channels[channel].is_discrete || !vc_varies(recording, channel))
-        return longest;
+        return VC_LONGEST_PAST;
     const double points_in_a_cell = 10;
     const double classes =
         1 + vc_largest_size(vc_values_of(recording, channel), recording->samples) /
@@ -81,8 +84,22 @@ static int64_t room_for_history(const vc_study *study, const vc_recording *recor
     const double points =
         (double)(study->kind == VC_TIME_COURSE ? trials->count * study->request.window
                                                : recording->samples);
-    return vc_min(longest,
-                  vc_max(2, (int64_t)(vc_log(points / points_in_a_cell) / vc_log(classes))));
+    return vc_max(2, (int64_t)(vc_log(points / points_in_a_cell) / vc_log(classes)));
+}
+
+/* To shorten the history for the sake of one short trial could show links backwards. In a group, a
+ * trial needs two points to be shifted against itself. */
+static bool check_trials(const vc_study *study, int64_t channel, int64_t history, vc_error *error) {
+    const int64_t needed = history + (study->kind == VC_GROUP_LINKS ? 2 : 1);
+    for (int64_t i = 0; history > 1 && i < study->recording_count; i++)
+        if (study->recordings[i].series.trials.shortest < needed)
+            return VC_FAIL_AT(
+                error, VICINAL_BAD_DATA,
+                vc_at_variable(study->recordings->channels[channel].name, -1),
+                VC_HERE " needs a history of %" PRId64 ", but a trial has only %" PRId64
+                        " samples; leave out trials of fewer than %" PRId64 ", or give a history",
+                history, study->recordings[i].series.trials.shortest, needed);
+    return true;
 }
 
 /* Each recording has a fit of its own, and all get one history. A lag costs what Schwarz's
@@ -184,6 +201,8 @@ static bool choose_histories(memory_work *work, vc_call *call) {
         choice *chosen = &work->choices[link->target];
         if (chosen->history == 0) {
             chosen->history = choose_history(work, link->target);
+            if (!check_trials(study, link->target, chosen->history, call->error))
+                return false;
             const bool is_replaced = !study->recordings->channels[link->target].is_discrete &&
                                      (chosen->history > 1 || has_long_memory(work, link->target));
             chosen->present = is_replaced ? channels++ : link->target;
