@@ -17,9 +17,9 @@ bool vc_find_capacity(vc_capacity *capacity, vc_call *call, vicinal_type precisi
 vc_engine *vc_borrow_engine(vc_call *call, vicinal_type precision, vc_lock *lock, int64_t sharers);
 
 /* The engine keeps its memory and kernels for the next analysis, since a small one would spend half
- * of its time on getting them. A job of the lender's own releases it first, so the lender
- * never works while a borrower is open. Takes NULL too. Record the
- * borrowers' failure in the call first. */
+ * of its time on getting them. A job of the lender's own releases it first, so the lender never
+ * works while a borrower is open. Takes NULL too. Record the borrowers' failure in the call first.
+ */
 void vc_return_engine(vc_call *call, vc_engine *engine);
 
 /* Adds what a borrower's jobs did. */
