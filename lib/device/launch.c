@@ -39,33 +39,35 @@ static void enqueue(vc_stream *stream, vc_command command, cl_kernel kernel, siz
                                                            &group, VC_EVENTS(queue)));
 }
 
-/* PoCL generates a kernel's machine code at its first launch, and anew for each size of work-group
- * and for large launches. A launch without tasks lets that be timed as compiling. */
-static void generate_code(vc_stream *stream, vc_kernel *kernel, size_t items, size_t group) {
-    enum { LARGE_LAUNCH = 65535 };
-    uint64_t form = UINT64_C(1) << (2 * vc_log2_up((int64_t)group) + (items >= LARGE_LAUNCH));
-    if (!stream->device->description->is_pocl || (kernel->generated_forms & form) ||
-        !vc_finish_stream(stream))
+/* A launch has whole work-groups, and its work-items can be counted in an int. PoCL would generate
+ * a kernel's code a second time for launches of 65,535 work-items or more. */
+static int64_t most_groups(const vc_description *device, int64_t group) {
+    return (device->is_pocl ? 65534 : INT64_C(1) << 30) / group;
+}
+
+/* PoCL generates a kernel's machine code at its first launch with each size of work-group. A launch
+ * without tasks lets that be timed as compiling. It is as wide as any later one, because up to
+ * version 5 PoCL can abort if a kernel gets its widest launch so far while another queue runs it.
+ */
+static void generate_code(vc_stream *stream, vc_kernel *kernel, int64_t group) {
+    const vc_description *device = stream->device->description;
+    if (!device->is_pocl || (kernel->generated_groups & group) || !vc_finish_stream(stream))
         return;
     double start = vc_seconds();
     enqueue(stream, (vc_command){VC_UNTIMED, "run the kernel ", kernel->name}, kernel->handle,
-            items, group, 0, 0);
+            (size_t)(most_groups(device, group) * group), (size_t)group, 0, 0);
     if (vc_finish_stream(stream))
-        kernel->generated_forms |= form;
+        kernel->generated_groups |= group;
     stream->queue.activity->compile_seconds += vc_seconds() - start;
 }
 
-/* Returns the time at which the launch was enqueued, after any compiling. */
-static double launch_slice(vc_stream *stream, const vc_launch *launch, vc_kernel *kernel,
+static void launch_slice(vc_stream *stream, const vc_launch *launch, vc_kernel *kernel,
                            int64_t group, int64_t first, int64_t count) {
     size_t items = (size_t)(launch->group_per_task ? count * group : vc_round_up(count, group));
-    generate_code(stream, kernel, items, (size_t)group);
-    double start = vc_seconds();
     enqueue(stream, (vc_command){launch->phase, "run the kernel ", kernel->name}, kernel->handle,
             items, (size_t)group, first, first + count);
     stream->queue.activity->launches++;
     stream->enqueued_seconds += launch->seconds * (double)count / (double)launch->tasks;
-    return start;
 }
 
 void vc_pause_for_progress(vc_stream *stream) {
@@ -83,22 +85,22 @@ static double tasks_within(const vc_launch *launch, double limit, double seconds
 static void launch_in_slices(vc_stream *stream, const vc_launch *launch, vc_kernel *kernel,
                              int64_t group) {
     const vc_limits *limits = &stream->device->description->limits;
-    /* A slice is whole work-groups, at least one for each compute unit; its work-items can be
-     * counted in an int. */
-    int64_t unit = limits->compute_units * (launch->group_per_task ? 1 : group);
-    double most = launch->group_per_task ? 0x1p30 / (double)group : 0x1p30;
+    int64_t tasks_in_group = launch->group_per_task ? 1 : group;
+    /* A slice has equally many work-groups for each compute unit. */
+    int64_t unit = limits->compute_units * tasks_in_group;
+    int64_t most = most_groups(stream->device->description, group) * tasks_in_group;
     double untimed = vc_untimed_seconds(limits);
     double safe = tasks_within(launch, WORST_CASE * untimed, launch->longest_seconds);
-    most = fmin(most, safe);
     /* Waiting between launches would cost a GPU the overlap with its transfers. */
     bool may_be_long = !limits->is_gpu && safe < (double)launch->tasks;
 
     double slice = tasks_within(launch, untimed, launch->seconds);
     bool paced = slice < (double)launch->tasks;
     for (int64_t first = 0; first < launch->tasks && vc_ok(stream->error);) {
-        int64_t count = vc_round_up(vc_max((int64_t)fmin(slice, most), 1), unit);
-        count = vc_min(count, launch->tasks - first);
-        double start = launch_slice(stream, launch, kernel, group, first, count);
+        int64_t count = vc_round_up(vc_max((int64_t)fmin(slice, safe), 1), unit);
+        count = vc_min(vc_min(count, most), launch->tasks - first);
+        double start = vc_seconds();
+        launch_slice(stream, launch, kernel, group, first, count);
         first += count;
         if (paced || may_be_long ||
             stream->enqueued_seconds - stream->awaited_seconds > PAUSE_SECONDS)
@@ -125,5 +127,7 @@ void vc_launch_kernel(vc_stream *stream, const vc_launch *launch, const vc_argum
     int64_t group = launch->work_group;
     while (group > 1 && group > kernel->work_group)
         group /= 2;
+    if (launch->tasks > 0)
+        generate_code(stream, kernel, group);
     launch_in_slices(stream, launch, kernel, group);
 }

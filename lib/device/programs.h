@@ -13,7 +13,7 @@ typedef struct vc_kernel {
     const char *name; /* static */
     cl_kernel handle;
     int64_t work_group;       /* its own limit */
-    uint64_t generated_forms; /* a bit for each kind of launch that PoCL has made code for */
+    int64_t generated_groups; /* the sum of the work-group sizes that PoCL has made code for */
 } vc_kernel;
 
 typedef struct vc_programs {

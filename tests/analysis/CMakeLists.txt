@@ -3,10 +3,7 @@ target_include_directories(test_analyses PUBLIC ${PROJECT_SOURCE_DIR}/cl)
 target_link_libraries(test_analyses PUBLIC test_support)
 
 vicinal_add_test(network network.c LIBRARIES test_analyses)
-# PoCL 3 can abort while it runs a large and a small launch of one kernel at once, as these workers
-# ask it to. With one thread it runs them in turn, and the workers still run together.
-vicinal_add_test(division BOTH_FORMS division.c LIBRARIES test_analyses
-                 ENVIRONMENT POCL_MAX_PTHREAD_COUNT=1)
+vicinal_add_test(division BOTH_FORMS division.c LIBRARIES test_analyses)
 set_property(TEST division_gpu_form APPEND PROPERTY LABELS unsanitized)
 vicinal_add_test(pairwise pairwise.c LIBRARIES test_analyses)
 vicinal_add_test(tails tails.c LIBRARIES vicinal_objects test_support)

@@ -151,6 +151,24 @@ def test_threads_get_their_own_results_errors_and_reports():
         assert list(pool.map(call, sizes)) == [(call(rows)[0], rows) for rows in sizes]
 
 
+def test_threads_may_give_pocl_ever_larger_jobs():
+    """PoCL remembers a kernel's widest launch until the process ends, so this needs a new one."""
+    output = run_python("""
+        import os, support, vicinal
+        from concurrent.futures import ThreadPoolExecutor
+        os.environ["POCL_MAX_PTHREAD_COUNT"] = "4"
+        x, y, _ = support.coupled(9000)
+
+        def estimate(rows):
+            return vicinal.mutual_information(x[:rows], y[:rows], device="pocl")
+
+        sizes = range(500, 9000, 16)
+        with ThreadPoolExecutor(4) as pool:
+            print(list(pool.map(estimate, sizes)) == [estimate(rows) for rows in sizes])
+    """)
+    assert output.strip() == "True"
+
+
 def test_contexts_outlive_threads_until_released():
     vicinal.release()
     vicinal.mutual_information(X, Y)
