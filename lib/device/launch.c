@@ -62,7 +62,7 @@ static void generate_code(vc_stream *stream, vc_kernel *kernel, int64_t group) {
 }
 
 static void launch_slice(vc_stream *stream, const vc_launch *launch, vc_kernel *kernel,
-                           int64_t group, int64_t first, int64_t count) {
+                         int64_t group, int64_t first, int64_t count) {
     size_t items = (size_t)(launch->group_per_task ? count * group : vc_round_up(count, group));
     enqueue(stream, (vc_command){launch->phase, "run the kernel ", kernel->name}, kernel->handle,
             items, (size_t)group, first, first + count);

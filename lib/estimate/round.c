@@ -97,21 +97,23 @@ static int64_t group_for(vc_round *round, vc_scheme scheme) {
 }
 
 static void group_by_scheme(vc_round *round, vc_progress progress) {
-    const vc_call *call = round->workspace->call;
     const vc_question *question = &round->question;
+    vc_call call = *round->workspace->call;
+    if (!call.options.scheme)
+        call.options.scheme = question->default_kind;
     const vc_embedding first = embedding_of(question, 0);
-    vc_open_chooser(&round->chooser, call, question->measure->null, round->workspace->recording,
+    vc_open_chooser(&round->chooser, &call, question->measure->null, round->workspace->recording,
                     question->rows, &first);
-    if (question->neighbours && !call->options.scheme) {
+    if (question->neighbours && !call.options.scheme) {
         const int64_t count = question->rows->trials.rows * VC_NEIGHBOURS;
-        round->chooser.neighbours = vc_allocate_unset(count, sizeof(int32_t), call->error);
+        round->chooser.neighbours = vc_allocate_unset(count, sizeof(int32_t), call.error);
         if (round->chooser.neighbours)
             memcpy(round->chooser.neighbours, question->neighbours,
                    (size_t)count * sizeof(int32_t));
     }
     /* A named scheme does not depend on X, so all candidates stay in the first one's group. */
-    const int64_t count = call->options.scheme ? 1 : question->candidates;
-    for (int64_t i = 0; i < count && vc_report_progress(progress, 0, call->error); i++) {
+    const int64_t count = call.options.scheme ? 1 : question->candidates;
+    for (int64_t i = 0; i < count && vc_report_progress(progress, 0, call.error); i++) {
         vc_scheme scheme = {0};
         if (!choose_scheme(&scheme, round, i, progress)) {
             free(scheme.own_indices);

@@ -17,6 +17,13 @@ void vc_centre_trials(vc_series series) {
     }
 }
 
+void vc_take_steps(vc_series series) {
+    for (int64_t i = series.trials->rows - 1; i > 0; i--)
+        series.values[i] -= series.values[i - 1];
+    for (int64_t trial = 0; trial < series.trials->count; trial++)
+        series.values[vc_span_start(series.trials, trial)] = NAN;
+}
+
 double vc_sum(const double *values, int64_t count) {
     double parts[PARTS] = {0};
     int64_t i = 0;

@@ -12,6 +12,9 @@ typedef struct vc_series {
 /* Subtracts each trial's mean. */
 void vc_centre_trials(vc_series series);
 
+/* Replaces each value by the step to it from the one before. A trial's first becomes NaN. */
+void vc_take_steps(vc_series series);
+
 double vc_sum(const double *values, int64_t count);
 
 double vc_largest_size(const double *values, int64_t count);

@@ -89,7 +89,7 @@ static void estimate_rows(const vc_open_bundle *bundle, const vc_rows *rows) {
     question.surrogates = has_null || study->has_long_memory ? SURROGATES_OF_A_RECORDING : 0;
     /* These surrogates test nothing, and need only keep each channel's spectrum. */
     if (!has_null)
-        bundle->workspace->call->options.scheme = vc_kind_for_time_series(&rows->trials);
+        question.default_kind = vc_kind_for_time_series(&rows->trials);
     question.key =
         vc_random(question.key, (uint64_t)(bundle->workspace->recording - study->recordings));
     double *estimates = vc_allocate((1 + question.surrogates) * question.candidates,

@@ -14,6 +14,7 @@ typedef struct course {
     double *scores;    /* [order], of one link */
     double *room;      /* [order] */
     double *masses;    /* [link][order]: of the cluster that has lasted up to the window, or 0 */
+    bool *is_withheld; /* [link] */
 } course;
 
 /* Returns false if the window has no estimates. The windows do not depend on the histories that
@@ -77,7 +78,7 @@ static void test_cell(const course *state, int64_t link, vc_cell *cell) {
     double *scores = state->scores;
     double *masses = state->masses + link * orders;
     take_best_delays(state, link, cell);
-    if (vc_withholds_uneven(state->bundle, link))
+    if (state->is_withheld[link])
         return;
     cell->null_mean = vc_mean_of(scores, orders);
     vc_find_null_band(cell, scores, orders, CLUSTER_ODDS, state->room);
@@ -113,7 +114,10 @@ void vc_follow_windows(const vc_open_bundle *bundle) {
                           vc_allocate_unset(bundle->question.candidates, bytes, error),
                           vc_allocate_unset(1, bytes, error),
                           vc_allocate_unset(1, bytes, error),
-                          vc_allocate(bundle->link_count, bytes, error)};
+                          vc_allocate(bundle->link_count, bytes, error),
+                          vc_allocate(bundle->link_count, sizeof(bool), error)};
+    for (int64_t link = 0; link < bundle->link_count && vc_ok(error); link++)
+        state.is_withheld[link] = vc_withholds_uneven(bundle, link);
     for (int64_t window = 0; window < study->windows && vc_ok(error); window++)
         if (estimate_window(&state, window))
             for (int64_t link = 0; link < bundle->link_count; link++)
@@ -122,6 +126,7 @@ void vc_follow_windows(const vc_open_bundle *bundle) {
             memset(state.masses, 0, (size_t)(bundle->link_count * bytes));
     for (int64_t i = 0; study->request.correction == VC_BY_CLUSTER && i < bundle->link_count; i++)
         spread_masses(bundle->cells + i * study->windows, study->windows);
+    free(state.is_withheld);
     free(state.masses);
     free(state.room);
     free(state.scores);

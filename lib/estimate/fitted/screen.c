@@ -58,19 +58,17 @@ static double *estimate(const screening *state, vc_columns candidates, int64_t s
                         int64_t pooled) {
     const vc_tester *tester = state->tester;
     vc_call *call = tester->workspace->call;
-    const int64_t named = call->options.scheme;
     vicinal_lagged present;
     vc_question question = vc_question_of(state->setup, state->rows, candidates, &present);
     question.surrogates = surrogates;
     question.in_last_order = pooled;
     question.key = tester->key;
+    question.default_kind = plain_scheme(&state->rows->trials);
     double *values = vc_allocate((1 + surrogates) * candidates.count, sizeof *values, call->error);
-    call->options.scheme = named ? named : plain_scheme(&state->rows->trials);
     vc_round round;
     if (vc_open_round(&round, tester->workspace, &question, tester->progress))
         vc_estimate_orders(&round, 0, 1 + surrogates, values, NULL, tester->progress);
     vc_close_round(&round);
-    call->options.scheme = named;
     return values;
 }
 

@@ -4,16 +4,14 @@
 #include "recording/time/own_past.h"
 
 /* A step is 0 where it would span a gap or the start of a trial. `room` is for two responses. */
-static void take_steps(double *steps, double *room, const vc_recording *recording,
+static void take_centred_steps(double *steps, double *room, const vc_recording *recording,
                        int64_t channel) {
     const vc_spans *trials = &recording->series.trials;
     const double *values = vc_values_of(recording, channel);
     const bool *is_missing = recording->channels[channel].is_missing;
-    for (int64_t i = 1; i < recording->samples; i++)
-        steps[i] =
-            is_missing && (is_missing[i] || is_missing[i - 1]) ? NAN : values[i] - values[i - 1];
-    for (int64_t trial = 0; trial < trials->count; trial++)
-        steps[vc_span_start(trials, trial)] = NAN;
+    for (int64_t i = 0; i < recording->samples; i++)
+        steps[i] = is_missing && is_missing[i] ? NAN : values[i];
+    vc_take_steps((vc_series){trials, steps});
     vc_subtract_response((vc_series){trials, steps}, room, room + trials->longest);
     for (int64_t i = 0; i < recording->samples; i++)
         steps[i] = isnan(steps[i]) ? 0 : steps[i];
@@ -37,8 +35,8 @@ bool vc_leads(const vc_recording *recording, int64_t leader, int64_t follower, v
     if (!first)
         return false;
     double *second = first + samples;
-    take_steps(first, second + samples, recording, leader);
-    take_steps(second, second + samples, recording, follower);
+    take_centred_steps(first, second + samples, recording, leader);
+    take_centred_steps(second, second + samples, recording, follower);
     const bool leads =
         best_score(first, second, samples) > fmax(clear_score, best_score(second, first, samples));
     free(first);

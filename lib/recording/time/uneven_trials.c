@@ -286,23 +286,11 @@ static void take_off_first_values(const evening *work) {
     }
 }
 
-/* Gives each sample the size of its residual, or of the step to it. */
-static void take_sizes(double *sizes, const evening *work, bool of_steps) {
-    const double *residuals = work->residuals;
-    for (int64_t i = 0; i < work->trials->rows; i++)
-        sizes[i] = fabs(of_steps && i > 0 ? residuals[i] - residuals[i - 1] : residuals[i]);
-    for (int64_t trial = 0; of_steps && trial < work->trials->count; trial++)
-        sizes[vc_span_start(work->trials, trial)] = NAN;
-}
-
 /* A long past predicts a steep slope, and so hides it from the innovations. The steps still show
  * it, as an offset. */
 static double deviate_of_steps(evening *work, const vc_channel *channel) {
     take_channel(work, channel);
-    for (int64_t i = work->trials->rows - 1; i > 0; i--)
-        work->residuals[i] -= work->residuals[i - 1];
-    for (int64_t trial = 0; trial < work->trials->count; trial++)
-        work->residuals[vc_span_start(work->trials, trial)] = NAN;
+    vc_take_steps((vc_series){work->trials, work->residuals});
     return deviate_of(work, OFFSET);
 }
 
@@ -326,13 +314,15 @@ static void even_out_channel(evening *work, double *values, vc_channel *channel,
     else
         for (int difference = 0; difference < GAIN; difference++)
             take_off_each_trial(work, difference);
-    double *sizes = values; /* each trial's are read before its new values replace them */
-    take_sizes(sizes, work, wanders);
-    const double usual_size = vc_mean_size(sizes, trials->rows);
+    /* The values first hold what shows the gains. Each trial's are read before it is rewritten. */
+    memcpy(values, work->residuals, (size_t)trials->rows * sizeof *values);
+    if (wanders)
+        vc_take_steps((vc_series){trials, values});
+    const double usual_size = vc_mean_size(values, trials->rows);
     for (int64_t trial = 0; trial < trials->count; trial++) {
         const int64_t first = vc_span_start(trials, trial);
         const int64_t length = vc_span_length(trials, trial);
-        const double size = vc_mean_size(sizes + first, length);
+        const double size = vc_mean_size(values + first, length);
         const double gain = size > 0 ? usual_size / size : 1;
         for (int64_t time = 0; time < length; time++)
             values[first + time] = work->response[time] + gain * work->residuals[first + time];
