@@ -39,16 +39,15 @@ static void enqueue(vc_stream *stream, vc_command command, cl_kernel kernel, siz
                                                            &group, VC_EVENTS(queue)));
 }
 
-/* A launch has whole work-groups, and its work-items can be counted in an int. PoCL would generate
- * a kernel's code a second time for launches of 65,535 work-items or more. */
+/* A launch has whole work-groups, and its work-items can be counted in an int. On PoCL it has so
+ * few that generate_code's launch of as many takes about a millisecond. */
 static int64_t most_groups(const vc_description *device, int64_t group) {
-    return (device->is_pocl ? 65534 : INT64_C(1) << 30) / group;
+    return (device->is_pocl ? 1 << 18 : 1 << 30) / group;
 }
 
-/* PoCL generates a kernel's machine code at its first launch with each size of work-group. A launch
- * without tasks lets that be timed as compiling. It is as wide as any later one, because up to
- * version 5 PoCL can abort if a kernel gets its widest launch so far while another queue runs it.
- */
+/* PoCL generates a kernel's machine code at its first launch with each size of work-group, and a
+ * launch without tasks lets that be timed as compiling. No later launch is wider, because up to
+ * version 5 PoCL can abort if one queue runs a kernel while another launches it wider than ever. */
 static void generate_code(vc_stream *stream, vc_kernel *kernel, int64_t group) {
     const vc_description *device = stream->device->description;
     if (!device->is_pocl || (kernel->generated_groups & group) || !vc_finish_stream(stream))

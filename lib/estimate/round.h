@@ -38,7 +38,7 @@ typedef struct vc_question {
     /* If not 0, only so many first candidates are estimated in the last order, and the others'
      * estimates there mean nothing. The candidates must have one scheme and be of one kind. */
     int64_t in_last_order;
-    const vc_scheme *scheme; /* of all candidates; NULL to have theirs chosen */
+    const vc_scheme *scheme;     /* of all candidates; NULL to have theirs chosen */
     vicinal_scheme default_kind; /* if set, it counts as named where the options name no scheme */
 } vc_question;
 

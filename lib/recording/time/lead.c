@@ -5,7 +5,7 @@
 
 /* A step is 0 where it would span a gap or the start of a trial. `room` is for two responses. */
 static void take_centred_steps(double *steps, double *room, const vc_recording *recording,
-                       int64_t channel) {
+                               int64_t channel) {
     const vc_spans *trials = &recording->series.trials;
     const double *values = vc_values_of(recording, channel);
     const bool *is_missing = recording->channels[channel].is_missing;
