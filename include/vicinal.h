@@ -136,12 +136,14 @@ VICINAL_API vicinal_array vicinal_floats(const float *data, int64_t rows, int64_
 typedef enum vicinal_column_role {
     VICINAL_COLUMN_CHANNEL = 0,
     VICINAL_COLUMN_COUNTER = 1, /* only numbers the rows, as "index" or "sample" does */
-    VICINAL_COLUMN_TIME = 2     /* has the rows' times, as "Time (s)" or "year" does */
+    VICINAL_COLUMN_TIME = 2,    /* has the rows' times, as "Time (s)" or "year" does */
+    VICINAL_COLUMN_TRIAL = 3,   /* says to which trial a row belongs, as "epoch" does */
+    VICINAL_COLUMN_SUBJECT = 4  /* says to which subject a row belongs, as "participant_id" does */
 } vicinal_column_role;
 
 /* For a program that reads tables: whether a column is no channel, and should be left out of an
- * analysis. Its name must say so, and its values must run one way. If they are NULL, the name alone
- * decides. */
+ * analysis. Its name must say so, and its values must run one way or, for trials and subjects,
+ * mostly repeat the one above. If they are NULL, the name alone decides. */
 VICINAL_API vicinal_column_role vicinal_role_of_column(const char *name,
                                                        const vicinal_array *values);
 

@@ -3,15 +3,19 @@
 #include "base/label.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "time/counters.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The keys are read as two further lists of columns, of which the subject's is the last. */
 enum key { TRIAL, SUBJECT, KEYS };
 
 static const char *const OPTIONS[KEYS] = {"--trial-column", "--subject-column"};
+
+/* The place of each key among the chosen columns. */
+typedef size_t key_places[KEYS];
+static const size_t ABSENT = SIZE_MAX;
 
 struct row {
     double labels[KEYS]; /* their codes; 0 for a key that is not given */
@@ -29,12 +33,12 @@ static double value_at(const struct table *table, size_t row, size_t place) {
 }
 
 /* A row whose label is missing continues the one above it, as in a sheet with merged cells. */
-static bool read_labels(struct row *rows, const struct table *table, enum key key, size_t list) {
-    const size_t place = table->selection.starts[list];
-    if (table->selection.starts[list + 1] != place + 1)
-        return FAIL("%s takes one column", OPTIONS[key]);
+static bool read_labels(struct row *rows, const struct table *table, enum key key, size_t place) {
+    if (place == ABSENT)
+        return true;
     if (isnan(value_at(table, 0, place)))
-        return FAIL("the first row has no label in the column that %s names", OPTIONS[key]);
+        return FAIL("the first row has no label in the column of the %s",
+                    key == TRIAL ? "trials" : "subjects");
     for (size_t i = 0; i < (size_t)table->rows; i++) {
         const double label = value_at(table, i, place);
         rows[i].labels[key] = isnan(label) ? rows[i - 1].labels[key] : label;
@@ -45,7 +49,7 @@ static bool read_labels(struct row *rows, const struct table *table, enum key ke
     return true;
 }
 
-/* A .npy file has no texts, so its labels are numbers. */
+/* The labels are numbers in a .npy file, and in a column that was found by its name. */
 static char *label_of_subject(const struct texts *texts, const struct row *row) {
     return format_text("%s", texts->count ? texts->items[row->kept_label]
                                           : format_number(row->labels[SUBJECT]).text);
@@ -135,15 +139,16 @@ static void list_parts(struct long_table *parts, const struct row *rows, int64_t
 
 /* Where all columns are taken by default, the keys are none of them. Returns the places that stay.
  */
-static size_t *drop_keys(struct selection *chosen, size_t list_count, size_t key_count,
+static size_t *drop_keys(struct selection *chosen, size_t list_count, const key_places keys,
                          bool takes_all) {
-    const size_t first_key = chosen->starts[list_count];
+    size_t key_columns[KEYS];
+    for (int key = TRIAL; key < KEYS; key++)
+        key_columns[key] = takes_all && keys[key] != ABSENT ? chosen->columns[keys[key]] : ABSENT;
     size_t *places = allocate(chosen->count, sizeof *places);
     size_t kept = 0;
-    for (size_t place = 0; place < first_key; place++) {
+    for (size_t place = 0; place < chosen->starts[list_count]; place++) {
         const size_t column = chosen->columns[place];
-        if (takes_all && (column == chosen->columns[first_key] ||
-                          column == chosen->columns[first_key + key_count - 1]))
+        if (column == key_columns[TRIAL] || column == key_columns[SUBJECT])
             continue;
         chosen->columns[kept] = column;
         places[kept++] = place;
@@ -171,23 +176,22 @@ static void rearrange(struct table *table, const struct row *rows, const size_t 
     table->times.rows = times;
 }
 
-/* The request's last lists are those of the `keys` that are given. */
 static bool divide(struct long_table *parts, struct table *table,
-                   const struct table_request *request, const char *const *keys) {
-    const size_t key_count = (size_t)(keys[TRIAL] != NULL) + (keys[SUBJECT] != NULL);
-    const size_t list_count = request->list_count - key_count;
+                   const struct table_request *request, const key_places keys,
+                   const struct labels *subject_labels) {
     struct row *rows = allocate((size_t)table->rows, sizeof *rows);
     for (size_t i = 0; i < (size_t)table->rows; i++)
         rows[i].index = i;
-    const bool ok = (!keys[TRIAL] || read_labels(rows, table, TRIAL, list_count)) &&
-                    (!keys[SUBJECT] || read_labels(rows, table, SUBJECT, request->list_count - 1));
+    const bool ok = read_labels(rows, table, TRIAL, keys[TRIAL]) &&
+                    read_labels(rows, table, SUBJECT, keys[SUBJECT]);
     if (ok) {
         const bool are_interleaved = are_trials_interleaved(rows, (size_t)table->rows);
         table->times.is_certain = are_interleaved; /* The rows may be in no order at all. */
         sort_rows(rows, (size_t)table->rows, are_interleaved);
-        list_parts(parts, rows, table->rows, request->format.labels);
+        list_parts(parts, rows, table->rows, keys[SUBJECT] != ABSENT ? subject_labels : NULL);
         const size_t old_width = table->selection.count;
-        size_t *places = drop_keys(&table->selection, list_count, key_count, !request->lists[0]);
+        size_t *places =
+            drop_keys(&table->selection, request->list_count, keys, !request->lists[0]);
         rearrange(table, rows, places, old_width);
         free(places);
     }
@@ -197,32 +201,64 @@ static bool divide(struct long_table *parts, struct table *table,
            (parts->trial_count < table->rows ||
             FAIL("%s: no two rows have the same label, so each would be a trial; %s names the "
                  "column that says to which one a row belongs",
-                 request->path, OPTIONS[keys[TRIAL] ? TRIAL : SUBJECT]));
+                 request->path, OPTIONS[keys[TRIAL] != ABSENT ? TRIAL : SUBJECT]));
+}
+
+/* ---- Finding the keys ---- */
+
+/* The keys that options name are read as further lists of columns, the subject's last. */
+static bool read_with_keys(struct table *table, key_places places, struct labels *subject_labels,
+                           const struct settings *settings, struct table_request request) {
+    const char *const names[KEYS] = {settings->trial_column, settings->subject_column};
+    const char *lists[MAX_LISTS + KEYS];
+    size_t list = request.list_count;
+    memcpy((void *)lists, (const void *)request.lists, list * sizeof *lists);
+    request.lists = lists;
+    char *discrete = NULL; /* A key holds labels, as a discrete column does. */
+    for (int key = TRIAL; key < KEYS; key++) {
+        if (!names[key])
+            continue;
+        lists[request.list_count++] = names[key];
+        const char *others = request.format.discrete;
+        char *longer = format_text("%s%s%s", others ? others : "", others ? "," : "", names[key]);
+        free(discrete);
+        request.format.discrete = discrete = longer;
+    }
+    request.format.labels = names[SUBJECT] ? subject_labels : NULL;
+    bool ok = table_read(table, &request);
+    free(discrete);
+    for (int key = TRIAL; ok && key < KEYS; key++)
+        if (names[key]) {
+            places[key] = table->selection.starts[list++];
+            ok = table->selection.starts[list] == places[key] + 1 ||
+                 FAIL("%s takes one column", OPTIONS[key]);
+        }
+    return ok;
+}
+
+static void find_keys_by_name(key_places places, const struct table *table, const char *path) {
+    for (size_t place = 0; place < table->selection.starts[1]; place++) {
+        const vicinal_column_role role = role_of_column(table, place);
+        const enum key key = role == VICINAL_COLUMN_TRIAL ? TRIAL : SUBJECT;
+        if (role < VICINAL_COLUMN_TRIAL || places[key] != ABSENT)
+            continue;
+        places[key] = place;
+        say_note("%s: column %zu is taken as %s, and is no channel; --columns 0- keeps it", path,
+                 table->selection.columns[place], OPTIONS[key]);
+    }
 }
 
 bool long_table_read(struct long_table *parts, struct table *table, const struct settings *settings,
                      struct table_request request) {
-    const char *const keys[KEYS] = {settings->trial_column, settings->subject_column};
-    if (!keys[TRIAL] && !keys[SUBJECT])
-        return table_read(table, &request);
-    const char *lists[MAX_LISTS + KEYS];
-    memcpy((void *)lists, (const void *)request.lists, request.list_count * sizeof *lists);
-    request.lists = lists;
-    char *discrete = NULL; /* A key holds labels, as a discrete column does. */
-    for (int key = TRIAL; key < KEYS; key++) {
-        if (!keys[key])
-            continue;
-        lists[request.list_count++] = keys[key];
-        const char *others = request.format.discrete;
-        char *longer = format_text("%s%s%s", others ? others : "", others ? "," : "", keys[key]);
-        free(discrete);
-        request.format.discrete = discrete = longer;
-    }
+    key_places places = {ABSENT, ABSENT};
     struct labels labels = {0};
-    request.format.labels = keys[SUBJECT] ? &labels : NULL;
-    const bool ok = table_read(table, &request) && divide(parts, table, &request, keys);
+    bool ok = read_with_keys(table, places, &labels, settings, request);
+    if (ok && settings->command.kind == ANALYSIS && !request.lists[0] &&
+        !argument(settings, "trials").kind && !argument(settings, "as_given").integer)
+        find_keys_by_name(places, table, request.path);
+    if (ok && (places[TRIAL] != ABSENT || places[SUBJECT] != ABSENT))
+        ok = divide(parts, table, &request, places, &labels);
     texts_free(&labels.texts);
-    free(discrete);
     return ok;
 }
 

@@ -14,12 +14,13 @@ struct subject {
 struct long_table {
     struct subject *subjects; /* NULL without a column of subjects */
     int64_t subject_count;
-    int64_t *trial_lengths; /* those of all subjects; NULL if no column is named */
+    int64_t *trial_lengths; /* those of all subjects; NULL without either column */
     int64_t trial_count;
 };
 
 /* Reads the table, brings together the rows of each subject and trial, and leaves their columns out
- * of the choice. Both tables are to be freed after a failure too. */
+ * of the choice. An analysis of a whole table also knows those columns by their names. Both tables
+ * are to be freed after a failure too. */
 bool long_table_read(struct long_table *parts, struct table *table, const struct settings *settings,
                      struct table_request request);
 

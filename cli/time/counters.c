@@ -4,14 +4,14 @@
 
 #include <stdlib.h>
 
-static bool is_counter(const struct table *table, size_t place) {
+vicinal_column_role role_of_column(const struct table *table, size_t place) {
     const size_t column = table->selection.columns[place];
     const char *name = column_name(&table->columns, column);
     vicinal_array values = vicinal_doubles((const double *)table->values + place, table->rows,
                                            (int64_t)table->selection.count);
     values.columns = 1;
-    return !table->is_discrete[column] &&
-           vicinal_role_of_column(name, &values) != VICINAL_COLUMN_CHANNEL;
+    return table->is_discrete[column] ? VICINAL_COLUMN_CHANNEL
+                                      : vicinal_role_of_column(name, &values);
 }
 
 void leave_out_counters(struct table *table, const char *file_name) {
@@ -19,10 +19,12 @@ void leave_out_counters(struct table *table, const char *file_name) {
     size_t *places = allocate(chosen->count, sizeof *places);
     size_t kept = 0;
     for (size_t place = 0; place < chosen->count; place++)
-        if (!is_counter(table, place) || (kept == 0 && place + 1 == chosen->count))
+        if (role_of_column(table, place) == VICINAL_COLUMN_CHANNEL ||
+            (kept == 0 && place + 1 == chosen->count))
             places[kept++] = place;
         else
-            say_note("%s: column %zu only counts the rows, and is left out; --columns 0- keeps it",
+            say_note("%s: column %zu only counts or groups the rows, and is left out; --columns 0- "
+                     "keeps it",
                      file_name, chosen->columns[place]);
     double *values = table->values;
     for (size_t row = 0; kept < chosen->count && row < (size_t)table->rows; row++)

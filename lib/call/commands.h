@@ -17,7 +17,7 @@ typedef struct vc_named_call {
     vc_argument_reader reader; /* its parts are the structs below */
     vicinal_value arrays[VC_MOST_ARRAYS];
     const vicinal_value *times; /* NULL unless they are given */
-    char left_out_columns[160]; /* the names of those that only date or count a table's rows */
+    char left_out_columns[160]; /* the names of a table's columns that are no channels */
 
     vicinal_options options;
     vicinal_condition condition;

@@ -23,7 +23,7 @@ static bool check_given(const void *argument, const char *name, vc_error *error)
 }
 
 static bool check_path(const char *path, vc_error *error) {
-    return check_given(path, "path", error) &&
+    return (path || VC_FAIL(error, VICINAL_BAD_ARGUMENT, "the path must be a text")) &&
            (!strstr(path, VC_NULL_CHARACTER) ||
             VC_FAIL(error, VICINAL_BAD_ARGUMENT, "a path cannot hold a null character"));
 }

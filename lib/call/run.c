@@ -1,4 +1,5 @@
 /* The call by name: sorts its arguments into arrays and options, and runs the command. */
+#include "base/size.h"
 #include "base/text.h"
 #include "call/commands.h"
 #include "call/host.h"
@@ -46,6 +47,24 @@ static void point_to_parts(vc_named_call *call, const vicinal_host *host) {
                                      [VC_IN_SUMMARY] = &call->summary}};
 }
 
+/* The likeliest slip is a name that is cut short, or has too long an ending: delay for delays. */
+static bool refuse_name(const vc_named_call *call, const char *name) {
+    vc_error *error = &call->context->error;
+    if (!*name)
+        return VC_FAIL(error, VICINAL_BAD_ARGUMENT,
+                       "an option has no name; give each with its name");
+    const char *command = call->command->info.name;
+    const vicinal_option_info *option;
+    char alike[96] = "";
+    for (int64_t i = 0; !*alike && (option = vicinal_option_at(command, i)); i++) {
+        const int64_t shorter = vc_min((int64_t)strlen(name), (int64_t)strlen(option->name));
+        if (shorter > 2 && strncmp(name, option->name, (size_t)shorter) == 0)
+            vc_append(alike, sizeof alike, "; did you mean '%s'?", option->name);
+    }
+    return VC_FAIL(error, VICINAL_BAD_ARGUMENT, "%s takes no array or option named '%.40s'%s",
+                   command, name, alike);
+}
+
 /* `is_given` has a mark for each row of the table of options, and then for each array. */
 static bool read_argument(vc_named_call *call, const vicinal_value *argument, bool *is_given) {
     vc_error *error = &call->context->error;
@@ -56,8 +75,7 @@ static bool read_argument(vc_named_call *call, const vicinal_value *argument, bo
         array++;
     const vc_option *option = arrays[array] ? NULL : vc_find_option(call->command->uses, name);
     if (!arrays[array] && !option)
-        return VC_FAIL(error, VICINAL_BAD_ARGUMENT, "%s takes no array or option named '%.40s'",
-                       call->command->info.name, name);
+        return refuse_name(call, name);
     bool *mark = &is_given[option ? option - vc_options : VC_MOST_OPTIONS + array];
     if (*mark)
         return VC_FAIL(error, VICINAL_BAD_ARGUMENT, "%s is given twice", name);
@@ -179,7 +197,8 @@ static vicinal_value list_warnings(const vc_named_call *call, vc_tree *tree) {
         return of_data;
     char message[320] = "";
     vc_append(message, sizeof message,
-              "a column only dates or counts the rows (%s), and is left out; to keep it, rename it "
+              "a column only dates, counts or groups the rows (%s), and is left out; to keep it, "
+              "rename it "
               "or give the data as a matrix",
               call->left_out_columns);
     const vicinal_value members[] = {vicinal_text("name", "time_column"),

@@ -3,11 +3,16 @@
 #include "base/text.h"
 #include "points/variables.h"
 
+#include <math.h>
+
 typedef struct pruning {
     vc_named_call *call;
     vc_tree *scratch;
     const vicinal_value *arguments;
     int64_t base;
+    bool finds_trials;        /* unless the caller has counted them */
+    const char *trial_column; /* the name that the caller gave as `trials`, or NULL */
+    bool has_trial_column;
     /* Options count the columns through the arrays of an estimate, or those of the first recording.
      * These are how many have been seen, and the places of those that were left out. */
     int64_t columns_before;
@@ -81,8 +86,16 @@ static bool holds_row_numbers(const char *name, const vicinal_array *values) {
     return holds_them;
 }
 
+static bool is_trial_column(const pruning *work, const char *name) {
+    return name && work->trial_column && strcmp(name, work->trial_column) == 0;
+}
+
+static bool is_analysis(const pruning *work) {
+    return (work->call->command->info.flags & VICINAL_COMMAND_ANALYSIS) != 0;
+}
+
 /* A column that an option chooses is a channel, whatever it looks like. */
-static vicinal_column_role role_of(const pruning *work, const vicinal_value *table,
+static vicinal_column_role role_of(pruning *work, const vicinal_value *table,
                                    const vicinal_array *data, int64_t column) {
     const char *name = name_at(vicinal_find(table, "names"), column);
     const int64_t place = (work->is_counting ? work->columns_before : 0) + column + work->base;
@@ -92,19 +105,84 @@ static vicinal_column_role role_of(const pruning *work, const vicinal_value *tab
             return VICINAL_COLUMN_CHANNEL;
     if (holds(vicinal_find(table, "dates"), column + work->base, NULL, 1))
         return VICINAL_COLUMN_TIME;
+    if (is_trial_column(work, name)) {
+        work->has_trial_column = true;
+        return VICINAL_COLUMN_TRIAL;
+    }
     const vicinal_array values = vc_column_of(data, column);
     if (column == 0 && holds_row_numbers(name, &values))
         return VICINAL_COLUMN_COUNTER;
-    return holds(vicinal_find(table, "discrete"), column + work->base, NULL, 1)
-               ? VICINAL_COLUMN_CHANNEL
-               : vicinal_role_of_column(name, &values);
+    const vicinal_column_role role = vicinal_role_of_column(name, &values);
+    /* Among the several variables of an estimate, the subject may well be a condition. */
+    const bool stays = role >= VICINAL_COLUMN_TRIAL
+                           ? !is_analysis(work) && work->call->command->info.arrays[1]
+                           : holds(vicinal_find(table, "discrete"), column + work->base, NULL, 1);
+    return stays ? VICINAL_COLUMN_CHANNEL : role;
 }
 
-/* The table with only the columns that are not listed in `gone`, and with these times unless they
- * are NULL. */
+/* ---- Trials ---- */
+
+/* A row whose label is missing continues the one above it. */
+static void mark_new_labels(bool *begins_trial, const vicinal_array *data, int64_t column) {
+    double label = NAN;
+    for (int64_t row = 0; row < data->rows; row++) {
+        const double value = vc_value_at(data, row, column);
+        begins_trial[row] |= value < label || value > label;
+        label = isnan(value) ? label : value;
+    }
+}
+
+/* The table's own trials are divided further. Those that do not fit its rows stay as they are, for
+ * the command to refuse. */
+static vicinal_value list_trials(vc_tree *scratch, const vicinal_value *table, bool *begins_trial,
+                                 int64_t rows) {
+    const vicinal_value *own_trials = vicinal_find(table, "trials");
+    if (own_trials && own_trials->kind != VICINAL_KIND_NULL) {
+        int64_t start = 0;
+        for (int64_t i = 0; is_list(own_trials) && i < vc_length(own_trials); i++) {
+            const vicinal_value entry = vc_element(own_trials, i);
+            int64_t length;
+            if (!vc_as_integer(&entry, true, &length) || length < 1 || length > rows - start)
+                return *own_trials;
+            begins_trial[start] = true;
+            start += length;
+        }
+        if (start < rows)
+            return *own_trials;
+    }
+    vc_builder lengths = {.tree = scratch};
+    for (int64_t start = 0, row = 1; row <= rows; row++)
+        if (row == rows || begins_trial[row]) {
+            vc_push(&lengths, vicinal_integer(NULL, row - start));
+            start = row;
+        }
+    return vc_finish(&lengths, "trials", VICINAL_KIND_LIST);
+}
+
+/* ---- The pruned table ---- */
+
+/* Labels of trials or subjects may be words, and so be listed among the columns of classes. */
+static vicinal_value keep_discrete(vc_tree *scratch, const vicinal_value *discrete,
+                                   const vc_builder *gone) {
+    if (!vc_is_well_formed(discrete))
+        return *discrete;
+    const vicinal_value places =
+        vicinal_values(NULL, VICINAL_KIND_LIST, gone->members, gone->count);
+    vc_builder kept = {.tree = scratch};
+    for (int64_t i = 0; i < vc_length(discrete); i++) {
+        const vicinal_value column = vc_element(discrete, i);
+        int64_t place;
+        if (!vc_as_integer(&column, true, &place) || !holds(&places, place, NULL, 1))
+            vc_push(&kept, renumber(scratch, column, gone, 0));
+    }
+    return vc_finish(&kept, "discrete", VICINAL_KIND_LIST);
+}
+
+/* The table with only the columns that are not listed in `gone`. `members` has the labels that
+ * those columns gave, which replace its own. */
 static vicinal_value rebuild(const pruning *work, const vicinal_value *table,
                              const vicinal_array *data, const vc_builder *gone,
-                             const double *times) {
+                             vc_builder *members) {
     vc_tree *scratch = work->scratch;
     const int64_t columns = data->columns - gone->count;
     double *values = vc_tree_allocate(scratch, data->rows * columns, sizeof *values);
@@ -123,41 +201,49 @@ static vicinal_value rebuild(const pruning *work, const vicinal_value *table,
         vc_copy_column(values + (column - passed) * data->rows, data, column);
         vc_push(&names, vicinal_text(NULL, name_at(vicinal_find(table, "names"), column)));
     }
-    vc_builder members = {.tree = scratch};
-    vc_push(&members, vicinal_data("data", vc_tree_copy(scratch, &view, 1, sizeof view)));
-    vc_push(&members, vc_finish(&names, "names", VICINAL_KIND_LIST));
-    if (times)
-        vc_push(&members, vicinal_values("times", VICINAL_KIND_NUMBER, times, data->rows));
+    vc_push(members, vicinal_data("data", vc_tree_copy(scratch, &view, 1, sizeof view)));
+    vc_push(members, vc_finish(&names, "names", VICINAL_KIND_LIST));
     for (const vicinal_value *member = vc_members(table);
          member < vc_members(table) + table->shape[0]; member++) {
         const char *name = member->name ? member->name : "";
-        if (strcmp(name, "data") != 0 && strcmp(name, "names") != 0 &&
-            !(times && strcmp(name, "times") == 0))
-            vc_push(&members,
-                    strcmp(name, "discrete") == 0 ? renumber(scratch, *member, gone, 1) : *member);
+        const vicinal_value so_far =
+            vicinal_values(NULL, VICINAL_KIND_RECORD, members->members, members->count);
+        if (!vicinal_find(&so_far, name))
+            vc_push(members,
+                    strcmp(name, "discrete") == 0 ? keep_discrete(scratch, member, gone) : *member);
     }
-    return vc_finish(&members, table->name, VICINAL_KIND_RECORD);
+    return vc_finish(members, table->name, VICINAL_KIND_RECORD);
 }
 
 static vicinal_value prune_table(pruning *work, const vicinal_value *table,
                                  const vicinal_array *data) {
-    vc_builder gone = {.tree = work->scratch};
+    vc_tree *scratch = work->scratch;
+    vc_builder gone = {.tree = scratch};
     double *times = NULL;
+    bool *begins_trial = NULL;
     for (int64_t column = 0; column < data->columns; column++) {
         const vicinal_column_role role = role_of(work, table, data, column);
         if (role != VICINAL_COLUMN_CHANNEL)
             vc_push(&gone, vicinal_integer(NULL, column + work->base));
         if (role == VICINAL_COLUMN_TIME && !times &&
-            (times = vc_tree_allocate(work->scratch, data->rows, sizeof *times)))
+            (times = vc_tree_allocate(scratch, data->rows, sizeof *times)))
             vc_copy_column(times, data, column);
+        if (role >= VICINAL_COLUMN_TRIAL && work->finds_trials &&
+            (begins_trial || (begins_trial = vc_tree_allocate(scratch, data->rows, sizeof(bool)))))
+            mark_new_labels(begins_trial, data, column);
     }
     const bool is_pruned = gone.count > 0 && gone.count < data->columns;
-    const vicinal_value pruned = is_pruned ? rebuild(work, table, data, &gone, times) : *table;
+    vc_builder labels = {.tree = scratch};
+    if (is_pruned && times)
+        vc_push(&labels, vicinal_values("times", VICINAL_KIND_NUMBER, times, data->rows));
+    if (is_pruned && begins_trial)
+        vc_push(&labels, list_trials(scratch, table, begins_trial, data->rows));
+    const vicinal_value pruned = is_pruned ? rebuild(work, table, data, &gone, &labels) : *table;
     char *shown = work->call->left_out_columns;
     for (int64_t i = 0; is_pruned && i < gone.count; i++) {
         const int64_t place = gone.members[i].integer;
         const char *name = name_at(vicinal_find(table, "names"), place - work->base);
-        if (name && !strstr(shown, name))
+        if (name && !strstr(shown, name) && !is_trial_column(work, name))
             vc_append(shown, sizeof work->call->left_out_columns, "%s%.40s", *shown ? ", " : "",
                       name);
         if (work->is_counting)
@@ -187,7 +273,7 @@ static vicinal_value prune(pruning *work, const vicinal_value *array, int depth)
         vicinal_find(array, "is_table") && !values->chunk_stride && !values->flags;
     const vicinal_value pruned = is_table ? prune_table(work, array, values) : *array;
     work->columns_before += values->columns;
-    work->is_counting = !(work->call->command->info.flags & VICINAL_COMMAND_ANALYSIS);
+    work->is_counting = !is_analysis(work);
     return pruned;
 }
 
@@ -198,10 +284,14 @@ vicinal_value vc_leave_out_counters(vc_named_call *call, const vicinal_value *ar
     if (as_given && (as_given->integer || as_given->number != 0))
         return *arguments;
     vc_tree *scratch = call->reader.scratch;
+    const vicinal_value *trials = vicinal_find(arguments, "trials");
+    const bool names_trials = trials && trials->kind == VICINAL_KIND_TEXT && trials->axes == 0;
     pruning work = {call,
                     scratch,
                     arguments,
                     vc_index_base(call->reader.host_flags),
+                    .finds_trials = !trials || trials->kind == VICINAL_KIND_NULL || names_trials,
+                    .trial_column = names_trials ? trials->text : NULL,
                     .is_counting = true,
                     .left_out.tree = scratch};
     vicinal_value pruned = *arguments;
@@ -214,6 +304,13 @@ vicinal_value vc_leave_out_counters(vc_named_call *call, const vicinal_value *ar
     for (int64_t i = 0; work.left_out.count > 0 && i < pruned.shape[0]; i++)
         if (names_channels(&work, &members[i]))
             members[i] = renumber(scratch, members[i], &work.left_out, 2);
+    if (work.has_trial_column)
+        members[trials - vc_members(arguments)] = vc_null("trials");
+    else if (work.trial_column)
+        vc_record_error_at(scratch->error, VICINAL_BAD_ARGUMENT, vc_at_option("trials"),
+                           "trials is '%.80s', but the data is no table with such a column; "
+                           "otherwise give the trials' lengths, or their number",
+                           work.trial_column);
     free(work.left_out.members);
     pruned.data = members ? members : pruned.data;
     return pruned;

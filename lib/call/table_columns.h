@@ -1,6 +1,6 @@
-/* A labelled array with the member "is_table" is a whole table, whose columns that only date or
- * count the rows are no channels. Its member "dates" names those that the host knows to be dates.
- */
+/* A labelled array with the member "is_table" is a whole table, whose columns that only date,
+ * count or group the rows are no channels, and give it times and trials instead. Its member "dates"
+ * names those that the host knows to be dates. */
 #ifndef VC_CALL_TABLE_COLUMNS_H
 #define VC_CALL_TABLE_COLUMNS_H
 

@@ -125,6 +125,19 @@ static bool read_input(vc_recording *input, vc_call *call, const vicinal_array *
            vc_check_no_repeats(call, input);
 }
 
+/* Rows count through all trials, but an array of epochs is indexed by trial and sample. */
+static void name_trial_of_row(vc_error *error, const vc_spans *trials) {
+    const int64_t base = error->naming.index_base;
+    const int64_t row = error->place.place.row - base;
+    int64_t trial = 0;
+    while (trial + 1 < trials->count && vc_span_start(trials, trial + 1) <= row)
+        trial++;
+    if (trials->count > 1)
+        vc_append(error->message, sizeof error->message,
+                  " (that row is sample %" PRId64 " of trial %" PRId64 ")",
+                  base + row - vc_span_start(trials, trial), base + trial);
+}
+
 static bool name_and_check_channels(vc_recording *recording, vc_call *call,
                                     const char *const *names) {
     (void)snprintf(recording->series.points.names[0], sizeof recording->series.points.names[0],
@@ -137,9 +150,10 @@ static bool name_and_check_channels(vc_recording *recording, vc_call *call,
             (void)snprintf(channel->name, sizeof channel->name, "channel %" PRId64,
                            i + call->error->naming.index_base);
         const vicinal_array values = vc_column_of(recording->series.points.arrays, i);
-        vc_check_chunk(&values, vc_at_column(channel->name, 0, 0),
-                       vc_largest_input(&recording->series), vc_nan_rule_of(&call->options),
-                       call->error);
+        if (!vc_check_chunk(&values, vc_at_column(channel->name, 0, 0),
+                            vc_largest_input(&recording->series), vc_nan_rule_of(&call->options),
+                            call->error))
+            name_trial_of_row(call->error, &recording->series.trials);
     }
     return vc_ok(call->error);
 }

@@ -47,6 +47,17 @@ class LongTables(ProgramTest):
         found = self.output("pairwise long.csv --trial-column trial --subject-column subject")
         self.assertEqual(found, self.output("pairwise bare.csv --trials 6"))
 
+    def test_an_analysis_knows_the_keys_by_their_names(self):
+        rows = [(i // 60, i // 20 % 3, *row) for i, row in enumerate(self.rows)]
+        self.save("named.csv", rows, header="Subject,epoch,x,y,z")
+        expected = self.output("pairwise bare.csv --trials 6")
+        found, note = self.call("pairwise named.csv")
+        self.assertEqual(found, expected)
+        self.assertIn("column 1 is taken as --trial-column", note)
+        for option in "--trial-column epoch", "--subject-column 0", "--trials 6":
+            self.assertEqual(self.output(f"pairwise named.csv {option}"), expected)
+        self.assertIn("epoch", self.output("pairwise named.csv --columns 1-"))
+
     def test_each_subject_is_a_recording_of_a_group(self):
         rows = coupled_series(240)
         for subject in range(6):
@@ -57,6 +68,8 @@ class LongTables(ProgramTest):
         found = self.output(f"group all.csv --subject-column who --trial-column run {options}")
         files = " ".join(f"{subject}.csv" for subject in range(6))
         self.assertEqual(found, self.output(f"group {files} --trials 2 {options}"))
+        self.save("all.csv", labelled, header="participant,trial,x,y,z")
+        self.assertEqual(found, self.output(f"group all.csv {options}"))
 
     def test_paired_groups_are_matched_by_their_subjects(self):
         rows = [(i // 40 % 6, *row) for i, row in enumerate(coupled_series(480))]

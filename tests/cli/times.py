@@ -48,7 +48,7 @@ class Times(ProgramTest):
             self.write(range(60), name=name)
             out, note = self.call("pairwise timed.csv")
             self.assertEqual(out, expected)
-            self.assertIn("column 0 only counts the rows", note)
+            self.assertIn("column 0 only counts or groups the rows", note)
             self.assertEqual(self.json("pairwise timed.csv --columns 0-")["channels"][0], name)
         self.write([i * 23 % 60 for i in range(60)], name="time")
         self.assertEqual(self.json("pairwise timed.csv")["channels"][0], "time")

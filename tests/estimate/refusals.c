@@ -83,6 +83,18 @@ static void a_counter_has_its_name_and_runs_one_way(UNUSED void **state) {
         assert_int_equal(vicinal_role_of_column(channels[i], &counts), VICINAL_COLUMN_CHANNEL);
 }
 
+static void labels_of_trials_and_subjects_come_in_runs(UNUSED void **state) {
+    const double numbers[][6] = {{7, 7, 2, 2, 7, 7}, {1, 2, 3, 4, 5, 6}, {4, 3, 5, 2, 6, 4}};
+    const vicinal_array runs = vicinal_doubles(numbers[0], 6, 1);
+    const vicinal_array counts = vicinal_doubles(numbers[1], 6, 1);
+    const vicinal_array measured = vicinal_doubles(numbers[2], 6, 1);
+    assert_int_equal(vicinal_role_of_column("Epoch", &runs), VICINAL_COLUMN_TRIAL);
+    assert_int_equal(vicinal_role_of_column("participant_id", &runs), VICINAL_COLUMN_SUBJECT);
+    assert_int_equal(vicinal_role_of_column("trial", &counts), VICINAL_COLUMN_COUNTER);
+    assert_int_equal(vicinal_role_of_column("trial", &measured), VICINAL_COLUMN_CHANNEL);
+    assert_int_equal(vicinal_role_of_column("trial_type", &runs), VICINAL_COLUMN_CHANNEL);
+}
+
 /* ---- Repeated rows ---- */
 
 static double *draw_with_replacement(uint64_t *random, const double *originals, int64_t rows) {
@@ -345,6 +357,7 @@ int main(int argc, char **argv) {
         TEST(a_recording_of_channels_in_rows),
         TEST(trials_in_rows),
         TEST(a_counter_has_its_name_and_runs_one_way),
+        TEST(labels_of_trials_and_subjects_come_in_runs),
         TEST(rows_drawn_with_replacement),
         TEST(the_first_chunk_with_copies_is_named),
         TEST(a_refusal_stops_a_long_test),

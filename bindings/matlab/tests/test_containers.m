@@ -72,6 +72,10 @@ function tables(data)
     found = vicinal.pairwise(array2table([(1:400)', data], 'VariableNames', names), 'targets', 3);
     expected = vicinal.pairwise(data, 'names', names(2:end), 'targets', 'Cz');
     assert(isequaln(found.table, expected.table) && strcmp(found.warnings{1}.name, 'time_column'));
+    names{1} = 'Epoch';
+    found = vicinal.pairwise(array2table([ceil((1:400)' / 100), data], 'VariableNames', names));
+    expected = vicinal.pairwise(data, 'names', names(2:end), 'trials', 4);
+    assert(isequaln(found.table, expected.table));
 end
 
 function options(data)

@@ -18,6 +18,7 @@ function test_failures()
                 {{'some', 'more'}}, 'real numbers'
                 {struct('a', 1)}, 'real numbers'
                 {ones(9, 2, 2, 2)}, 'real numbers'
+                {{ones(9, 2, 2), ones(9, 2, 2)}}, 'a cell holds one trial'
                 {[]}, '0 rows'};
     for i = 1:size(mistakes, 1)
         [given, words] = mistakes{i, :};

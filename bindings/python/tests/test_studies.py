@@ -234,7 +234,7 @@ def test_the_history_does_not_depend_on_the_sides():
 @pytest.mark.parametrize("weights", [RHYTHM, [1, -0.95]])
 def test_offsets_are_told_from_a_memory_and_leave_no_link_behind(weights):
     data = driven(200, 50, weights) + np.random.default_rng(1).normal(0, 4, (200, 1, 1))
-    with pytest.warns(vicinal.NonstationaryDataWarning, match="in 2 of the 2 channels"):
+    with pytest.warns(vicinal.NonstationaryDataWarning, match="2 of the 2 channels, such"):
         found = vicinal.time_course(data, window=24, surrogates=39)
     assert found.significant.any(axis=1).tolist() == [True, False]
 

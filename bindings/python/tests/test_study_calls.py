@@ -111,6 +111,16 @@ def test_the_command_line_gives_the_same(tmp_path):
         assert vicinal.load(tmp_path / "found.json") == STUDIES[name](links=[(0, 1), (2, 0)])
 
 
+def test_the_links_of_one_study_go_into_another_as_a_table():
+    found = STUDIES["group"]()
+    table = found.to_pandas()[:2]
+    assert STUDIES["compare"](links=table) == STUDIES["compare"](links=found.links[:2])
+    with pytest.raises(ValueError, match="links is the result of another analysis"):
+        STUDIES["compare"](links=found, delays=2)
+    with pytest.raises(TypeError, match="did you mean 'delays'"):
+        STUDIES["compare"](delay=2)
+
+
 def with_gap(data):
     data = data.copy()
     data[1, 3, 2] = np.nan
@@ -125,7 +135,7 @@ def with_gap(data):
             partial(vicinal.time_course, A[:3], window=5),
             "too few trials for an alpha of 0.05.*0.167",
         ),
-        (partial(vicinal.time_course, A[0], window=5), "say with trials how the rows divide"),
+        (partial(vicinal.time_course, A[0], window=5), "set trials to say how the rows divide"),
         (partial(vicinal.time_course, A[:4], window=1), "a window of all trials has 4"),
         (partial(vicinal.compare_conditions, A[:3], B[:3]), "too few trials.*below 0.1"),
         (partial(vicinal.compare_conditions, A[:5], B, paired=True), "too few trials.*0.0625"),
@@ -138,7 +148,11 @@ def with_gap(data):
             partial(vicinal.compare_conditions, frames(A, "xyz"), frames(B, "xyw")),
             "a has 'z', and b does not",
         ),
-        (partial(vicinal.compare_conditions, A, with_gap(B)), "in b, channel 2, row 33"),
+        (
+            partial(vicinal.compare_conditions, A, with_gap(B)),
+            "in b, channel 2, row 33.*sample 3 of trial 1",
+        ),
+        (partial(vicinal.compare_groups, A, B), "a has three axes, as the trials of one subject"),
         (partial(vicinal.compare_conditions, A, A), "a and b together.*are the same"),
         (
             partial(vicinal.compare_groups, group(3, 1), group(3, 0, seed=3)),

@@ -179,7 +179,7 @@ def _join(name: str, chunks: list[Chunks]) -> Chunks:
     columns = chunks[0].values.shape[2]
     for i, chunk in enumerate(chunks):
         if chunk.form != "one":
-            raise ValueError(f"{name}[{i}] has three axes; a chunk is [points] or [points, dims]")
+            raise ValueError(f"{name}[{i}] has three axes; an entry of a list has one or two")
         if chunk.values.shape[2] != columns:
             raise ValueError(
                 f"{name}[{i}] has {chunk.values.shape[2]} columns, but {name}[0] has {columns}"

@@ -1,5 +1,6 @@
 """Keyword arguments as the library's named options, which it checks and completes."""
 
+import difflib
 import itertools
 import operator
 from collections.abc import Iterable, Mapping, Sequence, Set
@@ -58,7 +59,9 @@ def add_common(
         options["trials"] = np.asarray(trials)
     for name, value in common.items():
         if name not in known:
-            raise TypeError(f"unexpected keyword argument {name!r}")
+            alike = difflib.get_close_matches(name, [*options, *known], 1)
+            hint = f"; did you mean {alike[0]!r}?" if alike else ""
+            raise TypeError(f"unexpected keyword argument {name!r}{hint}")
         if value is None or name in ("executor", "progress"):
             continue
         if name == "device" and not isinstance(value, str):

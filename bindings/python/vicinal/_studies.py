@@ -69,8 +69,9 @@ def time_course(
     correction   over all windows and links. "cluster" finds lasting effects best, "max" and "fdr"
                  test each window by itself, and None corrects nothing.
     start_time   of each trial's first sample, in seconds; by default that of labelled data, or 0
-    links        (source, target) pairs, by default all; for "ais" channels. A `Network` brings its
-                 links with their lags and conditions. Do not choose them by what is then tested.
+    links        (source, target) pairs or a data frame with those columns, by default all; for
+                 "ais" channels. A `Network` brings its links with their lags and conditions. Do not
+                 choose them by what is then tested.
     measure      transfer entropy, mutual information, or active information storage
     delays       each estimate is the largest over these, and the test allows for that
     history      past values of the target. By default each target gets those that cover its memory,
@@ -175,6 +176,8 @@ def _fields_of(common: Studying, **arguments: Any) -> Fields:
     fields = named_options(
         others, Studying.__optional_keys__, trials=common.get("trials"), **arguments
     )
+    if {"source", "target"} <= set(getattr(fields["links"], "columns", ())):
+        fields["links"] = zip(fields["links"]["source"], fields["links"]["target"], strict=True)
     if fields["links"] is not None and not isinstance(fields["links"], Result):
         fields["links"] = listed("links", fields["links"], _MOST_LINKS)
     return fields

@@ -75,6 +75,9 @@ from_frame <- function(frame, number) {
 # The first trial that has names says which channels there are, and in what order.
 from_trials <- function(trials, number) {
   records <- lapply(unname(trials), as_recording, number)
+  if (any(lengths(lapply(records, `[[`, "trials")) > 1)) {
+    refuse("each entry of a list is one trial, and cannot hold several; join the lists or arrays")
+  }
   first <- Position(function(record) length(record$names) > 0, records, nomatch = 1)
   whole <- if (length(records)) records[[first]]
   refusal <- "the trials must all have the same columns, with labels in the same ones"

@@ -15,7 +15,7 @@ All but the searches take any of these, with one sample a row:
 \item A vector, a matrix or a data frame. Column names become the channels' names.
 \item Factors and strings, alone or as columns. They are classes. Logicals are the numbers 0 and 1,
   unless they are named as \code{discrete}.
-\item A \code{ts} or \code{zoo} object. A data frame's columns that only date or count its rows
+\item A \code{ts} or \code{zoo} object. A data frame's columns that only date, count or group its rows
   are left out, with a warning. Text such as \code{"2024-01-31"} is a date, also in row names.
   Times that go back or have a hole are refused where there are lags, and so are two series with
   different times.

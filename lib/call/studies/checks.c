@@ -45,9 +45,19 @@ static bool check_unused(const vc_study *study, const vc_call *call) {
                           "there is only one group", error);
 }
 
+static bool is_other_result(const vicinal_value *links) {
+    const vicinal_value *kind = vicinal_find(links, "kind");
+    return kind && kind->kind == VICINAL_KIND_TEXT && kind->axes == 0 && kind->text &&
+           strcmp(kind->text, "network") != 0;
+}
+
 bool vc_check_study_options(const vc_study *study, const vc_call *call) {
     const vc_study_request *request = &study->request;
     const int64_t surrogates = call->options.surrogates;
+    if (is_other_result(request->links))
+        return REFUSE(call, "links",
+                      "links is the result of another analysis; give a network, or a list of "
+                      "pairs of a source and a target");
     if (request->delay_count == 0)
         return REFUSE(call, "delays", "the list of delays is empty; give at least one");
     if (vc_allowed_excesses(surrogates, request->alpha) < 0)
@@ -160,13 +170,13 @@ static bool check_units(const vc_study *study, const vc_call *call) {
                       "paired data needs equally many %s, but %s; give each its partner in the "
                       "same place, or leave out paired",
                       units, counts);
+    const bool is_undivided = !vc_is_of_recordings(study) && study->units_in_a == 1;
     if (vc_least_p_value(study) > study->request.alpha)
-        return REFUSE(call, "alpha",
+        return REFUSE(call, is_undivided ? "trials" : "alpha",
                       "too few %s for an alpha of %g: %s, so no p-value can be below %.3g; %s",
                       units, study->request.alpha, counts, vc_least_p_value(study),
-                      !vc_is_of_recordings(study) && study->units_in_a == 1
-                          ? "say with trials how the rows divide"
-                          : "give more, or raise alpha");
+                      is_undivided ? "set trials to say how the rows divide"
+                                   : "give more, or raise alpha");
     return !vc_is_of_recordings(study) || fewest >= 2 ||
            REFUSE(call, "", "too few recordings: %s, and a group needs two to show its scatter",
                   counts);

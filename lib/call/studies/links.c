@@ -204,9 +204,6 @@ static bool adopt_options(const network *given) {
 
 static bool list_network(const link_reader *reader, const vicinal_value *document) {
     vc_study *study = reader->study;
-    if (strcmp(vicinal_find(document, "kind")->text, "network") != 0)
-        return REFUSE(reader, "links is the result of another analysis; give a network, or a list "
-                              "of pairs of a source and a target");
     const vicinal_value *names = vicinal_find(document, "channels");
     const network given = {reader, document,
                            vc_names_unless_numbers(names->data, names->shape[0], 0)};

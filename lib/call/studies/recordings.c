@@ -47,8 +47,8 @@ static bool read_input(vc_study_input *given, const vicinal_value *value, vc_nam
     }
     if (!data || !vc_is_well_formed(data) || data->kind != VICINAL_KIND_DATA)
         return VC_FAIL(call->error, VICINAL_BAD_ARGUMENT,
-                       "the recording is missing; give an array with vicinal_data, or a record "
-                       "that has one as \"data\"");
+                       "the recording must be an array of real numbers, with an axis of samples, "
+                       "one of channels, and at most one of trials");
     given->array = *(const vicinal_array *)data->data;
     given->options = call->options;
     given->times = vicinal_find(record, "times") ? vicinal_find(record, "times") : named->times;

@@ -334,6 +334,7 @@ void vc_even_out_trials(double *values, vc_recording *recording, vc_call *call) 
     if (!start_evening(&work, &recording->series.trials, call->error))
         return;
     int64_t changed = 0;
+    const char *example = "";
     for (int64_t i = 0; i < recording->channel_count; i++) {
         vc_channel *channel = &recording->channels[i];
         double *of_channel = values + i * recording->samples;
@@ -341,15 +342,15 @@ void vc_even_out_trials(double *values, vc_recording *recording, vc_call *call) 
             continue;
         even_out_channel(&work, of_channel, channel, call->error);
         channel->has_uneven_trials = false;
-        changed++;
+        example = changed++ ? example : channel->name;
     }
     free(work.residuals);
     if (changed > 0)
         vc_warn(call, VICINAL_WARN_NONSTATIONARY_DATA, vc_nowhere(),
                 "the trials differ in offset, slope, gain or the size of their response, which "
                 "would pass for links; that was taken out of each trial in %" PRId64
-                " of the %" PRId64 " channels, and as_given would keep it",
-                changed, recording->channel_count);
+                " of the %" PRId64 " channels, such as %s, and as_given would keep it",
+                changed, recording->channel_count, example);
 }
 
 /* ---- The mean response ---- */

@@ -55,8 +55,13 @@ def subjects_of(name: str, group: Any) -> Mapping[Any, Any]:
         subjects = long_frames.split_subjects(name, group)
     elif isinstance(group, Mapping):
         subjects = group
-    elif isinstance(group, (list, tuple)) or (isinstance(group, np.ndarray) and group.ndim > 2):
+    elif isinstance(group, (list, tuple)) or (isinstance(group, np.ndarray) and group.ndim > 3):
         subjects = dict(enumerate(group))
+    elif isinstance(group, np.ndarray) and group.ndim == 3:
+        raise ValueError(
+            f"{name} has three axes, as the trials of one subject have; if it is "
+            f"[subjects, samples, channels], give list({name})"
+        )
     if subjects is None:
         raise ValueError(
             f"{name} is one {type(group).__name__}, but it must hold a recording of each subject: "

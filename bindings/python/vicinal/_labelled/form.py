@@ -8,11 +8,12 @@ import numpy as np
 
 from .._chunks import Array, Lengths
 from .._classes import by_place
+from .._library import C, library
 from .._times import Times
+from .._values import encode_text
 
 _WORDS_OF_AXES = {
     "samples": ("time", "times", "time_s", "time_ms", "timestamp", "sample", "samples", "t"),
-    "trials": ("trial", "trials", "epoch", "epochs"),
     "channels": (
         "channel",
         "channels",
@@ -24,14 +25,15 @@ _WORDS_OF_AXES = {
         "space",
         "variable",
     ),
-    "subjects": ("subject", "subjects", "participant"),
 }
 
 
 def axis_named(label: object) -> str | None:
     """What a dimension, level or column of that name runs along. A unit or _id may follow."""
     word = re.split(r"[ (\[]|_id$", str(label).lower())[0]
-    return next((axis for axis, words in _WORDS_OF_AXES.items() if word in words), None)
+    role = library().role_of_column(encode_text(word), None)
+    of_role = {C.COLUMN_TRIAL: "trials", C.COLUMN_SUBJECT: "subjects"}.get(role)
+    return next((axis for axis, words in _WORDS_OF_AXES.items() if word in words), of_role)
 
 
 @dataclass(frozen=True, kw_only=True)

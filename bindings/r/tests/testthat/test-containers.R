@@ -47,6 +47,30 @@ test_that("lists and arrays are trials", {
                "source and target must have as many trials")
 })
 
+test_that("a list of several arrays of trials is refused", {
+  epochs <- simplify2array(lapply(split(frame, rep(1:4, each = 100)), as.matrix))
+  expect_error(pairwise(list(epochs[, , 1:2], epochs[, , 3:4])), "each entry of a list is one trial")
+  expect_error(pairwise(frame, 2), "has no name")
+  expect_error(pairwise(frame, delay = 2), "did you mean 'delays'")
+})
+
+test_that("columns of trials and subjects divide a data frame", {
+  long <- cbind(subject = rep(c("Ann", "Bo"), each = 200), trial = rep(c(7, 3, 3, 7), each = 100),
+                frame, high = factor(frame$a > 0))
+  expected <- pairwise(long[-(1:2)], trials = 4)
+  expect_warning(scan <- pairwise(long), "subject, trial", class = "vicinal_time_column")
+  expect_identical(scan$estimates, expected$estimates)
+  expect_identical(scan$options, expected$options)
+  expect_warning(scan <- pairwise(split(long[-1], long$subject)), "(trial)", fixed = TRUE)
+  expect_identical(scan$estimates, expected$estimates)
+  expect_warning(scan <- pairwise(long, trials = 8), class = "vicinal_time_column")
+  expect_identical(scan$estimates, pairwise(long[-(1:2)], trials = 8)$estimates)
+  expect_identical(pairwise(cbind(run = rep(4:1, each = 100), long[-(1:2)]), trials = "run"), expected)
+  expect_error(pairwise(frame, trials = "run"), "no table with such a column")
+  given_subject <- function(z) coef(mutual_information(frame$a, frame$b, z))
+  expect_identical(given_subject(long[c(1, 5)]), given_subject(setNames(long[c(1, 5)], c("u", "v"))))
+})
+
 test_that("dates and counters are no channels, and times are checked", {
   dated <- cbind(day = as.Date("2020-01-01") + 1:400, frame, index = 1:400,
                  high = factor(frame$a > 0))
