@@ -249,7 +249,7 @@ static void a_bad_argument_is_named(UNUSED void **state) {
     assert_bad("entropy", ARGUMENTS(x, x), NULL, "twice");
     assert_bad("entropy", ARGUMENTS(vicinal_number("x", 1)), NULL, "array");
     assert_bad("entropy", ARGUMENTS(x, vicinal_integer("lag", 1)), NULL, "entropy", "lag");
-    assert_bad("entropy", ARGUMENTS(x, vicinal_integer(NULL, 1)), NULL, "no array or option");
+    assert_bad("entropy", ARGUMENTS(x, vicinal_integer(NULL, 1)), NULL, "has no name");
     assert_bad("entropy", ARGUMENTS(x, vicinal_integer("k", 0)), NULL, "k", "at least 1");
     assert_string_equal(last_report().error_place.option, "k");
     assert_bad("entropy", ARGUMENTS(x, vicinal_number("k", 1)), NULL, "k", "fraction");

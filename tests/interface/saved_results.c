@@ -141,7 +141,7 @@ static void a_failed_save_or_load_changes_nothing(UNUSED void **state) {
                    "no-folder/" PATH);
     assert_int_equal(last_report().error_number, ENOENT);
     assert_refused(try_load("no-folder/" PATH), VICINAL_FILE_FAILED, "cannot be read");
-    assert_refused(try_load(NULL), VICINAL_BAD_ARGUMENT, "NULL");
+    assert_refused(try_load(NULL), VICINAL_BAD_ARGUMENT, "path must be a text");
 }
 
 static int append(const char *piece, int64_t bytes, void *text) {

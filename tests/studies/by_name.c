@@ -38,7 +38,7 @@ static void channels_are_matched_by_name(UNUSED void **state) {
                    VICINAL_BAD_ARGUMENT, "channels differ", "z", "rest.csv");
     arguments[0] = RECORD("b", vicinal_integer("data", 3));
     assert_refused(vicinal_run(context, "compare", arguments, COUNT_OF(arguments), NULL, &result),
-                   VICINAL_BAD_ARGUMENT, "condition b", "missing");
+                   VICINAL_BAD_ARGUMENT, "condition b", "must be an array");
 }
 
 static void a_host_gets_its_base_and_order(UNUSED void **state) {
