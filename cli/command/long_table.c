@@ -20,6 +20,7 @@ static const size_t ABSENT = SIZE_MAX;
 struct row {
     double labels[KEYS]; /* their codes; 0 for a key that is not given */
     size_t index;        /* in the table as it was read */
+    bool begins_trial;   /* by a column that was found by its name */
     size_t kept_label;   /* the place of its subject's text among the table's labels */
     size_t firsts[KEYS]; /* the index of the first row of its trial, and of its subject */
 };
@@ -47,6 +48,15 @@ static bool read_labels(struct row *rows, const struct table *table, enum key ke
                 rows[i - 1].kept_label + (rows[i].labels[key] != rows[i - 1].labels[key]);
     }
     return true;
+}
+
+static void mark_new_labels(struct row *rows, const struct table *table, size_t place) {
+    double label = NAN;
+    for (size_t i = 0; i < (size_t)table->rows; i++) {
+        const double value = value_at(table, i, place);
+        rows[i].begins_trial |= value < label || value > label;
+        label = isnan(value) ? label : value;
+    }
 }
 
 /* The labels are numbers in a .npy file, and in a column that was found by its name. */
@@ -99,7 +109,8 @@ static void sort_rows(struct row *rows, size_t count, bool are_interleaved) {
                 rows[end].index < first_of_subject ? rows[end].index : first_of_subject;
         for (size_t i = start; i < end; i++) {
             const bool continues = i > start && have_same_labels(&rows[i - 1], &rows[i]) &&
-                                   (are_interleaved || rows[i].index == rows[i - 1].index + 1);
+                                   (are_interleaved || (rows[i].index == rows[i - 1].index + 1 &&
+                                                        !rows[i].begins_trial));
             rows[i].firsts[TRIAL] = continues ? rows[i - 1].firsts[TRIAL] : rows[i].index;
             rows[i].firsts[SUBJECT] = first_of_subject;
         }
@@ -178,10 +189,13 @@ static void rearrange(struct table *table, const struct row *rows, const size_t 
 
 static bool divide(struct long_table *parts, struct table *table,
                    const struct table_request *request, const key_places keys,
-                   const struct labels *subject_labels) {
+                   const struct labels *subject_labels, bool finds_keys) {
     struct row *rows = allocate((size_t)table->rows, sizeof *rows);
     for (size_t i = 0; i < (size_t)table->rows; i++)
         rows[i].index = i;
+    for (size_t place = 0; finds_keys && place < table->selection.starts[1]; place++)
+        if (role_of_column(table, place) >= VICINAL_COLUMN_TRIAL)
+            mark_new_labels(rows, table, place);
     const bool ok = read_labels(rows, table, TRIAL, keys[TRIAL]) &&
                     read_labels(rows, table, SUBJECT, keys[SUBJECT]);
     if (ok) {
@@ -236,28 +250,50 @@ static bool read_with_keys(struct table *table, key_places places, struct labels
     return ok;
 }
 
-static void find_keys_by_name(key_places places, const struct table *table, const char *path) {
+/* In a table that is sorted by time, the first label soon returns, and two rows share a time. */
+static bool goes_round_at_each_time(const struct table *table, size_t place) {
+    const struct row_time *times = table->times.rows;
+    size_t row = 1;
+    while (row < (size_t)table->rows && value_at(table, row, place) != value_at(table, 0, place))
+        row++;
+    bool share_time = false;
+    for (int order = 0; times && table->rows > 1 && order < DATE_ORDERS; order++)
+        share_time |= times[0].date.seconds[order] == times[1].date.seconds[order];
+    return row > 1 && row < (size_t)table->rows && share_time;
+}
+
+/* An estimate is not made for each subject unasked, so there the subjects only end trials. */
+static void find_keys_by_name(key_places places, const struct table *table,
+                              const struct settings *settings) {
     for (size_t place = 0; place < table->selection.starts[1]; place++) {
-        const vicinal_column_role role = role_of_column(table, place);
-        const enum key key = role == VICINAL_COLUMN_TRIAL ? TRIAL : SUBJECT;
-        if (role < VICINAL_COLUMN_TRIAL || places[key] != ABSENT)
+        const size_t column = table->selection.columns[place];
+        const vicinal_column_role named =
+            vicinal_role_of_column(column_name(&table->columns, column), NULL);
+        const enum key key =
+            named == VICINAL_COLUMN_SUBJECT && settings->command.kind == ANALYSIS ? SUBJECT : TRIAL;
+        if (named < VICINAL_COLUMN_TRIAL || places[key] != ABSENT || table->is_discrete[column] ||
+            (role_of_column(table, place) != named && !goes_round_at_each_time(table, place)))
             continue;
         places[key] = place;
-        say_note("%s: column %zu is taken as %s, and is no channel; --columns 0- keeps it", path,
-                 table->selection.columns[place], OPTIONS[key]);
+        say_note("%s: column %zu is taken as %s, and is no channel; --columns 0- keeps it",
+                 settings->file, column, OPTIONS[key]);
     }
 }
 
 bool long_table_read(struct long_table *parts, struct table *table, const struct settings *settings,
                      struct table_request request) {
+    const vicinal_value trials = argument(settings, "trials");
+    const bool finds_keys = settings->command.kind >= ESTIMATE && request.list_count == 1 &&
+                            !request.lists[0] && trials.name && !trials.kind &&
+                            !argument(settings, "chunks").kind &&
+                            !argument(settings, "as_given").integer;
     key_places places = {ABSENT, ABSENT};
     struct labels labels = {0};
     bool ok = read_with_keys(table, places, &labels, settings, request);
-    if (ok && settings->command.kind == ANALYSIS && !request.lists[0] &&
-        !argument(settings, "trials").kind && !argument(settings, "as_given").integer)
-        find_keys_by_name(places, table, request.path);
+    if (ok && finds_keys)
+        find_keys_by_name(places, table, settings);
     if (ok && (places[TRIAL] != ABSENT || places[SUBJECT] != ABSENT))
-        ok = divide(parts, table, &request, places, &labels);
+        ok = divide(parts, table, &request, places, &labels, finds_keys);
     texts_free(&labels.texts);
     return ok;
 }

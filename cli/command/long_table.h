@@ -19,7 +19,7 @@ struct long_table {
 };
 
 /* Reads the table, brings together the rows of each subject and trial, and leaves their columns out
- * of the choice. An analysis of a whole table also knows those columns by their names. Both tables
+ * of the choice. A command on a whole table also knows those columns by their names. Both tables
  * are to be freed after a failure too. */
 bool long_table_read(struct long_table *parts, struct table *table, const struct settings *settings,
                      struct table_request request);

@@ -20,12 +20,8 @@ static bool is_record(const vicinal_value *value) {
     return value && value->kind == VICINAL_KIND_RECORD && vc_is_well_formed(value);
 }
 
-static bool is_set(const vicinal_value *value) {
-    return value && value->kind != VICINAL_KIND_NULL;
-}
-
 static bool is_label(const vicinal_value *member) {
-    return member->name && strcmp(member->name, "data") != 0 && is_set(member) &&
+    return member->name && strcmp(member->name, "data") != 0 && vc_is_set(member) &&
            vc_is_well_formed(member);
 }
 
@@ -87,7 +83,7 @@ static void take_trials(unlabelling *work, const vicinal_value *record,
     vc_error *error = work->arguments.tree->error;
     if (trials->axes > 0 && vc_length(trials) == 1)
         return; /* one trial is no division, so the caller may still make one */
-    if (is_set(vicinal_find(work->given, "trials")))
+    if (vc_is_set(vicinal_find(work->given, "trials")))
         vc_record_error_at(error, VICINAL_BAD_ARGUMENT, vc_at_option("trials"),
                            "trials is given, but %s has trials already", record->name);
     else if (!work->with_trials)
@@ -157,7 +153,7 @@ static double start_in_steps(const vicinal_value *times) {
 /* A window is the same samples of each trial, which must therefore begin at the same time. */
 static void take_start_of_windows(unlabelling *work, const vicinal_value *record) {
     const vicinal_value *times = find_label(record, "times");
-    if (!times || vc_length(times) == 0 || is_set(vicinal_find(work->given, "start_time")))
+    if (!times || vc_length(times) == 0 || vc_is_set(vicinal_find(work->given, "start_time")))
         return;
     const double other = find_other_start(record);
     if (!isnan(other))
@@ -168,7 +164,7 @@ static void take_start_of_windows(unlabelling *work, const vicinal_value *record
     const vicinal_value *rate = find_argument(work, "rate");
     double samples_a_second = NAN;
     if (!rate || !vc_as_number(rate, &samples_a_second) ||
-        is_set(find_argument(work, "start_time")))
+        vc_is_set(find_argument(work, "start_time")))
         return;
     const double start = start_in_steps(times) / samples_a_second;
     if (isfinite(start))
@@ -217,7 +213,7 @@ static void take_label(unlabelling *work, const vicinal_value *record, const vic
         take_trials(work, record, label);
     else if (strcmp(label->name, "discrete") == 0)
         take_discrete(work, label);
-    else if (!is_set(find_argument(work, label->name)))
+    else if (!vc_is_set(find_argument(work, label->name)))
         set_argument(work, *label);
 }
 

@@ -1,18 +1,16 @@
 #include "call/table_columns.h"
 
 #include "base/text.h"
+#include "call/table_trials.h"
 #include "points/variables.h"
-
-#include <math.h>
 
 typedef struct pruning {
     vc_named_call *call;
     vc_tree *scratch;
     const vicinal_value *arguments;
     int64_t base;
-    bool finds_trials;        /* unless the caller has counted them */
+    bool finds_trials;        /* unless the caller has divided the rows by numbers */
     const char *trial_column; /* the name that the caller gave as `trials`, or NULL */
-    bool has_trial_column;
     /* Options count the columns through the arrays of an estimate, or those of the first recording.
      * These are how many have been seen, and the places of those that were left out. */
     int64_t columns_before;
@@ -95,71 +93,55 @@ static bool is_analysis(const pruning *work) {
 }
 
 /* A column that an option chooses is a channel, whatever it looks like. */
-static vicinal_column_role role_of(pruning *work, const vicinal_value *table,
-                                   const vicinal_array *data, int64_t column) {
-    const char *name = name_at(vicinal_find(table, "names"), column);
+static bool is_chosen(const pruning *work, const char *name, int64_t column) {
     const int64_t place = (work->is_counting ? work->columns_before : 0) + column + work->base;
     for (int64_t i = 0; i < work->arguments->shape[0]; i++)
         if (names_channels(work, &vc_members(work->arguments)[i]) &&
             holds(&vc_members(work->arguments)[i], place, name, 2))
-            return VICINAL_COLUMN_CHANNEL;
+            return true;
+    return false;
+}
+
+/* A subject that only one of an estimate's variables has is a variable, such as a condition. */
+static bool may_group_rows(const pruning *work, const char *name) {
+    for (const char *const *array = work->call->command->info.arrays; *array; array++) {
+        const vicinal_value *variable = vicinal_find(work->arguments, *array);
+        if (!is_analysis(work) && vc_is_set(variable) &&
+            !holds(vicinal_find(variable, "names"), -1, name, 1))
+            return false;
+    }
+    return true;
+}
+
+static vicinal_column_role role_of(const pruning *work, const vicinal_value *table,
+                                   const vicinal_array *data, int64_t column) {
+    const char *name = name_at(vicinal_find(table, "names"), column);
+    if (is_trial_column(work, name))
+        return VICINAL_COLUMN_TRIAL;
+    const vicinal_array values = vc_column_of(data, column);
+    const vicinal_column_role role = vicinal_role_of_column(name, &values);
+    if (role >= VICINAL_COLUMN_TRIAL)
+        return may_group_rows(work, name) ? role : VICINAL_COLUMN_CHANNEL;
     if (holds(vicinal_find(table, "dates"), column + work->base, NULL, 1))
         return VICINAL_COLUMN_TIME;
-    if (is_trial_column(work, name)) {
-        work->has_trial_column = true;
-        return VICINAL_COLUMN_TRIAL;
-    }
-    const vicinal_array values = vc_column_of(data, column);
     if (column == 0 && holds_row_numbers(name, &values))
         return VICINAL_COLUMN_COUNTER;
-    const vicinal_column_role role = vicinal_role_of_column(name, &values);
-    /* Among the several variables of an estimate, the subject may well be a condition. */
-    const bool stays = role >= VICINAL_COLUMN_TRIAL
-                           ? !is_analysis(work) && work->call->command->info.arrays[1]
-                           : holds(vicinal_find(table, "discrete"), column + work->base, NULL, 1);
-    return stays ? VICINAL_COLUMN_CHANNEL : role;
+    return holds(vicinal_find(table, "discrete"), column + work->base, NULL, 1)
+               ? VICINAL_COLUMN_CHANNEL
+               : role;
 }
 
-/* ---- Trials ---- */
-
-/* A row whose label is missing continues the one above it. */
-static void mark_new_labels(bool *begins_trial, const vicinal_array *data, int64_t column) {
-    double label = NAN;
-    for (int64_t row = 0; row < data->rows; row++) {
-        const double value = vc_value_at(data, row, column);
-        begins_trial[row] |= value < label || value > label;
-        label = isnan(value) ? label : value;
+/* Lags would join the rows of different trials, so vc_divide_table is to refuse such a column. */
+static void add_interleaved_keys(vc_builder *keys, const pruning *work, const vicinal_value *names,
+                                 const vicinal_array *data, const double *times) {
+    const bool has_lags = is_analysis(work) || (work->call->command->uses & VC_USES_HISTORY);
+    for (int64_t column = 0; has_lags && column < data->columns; column++) {
+        const vicinal_array labels = vc_column_of(data, column);
+        if (vicinal_role_of_column(name_at(names, column), NULL) >= VICINAL_COLUMN_TRIAL &&
+            vc_are_interleaved(&labels, times))
+            vc_push(keys, vicinal_integer(NULL, column));
     }
 }
-
-/* The table's own trials are divided further. Those that do not fit its rows stay as they are, for
- * the command to refuse. */
-static vicinal_value list_trials(vc_tree *scratch, const vicinal_value *table, bool *begins_trial,
-                                 int64_t rows) {
-    const vicinal_value *own_trials = vicinal_find(table, "trials");
-    if (own_trials && own_trials->kind != VICINAL_KIND_NULL) {
-        int64_t start = 0;
-        for (int64_t i = 0; is_list(own_trials) && i < vc_length(own_trials); i++) {
-            const vicinal_value entry = vc_element(own_trials, i);
-            int64_t length;
-            if (!vc_as_integer(&entry, true, &length) || length < 1 || length > rows - start)
-                return *own_trials;
-            begins_trial[start] = true;
-            start += length;
-        }
-        if (start < rows)
-            return *own_trials;
-    }
-    vc_builder lengths = {.tree = scratch};
-    for (int64_t start = 0, row = 1; row <= rows; row++)
-        if (row == rows || begins_trial[row]) {
-            vc_push(&lengths, vicinal_integer(NULL, row - start));
-            start = row;
-        }
-    return vc_finish(&lengths, "trials", VICINAL_KIND_LIST);
-}
-
-/* ---- The pruned table ---- */
 
 /* Labels of trials or subjects may be words, and so be listed among the columns of classes. */
 static vicinal_value keep_discrete(vc_tree *scratch, const vicinal_value *discrete,
@@ -215,40 +197,49 @@ static vicinal_value rebuild(const pruning *work, const vicinal_value *table,
     return vc_finish(members, table->name, VICINAL_KIND_RECORD);
 }
 
-static vicinal_value prune_table(pruning *work, const vicinal_value *table,
-                                 const vicinal_array *data) {
-    vc_tree *scratch = work->scratch;
-    vc_builder gone = {.tree = scratch};
-    double *times = NULL;
-    bool *begins_trial = NULL;
-    for (int64_t column = 0; column < data->columns; column++) {
-        const vicinal_column_role role = role_of(work, table, data, column);
-        if (role != VICINAL_COLUMN_CHANNEL)
-            vc_push(&gone, vicinal_integer(NULL, column + work->base));
-        if (role == VICINAL_COLUMN_TIME && !times &&
-            (times = vc_tree_allocate(scratch, data->rows, sizeof *times)))
-            vc_copy_column(times, data, column);
-        if (role >= VICINAL_COLUMN_TRIAL && work->finds_trials &&
-            (begins_trial || (begins_trial = vc_tree_allocate(scratch, data->rows, sizeof(bool)))))
-            mark_new_labels(begins_trial, data, column);
-    }
-    const bool is_pruned = gone.count > 0 && gone.count < data->columns;
-    vc_builder labels = {.tree = scratch};
-    if (is_pruned && times)
-        vc_push(&labels, vicinal_values("times", VICINAL_KIND_NUMBER, times, data->rows));
-    if (is_pruned && begins_trial)
-        vc_push(&labels, list_trials(scratch, table, begins_trial, data->rows));
-    const vicinal_value pruned = is_pruned ? rebuild(work, table, data, &gone, &labels) : *table;
+static void note_left_out(pruning *work, const vicinal_value *names, const vc_builder *gone) {
     char *shown = work->call->left_out_columns;
-    for (int64_t i = 0; is_pruned && i < gone.count; i++) {
-        const int64_t place = gone.members[i].integer;
-        const char *name = name_at(vicinal_find(table, "names"), place - work->base);
+    for (int64_t i = 0; i < gone->count; i++) {
+        const int64_t place = gone->members[i].integer;
+        const char *name = name_at(names, place - work->base);
         if (name && !strstr(shown, name) && !is_trial_column(work, name))
             vc_append(shown, sizeof work->call->left_out_columns, "%s%.40s", *shown ? ", " : "",
                       name);
         if (work->is_counting)
             vc_push(&work->left_out, vicinal_integer(NULL, work->columns_before + place));
     }
+}
+
+static vicinal_value prune_table(pruning *work, const vicinal_value *table,
+                                 const vicinal_array *data) {
+    const vicinal_value *names = vicinal_find(table, "names");
+    vc_builder gone = {.tree = work->scratch};
+    vc_builder keys = {.tree = work->scratch}; /* the columns that group the rows, from 0 */
+    double *times = NULL;
+    for (int64_t column = 0; column < data->columns; column++) {
+        const vicinal_column_role role = role_of(work, table, data, column);
+        if (role >= VICINAL_COLUMN_TRIAL)
+            vc_push(&keys, vicinal_integer(NULL, column));
+        if (role == VICINAL_COLUMN_CHANNEL || is_chosen(work, name_at(names, column), column))
+            continue;
+        vc_push(&gone, vicinal_integer(NULL, column + work->base));
+        if (role == VICINAL_COLUMN_TIME && !times &&
+            (times = vc_tree_allocate(work->scratch, data->rows, sizeof *times)))
+            vc_copy_column(times, data, column);
+    }
+    vicinal_value pruned = *table;
+    if (gone.count + keys.count > 0 && gone.count < data->columns) {
+        vc_builder labels = {.tree = work->scratch};
+        if (times) {
+            vc_push(&labels, vicinal_values("times", VICINAL_KIND_NUMBER, times, data->rows));
+            add_interleaved_keys(&keys, work, names, data, times);
+        }
+        if (keys.count > 0 && work->finds_trials)
+            vc_push(&labels, vc_divide_table(table, data, &keys));
+        pruned = rebuild(work, table, data, &gone, &labels);
+        note_left_out(work, names, &gone);
+    }
+    free(keys.members);
     free(gone.members);
     return pruned;
 }
@@ -271,6 +262,12 @@ static vicinal_value prune(pruning *work, const vicinal_value *array, int depth)
     const vicinal_array *values = data->data;
     const bool is_table =
         vicinal_find(array, "is_table") && !values->chunk_stride && !values->flags;
+    if (work->trial_column &&
+        !(is_table && holds(vicinal_find(array, "names"), -1, work->trial_column, 1)))
+        vc_record_error_at(work->scratch->error, VICINAL_BAD_ARGUMENT, vc_at_option("trials"),
+                           "trials is '%.80s', but not all of the data is a table with such a "
+                           "column; otherwise give the trials' lengths, or their number",
+                           work->trial_column);
     const vicinal_value pruned = is_table ? prune_table(work, array, values) : *array;
     work->columns_before += values->columns;
     work->is_counting = !is_analysis(work);
@@ -290,7 +287,8 @@ vicinal_value vc_leave_out_counters(vc_named_call *call, const vicinal_value *ar
                     scratch,
                     arguments,
                     vc_index_base(call->reader.host_flags),
-                    .finds_trials = !trials || trials->kind == VICINAL_KIND_NULL || names_trials,
+                    .finds_trials = names_trials || !(vc_is_set(trials) ||
+                                                      vc_is_set(vicinal_find(arguments, "chunks"))),
                     .trial_column = names_trials ? trials->text : NULL,
                     .is_counting = true,
                     .left_out.tree = scratch};
@@ -304,13 +302,8 @@ vicinal_value vc_leave_out_counters(vc_named_call *call, const vicinal_value *ar
     for (int64_t i = 0; work.left_out.count > 0 && i < pruned.shape[0]; i++)
         if (names_channels(&work, &members[i]))
             members[i] = renumber(scratch, members[i], &work.left_out, 2);
-    if (work.has_trial_column)
+    if (members && names_trials)
         members[trials - vc_members(arguments)] = vc_null("trials");
-    else if (work.trial_column)
-        vc_record_error_at(scratch->error, VICINAL_BAD_ARGUMENT, vc_at_option("trials"),
-                           "trials is '%.80s', but the data is no table with such a column; "
-                           "otherwise give the trials' lengths, or their number",
-                           work.trial_column);
     free(work.left_out.members);
     pruned.data = members ? members : pruned.data;
     return pruned;

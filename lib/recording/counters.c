@@ -1,6 +1,5 @@
 /* A column that only numbers, times or groups the rows would be a channel with links to all that
  * drifts. */
-#include "base/size.h"
 #include "base/text.h"
 #include "points/variables.h"
 
@@ -8,24 +7,31 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const NAMES_OF_ROLES[] = {
-    [VICINAL_COLUMN_COUNTER] = " index unnamed: sample t ",
-    [VICINAL_COLUMN_TIME] = " time times time_s time_ms timestamp date year ",
-    [VICINAL_COLUMN_TRIAL] = " trial trials trial_id epoch epochs epoch_id ",
-    [VICINAL_COLUMN_SUBJECT] = " subject subjects subject_id participant participant_id "};
-
-/* A unit may follow the name, as in "Time (s)". */
-static vicinal_column_role role_named(const char *name) {
-    enum { LONGEST_NAME = 16 };
-    const size_t length = strcspn(name, " ([");
-    char word[LONGEST_NAME + sizeof "  "];
-    if (length > LONGEST_NAME)
-        return VICINAL_COLUMN_CHANNEL;
+/* Whether the first `length` letters of the name are one of the words, whatever their case. */
+static bool is_among(const char *words, const char *name, size_t length) {
+    enum { LONGEST_WORD = 16 };
+    char word[LONGEST_WORD + sizeof "  "];
+    if (length > LONGEST_WORD)
+        return false;
     (void)snprintf(word, sizeof word, " %.*s ", (int)length, name);
-    for (int role = VICINAL_COLUMN_COUNTER; role < VC_LENGTH(NAMES_OF_ROLES); role++)
-        if (vc_contains(NAMES_OF_ROLES[role], word))
-            return (vicinal_column_role)role;
-    return VICINAL_COLUMN_CHANNEL;
+    return vc_contains(words, word);
+}
+
+/* A unit may follow a time's name, as in "Time (s)". Only a word for a label may follow that of a
+ * trial or a subject, since "Trial type" and "Subject 1" are channels. */
+static vicinal_column_role role_named(const char *name) {
+    const size_t before_unit = strcspn(name, " ([");
+    if (is_among(" time times time_s time_ms timestamp date year ", name, before_unit))
+        return VICINAL_COLUMN_TIME;
+    if (is_among(" index unnamed: sample t ", name, before_unit))
+        return VICINAL_COLUMN_COUNTER;
+    const size_t first_word = strcspn(name, " _.");
+    const char *rest = name + first_word + (name[first_word] != '\0');
+    if (*rest && !is_among(" id no nr number ", rest, strlen(rest)))
+        return VICINAL_COLUMN_CHANNEL;
+    return is_among(" trial trials epoch epochs ", name, first_word)      ? VICINAL_COLUMN_TRIAL
+           : is_among(" subject subjects participant ", name, first_word) ? VICINAL_COLUMN_SUBJECT
+                                                                          : VICINAL_COLUMN_CHANNEL;
 }
 
 /* A time may start anew with each trial. Numbers that go up and down are a measurement, such as a

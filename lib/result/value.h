@@ -22,6 +22,11 @@ static inline const vicinal_value *vc_members(const vicinal_value *record) {
     return record->data;
 }
 
+/* It takes NULL, which vicinal_find gives for a member that is absent. */
+static inline bool vc_is_set(const vicinal_value *value) {
+    return value && value->kind != VICINAL_KIND_NULL;
+}
+
 static inline vicinal_value vc_null(const char *name) {
     return (vicinal_value){.name = name};
 }

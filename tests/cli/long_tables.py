@@ -57,6 +57,16 @@ class LongTables(ProgramTest):
         for option in "--trial-column epoch", "--subject-column 0", "--trials 6":
             self.assertEqual(self.output(f"pairwise named.csv {option}"), expected)
         self.assertIn("epoch", self.output("pairwise named.csv --columns 1-"))
+        self.assertEqual(self.output("ais named.csv"), self.output("ais bare.csv --trials 6"))
+        self.save("named.csv", rows, header="trial,epoch,x,y,z")
+        self.assertEqual(self.output("pairwise named.csv"), expected)
+
+    def test_a_time_column_shows_that_trials_are_interleaved(self):
+        by_time = sorted(range(120), key=lambda i: i % 40)
+        rows = [(i // 40, i % 40, *self.rows[i]) for i in by_time]
+        self.save("sorted.csv", rows, header="trial,time,x,y,z")
+        expected = self.output("pairwise bare.csv --trials 3")
+        self.assertEqual(self.output("pairwise sorted.csv"), expected)
 
     def test_each_subject_is_a_recording_of_a_group(self):
         rows = coupled_series(240)

@@ -93,6 +93,8 @@ static void labels_of_trials_and_subjects_come_in_runs(UNUSED void **state) {
     assert_int_equal(vicinal_role_of_column("trial", &counts), VICINAL_COLUMN_COUNTER);
     assert_int_equal(vicinal_role_of_column("trial", &measured), VICINAL_COLUMN_CHANNEL);
     assert_int_equal(vicinal_role_of_column("trial_type", &runs), VICINAL_COLUMN_CHANNEL);
+    assert_int_equal(vicinal_role_of_column("Subject 1", &runs), VICINAL_COLUMN_CHANNEL);
+    assert_int_equal(vicinal_role_of_column("Trial number", &runs), VICINAL_COLUMN_TRIAL);
 }
 
 /* ---- Repeated rows ---- */

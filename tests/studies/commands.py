@@ -56,7 +56,7 @@ class Studies(ProgramTest):
             ("compare a.csv", "two files", 2),
             ("group a.csv b.csv --versus", "--versus needs", 2),
             ("compare - -", "only one file", 2),
-            ("compare a.csv b.csv", "say with trials", 1),
+            ("compare a.csv b.csv", "set --trials to say", 1),
             (f"compare a.csv b.csv {QUICK} -o b.csv", "b.csv", 1),
             (f"compare a.csv b.csv {QUICK} --links x:w", "w", 1),
             (f"compare a.csv b.csv {QUICK} --links 0-1:z", "one column", 1),

@@ -171,12 +171,13 @@ static bool check_units(const vc_study *study, const vc_call *call) {
                       "same place, or leave out paired",
                       units, counts);
     const bool is_undivided = !vc_is_of_recordings(study) && study->units_in_a == 1;
+    const char *remedy = is_undivided             ? "set trials to say how the rows divide"
+                         : study->units_in_a == 1 ? "give each subject's recording by itself"
+                                                  : "give more, or raise alpha";
     if (vc_least_p_value(study) > study->request.alpha)
         return REFUSE(call, is_undivided ? "trials" : "alpha",
                       "too few %s for an alpha of %g: %s, so no p-value can be below %.3g; %s",
-                      units, study->request.alpha, counts, vc_least_p_value(study),
-                      is_undivided ? "set trials to say how the rows divide"
-                                   : "give more, or raise alpha");
+                      units, study->request.alpha, counts, vc_least_p_value(study), remedy);
     return !vc_is_of_recordings(study) || fewest >= 2 ||
            REFUSE(call, "", "too few recordings: %s, and a group needs two to show its scatter",
                   counts);

@@ -28,7 +28,7 @@ end
 
 function record = join_trials(trials)
     if any(cellfun('ndims', trials(:)) > 2)
-        error('vicinal:bad_argument', 'a cell holds one trial; join arrays of trials with cat(3, ...)');
+        error('vicinal:bad_argument', 'a cell holds one trial; join epochs with cat(3, ...)');
     end
     % Joining trials of several classes would round them all to the narrowest.
     if ~all(cellfun('isclass', trials(:), 'single'))

@@ -31,7 +31,7 @@ _WORDS_OF_AXES = {
 def axis_named(label: object) -> str | None:
     """What a dimension, level or column of that name runs along. A unit or _id may follow."""
     word = re.split(r"[ (\[]|_id$", str(label).lower())[0]
-    role = library().role_of_column(encode_text(word), None)
+    role = library().role_of_column(encode_text(str(label)), None)
     of_role = {C.COLUMN_TRIAL: "trials", C.COLUMN_SUBJECT: "subjects"}.get(role)
     return next((axis for axis, words in _WORDS_OF_AXES.items() if word in words), of_role)
 

@@ -49,7 +49,7 @@ test_that("lists and arrays are trials", {
 
 test_that("a list of several arrays of trials is refused", {
   epochs <- simplify2array(lapply(split(frame, rep(1:4, each = 100)), as.matrix))
-  expect_error(pairwise(list(epochs[, , 1:2], epochs[, , 3:4])), "each entry of a list is one trial")
+  expect_error(pairwise(list(epochs[, , 1:2], epochs[, , 3:4])), "is one trial")
   expect_error(pairwise(frame, 2), "has no name")
   expect_error(pairwise(frame, delay = 2), "did you mean 'delays'")
 })
@@ -65,10 +65,18 @@ test_that("columns of trials and subjects divide a data frame", {
   expect_identical(scan$estimates, expected$estimates)
   expect_warning(scan <- pairwise(long, trials = 8), class = "vicinal_time_column")
   expect_identical(scan$estimates, pairwise(long[-(1:2)], trials = 8)$estimates)
-  expect_identical(pairwise(cbind(run = rep(4:1, each = 100), long[-(1:2)]), trials = "run"), expected)
-  expect_error(pairwise(frame, trials = "run"), "no table with such a column")
+  runs <- cbind(run = rep(4:1, each = 100), long[-(1:2)])
+  expect_identical(pairwise(runs, trials = "run"), expected)
+  expect_error(group_links(list(cbind(frame, run = 1), chain()), trials = "run"), "such a column")
+  expect_warning(scan <- pairwise(long, discrete = "trial"), "(subject)", fixed = TRUE)
+  expect_identical(scan$estimates["a", "b", ], expected$estimates["a", "b", ])
+  expect_warning(both <- transfer_entropy(long[1:3], long[c(1, 2, 4)]), "subject, trial")
+  expect_identical(coef(both), coef(transfer_entropy(frame$a, frame$b, trials = 4)))
+  by_time <- cbind(trial = 1:4, time = rep(1:100, each = 4), frame)
+  expect_error(pairwise(by_time), "sort the rows")
   given_subject <- function(z) coef(mutual_information(frame$a, frame$b, z))
-  expect_identical(given_subject(long[c(1, 5)]), given_subject(setNames(long[c(1, 5)], c("u", "v"))))
+  conditions <- long[c("subject", "c")]
+  expect_identical(given_subject(conditions), given_subject(setNames(conditions, c("u", "v"))))
 })
 
 test_that("dates and counters are no channels, and times are checked", {
