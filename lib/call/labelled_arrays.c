@@ -32,8 +32,7 @@ static const vicinal_value *find_label(const vicinal_value *record, const char *
 }
 
 static const char *find_text(const vicinal_value *record, const char *name) {
-    const vicinal_value *label = find_label(record, name);
-    return label && label->kind == VICINAL_KIND_TEXT && label->axes == 0 ? label->text : NULL;
+    return vc_text_of(find_label(record, name));
 }
 
 /* What messages call the record. */

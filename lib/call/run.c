@@ -152,7 +152,7 @@ static bool check_times(const vc_named_call *call) {
     const vicinal_value *times = call->times;
     const bool has_lags = (call->command->uses & VC_USES_HISTORY) || call->options.lag ||
                           (call->command->info.flags & VICINAL_COMMAND_ANALYSIS);
-    if (!times || times->kind == VICINAL_KIND_NULL || !has_lags || is_study(call) ||
+    if (!vc_is_set(times) || !has_lags || is_study(call) ||
         (call->options.flags & VICINAL_AS_GIVEN))
         return true;
     vc_error *error = &call->context->error;
@@ -198,8 +198,7 @@ static vicinal_value list_warnings(const vc_named_call *call, vc_tree *tree) {
     char message[320] = "";
     vc_append(message, sizeof message,
               "a column only dates, counts or groups the rows (%s), and is left out; to keep it, "
-              "rename it "
-              "or give the data as a matrix",
+              "rename it or give the data as a matrix",
               call->left_out_columns);
     const vicinal_value members[] = {vicinal_text("name", "time_column"),
                                      vicinal_text("message", vc_tree_text(tree, message))};

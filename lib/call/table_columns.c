@@ -282,14 +282,14 @@ vicinal_value vc_leave_out_counters(vc_named_call *call, const vicinal_value *ar
         return *arguments;
     vc_tree *scratch = call->reader.scratch;
     const vicinal_value *trials = vicinal_find(arguments, "trials");
-    const bool names_trials = trials && trials->kind == VICINAL_KIND_TEXT && trials->axes == 0;
+    const char *trial_column = vc_text_of(trials);
     pruning work = {call,
                     scratch,
                     arguments,
                     vc_index_base(call->reader.host_flags),
-                    .finds_trials = names_trials || !(vc_is_set(trials) ||
+                    .finds_trials = trial_column || !(vc_is_set(trials) ||
                                                       vc_is_set(vicinal_find(arguments, "chunks"))),
-                    .trial_column = names_trials ? trials->text : NULL,
+                    .trial_column = trial_column,
                     .is_counting = true,
                     .left_out.tree = scratch};
     vicinal_value pruned = *arguments;
@@ -302,7 +302,7 @@ vicinal_value vc_leave_out_counters(vc_named_call *call, const vicinal_value *ar
     for (int64_t i = 0; work.left_out.count > 0 && i < pruned.shape[0]; i++)
         if (names_channels(&work, &members[i]))
             members[i] = renumber(scratch, members[i], &work.left_out, 2);
-    if (members && names_trials)
+    if (members && trial_column)
         members[trials - vc_members(arguments)] = vc_null("trials");
     free(work.left_out.members);
     pruned.data = members ? members : pruned.data;

@@ -129,9 +129,7 @@ static bool read_input(vc_recording *input, vc_call *call, const vicinal_array *
 static void name_trial_of_row(vc_error *error, const vc_spans *trials) {
     const int64_t base = error->naming.index_base;
     const int64_t row = error->place.place.row - base;
-    int64_t trial = 0;
-    while (trial + 1 < trials->count && vc_span_start(trials, trial + 1) <= row)
-        trial++;
+    const int64_t trial = vc_span_at(trials, row);
     if (trials->count > 1)
         vc_append(error->message, sizeof error->message,
                   " (that row is sample %" PRId64 " of trial %" PRId64 ")",

@@ -54,10 +54,6 @@ static bool as_integer(const argument *given, const vicinal_value *value, int64_
     return vc_as_integer(value, given->reader->host_flags & VICINAL_WHOLE_NUMBERS, integer);
 }
 
-static bool is_text(const vicinal_value *value) {
-    return value->kind == VICINAL_KIND_TEXT && value->axes == 0 && value->text;
-}
-
 /* ---- Single values ---- */
 
 static bool read_switch(const argument *given, const vicinal_value *value) {
@@ -72,7 +68,7 @@ static bool read_switch(const argument *given, const vicinal_value *value) {
 static bool read_integer(const argument *given, const vicinal_value *value) {
     const vc_option *option = given->option;
     const char *word = option->info.choices ? option->info.choices[0] : NULL;
-    if (word && is_text(value) && strcmp(value->text, word) == 0) {
+    if (word && vc_text_of(value) && strcmp(value->text, word) == 0) {
         vc_set_field(given->parts, option->flag, true);
         return true;
     }
@@ -125,7 +121,7 @@ static bool read_neighbours(const argument *given, const vicinal_value *value) {
 static bool read_choice(const argument *given, const vicinal_value *value) {
     const vc_option *option = given->option;
     const char *const *choices = option->info.choices;
-    for (int64_t i = 0; is_text(value) && choices[i]; i++)
+    for (int64_t i = 0; vc_text_of(value) && choices[i]; i++)
         if (strcmp(value->text, choices[i]) == 0) {
             vc_set_field(given->parts, vc_field_of(option), option->info.least + i);
             return true;
@@ -137,7 +133,7 @@ static bool read_choice(const argument *given, const vicinal_value *value) {
 }
 
 static bool read_text(const argument *given, const vicinal_value *value) {
-    if (!is_text(value))
+    if (!vc_text_of(value))
         return refuse_value(given, value, "it must be a text");
     if (strstr(value->text, VC_NULL_CHARACTER))
         return REFUSE(given, "%s cannot hold a null character", given->name);
@@ -169,7 +165,7 @@ static bool read_entry(const argument *given, const vicinal_value *entry, void *
     const uint32_t type = given->option->info.type;
     if (type == VICINAL_OPTION_TEXTS) {
         ((const char **)list)[index] = entry->text;
-        return is_text(entry) || refuse_value(given, entry, "it must be a list of texts");
+        return vc_text_of(entry) || refuse_value(given, entry, "it must be a list of texts");
     }
     if (type == VICINAL_OPTION_STATES) {
         ((vicinal_state *)list)[index] = (vicinal_state){entry->shape[0], entry->data};
@@ -182,7 +178,7 @@ static bool read_entry(const argument *given, const vicinal_value *entry, void *
                refuse_value(given, entry, "it must be a finite number, and not negative");
     }
     int64_t *integer = (int64_t *)list + index;
-    if (type == VICINAL_OPTION_COLUMNS && is_text(entry))
+    if (type == VICINAL_OPTION_COLUMNS && vc_text_of(entry))
         return find_channel(given, entry->text, integer);
     if (!as_integer(given, entry, integer))
         return refuse_value(given, entry, "a list of integers is needed");

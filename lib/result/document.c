@@ -317,8 +317,8 @@ static vicinal_value conform(checker *check, const key *format, const vicinal_va
 }
 
 static const char *text_in(const vicinal_value *record, const char *name) {
-    const vicinal_value *member = vicinal_find(record, name);
-    return member && member->kind == TEXT && member->axes == 0 && member->text ? member->text : "";
+    const char *text = vc_text_of(vicinal_find(record, name));
+    return text ? text : "";
 }
 
 bool vc_conform(vc_builder *document, const vicinal_value *given, uint32_t host_flags,

@@ -27,6 +27,11 @@ static inline bool vc_is_set(const vicinal_value *value) {
     return value && value->kind != VICINAL_KIND_NULL;
 }
 
+/* Returns NULL unless the value, which may be NULL itself, is a single text. */
+static inline const char *vc_text_of(const vicinal_value *value) {
+    return value && value->kind == VICINAL_KIND_TEXT && value->axes == 0 ? value->text : NULL;
+}
+
 static inline vicinal_value vc_null(const char *name) {
     return (vicinal_value){.name = name};
 }

@@ -55,10 +55,13 @@ class Times:
         )
 
 
+def role_of_name(name: object) -> int:
+    return int(library().role_of_column(encode_text(str(name)), None))
+
+
 def role_of_column(name: object, column: Any) -> int:
     """Whether its name or its type makes it a channel, a counter or a time."""
-    role = library().role_of_column(encode_text(str(name)), None)
-    return int(C.COLUMN_TIME if holds_dates(column) else role)
+    return int(C.COLUMN_TIME) if holds_dates(column) else role_of_name(name)
 
 
 def holds_dates(column: Any) -> bool:

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "call/roles.h"
 #include "estimate/significance.h"
+#include "result/value.h"
 
 #include <inttypes.h>
 
@@ -46,9 +47,8 @@ static bool check_unused(const vc_study *study, const vc_call *call) {
 }
 
 static bool is_other_result(const vicinal_value *links) {
-    const vicinal_value *kind = vicinal_find(links, "kind");
-    return kind && kind->kind == VICINAL_KIND_TEXT && kind->axes == 0 && kind->text &&
-           strcmp(kind->text, "network") != 0;
+    const char *kind = vc_text_of(vicinal_find(links, "kind"));
+    return kind && strcmp(kind, "network") != 0;
 }
 
 bool vc_check_study_options(const vc_study *study, const vc_call *call) {

@@ -50,7 +50,7 @@ static bool list_all_pairs(const link_reader *reader, vc_integer_list channels) 
 /* ---- A list ---- */
 
 static bool read_channel(const link_reader *reader, vicinal_value value, int64_t *channel) {
-    if (value.kind == VICINAL_KIND_TEXT && value.axes == 0 && value.text) {
+    if (vc_text_of(&value)) {
         *channel = vc_find_name(reader->channels, value.text);
         return *channel >= 0 || REFUSE(reader, "links: no channel is named '%.80s'", value.text);
     }

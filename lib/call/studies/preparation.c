@@ -34,7 +34,7 @@ typedef struct preparation {
 static void check_times(const vc_study_input *given, const vc_recording *recording,
                         vc_error *error) {
     const vicinal_value *times = given->times;
-    if (!times || times->kind == VICINAL_KIND_NULL || (given->options.flags & VICINAL_AS_GIVEN))
+    if (!vc_is_set(times) || (given->options.flags & VICINAL_AS_GIVEN))
         return;
     if (vc_is_well_formed(times) && times->kind == VICINAL_KIND_NUMBER && times->axes == 1 &&
         times->shape[0] == recording->samples)
@@ -44,10 +44,9 @@ static void check_times(const vc_study_input *given, const vc_recording *recordi
 }
 
 static bool is_transfer_entropy(const vc_study *study) {
-    const vicinal_value *of_network =
-        vicinal_find(vicinal_find(study->request.links, "options"), "measure");
-    const bool is_mutual_network = of_network && of_network->kind == VICINAL_KIND_TEXT &&
-                                   of_network->text && strcmp(of_network->text, "mi") == 0;
+    const char *of_network =
+        vc_text_of(vicinal_find(vicinal_find(study->request.links, "options"), "measure"));
+    const bool is_mutual_network = of_network && strcmp(of_network, "mi") == 0;
     return study->request.measure == VICINAL_MEASURE_TE && !is_mutual_network;
 }
 

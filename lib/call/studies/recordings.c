@@ -28,7 +28,7 @@ int64_t vc_find_name(vc_channel_names channels, const char *name) {
 
 static bool read_member(vc_argument_reader *reader, const vicinal_value *record, const char *name) {
     const vicinal_value *member = vicinal_find(record, name);
-    if (!member || member->kind == VICINAL_KIND_NULL)
+    if (!vc_is_set(member))
         return true;
     const vc_option *option = vc_find_option(reader->uses, name);
     vc_set_pointer_field(&reader->parts, option->second, NULL); /* the call's own list */
@@ -40,10 +40,10 @@ static bool read_input(vc_study_input *given, const vicinal_value *value, vc_nam
     const bool is_record = vc_is_well_formed(value) && value->kind == VICINAL_KIND_RECORD;
     const vicinal_value *record = is_record ? value : NULL;
     const vicinal_value *data = is_record ? vicinal_find(record, "data") : value;
-    const vicinal_value *name = vicinal_find(record, "name");
-    if (name && name->kind == VICINAL_KIND_TEXT && name->axes == 0 && name->text) {
+    const char *name = vc_text_of(vicinal_find(record, "name"));
+    if (name) {
         *given->label = '\0';
-        vc_append(given->label, sizeof given->label, "%s", name->text);
+        vc_append(given->label, sizeof given->label, "%s", name);
     }
     if (!data || !vc_is_well_formed(data) || data->kind != VICINAL_KIND_DATA)
         return VC_FAIL(call->error, VICINAL_BAD_ARGUMENT,

@@ -8,9 +8,8 @@ import numpy as np
 
 from .._chunks import Array, Lengths
 from .._classes import by_place
-from .._library import C, library
-from .._times import Times
-from .._values import encode_text
+from .._library import C
+from .._times import Times, role_of_name
 
 _WORDS_OF_AXES = {
     "samples": ("time", "times", "time_s", "time_ms", "timestamp", "sample", "samples", "t"),
@@ -31,8 +30,7 @@ _WORDS_OF_AXES = {
 def axis_named(label: object) -> str | None:
     """What a dimension, level or column of that name runs along. A unit or _id may follow."""
     word = re.split(r"[ (\[]|_id$", str(label).lower())[0]
-    role = library().role_of_column(encode_text(str(label)), None)
-    of_role = {C.COLUMN_TRIAL: "trials", C.COLUMN_SUBJECT: "subjects"}.get(role)
+    of_role = {C.COLUMN_TRIAL: "trials", C.COLUMN_SUBJECT: "subjects"}.get(role_of_name(label))
     return next((axis for axis, words in _WORDS_OF_AXES.items() if word in words), of_role)
 
 
